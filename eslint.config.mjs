@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+const tests = ['**/*.test.{ts,tsx}', '**/*.test-kit.ts'];
+
+const mayImport = {
+  scheduling: [],
+  contract: ['scheduling'],
+  kube: ['scheduling'],
+  store: [],
+  manifests: ['scheduling', 'kube'],
+  lab: [],
+  web: ['scheduling', 'contract'],
+  api: ['scheduling', 'contract', 'kube', 'store', 'manifests'],
+  cli: ['scheduling', 'contract', 'manifests', 'api'],
+};
+
+const boundaries = (allow) => [
+  'error',
+  {
+    // The command prints the version of the package that it is bundled into.
+    allow: ['../../../package.json', ...allow],
+    checkDynamicDependenciesExceptions: ['@taintdeck/*'],
+    depConstraints: Object.entries(mayImport).map(([scope, others]) => ({
+      sourceTag: `scope:${scope}`,
+      onlyDependOnLibsWithTags: [scope, ...others].map((other) => `scope:${other}`),
+    })),
+  },
+];
+
+export default defineConfig(
+  globalIgnores(['**/dist', '**/generated', '**/.next', '**/out', '.nx', '**/next-env.d.ts']),
+  js.configs.recommended,
+  typescript.configs.strictTypeChecked,
+  {
+    plugins: { '@nx': nx },
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([]),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+    },
+  },
+  { files: ['apps/web/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  {
+    files: [...tests, '**/*.{mjs,js}'],
+    extends: [typescript.configs.disableTypeChecked],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+    rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
+  },
+  { files: tests, rules: { '@nx/enforce-module-boundaries': boundaries(['@taintdeck/lab']) } },
+);
