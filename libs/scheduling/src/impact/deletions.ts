@@ -1,0 +1,113 @@
+import type { ClusterState, ControllerRecord, NodeRecord, PodRecord, Taint, Toleration } from '../model';
+import { isNoExecute, isSelected } from '../placement/judge';
+import { podTolerations, type Profile } from '../placement/profile';
+import { classOf } from '../placement/workload-classes';
+import { sameTaints } from '../taints/taint';
+import { type Eviction, evictionOf } from '../tolerations/eviction';
+import { tolerates } from '../tolerations/match';
+import type { EvictionCause } from './impact-model';
+import { asWorkload } from './replacement';
+import type { Transition } from './transition';
+
+export interface BoundPod {
+  readonly pod: PodRecord;
+  readonly node: NodeRecord;
+}
+
+export interface Deletion extends BoundPod {
+  readonly afterSeconds: number;
+  readonly cause: EvictionCause;
+  readonly taint: Taint;
+}
+
+export interface PodOutcomes {
+  readonly deletions: readonly Deletion[];
+  readonly rescued: readonly BoundPod[];
+}
+
+/** What the edit does to the pods that are there now, as opposed to what was under way already. */
+export function podOutcomes(transition: Transition): PodOutcomes {
+  const { before, after } = transition;
+  const deletions: Deletion[] = [];
+  const rescued: BoundPod[] = [];
+  for (const [pod, node] of podsAtStake(transition)) {
+    if (pod.terminating) continue;
+    const was = evictionOfPod(before, pod, node);
+    if (was.afterSeconds === 0 || isDisownedAlready(before, pod, node)) continue;
+    const nodeAfter = transition.nodeAfter(node);
+    const will = evictionOfPod(after, transition.podAfter(pod), nodeAfter);
+    // A running timer is never moved, even by a toleration of 0 seconds. Only an untolerated taint overtakes it.
+    const starts = was.afterSeconds === null || will.toleration === null;
+    const byTaint =
+      starts && will.taint && will.afterSeconds !== null
+        ? ({ pod, node, cause: 'taint', taint: will.taint, afterSeconds: will.afterSeconds } as const)
+        : undefined;
+    const disowning = byTaint?.afterSeconds === 0 ? undefined : taintThatDisowns(transition, pod, nodeAfter);
+    if (disowning) {
+      deletions.push({ pod, node, cause: 'daemonset-controller', taint: disowning, afterSeconds: 0 });
+    } else if (byTaint) {
+      deletions.push(byTaint);
+    } else if (was.afterSeconds !== null && will.afterSeconds === null) {
+      rescued.push({ pod, node });
+    }
+  }
+  return { deletions, rescued };
+}
+
+export function evictionOfPod(state: ClusterState, pod: PodRecord, node: NodeRecord): Eviction {
+  return evictionOf(node.taints, storedTolerations(state, pod), state.settings);
+}
+
+export function storedTolerations(state: ClusterState, pod: PodRecord): readonly Toleration[] {
+  return pod.admitted ? pod.spec.tolerations : podTolerations(state, pod).map(({ toleration }) => toleration);
+}
+
+/** An edit of a DaemonSet's template is itself the rollout that drops pods from nodes it no longer may enter. */
+export function rollsOutNow(transition: Transition, daemonSet: ControllerRecord | null | undefined): boolean {
+  return (
+    daemonSet != null && transition.controllers.has(daemonSet) && daemonSet.updateStrategy !== 'OnDelete'
+  );
+}
+
+export function untolerated(profile: Profile, taints: readonly Taint[], effect: string): Taint[] {
+  return taints.filter(
+    (taint) =>
+      taint.effect === effect &&
+      !profile.placingTolerations.some((toleration) => tolerates(toleration, taint, profile.settings)),
+  );
+}
+
+function podsAtStake(transition: Transition): Map<PodRecord, NodeRecord> {
+  const { before } = transition;
+  const pods = new Map<PodRecord, NodeRecord>();
+  for (const { name, taints } of transition.nodes.values()) {
+    const node = before.node(name);
+    if (!node || sameTaints(node.taints.filter(isNoExecute), taints.filter(isNoExecute))) continue;
+    for (const pod of before.podsOn(name)) pods.set(pod, node);
+  }
+  for (const pod of [...transition.touched].flatMap((workload) => before.podsOf(workload))) {
+    const node = pod.nodeName === null ? undefined : before.node(pod.nodeName);
+    if (node) pods.set(pod, node);
+  }
+  return pods;
+}
+
+/** The DaemonSet controller goes by its template, whatever the pod tolerates. */
+function daemonProfile(state: ClusterState, pod: PodRecord): Profile | undefined {
+  const controller = pod.owner?.kind === 'DaemonSet' ? state.controllerOf(pod) : undefined;
+  return controller && classOf(state, asWorkload(controller));
+}
+
+function isDisownedAlready(state: ClusterState, pod: PodRecord, node: NodeRecord): boolean {
+  const profile = daemonProfile(state, pod);
+  if (!profile) return false;
+  return !isSelected(profile, node) || untolerated(profile, node.taints, 'NoExecute').length > 0;
+}
+
+function taintThatDisowns(transition: Transition, pod: PodRecord, node: NodeRecord): Taint | undefined {
+  const profile = daemonProfile(transition.after, pod);
+  if (!profile) return undefined;
+  const [hard] = untolerated(profile, node.taints, 'NoExecute');
+  if (hard || !rollsOutNow(transition, transition.before.controllerOf(pod))) return hard;
+  return untolerated(profile, node.taints, 'NoSchedule')[0];
+}

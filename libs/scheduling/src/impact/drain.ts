@@ -1,0 +1,88 @@
+import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
+import { isNoExecute, passesFence } from '../placement/judge';
+import type { Profile } from '../placement/profile';
+import { classOf } from '../placement/workload-classes';
+import { isFinished } from '../state/fold-workload';
+import { formatTaint, sameTaintIdentity } from '../taints/taint';
+import { applyTaintEdit } from '../taints/taint-edit';
+import { evictionOf } from '../tolerations/eviction';
+import { type BoundPod, type Deletion, podOutcomes } from './deletions';
+import type { ClusterEdit, Drain, PodOnNode } from './impact-model';
+import { selectedAmong } from './openings';
+import { makerOf, podOnNode } from './replacement';
+import { shiftsOf } from './shifts';
+import { Transition } from './transition';
+
+type Fence = Drain['fences'][number];
+
+/** What the `drain` strategy has to do for this edit, judged on the state as it is, fenced or not. */
+export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
+  const transition = new Transition(state, edit);
+  const fenced = [...transition.nodes.keys()]
+    .flatMap((name) => state.node(name) ?? [])
+    .filter((node) => addedNoExecute(node, transition.nodeAfter(node)).length > 0);
+  const moved = podOutcomes(transition).deletions.filter((deletion) => isMovedByDrain(transition, deletion));
+  const shifts = shiftsOf(transition, fenced);
+  const verdicts = new Map<Profile, boolean>();
+
+  const comesBack = (maker: Workload): boolean => {
+    const profile = classOf(state, maker);
+    const verdict =
+      verdicts.get(profile) ??
+      shifts.some(
+        ({ before, after, nodes }) =>
+          passesFence(profile, behindFence(before, after)) &&
+          evictionOf(after.taints, profile.tolerations, state.settings).afterSeconds !== null &&
+          selectedAmong(nodes, maker, profile).length > 0,
+      );
+    verdicts.set(profile, verdict);
+    return verdict;
+  };
+  const blocks = ({ pod }: BoundPod): boolean => {
+    if (isFinished(pod)) return false;
+    const maker = makerOf(transition.after, pod);
+    // Whoever made an ownerless pod would send the next one through the scheduler.
+    return comesBack(pod.owner ? maker : { ...maker, spec: { ...maker.spec, nodeName: null } });
+  };
+  const named = ({ pod }: BoundPod): PodOnNode => podOnNode(pod, state.workloadOf(pod));
+  return {
+    fences: fenced.map((node) => fenceOf(node, transition.nodeAfter(node))),
+    pods: moved.map(named),
+    blockers: moved.filter(blocks).map(named),
+  };
+}
+
+/** Daemon pods have no other node to go to, and evicting a mirror pod stops nothing. */
+export function isMovedByDrain(transition: Transition, { pod, node }: Deletion): boolean {
+  return (
+    !pod.mirror &&
+    pod.owner?.kind !== 'DaemonSet' &&
+    addedNoExecute(node, transition.nodeAfter(node)).length > 0
+  );
+}
+
+function addedNoExecute(before: NodeRecord, after: NodeRecord): Taint[] {
+  return after.taints.filter((taint) => isNoExecute(taint) && !carries(before, taint));
+}
+
+function carries({ taints }: NodeRecord, taint: Taint): boolean {
+  return taints.some((other) => formatTaint(other) === formatTaint(taint));
+}
+
+/** A node holds one NoSchedule taint for a key, so one that is there or asked for stands in for the twin. */
+function fenceOf(before: NodeRecord, after: NodeRecord): Fence {
+  const asked: Taint[] = [];
+  const temporary: Taint[] = [];
+  for (const { key, value } of addedNoExecute(before, after)) {
+    const twin = { key, ...(value ? { value } : {}), effect: 'NoSchedule' };
+    const final = after.taints.find((taint) => sameTaintIdentity(taint, twin));
+    if (final && !carries(before, final)) asked.push(final);
+    else if (!before.taints.some((taint) => sameTaintIdentity(taint, twin))) temporary.push(twin);
+  }
+  return { node: before.name, taints: [...asked, ...temporary], temporary };
+}
+
+function behindFence(before: NodeRecord, after: NodeRecord): NodeRecord {
+  const add = fenceOf(before, after).taints;
+  return { ...before, taints: applyTaintEdit(before.taints, { add, remove: [] }, { overwrite: true }) };
+}

@@ -1,0 +1,164 @@
+import { lastingTaints } from '../findings/pool-norms';
+import { labelOf } from '../labels/match-labels';
+import type { NodeRecord, Taint } from '../model';
+import { knownTaint } from '../platforms/known-taints';
+import { platformOf } from '../platforms/platform';
+import { formatTaint, sameTaintIdentity } from '../taints/taint';
+import { applyTaintEdit, type TaintEdit } from '../taints/taint-edit';
+import type { DurableSnippet } from './impact-model';
+
+type Node = Pick<NodeRecord, 'labels' | 'markers' | 'taints'>;
+type Text = Omit<DurableSnippet, 'platform'>;
+
+interface PoolChange {
+  readonly node: Node;
+  readonly pool: string | null;
+  readonly add: readonly Taint[];
+  readonly removed: readonly Taint[];
+  /** The pool's whole list afterwards, as far as this node shows it. */
+  readonly taints: readonly Taint[];
+}
+
+const wholeList = "# This replaces the pool's whole list. Add any startup taints that the pool sets.";
+
+const writers = new Map<string, (change: PoolChange) => Text | null>([
+  ['EKS', eks],
+  ['GKE', gke],
+  ['AKS', aks],
+  ['Karpenter', karpenter],
+  ['kOps', kops],
+  ['Cluster API', clusterApi],
+  ['RKE2', (change) => registration('rke2', change)],
+  ['k3s', (change) => registration('k3s', change)],
+]);
+
+/**
+ * The same edit made at the node's pool, where it outlives the node. `node` is as it was before the edit.
+ * Null on a platform without a known way, and for taints that no pool sets, such as a stuck autoscaler's.
+ */
+export function durableSnippet(node: Node, pool: string | null, edit: TaintEdit): DurableSnippet | null {
+  const platform = platformOf(node)?.name;
+  const write = writers.get(platform ?? '');
+  if (platform === undefined || !write) return null;
+  const before = lastingTaints(node);
+  const add = lastingTaints({ taints: edit.add });
+  const taints = applyTaintEdit(before, { add, remove: edit.remove }, { overwrite: true });
+  const removed = before.filter((old) => !taints.some((taint) => sameTaintIdentity(taint, old)));
+  const text = add.length + removed.length > 0 ? write({ node, pool, add, removed, taints }) : null;
+  return text && { platform, ...text };
+}
+
+function eks({ node, add, removed }: PoolChange): Text | null {
+  const managed = labelOf(node.labels, 'eks.amazonaws.com/nodegroup');
+  if (managed === undefined) return null;
+  const inApiForm = (taints: readonly Taint[]): object[] | undefined =>
+    taints.length === 0
+      ? undefined
+      : taints.map(({ key, value, effect }) => ({
+          key,
+          value,
+          effect: effect.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase(),
+        }));
+  const payload = { addOrUpdateTaints: inApiForm(add), removeTaints: inApiForm(removed) };
+  return command([], 'aws eks update-nodegroup-config', [
+    '--cluster-name "$CLUSTER"',
+    `--nodegroup-name ${quoted(managed)}`,
+    `--taints ${quoted(JSON.stringify(payload))}`,
+  ]);
+}
+
+function gke(change: PoolChange): Text | null {
+  const pool = poolNamedBy('cloud.google.com/gke-nodepool', change);
+  if (pool === null) return null;
+  // gcloud wants the equals sign even where there is no value.
+  const taints = change.taints
+    .filter((taint) => knownTaint(taint)?.edit !== 'no')
+    .map(({ key, value = '', effect }) => `${key}=${value}:${effect}`);
+  return command([wholeList], `gcloud container node-pools update ${quoted(pool)}`, [
+    '--cluster "$CLUSTER" --location "$LOCATION"',
+    `--node-taints=${quoted(taints.join(','))}`,
+  ]);
+}
+
+function aks(change: PoolChange): Text | null {
+  const pool = poolNamedBy('kubernetes.azure.com/agentpool', change);
+  if (pool === null) return null;
+  return command([wholeList], 'az aks nodepool update', [
+    '--resource-group "$RESOURCE_GROUP" --cluster-name "$CLUSTER"',
+    `--name ${quoted(pool)}`,
+    `--node-taints ${quoted(change.taints.map(formatTaint).join(','))}`,
+  ]);
+}
+
+function karpenter(change: PoolChange): Text {
+  const pool = poolNamedBy('karpenter.sh/nodepool', change);
+  return yaml([
+    `# In the NodePool ${inYaml(pool ?? '')}. Karpenter then replaces its nodes.`,
+    ...inTemplate(change.taints, []),
+  ]);
+}
+
+function clusterApi({ taints }: PoolChange): Text {
+  return yaml([
+    "# In the node's MachineDeployment. It needs the MachineTaintPropagation feature gate.",
+    ...inTemplate(taints, ['propagation: Always']),
+  ]);
+}
+
+function kops(change: PoolChange): Text {
+  const pool = poolNamedBy('kops.k8s.io/instancegroup', change);
+  return yaml([
+    `# In the InstanceGroup ${inYaml(pool ?? '')}; then run kops update cluster and kops rolling-update cluster.`,
+    wholeList,
+    'spec:',
+    ...indented(listed('taints', change.taints.map(asStringItem))),
+  ]);
+}
+
+function registration(distribution: string, { taints }: PoolChange): Text {
+  return yaml([
+    `# In /etc/rancher/${distribution}/config.yaml. It applies only when a node registers.`,
+    ...listed('node-taint', taints.map(asStringItem)),
+  ]);
+}
+
+/** The cluster may group nodes by a label of its own, which the platform does not know. */
+function poolNamedBy(label: string, { node, pool }: PoolChange): string | null {
+  return labelOf(node.labels, label) ?? pool;
+}
+
+function inTemplate(taints: readonly Taint[], extra: readonly string[]): string[] {
+  const items = taints.flatMap(({ key, value, effect }) => [
+    `- key: ${inYaml(key)}`,
+    ...indented([...(value ? [`value: ${inYaml(value)}`] : []), `effect: ${inYaml(effect)}`, ...extra]),
+  ]);
+  return ['spec:', ...indented(['template:', ...indented(['spec:', ...indented(listed('taints', items))])])];
+}
+
+function asStringItem(taint: Taint): string {
+  return `- ${inYaml(formatTaint(taint))}`;
+}
+
+function listed(name: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [`${name}: []`] : [`${name}:`, ...indented(items)];
+}
+
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+function yaml(lines: readonly string[]): Text {
+  return { language: 'yaml', text: `${lines.join('\n')}\n` };
+}
+
+function command(comments: readonly string[], program: string, flags: readonly string[]): Text {
+  return { language: 'shell', text: `${[...comments, [program, ...flags].join(' \\\n  ')].join('\n')}\n` };
+}
+
+function inYaml(text: string): string {
+  return JSON.stringify(text);
+}
+
+function quoted(word: string): string {
+  return /^\w[\w./:=,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

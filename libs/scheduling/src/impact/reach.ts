@@ -1,0 +1,130 @@
+import type { Workload } from '../model';
+import { passesFence } from '../placement/judge';
+import { isDaemonSet, type Profile } from '../placement/profile';
+import { classOf } from '../placement/workload-classes';
+import { bySubject } from '../subject';
+import { formatTaint } from '../taints/taint';
+import { rollsOutNow, untolerated } from './deletions';
+import { canLoop, type Loop, loopOn } from './eviction-loop';
+import type {
+  AccessGain,
+  ClusterImpact,
+  DaemonSetLoss,
+  EvictionLoop,
+  StrandedWorkload,
+} from './impact-model';
+import type { Casualty } from './fates';
+import { countOf, type Openings, selectedAmong } from './openings';
+import { groupOf, about } from './replacement';
+import { type Shift, shiftsOf } from './shifts';
+import type { Transition } from './transition';
+
+/** How the set of nodes open to one class of workloads changes, in numbers of nodes. */
+interface Reach {
+  gained: number;
+  lost: number;
+  /** Those of `lost` where a NoExecute taint is the reason. */
+  expelled: number;
+  looping: number;
+  loop?: Loop;
+}
+
+type ReachImpact = Pick<ClusterImpact, 'stranded' | 'gains' | 'loops' | 'daemonSets'>;
+
+/** What the edit changes for pods yet to be made. */
+export function reachImpact(
+  transition: Transition,
+  targets: readonly Shift[],
+  casualties: readonly Casualty[],
+  openings: Openings,
+): ReachImpact {
+  const lingering = lingeringDaemonPods(transition, casualties);
+  const stranded: StrandedWorkload[] = [];
+  const gains: AccessGain[] = [];
+  const loops: EvictionLoop[] = [];
+  const daemonSets: DaemonSetLoss[] = [];
+  for (const [workload, { gained, lost, expelled, looping, loop }] of reaches(transition, targets)) {
+    if (gained > 0) gains.push(about(workload, { nodes: gained }));
+    if (loop && canLoop(workload)) {
+      loops.push(
+        about(workload, {
+          taint: formatTaint(loop.taint),
+          afterSeconds: loop.afterSeconds,
+          nodes: looping,
+        }),
+      );
+    }
+    const leftOver = lingering.get(workload) ?? 0;
+    if (lost + leftOver === 0) continue;
+    const open = openings.of(transition.workloadAfter(workload));
+    if (isDaemonSet(workload)) {
+      const now = rollsOutNow(transition, workload.controller) ? lost : expelled;
+      daemonSets.push(
+        about(workload, { now: now + leftOver, atNextRollout: lost - now, nodesAfter: countOf(open) }),
+      );
+    }
+    if (lost === 0 || open.length > 0) continue;
+    const pod = workload.kind === 'Pod' ? transition.before.podsOf(workload)[0] : undefined;
+    if (!pod?.terminating)
+      stranded.push(about(workload, { group: groupOf(workload, pod), nodesBefore: lost }));
+  }
+  return {
+    stranded: stranded.sort((a, b) => b.nodesBefore - a.nodesBefore || bySubject(a, b)),
+    gains: gains.sort((a, b) => b.nodes - a.nodes || bySubject(a, b)),
+    loops: loops.sort((a, b) => a.afterSeconds - b.afterSeconds || bySubject(a, b)),
+    daemonSets: daemonSets.sort(
+      (a, b) => b.now - a.now || b.atNextRollout - a.atNextRollout || bySubject(a, b),
+    ),
+  };
+}
+
+/** Counts the daemon pods that go from nodes already closed to their DaemonSet, which `Reach` cannot see. */
+function lingeringDaemonPods({ before }: Transition, casualties: readonly Casualty[]): Map<Workload, number> {
+  const counts = new Map<Workload, number>();
+  for (const { workload, node, fate } of casualties) {
+    if (fate === 'not-replaced' && isDaemonSet(workload) && !passesFence(classOf(before, workload), node))
+      counts.set(workload, (counts.get(workload) ?? 0) + 1);
+  }
+  return counts;
+}
+
+function* reaches(transition: Transition, targets: readonly Shift[]): Generator<[Workload, Reach]> {
+  const { before } = transition;
+  const everywhere = transition.workloads.size > 0 ? shiftsOf(transition, before.nodes) : [];
+  const byProfile = new Map<Profile, Reach>();
+  for (const workload of targets.length > 0 ? before.workloads : transition.workloads.keys()) {
+    // The kubelet runs a static pod whatever the taints.
+    if (workload.idle || workload.mirror) continue;
+    const was = classOf(before, workload);
+    const edited = transition.workloads.get(workload);
+    if (edited) {
+      yield [workload, reachOver(everywhere, workload, was, classOf(before, edited))];
+      continue;
+    }
+    let reach = byProfile.get(was);
+    if (!reach) byProfile.set(was, (reach = reachOver(targets, workload, was, was)));
+    yield [workload, reach];
+  }
+}
+
+function reachOver(shifts: readonly Shift[], workload: Workload, was: Profile, will: Profile): Reach {
+  const reach: Reach = { gained: 0, lost: 0, expelled: 0, looping: 0 };
+  for (const { before, after, deliberate, nodes } of shifts) {
+    const had = passesFence(was, before);
+    const has = passesFence(will, after);
+    const loop = loopOn(will, after, deliberate);
+    const startsLoop = loop && !loopOn(was, before, before.taints);
+    if (had === has && !startsLoop) continue;
+    const count = countOf(selectedAmong(nodes, workload, was));
+    if (has && !had) reach.gained += count;
+    if (had && !has) {
+      reach.lost += count;
+      if (untolerated(will, after.taints, 'NoExecute').length > 0) reach.expelled += count;
+    }
+    if (startsLoop && count > 0) {
+      reach.looping += count;
+      if (!reach.loop || loop.afterSeconds < reach.loop.afterSeconds) reach.loop = loop;
+    }
+  }
+  return reach;
+}

@@ -1,0 +1,51 @@
+import { labelOf } from '../labels/match-labels';
+import type { NodeRecord, Taint } from '../model';
+import { knownTaint } from '../platforms/known-taints';
+import { platformOf } from '../platforms/platform';
+import { reason } from '../reason';
+import { formatTaint, sameTaintIdentity } from '../taints/taint';
+import type { TaintEditNote } from './impact-model';
+
+const levels: readonly TaintEditNote['level'][] = ['refused', 'warning', 'info'];
+
+/** Whether changing the node's taints from `before` to `after` will be refused, undone or lost. Worst first. */
+export function taintEditNotes(
+  node: Pick<NodeRecord, 'labels' | 'markers'>,
+  before: readonly Taint[],
+  after: readonly Taint[],
+): TaintEditNote[] {
+  const added = missingFrom(before, after);
+  const dropped = missingFrom(after, before);
+  const changed = [
+    ...added,
+    ...dropped.filter((old) => !added.some((taint) => sameTaintIdentity(taint, old))),
+  ];
+  const notes = changed.flatMap((taint): TaintEditNote[] => {
+    const known = knownTaint(taint);
+    if (!known || known.edit === 'yes') return [];
+    const level = known.edit === 'no' ? 'refused' : 'warning';
+    return [{ level, taint: formatTaint(taint), reason: known.advice }];
+  });
+
+  for (const taint of dropped.filter((old) => isPropagated(node, old)).map(formatTaint)) {
+    notes.push({ level: 'warning', taint, reason: reason('edit_taint_restored', { taint }) });
+  }
+  const isLasting = (taint: Taint): boolean => !knownTaint(taint)?.transient;
+  const platform = platformOf(node);
+  if (platform && changed.some(isLasting)) {
+    const mayRefuse = platform.name === 'AKS' && dropped.some(isLasting);
+    notes.push({ level: mayRefuse ? 'warning' : 'info', taint: null, reason: platform.directEdit });
+  }
+  return notes.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+}
+
+export function missingFrom(list: readonly Taint[], wanted: readonly Taint[]): Taint[] {
+  const present = new Set(list.map(formatTaint));
+  return wanted.filter((taint) => !present.has(formatTaint(taint)));
+}
+
+/** Cluster API lists the taints that it keeps on a node, with commas between and perhaps without values. */
+function isPropagated({ markers }: Pick<NodeRecord, 'markers'>, taint: Taint): boolean {
+  const kept = (labelOf(markers, 'cluster.x-k8s.io/taints-from-machine') ?? '').split(',');
+  return kept.includes(`${taint.key}:${taint.effect}`) || kept.includes(formatTaint(taint));
+}

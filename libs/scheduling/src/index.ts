@@ -1,0 +1,87 @@
+export * from './model';
+export { InvalidInput, reason } from './reason';
+export { subjectKey, subjectOf } from './subject';
+
+export { ClusterStore, type RecordOf } from './state/cluster-store';
+export { stateOf, stateOfWorkloads } from './state/state-of';
+export type { WorkloadChange } from './state/workload-index';
+
+export { type KubectlTaint, parseKubectlTaint } from './taints/kubectl-taint';
+export {
+  cordonTaint,
+  formatTaint,
+  formatToleration,
+  sameTaintIdentity,
+  sameTaints,
+  sameToleration,
+  sameTolerationIdentity,
+  sameTolerations,
+  type TaintEffect,
+  taintEffects,
+} from './taints/taint';
+export { applyTaintEdit, parseTaintSpecs, type TaintEdit, type TaintRemoval } from './taints/taint-edit';
+export {
+  type FieldProblem,
+  validatePodTolerationUpdate,
+  validateTaints,
+  validateTolerations,
+} from './taints/validate';
+
+export { matchesLabelSelector } from './labels/match-labels';
+export { parseLabelSelector } from './labels/parse-selector';
+
+export type { KnownTaint } from './platforms/known-taint-table';
+export { isDedicated, knownTaint } from './platforms/known-taints';
+export { type Manager, managerOf } from './platforms/manager';
+export { type Platform, platformOf } from './platforms/platform';
+export { detectPoolLabel, poolLabelOf, poolOf } from './platforms/pools';
+
+export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
+export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
+export { freeCapacity, requestsOfWorkload, shortResources } from './resources/capacity';
+
+export type { EffectiveToleration, TolerationOrigin } from './tolerations/additions';
+export { type Eviction, evictionOf } from './tolerations/eviction';
+export { tolerates, whyNotTolerated } from './tolerations/match';
+export { preferenceScores } from './tolerations/score';
+
+export {
+  effectiveTolerations,
+  explain,
+  explainPod,
+  narrowestTolerations,
+  schedulableOn,
+} from './placement/explain';
+export { type GroupVerdict, judgeGroup, type NodeGroup, nodeGroupsOf } from './placement/node-groups';
+export { type Placement, placementOf } from './placement/placement';
+export { isDaemonSet, podTolerations } from './placement/profile';
+export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placement/verdict';
+
+export * from './impact/impact-model';
+export { tolerationsBeyondTemplate } from './impact/beyond-template';
+export { drainOf } from './impact/drain';
+export { durableSnippet } from './impact/durable-snippet';
+export { harmGrowth } from './impact/harm-growth';
+export { impactOf, stateAfter } from './impact/impact';
+export { taintEditNotes } from './impact/taint-edit-notes';
+export { applyTolerationEdit } from './impact/toleration-edit';
+export { tolerationEditNotes } from './impact/toleration-edit-notes';
+
+export {
+  type Finding,
+  type FindingOptions,
+  type FindingRule,
+  findingRules,
+  type Fix,
+  severities,
+  type Severity,
+} from './findings/finding';
+export { findingsOf, findingSteps } from './findings/findings';
+export { oddNodes } from './findings/pool-norms';
+export { shouldPassQuickly } from './findings/node-findings';
+export { tolerationsFor } from './findings/placement-rules';
+
+export { firstContradiction } from './rules/contradictions';
+export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
+export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
+export { groupBy } from './placement/node-classes';

@@ -1,0 +1,258 @@
+export type Labels = Readonly<Record<string, string>>;
+
+/** Amounts by resource name: millicores for `cpu`, whole units (bytes, devices, pods) for the rest. */
+export type Resources = Readonly<Record<string, number>>;
+
+/** Why something is so, as a code with parameters. The message catalogue turns it into a sentence. */
+export interface Reason {
+  readonly code: string;
+  readonly params: Readonly<Record<string, string | number>>;
+}
+
+/** Effects and operators are plain strings, so that one from a newer Kubernetes is kept and shown. */
+export interface Taint {
+  readonly key: string;
+  readonly value?: string;
+  readonly effect: string;
+  readonly timeAdded?: string;
+}
+
+export interface Toleration {
+  readonly key?: string;
+  readonly operator?: string;
+  readonly value?: string;
+  readonly effect?: string;
+  readonly tolerationSeconds?: number;
+}
+
+export interface Requirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values?: readonly string[];
+}
+
+export interface NodeSelectorTerm {
+  readonly matchExpressions?: readonly Requirement[];
+  readonly matchFields?: readonly Requirement[];
+}
+
+export interface LabelSelector {
+  readonly matchLabels?: Labels;
+  readonly matchExpressions?: readonly Requirement[];
+}
+
+export type UnmodelledFeature =
+  'pod-affinity' | 'topology-spread' | 'volumes' | 'host-ports' | 'device-claims';
+
+/** The part of a pod spec that decides where the pod may run. */
+export interface PlacementSpec {
+  readonly tolerations: readonly Toleration[];
+  readonly nodeSelector: Labels;
+  /** Null when there is no required node affinity. */
+  readonly requiredAffinity: readonly NodeSelectorTerm[] | null;
+  /** A template's preset node. Null on pods, so that replicas share one spec: see `PodRecord.nodeName`. */
+  readonly nodeName: string | null;
+  readonly hostNetwork: boolean;
+  readonly runtimeClassName: string | null;
+  readonly requests: Resources;
+  readonly unmodelled: readonly UnmodelledFeature[];
+}
+
+export interface OwnerReference {
+  readonly kind: string;
+  readonly name: string;
+  /** Empty when a file leaves it out. */
+  readonly uid: string;
+}
+
+export interface Subject {
+  readonly kind: string;
+  readonly namespace: string | null;
+  readonly name: string;
+}
+
+interface ObjectRecord {
+  /** `Kind/namespace/name` for an object from a file that gives none. */
+  readonly uid: string;
+  readonly name: string;
+  /** Empty for an object from a file that gives none. */
+  readonly resourceVersion: string;
+  readonly createdAt: string | null;
+}
+
+export interface NodeRecord extends ObjectRecord {
+  readonly kind: 'Node';
+  readonly labels: Labels;
+  /** In the API server's order and with its fields, because a guarded write tests against this list. */
+  readonly taints: readonly Taint[];
+  readonly unschedulable: boolean;
+  readonly allocatable: Resources;
+  /** Null when the Ready condition is absent or Unknown. */
+  readonly ready: boolean | null;
+  /** The annotations that name an owner, such as Cluster API's; no others are kept. */
+  readonly markers: Labels;
+  /** The field manager that owns `spec.taints`: a hint at the tool, never a person. */
+  readonly fieldManager: string | null;
+  /** The field manager that owns `spec.unschedulable`. */
+  readonly cordonManager: string | null;
+}
+
+export type ControllerKind = 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'ReplicaSet' | 'Job' | 'CronJob';
+
+export interface ControllerRecord extends ObjectRecord {
+  readonly kind: ControllerKind;
+  readonly namespace: string;
+  /** The controlling owner. */
+  readonly owner: OwnerReference | null;
+  readonly template: PlacementSpec;
+  readonly templateLabels: Labels;
+  /** Desired replicas, or a Job's parallelism. Null for DaemonSets and CronJobs. */
+  readonly replicas: number | null;
+  /** A paused Deployment, or a suspended Job or CronJob. */
+  readonly paused: boolean;
+  /** `RollingUpdate`, `Recreate` or `OnDelete`; null for kinds that do not roll. */
+  readonly updateStrategy: string | null;
+  readonly partition: number;
+  readonly job: JobProgress | null;
+  /** The labels and annotations by which Helm, Argo CD, Flux and add-on managers mark what they own. */
+  readonly markers: Labels;
+  /** The field manager that owns the template's tolerations. */
+  readonly fieldManager: string | null;
+}
+
+export interface JobProgress {
+  readonly started: boolean;
+  readonly finished: boolean;
+  /** How many more pods may fail before the Job does. */
+  readonly retriesLeft: number;
+  /** Its pod failure policy ignores the DisruptionTarget condition. */
+  readonly ignoresDisruption: boolean;
+}
+
+export interface PodRecord extends ObjectRecord {
+  readonly kind: 'Pod';
+  readonly namespace: string;
+  readonly generateName: string | null;
+  /** The controlling owner. Null for a mirror pod, although the kubelet names its Node there. */
+  readonly owner: OwnerReference | null;
+  readonly labels: Labels;
+  readonly spec: PlacementSpec;
+  /** False for a manifest that no API server has stored, so admission has yet to add its tolerations. */
+  readonly admitted: boolean;
+  readonly nodeName: string | null;
+  readonly phase: string;
+  readonly ready: boolean;
+  readonly mirror: boolean;
+  readonly terminating: boolean;
+  /** When it was bound to its node, where the pod says so. */
+  readonly scheduledAt: string | null;
+  /** The reason of a true DisruptionTarget condition, such as `DeletionByTaintManager`. */
+  readonly disruptionReason: string | null;
+}
+
+export interface BudgetRecord extends ObjectRecord {
+  readonly kind: 'PodDisruptionBudget';
+  readonly namespace: string;
+  /** Null selects no pod; an empty selector selects every pod of the namespace. */
+  readonly selector: LabelSelector | null;
+  readonly minAvailable: number | string | null;
+  readonly maxUnavailable: number | string | null;
+  /** Null until the disruption controller has written one. */
+  readonly status: {
+    readonly disruptionsAllowed: number;
+    readonly currentHealthy: number;
+    readonly desiredHealthy: number;
+    readonly expectedPods: number;
+  } | null;
+}
+
+export interface RuntimeClassRecord extends ObjectRecord {
+  readonly kind: 'RuntimeClass';
+  readonly tolerations: readonly Toleration[];
+  readonly nodeSelector: Labels;
+  readonly overhead: Resources;
+  /** It has a `scheduling` block. Even an empty one makes admission drop a pod's covered tolerations. */
+  readonly hasScheduling?: boolean;
+}
+
+export type ClusterRecord = NodeRecord | ControllerRecord | PodRecord | BudgetRecord | RuntimeClassRecord;
+export type RecordKind = ClusterRecord['kind'];
+
+export const recordKinds: readonly RecordKind[] = [
+  'Node',
+  'RuntimeClass',
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'CronJob',
+  'Job',
+  'PodDisruptionBudget',
+  'Pod',
+];
+
+/** What people deploy: the top-most known owner of a set of pods, or a pod that has none. */
+export interface Workload {
+  /** The top-most owner's UID, or its `Kind/namespace/name` where that is not known. */
+  readonly uid: string;
+  /** Any kind, also one that is not watched, such as Argo's `Rollout`. */
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly spec: PlacementSpec;
+  /** `template`: admission and controllers will add to it. `pod`: read from a stored pod, so complete. */
+  readonly specSource: 'template' | 'pod';
+  /** The watched controller whose template gave `spec`: the workload itself or its newest child. */
+  readonly controller: ControllerRecord | null;
+  /** The version of the object that gave `spec`. */
+  readonly resourceVersion: string;
+  readonly createdAt: string | null;
+  readonly mirror: boolean;
+  /** Finished, or scaled to zero: it wants no node. */
+  readonly idle: boolean;
+  /** Set when the owner, an operator's resource, runs further controllers whose templates `spec` leaves out. */
+  readonly otherTemplates?: number;
+  /** Those further controllers, by kind and name. */
+  readonly siblings?: readonly SiblingTemplate[];
+}
+
+export interface SiblingTemplate {
+  readonly kind: string;
+  readonly name: string;
+  readonly tolerations: readonly Toleration[];
+  readonly fieldManager: string | null;
+}
+
+export interface ClusterSettings {
+  /** Whether the cluster has the TaintTolerationComparisonOperators gate on, so that Gt and Lt match. */
+  readonly comparisonOperators: boolean;
+  /** The label that names a node's pool. Null detects it. */
+  readonly poolLabel: string | null;
+}
+
+export const defaultClusterSettings: ClusterSettings = { comparisonOperators: false, poolLabel: null };
+
+/**
+ * One cluster, whether live, at a past instant or read from files.
+ * Each list keeps its identity until one of its members changes, so results can be cached against it.
+ * The pod lookups read the latest data: finish with a state before awaiting anything.
+ */
+export interface ClusterState {
+  readonly settings: ClusterSettings;
+  /** Kinds that could not be read. What depends on them is unknown, not empty. */
+  readonly unreadable: readonly RecordKind[];
+  /** Sorted by name. */
+  readonly nodes: readonly NodeRecord[];
+  /** Sorted by namespace, name and kind. */
+  readonly workloads: readonly Workload[];
+  readonly budgets: readonly BudgetRecord[];
+  readonly runtimeClasses: readonly RuntimeClassRecord[];
+  readonly podCount: number;
+  node(name: string): NodeRecord | undefined;
+  workload(subject: Subject): Workload | undefined;
+  podsOn(nodeName: string): readonly PodRecord[];
+  podsOf(workload: Workload): readonly PodRecord[];
+  workloadOf(pod: PodRecord): Workload;
+  /** The pod's direct owner, where that is a watched controller. */
+  controllerOf(pod: PodRecord): ControllerRecord | undefined;
+}

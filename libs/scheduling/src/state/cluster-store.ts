@@ -1,0 +1,169 @@
+import {
+  type BudgetRecord,
+  type ClusterRecord,
+  type ClusterSettings,
+  type ClusterState,
+  type ControllerKind,
+  type ControllerRecord,
+  defaultClusterSettings,
+  type NodeRecord,
+  type PodRecord,
+  type RecordKind,
+  type RuntimeClassRecord,
+  type Subject,
+} from '../model';
+import { byName, bySubject } from '../subject';
+import { type Owned, Ownership } from './ownership';
+import { sameValue } from './same-value';
+import { findSorted, SortedList } from './sorted-list';
+import { SubjectTable } from './subject-table';
+import { type WorkloadChange, WorkloadIndex } from './workload-index';
+
+export type RecordOf<K extends RecordKind> = K extends ControllerKind
+  ? ControllerRecord
+  : Extract<ClusterRecord, { kind: K }>;
+
+const controllerKinds: readonly ControllerKind[] = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'CronJob',
+  'Job',
+];
+
+/** One cluster's records, kept so that a change costs only what it touches. */
+export class ClusterStore {
+  private readonly table = new SubjectTable<ClusterRecord>();
+  private readonly podsByNode = new Map<string, Set<PodRecord>>();
+  private readonly ownership = new Ownership((kind, namespace, name) => {
+    const record = this.table.get(kind, namespace, name);
+    return isOwned(record) ? record : undefined;
+  });
+  private readonly workloads = new WorkloadIndex(this.ownership);
+  private readonly nodes = new SortedList<{ name: string }, NodeRecord>(byName, () => this.records('Node'));
+  private readonly runtimeClasses = new SortedList<{ name: string }, RuntimeClassRecord>(byName, () =>
+    this.records('RuntimeClass'),
+  );
+  private readonly budgets = new SortedList<Subject, BudgetRecord>(bySubject, () =>
+    this.records('PodDisruptionBudget'),
+  );
+  private settings = defaultClusterSettings;
+  private unreadable: readonly RecordKind[] = [];
+  private podCount = 0;
+  private current: ClusterState | undefined;
+
+  /** Returns the record that this one replaced. */
+  put(record: ClusterRecord): ClusterRecord | undefined {
+    const namespace = 'namespace' in record ? record.namespace : null;
+    const replaced = this.table.get(record.kind, namespace, record.name);
+    if (replaced?.resourceVersion === record.resourceVersion && sameValue(replaced, record)) {
+      return replaced;
+    }
+    if (isOwned(replaced)) this.detach(replaced);
+    this.table.set(record.kind, namespace, record.name, record);
+    if (isOwned(record)) this.attach(record);
+    this.changed(record, true);
+    return replaced;
+  }
+
+  remove<K extends RecordKind>(kind: K, namespace: string | null, name: string): RecordOf<K> | undefined {
+    const removed = this.table.get(kind, namespace, name);
+    if (!removed) return undefined;
+    if (isOwned(removed)) this.detach(removed);
+    this.table.delete(kind, namespace, name);
+    this.changed(removed, false);
+    return removed as RecordOf<K>;
+  }
+
+  get<K extends RecordKind>(kind: K, namespace: string | null, name: string): RecordOf<K> | undefined {
+    return this.table.get(kind, namespace, name) as RecordOf<K> | undefined;
+  }
+
+  records<K extends RecordKind>(kind: K): Iterable<RecordOf<K>> {
+    return this.table.ofKind(kind) as Iterable<RecordOf<K>>;
+  }
+
+  controllersIn(namespace: string): ControllerRecord[] {
+    return controllerKinds.flatMap(
+      (kind) => [...this.table.inNamespace(kind, namespace)] as ControllerRecord[],
+    );
+  }
+
+  setSettings(settings: ClusterSettings): void {
+    if (sameValue(settings, this.settings)) return;
+    this.settings = settings;
+    this.current = undefined;
+  }
+
+  setUnreadable(kinds: readonly RecordKind[]): void {
+    if (sameValue(kinds, this.unreadable)) return;
+    this.unreadable = [...kinds];
+    this.current = undefined;
+  }
+
+  /** The same object until something changes. */
+  state(): ClusterState {
+    return (this.current ??= this.snapshot());
+  }
+
+  /** Workloads that appeared, changed or vanished since the last call. The first call starts the watch. */
+  takeChangedWorkloads(): WorkloadChange[] {
+    return this.workloads.takeChanges();
+  }
+
+  private snapshot(): ClusterState {
+    const nodes = this.nodes.read();
+    const workloads = this.workloads.list();
+    return {
+      settings: this.settings,
+      unreadable: this.unreadable,
+      nodes,
+      workloads,
+      budgets: this.budgets.read(),
+      runtimeClasses: this.runtimeClasses.read(),
+      podCount: this.podCount,
+      node: (name) => findSorted(nodes, { name }, byName),
+      workload: (subject) => findSorted(workloads, subject, bySubject),
+      podsOn: (nodeName) => [...(this.podsByNode.get(nodeName) ?? [])].sort(bySubject),
+      podsOf: (workload) => this.ownership.podsUnder(workload).sort(byName),
+      workloadOf: (pod) => this.workloads.of(pod),
+      controllerOf: (pod) => {
+        const owner = this.ownership.ownerOf(pod);
+        return owner?.kind === 'Pod' ? undefined : owner;
+      },
+    };
+  }
+
+  private attach(record: Owned): void {
+    this.ownership.link(record);
+    this.workloads.touch(record);
+    if (record.kind !== 'Pod') return;
+    this.podCount++;
+    if (record.nodeName === null) return;
+    const neighbours = this.podsByNode.get(record.nodeName);
+    if (neighbours) neighbours.add(record);
+    else this.podsByNode.set(record.nodeName, new Set([record]));
+  }
+
+  private detach(record: Owned): void {
+    this.workloads.touch(record);
+    this.ownership.unlink(record);
+    if (record.kind !== 'Pod') return;
+    this.podCount--;
+    if (record.nodeName === null) return;
+    const neighbours = this.podsByNode.get(record.nodeName);
+    if (neighbours?.delete(record) && neighbours.size === 0) this.podsByNode.delete(record.nodeName);
+  }
+
+  private changed(record: ClusterRecord, present: boolean): void {
+    this.current = undefined;
+    if (record.kind === 'Node') this.nodes.changed(record, present ? record : undefined);
+    if (record.kind === 'RuntimeClass') this.runtimeClasses.changed(record, present ? record : undefined);
+    if (record.kind === 'PodDisruptionBudget') this.budgets.changed(record, present ? record : undefined);
+  }
+}
+
+function isOwned(record: ClusterRecord | undefined): record is Owned {
+  return record !== undefined && (record.kind === 'Pod' || 'template' in record);
+}

@@ -1,0 +1,97 @@
+import type { ControllerRecord, OwnerReference, PodRecord } from '../model';
+import { bySubject } from '../subject';
+import { SubjectTable } from './subject-table';
+
+export type Owned = PodRecord | ControllerRecord;
+
+export interface Root {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** Who owns whom. Owners need not exist, and a file may hold a cycle. */
+export class Ownership {
+  private readonly children = new SubjectTable<Set<Owned>>();
+
+  constructor(private readonly find: (kind: string, namespace: string, name: string) => Owned | undefined) {}
+
+  link(record: Owned): void {
+    const { owner, namespace } = record;
+    if (!owner) return;
+    const siblings = this.children.get(owner.kind, namespace, owner.name);
+    if (siblings) siblings.add(record);
+    else this.children.set(owner.kind, namespace, owner.name, new Set([record]));
+  }
+
+  unlink(record: Owned): void {
+    const { owner, namespace } = record;
+    if (!owner) return;
+    const siblings = this.children.get(owner.kind, namespace, owner.name);
+    if (siblings?.delete(record) && siblings.size === 0) {
+      this.children.delete(owner.kind, namespace, owner.name);
+    }
+  }
+
+  isNamedAsOwner({ kind, namespace, name }: Root): boolean {
+    return this.children.get(kind, namespace, name) !== undefined;
+  }
+
+  ownerOf({ owner, namespace }: Owned): Owned | undefined {
+    if (!owner) return undefined;
+    const found = this.find(owner.kind, namespace, owner.name);
+    return found && refersTo(owner, found) ? found : undefined;
+  }
+
+  /** The top-most known owner. In a cycle, the member that sorts first stands for all. */
+  rootOf(record: Owned): Root {
+    const path = new Set<Owned>();
+    let current = record;
+    while (current.owner) {
+      const parent = this.ownerOf(current);
+      if (!parent)
+        return { kind: current.owner.kind, namespace: current.namespace, name: current.owner.name };
+      path.add(current);
+      if (path.has(parent)) {
+        const members = [...path];
+        return members.slice(members.indexOf(parent)).sort(bySubject)[0] ?? parent;
+      }
+      current = parent;
+    }
+    return current;
+  }
+
+  /** The root's own record, unless that is absent or folds into something higher. */
+  recordAt(root: Root): Owned | undefined {
+    const record = this.find(root.kind, root.namespace, root.name);
+    return record && bySubject(this.rootOf(record), root) === 0 ? record : undefined;
+  }
+
+  /** What names the root as its owner, although no such object is known. */
+  orphansOf(root: Root): Owned[] {
+    return [...this.naming(root)].filter((child) => !this.ownerOf(child));
+  }
+
+  podsUnder(root: Root): PodRecord[] {
+    const members = new Set(this.orphansOf(root));
+    const own = this.recordAt(root);
+    if (own) members.add(own);
+    const pods: PodRecord[] = [];
+    for (const member of members) {
+      if (member.kind === 'Pod') pods.push(member);
+      for (const child of this.naming(member)) {
+        if (child.owner && refersTo(child.owner, member)) members.add(child);
+      }
+    }
+    return pods;
+  }
+
+  private naming({ kind, namespace, name }: Root): Iterable<Owned> {
+    return this.children.get(kind, namespace, name) ?? [];
+  }
+}
+
+function refersTo(reference: OwnerReference, record: Owned): boolean {
+  // A record from a file without a UID carries `Kind/namespace/name` instead.
+  return reference.uid === record.uid || reference.uid === '' || record.uid.includes('/');
+}

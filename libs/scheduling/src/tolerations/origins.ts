@@ -1,0 +1,54 @@
+import type { ControllerRecord, PlacementSpec, RuntimeClassRecord, Toleration } from '../model';
+import { sameToleration, sameTolerationIdentity } from '../taints/taint';
+import {
+  admissionDefaults,
+  daemonSetAdditions,
+  type EffectiveToleration,
+  suppressesDefault,
+  type TolerationOrigin,
+  tolerationsFromTemplate,
+} from './additions';
+
+export interface StoredPod {
+  readonly spec: PlacementSpec;
+  readonly daemon: boolean;
+  readonly runtimeClass: RuntimeClassRecord | undefined;
+  readonly controller: ControllerRecord | undefined;
+}
+
+/** No object records where a stored toleration came from, so origins are inferred. The list itself is exact. */
+export function tolerationsOfStoredPod(pod: StoredPod): EffectiveToleration[] {
+  const { spec, daemon, runtimeClass, controller } = pod;
+  const expected = controller ? tolerationsFromTemplate(controller.template, daemon, runtimeClass) : [];
+  // Other controllers keep pods made from an earlier template, whose entries come before any addition.
+  let pastTemplate = controller?.kind === 'ReplicaSet' || controller?.kind === 'Job';
+  return spec.tolerations.map((toleration, index) => {
+    const foreseen =
+      expected.find((each) => sameToleration(each.toleration, toleration)) ??
+      expected.find((each) => sameTolerationIdentity(each.toleration, toleration));
+    const origin =
+      foreseen?.origin ?? originByShape(toleration, pod) ?? (pastTemplate ? 'admission' : 'declared');
+    if (controller && origin !== 'declared') pastTemplate = true;
+    return { toleration, origin, index };
+  });
+}
+
+function originByShape(toleration: Toleration, pod: StoredPod): TolerationOrigin | undefined {
+  const { spec, daemon, runtimeClass } = pod;
+  const isIt = (other: Toleration): boolean => sameToleration(other, toleration);
+  if (daemon && daemonSetAdditions(spec).some(isIt)) return 'daemonset-controller';
+  if (runtimeClass?.tolerations.some(isIt)) return 'runtime-class';
+  const earlier = spec.tolerations.slice(0, spec.tolerations.indexOf(toleration));
+  if (admissionDefaults.some(isIt) && !earlier.some((other) => suppressesDefault(other, toleration))) {
+    return 'admission';
+  }
+  // The ExtendedResourceToleration plugin appends one for each device that the pod asks for.
+  const { key = '' } = toleration;
+  const forDevice = key.includes('/') && Object.hasOwn(spec.requests, key);
+  const afterDefaults = earlier.some((other) =>
+    admissionDefaults.some((each) => sameToleration(each, other)),
+  );
+  return forDevice && afterDefaults && isIt({ key, operator: 'Exists', effect: 'NoSchedule' })
+    ? 'admission'
+    : undefined;
+}
