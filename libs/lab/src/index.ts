@@ -1,0 +1,21 @@
+export { pathOf, type KubeObject } from './api-client';
+export { launchBrowser } from './browser';
+export { adminToken, limitedToken, startControlPlane, type ControlPlane } from './control-plane';
+export { eventually } from './eventually';
+export { startFaultProxy, type FaultProxy } from './fault-proxy';
+export { freePort } from './free-port';
+export { refuse, startFront } from './http-front';
+export { markRunning, startKubelets } from './kubelets';
+export * from './objects';
+export { startPostgres, type Postgres } from './postgres';
+export { findPrograms, labCache, MissingProgramError } from './programs';
+export { receiverSecret, startReceiver } from './receiver';
+export {
+  runTaintdeck,
+  serverSecretKey,
+  serverToken,
+  startTaintdeck,
+  type Taintdeck,
+} from './taintdeck-server';
+export { temporaryDirectory } from './temporary-directory';
+export { seedCluster } from './seed-cluster';
