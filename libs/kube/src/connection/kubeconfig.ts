@@ -1,0 +1,93 @@
+import type { Reason } from '@taintdeck/scheduling';
+import { LineCounter, parseAllDocuments } from 'yaml';
+import { KubeError } from '../kube-error';
+import { fields, items, text, type Fields } from '../records/fields';
+
+/** A kubeconfig as data. Parsing runs no command and reads no file, which client-node's own loader does. */
+export interface Kubeconfig {
+  readonly currentContext: string | null;
+  readonly contextNames: readonly string[];
+  /** Throws when the context, or the cluster or user that it names, is not in the file. */
+  resolve(context: string): ContextEntry;
+}
+
+export interface ContextEntry {
+  readonly cluster: Fields;
+  readonly user: Fields;
+}
+
+export function parseKubeconfig(source: string): Kubeconfig {
+  const config = parseYaml(source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const contexts = byName(config, 'context');
+  const clusters = byName(config, 'cluster');
+  const users = byName(config, 'user');
+  if (contexts.size === 0) throw kubeconfigError('kubeconfig_no_contexts');
+
+  const find = (entries: Map<string, Fields>, section: string, name: string): Fields => {
+    const entry = entries.get(name);
+    if (entry) return entry;
+    throw kubeconfigError('kubeconfig_entry_missing', { section, name });
+  };
+  return {
+    currentContext: text(config['current-context']),
+    contextNames: [...contexts.keys()],
+    resolve(name) {
+      const context = find(contexts, 'contexts', name);
+      const user = text(context.user);
+      return {
+        cluster: find(clusters, 'clusters', text(context.cluster) ?? ''),
+        user: user === null ? {} : find(users, 'users', user),
+      };
+    },
+  };
+}
+
+/** Its sentence can name the file, which is the word `kubeconfig` for pasted text. */
+export function kubeconfigError(code: string, params: Reason['params'] = {}): KubeError {
+  return new KubeError(code, { file: 'kubeconfig', ...params });
+}
+
+export function isTrue(value: unknown): boolean {
+  return /^(true|yes|on)$/i.test(text(value) ?? '');
+}
+
+function parseYaml(source: string): Fields {
+  const lineCounter = new LineCounter();
+  // Every scalar stays a string, so that a token such as 0123 or 1e5 is not read as a number.
+  const documents = parseAllDocuments(source, {
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'silent',
+    lineCounter,
+  });
+  // The parser's own messages quote the source, and with it credentials: give only the position.
+  const invalidAt = (offset: number): KubeError => {
+    const { line, col } = lineCounter.linePos(offset);
+    return kubeconfigError('kubeconfig_not_yaml', { line, column: col });
+  };
+  const values = documents.map((document): unknown => {
+    if (document.errors[0]) throw invalidAt(document.errors[0].pos[0]);
+    try {
+      return document.toJS() as unknown;
+    } catch {
+      throw invalidAt(document.range[0]);
+    }
+  });
+  const filled = values.filter((value) => value != null);
+  if (filled.length > 1) throw kubeconfigError('kubeconfig_several_documents');
+  return fields(filled[0]);
+}
+
+function byName(config: Fields, entry: 'context' | 'cluster' | 'user'): Map<string, Fields> {
+  const section = `${entry}s`;
+  const entries = new Map<string, Fields>();
+  for (const item of items(config[section]).map(fields)) {
+    const name = text(item.name);
+    if (name === null) throw kubeconfigError('kubeconfig_entry_unnamed', { section });
+    if (entries.has(name)) throw kubeconfigError('kubeconfig_entry_repeated', { section, name });
+    entries.set(name, fields(item[entry]));
+  }
+  return entries;
+}

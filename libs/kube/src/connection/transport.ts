@@ -1,0 +1,203 @@
+import { request as plainRequest, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { KubeError } from '../kube-error';
+import { fields, type Fields } from '../records/fields';
+import { bareHost } from './address-guard';
+import { createAgent, tlsOptions } from './agent';
+import type { Connection, Credentials } from './connection';
+import { connectionFailure, Refusal } from './failures';
+
+export interface Call {
+  readonly method?: 'GET' | 'POST' | 'PATCH';
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string>>;
+  readonly body?: { readonly type: string; readonly text: string };
+  /** How long the server may stay silent. Time that the caller spends on a chunk does not count. */
+  readonly silenceSeconds?: number;
+  /** How often to wait out a 429. */
+  readonly patience?: number;
+  readonly signal?: AbortSignal;
+}
+
+interface Reply {
+  readonly response: IncomingMessage;
+  readonly chunks: AsyncGenerator<Buffer>;
+}
+
+const defaultSilenceSeconds = 30;
+const longestRetryAfterSeconds = 30;
+const startLength = 1024;
+const largestBody = 256 * 2 ** 20;
+
+/** Requests to one API server over kept-alive connections. It follows no redirect and throws only KubeError. */
+export class Transport {
+  private agent: Agent | null = null;
+  private closed = false;
+  private secrets: readonly string[] = [];
+
+  constructor(private readonly connection: Connection) {}
+
+  async json(call: Call): Promise<Fields> {
+    return this.parse(await this.text(call));
+  }
+
+  /** @param onStart Sees the first bytes while the rest is still on its way. */
+  async text(call: Call, onStart?: (start: Buffer) => void): Promise<string> {
+    return this.readAll(await this.open(call), onStart);
+  }
+
+  /** The body of a successful answer. Read it to its end, or leave the loop, to free the connection. */
+  async open(call: Call): Promise<AsyncGenerator<Buffer>> {
+    let patience = call.patience ?? 3;
+    let mayRenew = true;
+    for (;;) {
+      const credentials = await this.connection.credentials();
+      this.secrets = credentials.secrets;
+      const { response, chunks } = await this.send(call, credentials);
+      const status = response.statusCode ?? 0;
+      if (status >= 200 && status < 300) return chunks;
+
+      const wait = Math.min(Number(response.headers['retry-after']) || 1, 3600);
+      const refusal = this.refusal(status, tryParse(await this.readAll(chunks)), status === 429 ? wait : 0);
+      if (status === 401) this.connection.discard(credentials);
+      if (status === 401 && mayRenew && this.connection.trusted) mayRenew = false;
+      else if (status === 429 && patience-- > 0 && wait <= longestRetryAfterSeconds) {
+        await sleep(wait * (1000 + Math.random() * 250), null, { signal: call.signal }).catch(() => null);
+      } else throw refusal;
+    }
+  }
+
+  parse(text: string): Fields {
+    const value = tryParse(text);
+    if (typeof value !== 'object' || value === null) throw this.notKubernetes();
+    return fields(value);
+  }
+
+  refusal(status: number, body: unknown, retryAfterSeconds = 0): Refusal {
+    return new Refusal(status, body, this.secrets, retryAfterSeconds);
+  }
+
+  notKubernetes(): KubeError {
+    return new KubeError('kube_not_an_api_server', { server: this.connection.server }, 200);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.agent?.destroy();
+  }
+
+  private async send(call: Call, credentials: Credentials): Promise<Reply> {
+    const { server, trusted } = this.connection;
+    const seconds = call.silenceSeconds ?? defaultSilenceSeconds;
+    let request: ClientRequest | undefined;
+    let silence: KubeError | undefined;
+    const failure = (error: unknown): KubeError => silence ?? connectionFailure(error, server);
+    const awaitServer = (giveUp?: (error: KubeError) => void): NodeJS.Timeout =>
+      setTimeout(() => {
+        silence = new KubeError('kube_timeout', { server, seconds });
+        request?.destroy(silence);
+        this.dropIdleConnections();
+        giveUp?.(silence);
+      }, seconds * 1000);
+
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const url = new URL(server);
+      if (!this.agent) {
+        const agent = await createAgent(url, credentials.proxyUrl, trusted);
+        this.agent ??= agent;
+      }
+      if (this.closed || call.signal?.aborted) throw new KubeError('kube_stopped');
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        timer = awaitServer(reject);
+        request = this.start(url, call, credentials).on('response', resolve).on('error', reject);
+        request.end(call.body?.text);
+      });
+      return { response, chunks: readBody(response, awaitServer, failure) };
+    } catch (error) {
+      // The server may close an idle connection just as it is reused. Only a read is safe to repeat.
+      const repeatable = request?.reusedSocket && !silence && !call.body && !call.signal?.aborted;
+      if (!repeatable) throw failure(error);
+    } finally {
+      clearTimeout(timer);
+    }
+    this.dropIdleConnections();
+    return this.send(call, credentials);
+  }
+
+  private start(url: URL, call: Call, credentials: Credentials): ClientRequest {
+    const secure = url.protocol === 'https:';
+    const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+    const query = call.query ? `?${new URLSearchParams(call.query).toString()}` : '';
+    return (secure ? secureRequest : plainRequest)({
+      ...tlsOptions(url, credentials),
+      agent: this.agent ?? undefined,
+      host: bareHost(url.hostname),
+      port: url.port,
+      method: call.method ?? 'GET',
+      path: url.pathname.replace(/\/$/, '') + call.path + query,
+      signal: call.signal,
+      headers: {
+        // Credentials never cross a network in the clear.
+        ...(secure || loopback ? credentials.headers : {}),
+        ...(call.body && { 'content-type': call.body.type }),
+        // A compressor on the way would hold a watch's events back.
+        ...(!call.query?.watch && { 'accept-encoding': 'gzip' }),
+        accept: 'application/json',
+        'user-agent': 'taintdeck',
+      },
+    });
+  }
+
+  /** Whatever silenced one connection has probably silenced the idle ones too. */
+  private dropIdleConnections(): void {
+    for (const socket of Object.values(this.agent?.freeSockets ?? {}).flat()) socket?.destroy();
+  }
+
+  private async readAll(chunks: AsyncGenerator<Buffer>, onStart?: (start: Buffer) => void): Promise<string> {
+    const parts: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of chunks) {
+      if (size < startLength && size + chunk.length >= startLength)
+        onStart?.(Buffer.concat([...parts, chunk]));
+      size += chunk.length;
+      if (size > largestBody) throw this.notKubernetes();
+      parts.push(chunk);
+    }
+    return Buffer.concat(parts, size).toString();
+  }
+}
+
+async function* readBody(
+  response: IncomingMessage,
+  awaitServer: () => NodeJS.Timeout,
+  failure: (error: unknown) => KubeError,
+): AsyncGenerator<Buffer> {
+  const zipped = response.headers['content-encoding'] === 'gzip';
+  const body: Readable = zipped
+    ? pipeline(response, createGunzip({ chunkSize: 256 * 1024 }), () => undefined)
+    : response;
+  let timer = awaitServer();
+  try {
+    for await (const chunk of body) {
+      clearTimeout(timer);
+      yield chunk as Buffer;
+      timer = awaitServer();
+    }
+  } catch (error) {
+    throw failure(error);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function tryParse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,18 @@
+export { guardedLookup, isForbiddenAddress } from './connection/address-guard';
+export type { Connection } from './connection/connection';
+export { decodeText } from './connection/decode-text';
+export { inClusterConnection, readKubeconfigFile, type KubeconfigFile } from './connection/operator-files';
+export {
+  inlineConnection,
+  inlineCredentials,
+  inspectKubeconfig,
+  type KubeconfigSummary,
+} from './connection/pasted-kubeconfig';
+export type { InlineCredentials } from './connection/settings';
+export { KubeError } from './kube-error';
+export { rbacManifest, rbacRules, type RbacMode, type RbacRule } from './rbac';
+export { KubeReader, type AccessCheck } from './reader';
+export { Interner, sameRecord, slim } from './records';
+export { ClusterWatcher } from './watch/cluster-watcher';
+export type { WatchHealth, WatchListener, WatchOptions } from './watch/listener';
+export { KubeWriter, type EvictionResult, type WriteResult } from './writer';

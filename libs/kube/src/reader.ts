@@ -1,0 +1,99 @@
+import type { PodRecord, RecordKind } from '@taintdeck/scheduling';
+import pLimit from 'p-limit';
+import type { Connection } from './connection/connection';
+import { isMissing } from './connection/failures';
+import { Transport } from './connection/transport';
+import { readFingerprint } from './fingerprint';
+import { listAll } from './list';
+import { editRules, readRules, type RbacRule } from './rbac';
+import { Interner, slim, type RecordOf } from './records';
+import { fields, text } from './records/fields';
+import { isAddressable, objectPath } from './resources';
+
+export interface AccessCheck {
+  readonly verb: string;
+  readonly group: string;
+  readonly resource: string;
+  readonly purpose: 'read' | 'edit';
+  readonly allowed: boolean;
+}
+
+/** A person is usually waiting for these answers. */
+const silenceSeconds = 15;
+
+/** One-off reads that bypass every cache. It cannot change a cluster. */
+export class KubeReader {
+  private readonly transport: Transport;
+  private readonly interner = new Interner(256);
+
+  constructor(connection: Connection) {
+    this.transport = new Transport(connection);
+  }
+
+  /** Such as `v1.34.3`. */
+  async version(): Promise<string> {
+    const version = text((await this.transport.json({ path: '/version', silenceSeconds })).gitVersion);
+    if (version === null) throw this.transport.notKubernetes();
+    return version;
+  }
+
+  fingerprint(): Promise<string | null> {
+    return readFingerprint(this.transport, { silenceSeconds });
+  }
+
+  async read<Kind extends RecordKind>(
+    kind: Kind,
+    namespace: string | null,
+    name: string,
+  ): Promise<RecordOf<Kind> | null> {
+    if (!isAddressable(name) || (namespace !== null && !isAddressable(namespace))) return null;
+    try {
+      const object = await this.transport.json({ path: objectPath(kind, namespace, name), silenceSeconds });
+      if (text(fields(object.metadata).uid) === null) throw this.transport.notKubernetes();
+      return slim(kind, object, this.interner);
+    } catch (error) {
+      if (isMissing(error)) return null;
+      throw error;
+    }
+  }
+
+  async podsOn(nodeName: string): Promise<PodRecord[]> {
+    const fieldSelector = `spec.nodeName=${nodeName.replace(/[\\,=]/g, '\\$&')}`;
+    return (await listAll(this.transport, 'Pod', this.interner, { query: { fieldSelector } })).records;
+  }
+
+  /** Asks the API server about each right in the editing manifest. Admission can still refuse a write. */
+  checkAccess(): Promise<AccessCheck[]> {
+    const limit = pLimit(6);
+    const review = (rules: readonly RbacRule[], purpose: AccessCheck['purpose']): Promise<AccessCheck>[] =>
+      rules.flatMap(({ apiGroups: [group = ''], resources, resourceNames, verbs }) =>
+        resources.flatMap((resource) =>
+          verbs.map((verb) =>
+            limit(async () => {
+              const allowed = await this.isAllowed(verb, group, resource, resourceNames?.[0]);
+              return { verb, group, resource, purpose, allowed };
+            }),
+          ),
+        ),
+      );
+    return Promise.all([...review(readRules, 'read'), ...review(editRules, 'edit')]).finally(() => {
+      limit.clearQueue();
+    });
+  }
+
+  close(): void {
+    this.transport.close();
+  }
+
+  private async isAllowed(verb: string, group: string, path: string, name?: string): Promise<boolean> {
+    const [resource, subresource] = path.split('/');
+    const spec = { resourceAttributes: { verb, group, resource, subresource, name } };
+    const review = await this.transport.json({
+      method: 'POST',
+      path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+      body: { type: 'application/json', text: JSON.stringify({ spec }) },
+      silenceSeconds,
+    });
+    return fields(review.status).allowed === true;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Labels } from '@taintdeck/scheduling';
+
+/** Readers for untyped JSON. Manifests leave fields out, null them, and write strings as numbers. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+const noFields: Fields = Object.freeze({});
+const noItems: readonly unknown[] = Object.freeze([]);
+
+export function fields(value: unknown): Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : noFields;
+}
+
+export function fieldsAt(value: unknown, ...path: string[]): Fields {
+  let current = fields(value);
+  for (const key of path) current = fields(current[key]);
+  return current;
+}
+
+export function items(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : noItems;
+}
+
+/** Null for the empty string too, which Kubernetes does not tell from an absent one. */
+export function text(value: unknown): string | null {
+  if (typeof value === 'string') return value === '' ? null : value;
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  return value instanceof Date ? value.toISOString() : null;
+}
+
+export function count(value: unknown): number | null {
+  return typeof value === 'number' && Number.isFinite(value) ? value : null;
+}
+
+/** Sorted by key, so that equal maps serialise alike. */
+export function stringMap(value: unknown): Labels {
+  const map = fields(value);
+  return Object.fromEntries(
+    Object.keys(map)
+      .sort()
+      .map((key) => [key, text(map[key]) ?? '']),
+  );
+}

@@ -1,0 +1,3 @@
+export { Interner } from './interner';
+export { sameRecord } from './same-record';
+export { slim, type RecordOf } from './slim';

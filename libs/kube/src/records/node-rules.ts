@@ -1,0 +1,64 @@
+import type { LabelSelector, NodeSelectorTerm, Requirement, Taint, Toleration } from '@taintdeck/scheduling';
+import { count, fields, items, stringMap, text } from './fields';
+
+// Taints and tolerations keep fields that this release does not know. A guarded write tests against the
+// list and replaces it whole, so dropping a newer Kubernetes' field would fail the guard or erase the field.
+
+export function readTaints(list: unknown): Taint[] {
+  return items(list).map((item) => {
+    const { key, value, effect, timeAdded, ...unknownFields } = fields(item);
+    return withoutNulls({
+      key: text(key) ?? '',
+      value: text(value),
+      effect: text(effect) ?? '',
+      timeAdded: text(timeAdded),
+      ...unknownFields,
+    }) as Taint;
+  });
+}
+
+export function readTolerations(list: unknown): Toleration[] {
+  return items(list).map((item) => {
+    const { key, operator, value, effect, tolerationSeconds, ...unknownFields } = fields(item);
+    return withoutNulls({
+      key: text(key),
+      operator: text(operator),
+      value: text(value),
+      effect: text(effect),
+      tolerationSeconds: count(tolerationSeconds),
+      ...unknownFields,
+    });
+  });
+}
+
+export function readSelectorTerms(list: unknown): NodeSelectorTerm[] {
+  return items(list).map((item) =>
+    withoutNulls({
+      matchExpressions: readRequirements(fields(item).matchExpressions),
+      matchFields: readRequirements(fields(item).matchFields),
+    }),
+  );
+}
+
+export function readLabelSelector(selector: unknown): LabelSelector | null {
+  if (selector == null) return null;
+  const { matchLabels, matchExpressions } = fields(selector);
+  return withoutNulls({
+    matchLabels: matchLabels == null ? null : stringMap(matchLabels),
+    matchExpressions: readRequirements(matchExpressions),
+  });
+}
+
+function readRequirements(list: unknown): Requirement[] | null {
+  if (items(list).length === 0) return null;
+  return items(list).map((item) => {
+    const { key, operator, values } = fields(item);
+    const requirement = { key: text(key) ?? '', operator: text(operator) ?? '' };
+    if (items(values).length === 0) return requirement;
+    return { ...requirement, values: items(values).map((value) => text(value) ?? '') };
+  });
+}
+
+function withoutNulls(object: object): object {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value != null));
+}

@@ -1,0 +1,135 @@
+import {
+  type BudgetRecord,
+  type ClusterRecord,
+  type ControllerKind,
+  type ControllerRecord,
+  type NodeRecord,
+  type PodRecord,
+  type RecordKind,
+  type RuntimeClassRecord,
+} from '@taintdeck/scheduling';
+import { slimController } from './controllers';
+import { count, fields, stringMap, text, type Fields } from './fields';
+import type { Interner } from './interner';
+import {
+  findCondition,
+  readFieldManager,
+  readIdentity,
+  readMarkers,
+  readNamespace,
+  readOwner,
+} from './metadata';
+import { readLabelSelector, readTaints, readTolerations } from './node-rules';
+import { readPlacementSpec, readResources } from './placement-spec';
+
+export type RecordOf<Kind extends RecordKind> = Kind extends ControllerKind
+  ? ControllerRecord
+  : Extract<ClusterRecord, { kind: Kind }>;
+
+/** Keeps an object's scheduling fields and nothing else. The kind is given because list items carry none. */
+export function slim<Kind extends RecordKind>(
+  kind: Kind,
+  object: unknown,
+  interner: Interner,
+): RecordOf<Kind>;
+export function slim(kind: RecordKind, object: unknown, interner: Interner): ClusterRecord {
+  switch (kind) {
+    case 'Node':
+      return slimNode(fields(object), interner);
+    case 'Pod':
+      return slimPod(fields(object), interner);
+    case 'PodDisruptionBudget':
+      return slimBudget(fields(object), interner);
+    case 'RuntimeClass':
+      return slimRuntimeClass(fields(object), interner);
+    default:
+      return slimController(kind, fields(object), interner);
+  }
+}
+
+function slimNode(node: Fields, interner: Interner): NodeRecord {
+  const metadata = fields(node.metadata);
+  const spec = fields(node.spec);
+  const status = fields(node.status);
+  const ready = findCondition(status, 'Ready').status;
+  return {
+    kind: 'Node',
+    ...readIdentity('Node', metadata, ''),
+    labels: interner.labels(stringMap(metadata.labels)),
+    taints: interner.part(readTaints(spec.taints)),
+    unschedulable: spec.unschedulable === true,
+    allocatable: interner.part(readResources(status.allocatable ?? status.capacity)),
+    ready: ready === 'True' || ready === 'False' ? ready === 'True' : null,
+    markers: interner.labels(readMarkers(metadata.annotations)),
+    fieldManager: interner.string(readFieldManager(metadata, ['spec'], 'taints')),
+    cordonManager: interner.string(readFieldManager(metadata, ['spec'], 'unschedulable')),
+  };
+}
+
+function slimPod(pod: Fields, interner: Interner): PodRecord {
+  const metadata = fields(pod.metadata);
+  const spec = fields(pod.spec);
+  const status = fields(pod.status);
+  const namespace = interner.string(readNamespace(metadata));
+  const { uid, name, resourceVersion, createdAt } = readIdentity('Pod', metadata, namespace);
+  const owner = readOwner(metadata);
+  const mirror = 'kubernetes.io/config.mirror' in fields(metadata.annotations) || owner?.kind === 'Node';
+  const scheduled = findCondition(status, 'PodScheduled');
+  const disruption = findCondition(status, 'DisruptionTarget');
+  return {
+    kind: 'Pod',
+    uid,
+    name,
+    resourceVersion,
+    createdAt: interner.string(createdAt),
+    namespace,
+    generateName: interner.string(text(metadata.generateName)),
+    owner: mirror ? null : interner.owner(owner),
+    labels: interner.labels(stringMap(metadata.labels)),
+    spec: interner.spec(readPlacementSpec(spec, null, status)),
+    admitted: (text(metadata.uid) ?? text(metadata.resourceVersion) ?? text(status.phase)) !== null,
+    nodeName: interner.string(text(spec.nodeName)),
+    phase: interner.string(text(status.phase) ?? 'Pending'),
+    ready: findCondition(status, 'Ready').status === 'True',
+    mirror,
+    terminating: text(metadata.deletionTimestamp) !== null,
+    scheduledAt: scheduled.status === 'True' ? interner.string(text(scheduled.lastTransitionTime)) : null,
+    disruptionReason: disruption.status === 'True' ? interner.string(text(disruption.reason)) : null,
+  };
+}
+
+function slimBudget(budget: Fields, interner: Interner): BudgetRecord {
+  const metadata = fields(budget.metadata);
+  const spec = fields(budget.spec);
+  const status = fields(budget.status);
+  const namespace = interner.string(readNamespace(metadata));
+  const counts = {
+    disruptionsAllowed: count(status.disruptionsAllowed) ?? 0,
+    currentHealthy: count(status.currentHealthy) ?? 0,
+    desiredHealthy: count(status.desiredHealthy) ?? 0,
+    expectedPods: count(status.expectedPods) ?? 0,
+  };
+  // A new budget already has a status of zeros, which the controller has not computed.
+  const computed = count(status.observedGeneration) !== null || Object.values(counts).some(Boolean);
+  return {
+    kind: 'PodDisruptionBudget',
+    ...readIdentity('PodDisruptionBudget', metadata, namespace),
+    namespace,
+    selector: interner.part(readLabelSelector(spec.selector)),
+    minAvailable: count(spec.minAvailable) ?? text(spec.minAvailable),
+    maxUnavailable: count(spec.maxUnavailable) ?? text(spec.maxUnavailable),
+    status: computed ? counts : null,
+  };
+}
+
+function slimRuntimeClass(runtimeClass: Fields, interner: Interner): RuntimeClassRecord {
+  const scheduling = fields(runtimeClass.scheduling);
+  return {
+    kind: 'RuntimeClass',
+    ...readIdentity('RuntimeClass', fields(runtimeClass.metadata), ''),
+    tolerations: interner.part(readTolerations(scheduling.tolerations)),
+    nodeSelector: interner.part(stringMap(scheduling.nodeSelector)),
+    overhead: interner.part(readResources(fields(runtimeClass.overhead).podFixed)),
+    ...(runtimeClass.scheduling != null && { hasScheduling: true }),
+  };
+}

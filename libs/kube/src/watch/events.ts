@@ -1,0 +1,63 @@
+import { StringDecoder } from 'node:string_decoder';
+import type { RecordKind } from '@taintdeck/scheduling';
+import type { Call, Transport } from '../connection/transport';
+import { count, fields, text, type Fields } from '../records/fields';
+import { collectionPath } from '../resources';
+
+export interface WatchEvent {
+  readonly type: 'put' | 'delete' | 'bookmark';
+  readonly version: string;
+  readonly object: Fields;
+}
+
+interface WatchCall extends Pick<Call, 'signal' | 'silenceSeconds'> {
+  readonly after: string;
+  /** When the server is to end the watch. */
+  readonly seconds: number;
+}
+
+const eventTypes = new Map<unknown, WatchEvent['type']>([
+  ['ADDED', 'put'],
+  ['MODIFIED', 'put'],
+  ['DELETED', 'delete'],
+  ['BOOKMARK', 'bookmark'],
+]);
+
+/** Far above the 1.5 MiB that etcd stores for one object. */
+const longestEvent = 32 * 2 ** 20;
+
+/** One watch request. An error inside the stream, such as a 410, is thrown like one in the status line. */
+export async function* watchEvents(
+  transport: Transport,
+  kind: RecordKind,
+  { after, seconds, ...call }: WatchCall,
+): AsyncGenerator<WatchEvent> {
+  const query = {
+    watch: '1',
+    resourceVersion: after,
+    allowWatchBookmarks: 'true',
+    timeoutSeconds: `${seconds}`,
+  };
+  const decoder = new StringDecoder();
+  let partial = '';
+  for await (const chunk of await transport.open({ ...call, path: collectionPath(kind), query })) {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = partial + (lines[0] ?? '');
+    partial = lines.pop() ?? '';
+    if (partial.length > longestEvent) throw transport.notKubernetes();
+    for (const line of lines) if (line.trim() !== '') yield parseEvent(transport, line);
+  }
+}
+
+function parseEvent(transport: Transport, line: string): WatchEvent {
+  const event = transport.parse(line);
+  const object = fields(event.object);
+  if (event.type === 'ERROR') {
+    const retryAfterSeconds = count(fields(object.details).retryAfterSeconds) ?? 0;
+    throw transport.refusal(count(object.code) ?? 500, object, retryAfterSeconds);
+  }
+  const type = eventTypes.get(event.type);
+  const version = text(fields(object.metadata).resourceVersion);
+  if (type === undefined || version === null) throw transport.notKubernetes();
+  return { type, version, object };
+}

@@ -1,0 +1,74 @@
+import type { RecordKind } from '@taintdeck/scheduling';
+import { KindStream, type StreamContext } from './kind-stream';
+import { asKubeError, pause } from './waiting';
+
+/** An event reaches a healthy watch within milliseconds. */
+const graceSeconds = 0.1;
+
+/** Checks one kind's watch against fresh lists: at an interval as a safety net, and when a caller asks. */
+export class KindAuditor {
+  readonly stream: KindStream;
+  private rest = new AbortController();
+
+  constructor(
+    kind: RecordKind,
+    private readonly context: StreamContext,
+  ) {
+    this.stream = new KindStream(kind, context, () => this.rest.abort());
+    context.link.stopped.addEventListener('abort', () => this.rest.abort());
+  }
+
+  async run(): Promise<void> {
+    const { link, settings, listener } = this.context;
+    const { stream } = this;
+    for (let seconds = settings.repollSeconds; !link.stopped.aborted;) {
+      await pause(seconds * (1 + Math.random() * 0.2), this.rest.signal);
+      await link.ready();
+      this.rest = new AbortController();
+      const { signal, session } = link;
+      seconds = settings.repollSeconds;
+      if (signal.aborted || stream.ledger.cursor === null || stream.polling || stream.gap) continue;
+      await this.audit(signal, true).catch((thrown: unknown) => {
+        if (link.stopped.aborted) return;
+        const error = asKubeError(thrown);
+        if (error.reason.code === 'kube_listener_failed') stream.listenerError = error;
+        else if (error.status === null) link.suspect(session);
+        this.context.changed();
+        listener.onRestart?.(stream.kind, error.reason.code);
+        seconds = Math.min(settings.repollSeconds, settings.pollSeconds);
+      });
+    }
+  }
+
+  /** A kind that fits one page is compared outright, which is quicker than waiting for a quiet watch. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    const { stream } = this;
+    const comparable =
+      stream.loaded && !stream.polling && stream.ledger.size <= this.context.settings.pageSize;
+    if (comparable && (await this.audit(signal, false))) return;
+    const version = await stream.currentVersion(signal);
+    if (!stream.ledger.hasReached(version)) await pause(graceSeconds, signal);
+    await stream.reach(version, signal);
+  }
+
+  /**
+   * The watch keeps running meanwhile, and gets the first chance to explain any difference, because it has
+   * each change where a list has only their sum. False when another list made this one useless.
+   */
+  private async audit(signal: AbortSignal, deliverIfEqual: boolean): Promise<boolean> {
+    const { stream } = this;
+    const comparison = stream.ledger.beginComparison();
+    try {
+      const listing = await stream.list(signal);
+      if (comparison.differs(listing)) {
+        await pause(graceSeconds, signal);
+        if (comparison.differs(listing)) await stream.reach(listing.version, signal);
+      }
+      signal.throwIfAborted();
+      await comparison.deliver(listing, deliverIfEqual);
+      return !comparison.outdated;
+    } finally {
+      comparison.end();
+    }
+  }
+}

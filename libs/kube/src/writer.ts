@@ -1,0 +1,174 @@
+import type {
+  ControllerRecord,
+  NodeRecord,
+  PodRecord,
+  Reason,
+  Taint,
+  Toleration,
+} from '@taintdeck/scheduling';
+import type { Connection } from './connection/connection';
+import { isMissing, Refusal } from './connection/failures';
+import { Transport } from './connection/transport';
+import { Interner, slim } from './records';
+import { templatePath } from './records/controllers';
+import { fields, text } from './records/fields';
+import { objectPath } from './resources';
+
+export type WriteResult<Written> =
+  | { readonly outcome: 'written'; readonly record: Written }
+  | { readonly outcome: 'guard-failed' }
+  | { readonly outcome: 'gone' };
+
+export type EvictionResult =
+  { readonly outcome: 'evicted' | 'gone' } | { readonly outcome: 'blocked'; readonly reason: Reason };
+
+interface WriteOptions {
+  readonly dryRun?: boolean;
+}
+
+interface Replacement {
+  readonly path: string;
+  /** Null for a field that is absent, as an empty list or a false flag is. */
+  readonly asRead: unknown;
+  readonly value: unknown;
+}
+
+/** The API server gives a write, admission webhooks included, 34 seconds. */
+const silenceSeconds = 40;
+
+/**
+ * Guarded writes. Each patch first tests that the object and the field are as they were read, so another
+ * writer's change is never lost; a resourceVersion would instead conflict with every status update.
+ * After a KubeError with no status the write may or may not have happened: read before trying again.
+ */
+export class KubeWriter {
+  private readonly transport: Transport;
+  private readonly interner = new Interner(256);
+
+  constructor(connection: Connection) {
+    this.transport = new Transport(connection);
+  }
+
+  patchNode(
+    node: NodeRecord,
+    { taints, unschedulable }: { readonly taints?: readonly Taint[]; readonly unschedulable?: boolean },
+    options: WriteOptions = {},
+  ): Promise<WriteResult<NodeRecord>> {
+    const replacements: Replacement[] = [];
+    if (taints) replacements.push({ path: '/spec/taints', asRead: orAbsent(node.taints), value: taints });
+    if (unschedulable !== undefined) {
+      const asRead = node.unschedulable ? true : null;
+      replacements.push({ path: '/spec/unschedulable', asRead, value: unschedulable });
+    }
+    return this.patch(node, replacements, options);
+  }
+
+  patchTolerations(
+    target: ControllerRecord | PodRecord,
+    tolerations: readonly Toleration[],
+    options: WriteOptions = {},
+  ): Promise<WriteResult<ControllerRecord | PodRecord>> {
+    const [parents, spec] =
+      target.kind === 'Pod' ? [[], target.spec] : [templatePath(target.kind), target.template];
+    const path = ['', ...parents, 'spec', 'tolerations'].join('/');
+    return this.patch(target, [{ path, asRead: orAbsent(spec.tolerations), value: tolerations }], options);
+  }
+
+  /** Through the Eviction API, which honours disruption budgets. A newer pod of the same name is left alone. */
+  async evict(
+    pod: Pick<PodRecord, 'namespace' | 'name' | 'uid'>,
+    { dryRun = false }: WriteOptions = {},
+  ): Promise<EvictionResult> {
+    const { namespace, name, uid } = pod;
+    const path = objectPath('Pod', namespace, name);
+    const eviction = {
+      apiVersion: 'policy/v1',
+      kind: 'Eviction',
+      metadata: { namespace, name },
+      deleteOptions: { preconditions: { uid } },
+    };
+    try {
+      const body = { type: 'application/json', text: JSON.stringify(eviction) };
+      await this.transport.json({
+        method: 'POST',
+        path: `${path}/eviction`,
+        query: dryRun ? { dryRun: 'All' } : {},
+        body,
+        patience: 0,
+        silenceSeconds,
+      });
+      return { outcome: 'evicted' };
+    } catch (error) {
+      if (isMissing(error)) return { outcome: 'gone' };
+      if (!(error instanceof Refusal)) throw error;
+      const byBudget =
+        error.causes.includes('DisruptionBudget') || error.words.includes('PodDisruptionBudget');
+      if (!byBudget && error.status !== 429 && error.status !== 409) throw error;
+      // Budgets are consulted before the UID, so the refusal may be about a successor.
+      if ((await this.uidAt(path)) !== uid) return { outcome: 'gone' };
+      const budgetReason = { code: 'kube_eviction_blocked', params: { message: error.words } };
+      return { outcome: 'blocked', reason: byBudget ? budgetReason : error.reason };
+    }
+  }
+
+  close(): void {
+    this.transport.close();
+  }
+
+  private async patch<Target extends NodeRecord | ControllerRecord | PodRecord>(
+    target: Target,
+    replacements: readonly Replacement[],
+    { dryRun = false }: WriteOptions,
+  ): Promise<WriteResult<Target>> {
+    const operations = [
+      { op: 'test', path: '/metadata/uid', value: target.uid },
+      ...replacements.map(({ path, asRead }) => ({ op: 'test', path, value: asRead })),
+      ...replacements.map(({ path, value }) => ({ op: 'add', path, value })),
+    ];
+    try {
+      const object = await this.transport.json({
+        method: 'PATCH',
+        path: objectPath(target.kind, 'namespace' in target ? target.namespace : null, target.name),
+        query: { fieldManager: 'taintdeck', ...(dryRun && { dryRun: 'All' }) },
+        body: {
+          type: 'application/json-patch+json',
+          text: restoreLargestInteger(JSON.stringify(operations)),
+        },
+        silenceSeconds,
+      });
+      if (fields(object.metadata).uid !== target.uid) throw this.transport.notKubernetes();
+      return { outcome: 'written', record: slim(target.kind, object, this.interner) as Target };
+    } catch (error) {
+      if (isMissing(error)) return { outcome: 'gone' };
+      if (isFailedGuard(error)) return { outcome: 'guard-failed' };
+      throw error;
+    }
+  }
+
+  private async uidAt(path: string): Promise<string | null> {
+    try {
+      return text(fields((await this.transport.json({ path })).metadata).uid);
+    } catch (error) {
+      if (isMissing(error)) return null;
+      throw error;
+    }
+  }
+}
+
+function orAbsent(list: readonly object[]): readonly object[] | null {
+  return list.length === 0 ? null : list;
+}
+
+/** A failed `test` is a 422 that blames no field. Invalid values and admission also answer 422, but say more. */
+function isFailedGuard(error: unknown): boolean {
+  if (!(error instanceof Refusal) || !error.fromKubernetes || error.words.includes('denied')) return false;
+  return error.status === 409 || (error.status === 422 && error.causes.length === 0);
+}
+
+/** People write the largest int64 to mean "forever", and a JavaScript number rounds it out of range. */
+function restoreLargestInteger(json: string): string {
+  return json.replaceAll(
+    '"tolerationSeconds":9223372036854776000',
+    '"tolerationSeconds":9223372036854775807',
+  );
+}

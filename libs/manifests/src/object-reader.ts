@@ -1,0 +1,112 @@
+import type { Reason } from '@taintdeck/scheduling';
+import { errorAt, excerpt, type Place } from './manifest-error';
+import { locate } from './parse/locate';
+import { looksLikeTemplate } from './parse/template-marks';
+import type { Reading } from './reading';
+import type { RecordSet } from './record-set';
+import { Inspection, isObject, ShapeFault, text, type Fields, type Path } from './shape/checks';
+import { objectShapes } from './shape/object-shapes';
+import { recogniseKind } from './shape/recognise-kind';
+import type { Piece } from './split/piece';
+
+const fieldName = (path: Path): string =>
+  path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${excerpt(step)}`))
+    .join('');
+
+const runsPods = ({ spec }: Fields): boolean =>
+  isObject(spec) &&
+  isObject(spec.template) &&
+  isObject(spec.template.spec) &&
+  'containers' in spec.template.spec;
+
+/** Finds the objects in parsed documents, checks them and keeps their records. */
+export class ObjectReader {
+  constructor(
+    private readonly records: RecordSet,
+    private readonly reading: Reading,
+    private readonly comparisonOperators: boolean,
+  ) {}
+
+  /** `list` holds the fields of the list that `value` is an item of. */
+  async read(value: unknown, piece: Piece, path: Path = [], list: Fields | null = null): Promise<void> {
+    if (value == null) return;
+    await this.reading.pacer.pause();
+    if (Array.isArray(value)) {
+      for (const [index, item] of value.entries()) await this.read(item, piece, [...path, index], list ?? {});
+    } else if (!isObject(value)) {
+      this.readScalar(value, () => locate(piece, path), list);
+    } else {
+      try {
+        if ('items' in value) await this.readList(value, piece, path);
+        else this.readObject(value, piece, path, list);
+      } catch (error) {
+        if (!(error instanceof ShapeFault)) throw error;
+        const { source, ...place } = locate(piece, [...path, ...error.path]);
+        // `yes` and `1.10` are quoted as they were typed, not as they were read.
+        const typed: Reason['params'] =
+          error.code === 'manifest_unquoted' && source ? { text: excerpt(source) } : {};
+        throw errorAt(place, error.code, { ...error.params, ...typed, field: fieldName(error.path) });
+      }
+    }
+  }
+
+  private readScalar(value: unknown, place: () => Place, list: Fields | null): void {
+    const shown = excerpt(String(value));
+    if (looksLikeTemplate(shown)) throw errorAt(place(), 'manifest_template', { text: shown });
+    if (list === null || list.kind === 'List')
+      throw errorAt(place(), 'manifest_not_an_object', { text: shown });
+    this.reading.note('manifest_no_kind', place);
+  }
+
+  private async readList(list: Fields, piece: Piece, path: Path): Promise<void> {
+    const { items, kind, apiVersion, metadata } = list;
+    const place = (): Place => locate(piece, path);
+    if (items != null && !Array.isArray(items) && String(kind).endsWith('List')) {
+      const found = excerpt(JSON.stringify(items));
+      throw new ShapeFault(['items'], 'manifest_wrong_type', { expected: 'list', found });
+    }
+    // kubectl writes a list's kind after its items.
+    if (kind == null && apiVersion != null) throw errorAt(place(), 'manifest_list_cut_off');
+    if (isObject(metadata) && metadata.continue) this.reading.note('manifest_one_page', place);
+    if (Array.isArray(items)) await this.read(items, piece, [...path, 'items'], list);
+    this.readObject({ ...list, kind: kind ?? 'List' }, piece, path, null);
+  }
+
+  private readObject(object: Fields, piece: Piece, path: Path, list: Fields | null): void {
+    const place = (): Place => locate(piece, path);
+    const { metadata } = object;
+    const stored = isObject(metadata) && Boolean(metadata.uid ?? metadata.resourceVersion);
+    const inspection = new Inspection(stored, this.comparisonOperators, (below, code, params) =>
+      this.reading.note(code, () => locate(piece, [...path, ...below]), {
+        ...params,
+        field: fieldName(below),
+      }),
+    );
+    inspection.enter('kind', object.kind, text);
+    inspection.enter('apiVersion', object.apiVersion, text);
+
+    const listed = typeof list?.kind === 'string' ? list.kind.replace(/List$/, '') : '';
+    const named = typeof object.kind === 'string' && object.kind !== '' ? object.kind : listed;
+    if (named === '') {
+      if (isObject(metadata)) inspection.refuse('manifest_missing_field', {}, 'kind');
+      this.reading.note('manifest_no_kind', place);
+      return;
+    }
+
+    const kind = recogniseKind(named, object.apiVersion ?? (object.kind ? null : list?.apiVersion));
+    if (kind === null) {
+      if (runsPods(object)) this.reading.note('manifest_kind_not_judged', place, { kind: excerpt(named) });
+      return;
+    }
+    objectShapes[kind](object, inspection);
+    const { name, generateName } = metadata as Fields;
+    if (!name && !generateName) inspection.refuse('manifest_missing_field', {}, 'metadata', 'name');
+    // YAML's strings are slices of their document, and would keep all of a dump's text in memory.
+    this.records.add(
+      kind,
+      piece.format === 'yaml' ? (JSON.parse(JSON.stringify(object)) as Fields) : object,
+      place,
+    );
+  }
+}

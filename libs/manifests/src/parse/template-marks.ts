@@ -1,0 +1,19 @@
+import { errorAt, excerpt, type ManifestError } from '../manifest-error';
+import { placeAt, type Piece } from '../split/piece';
+
+/** Helm, Jinja, ERB, envsubst and Kustomize placeholders. */
+const placeholder = /\{\{|\{%|<%|\$[{(]/;
+/** One that stands where YAML expects a key or a value, and not inside a string or a comment. */
+const bareAction = /^[ \t]*(?:- +)?(?:[\w./-]+: +)?(?:\{\{|\{%|<%)/;
+
+export const looksLikeTemplate = (text: string): boolean => placeholder.test(text);
+
+/** A parser trips on a template's action at that line or the one after. */
+export function templateErrorAt(piece: Piece, offset: number): ManifestError | null {
+  const lineEnd = piece.text.indexOf('\n', offset);
+  const lines = piece.text.slice(0, lineEnd < 0 ? undefined : lineEnd).split('\n');
+  const index = lines.findIndex((line, at) => at >= lines.length - 2 && bareAction.test(line));
+  if (index < 0) return null;
+  const place = placeAt(piece, lines.slice(0, index).join('\n').length + Math.sign(index));
+  return errorAt(place, 'manifest_template', { text: excerpt(lines[index]?.trim() ?? '') });
+}

@@ -1,0 +1,47 @@
+import { Interner, slim } from '@taintdeck/kube/records';
+import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
+import { excerpt, ManifestError, reasonAt, type Place } from './manifest-error';
+import type { Reading } from './reading';
+import type { Fields } from './shape/checks';
+
+const identityOf = (record: ClusterRecord): string =>
+  [record.kind, ...('namespace' in record ? [record.namespace] : []), record.name].join('/');
+
+/** The objects read so far, one for each kind, namespace and name. */
+export class RecordSet {
+  private readonly interner = new Interner();
+  private readonly byIdentity = new Map<string, ClusterRecord>();
+  private readonly byUid = new Map<string, string>();
+  private readonly generatedNames = new Map<string, number>();
+
+  constructor(private readonly reading: Reading) {}
+
+  add(kind: RecordKind, object: Fields, place: () => Place): void {
+    let record: ClusterRecord = slim(kind, object, this.interner);
+    if (!(object.metadata as Fields).name) record = this.withOwnName(record);
+    const identity = identityOf(record);
+    if (this.byIdentity.has(identity)) {
+      this.reading.note('manifest_repeated_object', place, { object: excerpt(identity) });
+    }
+    // An object that was copied and renamed still has the UID of its original.
+    if ((this.byUid.get(record.uid) ?? identity) === identity) this.byUid.set(record.uid, identity);
+    else record = { ...record, uid: identity };
+    this.byIdentity.set(identity, record);
+
+    const limit = this.reading.limits.objects;
+    if (this.byIdentity.size <= limit) return;
+    throw new ManifestError(reasonAt(place(), 'manifest_too_many_objects', { limit }), true);
+  }
+
+  records(): ClusterRecord[] {
+    return [...this.byIdentity.values()];
+  }
+
+  /** Two manifests with one `generateName` make two objects. */
+  private withOwnName(record: ClusterRecord): ClusterRecord {
+    const identity = identityOf(record);
+    const count = (this.generatedNames.get(identity) ?? 0) + 1;
+    this.generatedNames.set(identity, count);
+    return count === 1 ? record : { ...record, name: `${record.name}${count}`, uid: `${record.uid}${count}` };
+  }
+}

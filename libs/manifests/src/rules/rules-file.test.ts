@@ -1,0 +1,59 @@
+import { readPoolRules, writePoolRules } from './rules-file';
+
+const read = (text) => readPoolRules('f', text);
+
+function refusalOf(text) {
+  try {
+    return read(text);
+  } catch ({ reason, place }) {
+    return `${reason.code} ${place?.line ?? reason.params.line ?? '-'}`;
+  }
+}
+
+describe('a file of pool rules', () => {
+  it('reads back what was written', () => {
+    const rules = [
+      {
+        name: '007',
+        description: 'a: b\n# 污点',
+        clusters: ['no', 'null', '1e3'],
+        selector: '!gpu',
+        never: 'spot',
+      },
+      { name: 'b', clusterSelector: 'env in (a, b)', carry: 'a=b:NoSchedule' },
+    ];
+    expect(read(writePoolRules(rules))).toEqual(rules);
+    expect(read(JSON.stringify({ rules }, null, '\t'))).toEqual(rules);
+    expect(read(writePoolRules([]))).toEqual([]);
+  });
+
+  it('may have several documents, aliases, and names that look like numbers', () => {
+    const text =
+      '---\nrules:\n- {name: 007, clusters: &c [01], never: a}\n- {name: b, clusters: *c, never: a}\n---\n---\nrules: [{name: c, never: a}]\n';
+    expect(read(text).map(({ name, clusters }) => [name, clusters])).toEqual([
+      ['007', ['01']],
+      ['b', ['01']],
+      ['c', undefined],
+    ]);
+  });
+
+  it.each([
+    ['  selecter: pool=gpu', 'rules_file_unknown_field 4'],
+    ['  selector:', 'rules_file_wrong_type 4'],
+    ['  selector: null', 'rules_file_wrong_type 4'],
+    ['  selector: {pool: gpu}', 'rules_file_wrong_type 4'],
+    ['  selector: !gpu', 'rules_file_needs_quotes 4'],
+    ['  clusters: []', 'rules_file_wrong_type 4'],
+    ['  clusters: eu', 'rules_file_wrong_type 4'],
+    ['  never: b', 'rules_file_syntax 4'],
+    ['- {name: a, never: b}', 'rules_file_repeated 4'],
+    ['- {never: b}', 'rules_file_wrong_type 4'],
+    ['- {name: b, carry: b}', 'taint_spec_needs_effect 4'],
+  ])('is refused for %j', (line, refusal) => {
+    expect(refusalOf(`rules:\n- name: a\n  never: a\n${line}\n`)).toBe(refusal);
+  });
+
+  it.each(['', '# later\n', '{}'])('is not taken for an empty list when it is %j', (text) => {
+    expect(refusalOf(text)).toBe('rules_file_empty -');
+  });
+});

@@ -1,0 +1,47 @@
+import type { Blueprint, KubernetesObject, PoolName } from './blueprint';
+import type { ObjectStamp } from './object-stamp';
+
+export interface SampleNode {
+  readonly pool: PoolName;
+  /** Such as `gpu-02`. */
+  readonly shortName: string;
+  /** Whether the scheduler would treat it like the rest of its pool. */
+  readonly usual: boolean;
+  readonly object: KubernetesObject;
+}
+
+const day = 24 * 60;
+
+export function sampleNodes(blueprint: Blueprint, stamp: ObjectStamp): SampleNode[] {
+  const { region } = blueprint.labels;
+  return blueprint.pools.flatMap((pool) =>
+    Array.from({ length: pool.size }, (_, index) => {
+      const shortName = `${pool.name}-${String(index + 1).padStart(2, '0')}`;
+      const name = `${blueprint.nodePrefix}-${shortName}`;
+      const odd = pool.odd?.[index + 1];
+      const taints = odd?.taints ?? pool.taints;
+      const object = stamp.stored('v1', 'Node', odd?.ageMinutes ?? (41 - index) * day, {
+        metadata: {
+          name,
+          labels: {
+            'kubernetes.io/hostname': name,
+            'kubernetes.io/os': 'linux',
+            'kubernetes.io/arch': 'amd64',
+            'node.kubernetes.io/instance-type': pool.machine,
+            'topology.kubernetes.io/region': region,
+            'topology.kubernetes.io/zone': region + 'abc'.charAt(index % 3),
+            [blueprint.poolLabel]: pool.name,
+            pool: pool.name,
+          },
+        },
+        spec: { ...(taints.length > 0 && { taints }), ...(odd?.cordoned && { unschedulable: true }) },
+        status: {
+          capacity: pool.allocatable,
+          allocatable: pool.allocatable,
+          conditions: [{ type: 'Ready', status: 'True' }],
+        },
+      });
+      return { pool: pool.name, shortName, usual: odd === undefined, object };
+    }),
+  );
+}
