@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import { restoreBackup, type RestoreSummary } from './backup/restore-backup';
+import { writeBackup, type BackupSummary } from './backup/write-backup';
+import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
+import { PrismaClient, type Prisma } from './generated/client';
+import { migrate, readMigrations, type Migration } from './migrate';
+import { StoreError } from './store-error';
+
+export interface DatabaseLocation {
+  /** Postgres. Without it, the embedded database in `dataDirectory`. */
+  readonly databaseUrl: string | null;
+  readonly dataDirectory: string;
+  /** Holds `migrations/` and `embedded-database.mjs`. */
+  readonly assetsDirectory: string;
+}
+
+export type Transaction = Prisma.TransactionClient;
+
+/**
+ * The embedded database has one connection. So inside a transaction use only the client that it gives you,
+ * keep it short, and wait for nothing but the database.
+ */
+export class Database {
+  readonly prisma: PrismaClient;
+
+  private constructor(
+    private readonly pool: pg.Pool,
+    readonly embedded: EmbeddedDatabase | null,
+    private readonly assetsDirectory: string,
+  ) {
+    this.prisma = new PrismaClient({
+      adapter: new PrismaPg(pool),
+      transactionOptions: { maxWait: 30_000, timeout: 60_000 },
+      errorFormat: 'minimal',
+    });
+  }
+
+  static async open(location: DatabaseLocation): Promise<Database> {
+    const database = await Database.openUnmigrated(location);
+    try {
+      await database.withConnection(async (client) => migrate(client, await database.migrations()));
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /** For `backUp`, which must leave an older release's database as it is, and for `restore`. */
+  static async openUnmigrated({
+    databaseUrl,
+    dataDirectory,
+    assetsDirectory,
+  }: DatabaseLocation): Promise<Database> {
+    const embedded =
+      databaseUrl === null
+        ? await startEmbedded(join(assetsDirectory, 'embedded-database.mjs'), dataDirectory)
+        : null;
+    return new Database(createPool(databaseUrl, embedded), embedded, assetsDirectory);
+  }
+
+  backUp(save: (file: Readable) => Promise<void>): Promise<BackupSummary> {
+    return this.withConnection((client) => writeBackup(client, save));
+  }
+
+  restore(file: AsyncIterable<Uint8Array>): Promise<RestoreSummary> {
+    return this.withConnection(async (client) => restoreBackup(client, await this.migrations(), file));
+  }
+
+  async close(): Promise<void> {
+    await this.prisma.$disconnect();
+    await this.pool.end();
+    await this.embedded?.stop();
+  }
+
+  private migrations(): Promise<Migration[]> {
+    return readMigrations(join(this.assetsDirectory, 'migrations'));
+  }
+
+  private async withConnection<Result>(work: (client: pg.ClientBase) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect().catch((error: unknown) => {
+      const { message, code = 'no answer' } = error as NodeJS.ErrnoException;
+      throw new StoreError(`The database cannot be reached: ${message || code}. Check DATABASE_URL.`);
+    });
+    try {
+      return await work(client);
+    } finally {
+      client.release();
+    }
+  }
+}
+
+function createPool(databaseUrl: string | null, embedded: EmbeddedDatabase | null): pg.Pool {
+  // A paused replica must not keep a lease row locked beyond its lease.
+  const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '8s'";
+  const pool = new pg.Pool({
+    ...(embedded
+      ? {
+          host: embedded.socketDirectory,
+          port: 5432,
+          user: 'postgres',
+          database: 'postgres',
+          ssl: false,
+          max: 1,
+          idleTimeoutMillis: 0,
+        }
+      : {
+          connectionString: databaseUrl ?? undefined,
+          max: 10,
+          connectionTimeoutMillis: 10_000,
+          keepAlive: true,
+        }),
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
+    onConnect: async (client) => {
+      await client.query(`SET TIME ZONE 'UTC'${idleLimit}`);
+    },
+  });
+  // A lost connection fails the query that uses it; without these listeners it would also end the process.
+  pool.on('error', () => undefined);
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}

@@ -1,0 +1,54 @@
+import { existsSync, rmSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PGlite } from '@electric-sql/pglite';
+import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
+import { lockWorkingDirectory } from './directory-lock';
+
+// The entry point of the embedded database's own process. It runs in the data directory.
+
+export type EmbeddedReport = { state: 'ready' } | { state: 'locked' } | { state: 'failed'; cause: string };
+
+const [socketDirectory = ''] = process.argv.slice(2);
+let database: PGlite | undefined;
+
+// Ctrl-C reaches the whole process group, and the parent still has records to write.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => undefined);
+
+process.on('disconnect', () => {
+  rmSync(socketDirectory, { recursive: true, force: true });
+  void Promise.race([database?.close(), sleep(3000)]).finally(() => process.exit(0));
+});
+
+/** The process of a server that was just killed needs a moment to close the files. */
+async function lockPatiently(): Promise<boolean> {
+  for (let attempt = 0; attempt < 16; attempt++) {
+    if (await lockWorkingDirectory()) return true;
+    await sleep(150 + Math.random() * 200);
+  }
+  return false;
+}
+
+/** Built aside and moved into place, so that an interrupted first start leaves no half of a database. */
+async function createDatabase(): Promise<void> {
+  await rm('postgres.new', { recursive: true, force: true });
+  await (await PGlite.create(resolve('postgres.new'))).close();
+  await rename('postgres.new', 'postgres');
+}
+
+async function start(): Promise<EmbeddedReport> {
+  if (!(await lockPatiently())) return { state: 'locked' };
+  if (!existsSync('postgres')) await createDatabase();
+  database = await PGlite.create(resolve('postgres'));
+  const path = join(socketDirectory, '.s.PGSQL.5432');
+  // One is in use; the rest let the pool replace it before the old one has been seen to close.
+  await new PGLiteSocketServer({ db: database, path, maxConnections: 4 }).start();
+  return { state: 'ready' };
+}
+
+const report = await start().catch((error: unknown): EmbeddedReport => ({
+  state: 'failed',
+  cause: error instanceof Error ? error.message : 'unknown',
+}));
+if (process.connected) process.send?.(report);

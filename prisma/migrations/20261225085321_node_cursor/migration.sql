@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "cluster_leases" ADD COLUMN     "node_cursor" TEXT;
