@@ -1,0 +1,15 @@
+import type { Operation } from './operation';
+import * as declarations from './operations';
+
+export { describeChange, listsOf } from './describe-change';
+export * from './client';
+export * from './kubernetes-shapes';
+export * from './messages/render-reason';
+export * from './operation';
+export * from './operations';
+export * from './shape';
+
+export const operations: readonly Operation[] = Object.values<unknown>(declarations).filter(
+  (declared): declared is Operation =>
+    typeof declared === 'object' && declared !== null && 'access' in declared,
+);

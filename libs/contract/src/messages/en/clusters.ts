@@ -1,0 +1,25 @@
+export const clusters = {
+  cluster_not_found: 'There is no cluster named {name}.',
+  cluster_exists: 'A cluster named {name} exists already. Choose another name, or remove that one first.',
+  cluster_is_live: '{name} is a live cluster, so a snapshot cannot replace it. Choose another name.',
+  cluster_is_snapshot: '{name} is a snapshot, which is read-only.',
+  cluster_not_pasted:
+    'The credentials of {name} come from how the server is started, and cannot be replaced here.',
+  cluster_not_configured:
+    'No running server has credentials for this cluster. Start one with its --kubeconfig again, or remove it.',
+  cluster_credentials_unreadable:
+    'The stored credentials were encrypted with another secret key. Restore that key, or paste the kubeconfig again.',
+  cluster_not_ready: '{name} has not been read yet, so nothing is known about it.',
+  cluster_not_fresh: 'The present state of {name} could not be read in time.',
+  cluster_replaced:
+    'Another cluster now answers at the address of {name}. Writes are stopped until an admin confirms it.',
+  cluster_lease_lost: 'Another replica has taken over {name}.',
+  cluster_label_invalid:
+    'The label {key} is not valid. Cluster labels follow the rules for Kubernetes labels.',
+  nothing_recorded_yet: 'Nothing is recorded for {name} before {since}.',
+  gap_not_running: 'Taintdeck was not watching this cluster.',
+  gap_watch_expired: 'The watch fell too far behind, so the cluster was read again.',
+  gap_kind_unreadable: '{kind} objects could not be read. Other kinds were not affected by this gap.',
+  cluster_credentials_failed: 'The credentials for this cluster could not be obtained. An admin can see why.',
+  gap_no_contact: 'The cluster did not answer.',
+} as const;

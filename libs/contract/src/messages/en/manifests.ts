@@ -1,0 +1,68 @@
+import { scheduling } from './scheduling';
+
+const at = '{file}:{line}: ';
+const atField = `${at}{field}: `;
+
+export const manifests = {
+  manifest_no_nodes:
+    'The input holds no Node{objects, plural, =0 {, and no workload either} other {}}. Add the output of "kubectl get nodes -o yaml", or write Node objects with the labels and taints to check against.',
+  manifest_no_pods:
+    'The input holds no pods, so the pods that this change deletes are unknown. Add the output of "kubectl get pods -A -o json".',
+  manifest_unreadable:
+    '{file}: {cause, select, ENOENT {No such file or directory} EACCES {Permission denied} other {It cannot be read ({cause})}}.',
+  manifest_empty_directory:
+    '{file}: The directory holds no .yaml, .yml or .json file. To read its subdirectories, add --recursive.',
+  manifest_compressed: '{file}: This is a compressed file. Unpack it first.',
+  manifest_not_text: '{file}: This is not text in UTF-8 or UTF-16. Save it as UTF-8.',
+  manifest_input_too_large: '{file}: The input is larger than the limit of {mebibytes, number} MiB.',
+  manifest_object_too_large: `${at}One object is larger than the limit of {mebibytes, number} MiB. A list may be larger, as JSON or as block YAML.`,
+  manifest_too_many_objects: `${at}The input holds more than the limit of {limit, number} objects.`,
+  manifest_too_deep: `${at}The data is nested deeper than the limit of {limit} levels.`,
+  manifest_too_many_aliases: `${at}The aliases of this document expand to more than the limit of {limit, number} values.`,
+  manifest_json_syntax: `${at}This is not valid JSON: unexpected {found}. JSON allows no comments, single quotes or trailing commas.`,
+  manifest_yaml_syntax: `${at}This is not valid YAML: {detail}.`,
+  manifest_tab_indent: `${at}This line is indented with a tab. YAML needs spaces.`,
+  manifest_odd_space: `${at}This line holds a no-break or full-width space, as text copied from a web page can. Use plain spaces.`,
+  manifest_cut_off: `${at}The JSON ends in the middle of a value. The file was cut off, or a closing bracket or quote is missing.`,
+  manifest_list_cut_off: `${at}This list has no kind. kubectl writes it last, so the file was probably cut off.`,
+  manifest_template: `${at}"{text}" is an unrendered template. Render it first, with "helm template" for instance.`,
+  manifest_complex_key: `${at}A key must be a string, not a list or an object.`,
+  manifest_bad_merge: `${at}A merge key takes an object or a list of objects.`,
+  manifest_unknown_alias: `${at}No anchor &{alias} comes before this alias in the same document.`,
+  manifest_alias_across_items: `${at}No anchor &{alias} comes before this alias in the same item. A list this large is read item by item, so its items cannot share anchors.`,
+  manifest_missing_separator: `${at}"{key}" appears a second time in one document. Put a line of "---" between objects.`,
+  manifest_not_an_object: `${at}"{text}" is not a Kubernetes object. Give YAML or JSON, such as "kubectl get -o yaml" prints.`,
+  manifest_missing_field: `${atField}This field is required, and is missing or empty.`,
+  manifest_too_long: `${atField}This has {length, number} characters, more than the limit of {limit}.`,
+  manifest_unquoted: `${atField}Kubernetes reads {text} as a {type}, and needs a string here. Quote it: "{text}".`,
+  manifest_wrong_type: `${atField}Kubernetes needs {expected, select, string {a string} boolean {an unquoted true or false} integer {an unquoted whole number} quantity {a quantity such as 250m or 2Gi} percentage {a whole number or a percentage} list {a list, each entry starting with "- ",} other {an object}} here, not {found}.`,
+  manifest_misspelt_field: `${atField}Kubernetes has no such field. Write "{meant}".`,
+  manifest_misplaced_field: `${atField}Kubernetes has no such field here. "{meant}" belongs {meant, select, taints {in the spec of a Node} nodeAffinity {under affinity} other {in the pod spec, beside containers}}.`,
+  manifest_unknown_field: `${atField}Kubernetes has no such field. The fields here are: {known}.`,
+  manifest_misspelt_value: `${atField}Kubernetes refuses "{value}". Write exactly "{meant}".`,
+  manifest_unknown_value: `${atField}Kubernetes refuses "{value}". Use one of: {known}.`,
+  manifest_value_count: `${atField}The operator {operator} takes {wanted, select, none {no values} one {exactly one value} other {at least one value}}.`,
+  manifest_newer_value: `${atField}"{value}" is unknown, and may come from a newer Kubernetes. It is kept, but verdicts that depend on it may be wrong.`,
+  manifest_comparison_off: `${atField}Gt and Lt match nothing, because comparison operators are set as off.`,
+  manifest_repeated_object: `${at}{object} appears again. This later one is used.`,
+  manifest_repeated_key: `${at}The key "{key}" appears again. As with kubectl, this later value is used.`,
+  manifest_no_kind: `${at}Skipped something that has no kind.`,
+  manifest_kind_not_judged: `${at}The template of this {kind} is not read. It is judged by its pods, if the input holds any.`,
+  manifest_one_page: `${at}This list is one page of a longer one, so objects may be missing.`,
+  manifest_more_notes:
+    '{count, plural, one {# more note of the same kinds is} other {# more notes of the same kinds are}} not shown.',
+  manifest_key_empty: atField + scheduling.key_empty,
+  manifest_key_many_slashes: atField + scheduling.key_many_slashes,
+  manifest_key_prefix_too_long: atField + scheduling.key_prefix_too_long,
+  manifest_key_prefix_malformed: atField + scheduling.key_prefix_malformed,
+  manifest_key_name_too_long: atField + scheduling.key_name_too_long,
+  manifest_key_name_malformed: atField + scheduling.key_name_malformed,
+  manifest_value_too_long: atField + scheduling.value_too_long,
+  manifest_value_malformed: atField + scheduling.value_malformed,
+  manifest_taint_effect_missing: atField + scheduling.taint_effect_missing,
+  manifest_taint_repeated: atField + scheduling.taint_repeated,
+  manifest_toleration_empty_key_needs_exists: atField + scheduling.toleration_empty_key_needs_exists,
+  manifest_toleration_exists_with_value: atField + scheduling.toleration_exists_with_value,
+  manifest_toleration_needs_integer: atField + scheduling.toleration_needs_integer,
+  manifest_toleration_seconds_need_no_execute: atField + scheduling.toleration_seconds_need_no_execute,
+} as const;

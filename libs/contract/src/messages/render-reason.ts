@@ -1,0 +1,31 @@
+import type { Reason } from '@taintdeck/scheduling';
+import { IntlMessageFormat } from 'intl-messageformat';
+import { english } from './en';
+import { chinese } from './zh';
+
+export type Locale = 'en' | 'zh';
+export type ReasonCode = keyof typeof english;
+
+const catalogues: Record<Locale, ReadonlyMap<string, string>> = {
+  en: new Map(Object.entries(english)),
+  zh: new Map(Object.entries(chinese)),
+};
+const compiled = new Map<string, IntlMessageFormat>();
+
+/** A code from another release, or one whose parameters have changed, still reads as something. */
+export function renderReason({ code, params }: Reason, locale: Locale = 'en'): string {
+  const template = catalogues[locale].get(code);
+  if (template === undefined) return plainly(code, params);
+  const key = `${locale}:${code}`;
+  const format = compiled.get(key) ?? new IntlMessageFormat(template, locale, undefined, { ignoreTag: true });
+  compiled.set(key, format);
+  try {
+    return String(format.format(params));
+  } catch {
+    return plainly(code, params);
+  }
+}
+
+function plainly(code: string, params: Reason['params']): string {
+  return [code, ...Object.entries(params).map(([name, value]) => `${name}=${value}`)].join(' ');
+}

@@ -1,0 +1,32 @@
+import type { english } from '../en';
+import { access } from './access';
+import { clusters } from './clusters';
+import { evidence } from './evidence';
+import { findings } from './findings';
+import { history } from './history';
+import { impact } from './impact';
+import { kube } from './kube';
+import { manifests } from './manifests';
+import { notifications } from './notifications';
+import { placement } from './placement';
+import { plans } from './plans';
+import { rules } from './rules';
+import { scheduling } from './scheduling';
+import { server } from './server';
+
+export const chinese: Record<keyof typeof english, string> = {
+  ...access,
+  ...clusters,
+  ...evidence,
+  ...findings,
+  ...history,
+  ...impact,
+  ...kube,
+  ...manifests,
+  ...notifications,
+  ...placement,
+  ...plans,
+  ...rules,
+  ...scheduling,
+  ...server,
+};

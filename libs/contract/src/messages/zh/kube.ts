@@ -1,0 +1,54 @@
+import type { kube as english } from '../en/kube';
+
+export const kube: Record<keyof typeof english, string> = {
+  kubeconfig_not_yaml: '{file}：不是有效的 YAML 或 JSON，请检查第 {line} 行第 {column} 列。',
+  kubeconfig_several_documents:
+    '{file}：包含多个 YAML 文档。请用 kubectl config view --flatten 合并，或逐个添加。',
+  kubeconfig_no_contexts: '{file}：未找到上下文。kubeconfig 应列出 clusters、users 和 contexts。',
+  kubeconfig_context_needed: '{file}：未设置当前上下文。请从中选择一个：{names}。',
+  kubeconfig_entry_missing: '{file}：{section} 下没有名为“{name}”的条目。',
+  kubeconfig_entry_unnamed: '{file}：{section} 下有条目缺少名称。',
+  kubeconfig_entry_repeated: '{file}：{section} 下有两个条目都名为“{name}”。',
+  kubeconfig_server_invalid: '{file}：server 必须是 https 或 http 地址，且不含用户名、密码或查询参数。',
+  kubeconfig_proxy_invalid: '{file}：proxy-url 必须是 http、https 或 socks5 地址。',
+  kubeconfig_pem_invalid: '{file}：{field} 不是完整 PEM 证书或密钥的 base64 编码。',
+  kubeconfig_token_invalid: '{file}：令牌中含有空格、换行或非 ASCII 字符。',
+  kubeconfig_redacted:
+    '{file}：{field} 已被 kubectl 省略。请用 kubectl config view --minify --flatten 导出。',
+  kubeconfig_exec_refused:
+    '此上下文通过运行命令（exec）登录，而上传的 kubeconfig 不允许运行命令。请改用服务账号令牌，或将该文件传给 taintdeck serve --kubeconfig。',
+  kubeconfig_auth_provider_refused:
+    '此上下文通过 auth-provider 登录，它可能运行命令或读取文件。请改用服务账号令牌，或将该文件传给 taintdeck serve --kubeconfig。',
+  kubeconfig_file_refused:
+    '{field} 指向文件，而上传的 kubeconfig 不允许读取文件。请将内容写入 {instead}；证书可用 kubectl config view --minify --flatten 内嵌。',
+
+  kube_file_unreadable:
+    '无法读取 {file}：{cause, select, ENOENT {文件不存在} EACCES {没有权限} EISDIR {这是一个目录} other {{cause}}}。',
+  kube_address_forbidden: '{host} 是链路本地地址或云元数据地址，上传的 kubeconfig 不允许访问。',
+  kube_client_certificate_invalid: '客户端证书和密钥已损坏或不匹配（{cause}）。',
+  kube_auth_provider_failed: 'auth-provider 未提供令牌。请用 kubectl 重新登录，或改用 exec 插件。',
+  kube_plugin_missing: '运行 Taintdeck 的环境中未安装凭据插件 {command}。{hint}',
+  kube_plugin_timeout: '凭据插件 {command} 未在 {seconds} 秒内完成，可能正在等待登录。',
+  kube_plugin_failed: '凭据插件 {command} 运行失败：{message}',
+  kube_plugin_output_invalid: '凭据插件 {command} 未输出令牌或客户端证书。',
+
+  kube_connection_refused: '{server} 拒绝连接。',
+  kube_host_not_found: '无法解析 {server} 的主机名。',
+  kube_tls_failed: '无法与 {server} 建立可信的 TLS 连接（{cause}）。请检查证书颁发机构和服务器名称。',
+  kube_connection_failed: '与 {server} 的连接失败（{cause}）。',
+  kube_timeout: '{server} 已 {seconds, number, integer} 秒没有响应。',
+  kube_not_an_api_server: '{server} 的响应不像是 Kubernetes API 服务器。',
+  kube_unexpected_status: '响应并非来自 API 服务器，状态为 HTTP {status}。',
+  kube_redirected: '服务器返回了重定向（HTTP {status}），不会跟随。',
+  kube_unauthorized: 'API 服务器不接受该凭据，它可能已过期或被吊销。',
+  kube_forbidden: 'API 服务器禁止此操作：{message}',
+  kube_not_served: '服务器不提供此资源（HTTP 404）。',
+  kube_throttled: 'API 服务器负载过高，要求客户端等待（HTTP 429）。',
+  kube_refused: 'API 服务器拒绝了请求：{message}',
+  kube_server_error: 'API 服务器出错（HTTP {status}）：{message}',
+  kube_eviction_blocked: '干扰预算阻止了此次驱逐：{message}',
+  kube_watch_ended: '监视刚建立就被关闭。',
+  kube_cluster_replaced: '此地址现在对应另一个集群。',
+  kube_listener_failed: '未能记录集群发来的数据，稍后将重新读取：{message}',
+  kube_stopped: '与集群的连接已关闭。',
+};

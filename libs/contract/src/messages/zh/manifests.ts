@@ -1,0 +1,68 @@
+import type { manifests as english } from '../en/manifests';
+import { scheduling } from './scheduling';
+
+const at = '{file}:{line}：';
+const atField = `${at}{field}：`;
+
+export const manifests: Record<keyof typeof english, string> = {
+  manifest_no_nodes:
+    '输入中没有节点（Node）{objects, plural, =0 {，也没有工作负载} other {}}。请加入 "kubectl get nodes -o yaml" 的输出，或编写带有相应标签和污点的 Node 对象。',
+  manifest_no_pods:
+    '输入中没有 Pod，因此无法得知此变更会删除哪些 Pod。请加入 "kubectl get pods -A -o json" 的输出。',
+  manifest_unreadable:
+    '{file}：{cause, select, ENOENT {文件或目录不存在} EACCES {没有读取权限} other {无法读取（{cause}）}}。',
+  manifest_empty_directory:
+    '{file}：目录中没有 .yaml、.yml 或 .json 文件。要读取子目录，请加上 --recursive。',
+  manifest_compressed: '{file}：这是压缩文件，请先解压。',
+  manifest_not_text: '{file}：这不是 UTF-8 或 UTF-16 文本，请另存为 UTF-8。',
+  manifest_input_too_large: '{file}：输入超过了 {mebibytes, number} MiB 的上限。',
+  manifest_object_too_large: `${at}单个对象超过了 {mebibytes, number} MiB 的上限。JSON 或块格式 YAML 的列表可以更大。`,
+  manifest_too_many_objects: `${at}输入中的对象超过了 {limit, number} 个的上限。`,
+  manifest_too_deep: `${at}数据的嵌套超过了 {limit} 层的上限。`,
+  manifest_too_many_aliases: `${at}此文档的别名展开后超过了 {limit, number} 个值的上限。`,
+  manifest_json_syntax: `${at}这不是有效的 JSON：出现了意外的 {found}。JSON 不允许注释、单引号或结尾多余的逗号。`,
+  manifest_yaml_syntax: `${at}这不是有效的 YAML：{detail}。`,
+  manifest_tab_indent: `${at}此行用制表符缩进，YAML 只能用空格。`,
+  manifest_odd_space: `${at}此行含有不间断空格或全角空格，常见于从网页复制的文本。请改用普通空格。`,
+  manifest_cut_off: `${at}JSON 在某个值的中间结束。文件被截断了，或者缺少右括号或引号。`,
+  manifest_list_cut_off: `${at}此列表没有 kind。kubectl 把它写在最后，因此文件很可能被截断了。`,
+  manifest_template: `${at}"{text}" 是尚未渲染的模板。请先渲染，例如使用 "helm template"。`,
+  manifest_complex_key: `${at}键必须是字符串，不能是列表或对象。`,
+  manifest_bad_merge: `${at}合并键的值必须是对象或对象列表。`,
+  manifest_unknown_alias: `${at}同一文档中，此别名之前没有锚点 &{alias}。`,
+  manifest_alias_across_items: `${at}同一列表项中，此别名之前没有锚点 &{alias}。这么大的列表是逐项读取的，各项之间不能共用锚点。`,
+  manifest_missing_separator: `${at}"{key}" 在同一文档中再次出现。请在对象之间加一行 "---"。`,
+  manifest_not_an_object: `${at}"{text}" 不是 Kubernetes 对象。请提供 YAML 或 JSON，例如 "kubectl get -o yaml" 的输出。`,
+  manifest_missing_field: `${atField}此字段是必填的，但缺失或为空。`,
+  manifest_too_long: `${atField}此值有 {length, number} 个字符，超过了 {limit} 个的上限。`,
+  manifest_unquoted: `${atField}Kubernetes 会把 {text} 读作{type, select, boolean {布尔值} other {数字}}，而这里需要字符串。请加上引号："{text}"。`,
+  manifest_wrong_type: `${atField}Kubernetes 在这里需要{expected, select, string {字符串} boolean {不带引号的 true 或 false} integer {不带引号的整数} quantity {数量（如 250m 或 2Gi）} percentage {整数或百分比} list {列表（每项以 "- " 开头）} other {对象}}，而不是 {found}。`,
+  manifest_misspelt_field: `${atField}Kubernetes 没有这个字段，请写作 "{meant}"。`,
+  manifest_misplaced_field: `${atField}Kubernetes 在这里没有这个字段。"{meant}" 应位于{meant, select, taints {节点的 spec 中} nodeAffinity { affinity 之下} other { Pod 规约中，与 containers 同级}}。`,
+  manifest_unknown_field: `${atField}Kubernetes 没有这个字段。这里可用的字段有：{known}。`,
+  manifest_misspelt_value: `${atField}Kubernetes 不接受 "{value}"，请准确写作 "{meant}"。`,
+  manifest_unknown_value: `${atField}Kubernetes 不接受 "{value}"，请使用以下之一：{known}。`,
+  manifest_value_count: `${atField}运算符 {operator} {wanted, select, none {不能带值} one {必须恰好有一个值} other {至少需要一个值}}。`,
+  manifest_newer_value: `${atField}"{value}" 无法识别，可能来自更新版本的 Kubernetes。它会被保留，但依赖它的结论可能不准确。`,
+  manifest_comparison_off: `${atField}比较运算符被设为关闭，因此 Gt 和 Lt 不匹配任何污点。`,
+  manifest_repeated_object: `${at}{object} 再次出现，以后出现的为准。`,
+  manifest_repeated_key: `${at}键 "{key}" 再次出现。与 kubectl 一样，以后出现的值为准。`,
+  manifest_no_kind: `${at}已跳过没有 kind 的内容。`,
+  manifest_kind_not_judged: `${at}不会读取此 {kind} 的模板。如果输入中有它的 Pod，则依据这些 Pod 判断。`,
+  manifest_one_page: `${at}此列表只是更长列表中的一页，可能缺少对象。`,
+  manifest_more_notes: '另有 {count, number} 条同类提示未显示。',
+  manifest_key_empty: atField + scheduling.key_empty,
+  manifest_key_many_slashes: atField + scheduling.key_many_slashes,
+  manifest_key_prefix_too_long: atField + scheduling.key_prefix_too_long,
+  manifest_key_prefix_malformed: atField + scheduling.key_prefix_malformed,
+  manifest_key_name_too_long: atField + scheduling.key_name_too_long,
+  manifest_key_name_malformed: atField + scheduling.key_name_malformed,
+  manifest_value_too_long: atField + scheduling.value_too_long,
+  manifest_value_malformed: atField + scheduling.value_malformed,
+  manifest_taint_effect_missing: atField + scheduling.taint_effect_missing,
+  manifest_taint_repeated: atField + scheduling.taint_repeated,
+  manifest_toleration_empty_key_needs_exists: atField + scheduling.toleration_empty_key_needs_exists,
+  manifest_toleration_exists_with_value: atField + scheduling.toleration_exists_with_value,
+  manifest_toleration_needs_integer: atField + scheduling.toleration_needs_integer,
+  manifest_toleration_seconds_need_no_execute: atField + scheduling.toleration_seconds_need_no_execute,
+};

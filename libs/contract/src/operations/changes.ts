@@ -1,0 +1,138 @@
+import { taintEffects } from '@taintdeck/scheduling';
+import { z } from 'zod';
+import { reason, subject } from '../kubernetes-shapes';
+import { operation } from '../operation';
+import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
+
+export const change = named(
+  'Change',
+  z.object({
+    id: z.string(),
+    at: z.string().describe('When it was seen.'),
+    earliestAt: z.string().nullable().describe('Set when it happened at some time between this and `at`.'),
+    cluster: z.string(),
+    sequence: z.number(),
+    subject,
+    pool: z.string().nullable(),
+    type: z
+      .string()
+      .describe(
+        '`taints`, `tolerations`, `cordon`, `node-added`, `node-removed`, `node-recreated`, ' +
+          '`workload-added`, `workload-removed`, `baseline` or `gap`.',
+      ),
+    before: z.unknown().describe('The whole list of taints or tolerations; for `cordon`, a boolean.'),
+    after: z.unknown(),
+    actor: named(
+      'Actor',
+      z.object({
+        type: z.string().describe('`user`, `token`, `system` or `external`.'),
+        name: z.string().nullable().describe('Null for an outside change until an audit event names it.'),
+      }),
+    ),
+    audit: named(
+      'ChangeAudit',
+      z.object({
+        uncertain: z.boolean().describe('The named request may not be the one that made the change.'),
+        otherUsers: z.array(z.string()).describe('Whose requests could have made it as well.'),
+        impersonatedUser: z.string().nullable(),
+        userAgent: z.string().nullable(),
+      }),
+      'What the audit event that names an outside actor says.',
+    ).nullable(),
+    fieldManager: z.string().nullable().describe('A hint at the tool that wrote it. Never a person.'),
+    planId: z.string().nullable(),
+    reason: z.string().nullable().describe('The reason given for its plan.'),
+    approver: z.string().nullable(),
+    cause: reason.nullable().describe('Why there is a gap.'),
+    evictedCount: z.int().describe('The pods that it evicted, in the namespaces that you may see.'),
+    evicted: z
+      .array(named('ChangeEviction', z.object({ namespace: z.string(), name: z.string(), at: z.string() })))
+      .describe('Those pods. A list of changes gives the first ten of each.'),
+  }),
+);
+export type Change = Shape<typeof change>;
+
+export const changeSources = ['user', 'token', 'system', 'external'] as const;
+
+export const changeFilter = z.object({
+  ...clusterFilter,
+  node: z.string().optional(),
+  pool: z.string().optional().describe('The pool that the node was in at the time.'),
+  kind: z.string().optional().describe('Of the subject, such as `Deployment`.'),
+  namespace: z.string().optional(),
+  name: z.string().optional().describe('Of the subject.'),
+  key: z.string().optional().describe('Of a taint or toleration that was added, removed or altered.'),
+  effect: z.enum(taintEffects).optional(),
+  actor: z.string().optional().describe('A user or token, or the Kubernetes user of an audit event.'),
+  source: z.enum(changeSources).optional().describe('The type of actor.'),
+  type: z.array(z.string()).max(20).optional(),
+  planId: z.string().optional(),
+  since: instant.optional(),
+  until: instant.optional(),
+  withGaps: z
+    .boolean()
+    .optional()
+    .describe(
+      'Adds the gaps in these clusters, whatever the other filters, and the changes that were seen ' +
+        'after `until` but may have happened before it.',
+    ),
+});
+export type ChangeFilter = Shape<typeof changeFilter>;
+
+export const listChanges = operation({
+  name: 'changes',
+  method: 'GET',
+  path: '/changes',
+  summary: 'List changes, newest first',
+  access: 'read',
+  params: changeFilter.extend(pageParams),
+  output: named('ChangePage', z.object(pageFields(change))),
+});
+
+export const exportChanges = operation({
+  name: 'exportChanges',
+  method: 'GET',
+  path: '/changes/export',
+  summary: 'Export changes as CSV or JSON Lines, newest first',
+  access: 'audit',
+  transfer: 'download',
+  params: changeFilter.extend({ format: z.enum(['csv', 'jsonl']).default('csv') }),
+  output: z.string(),
+});
+
+export const getChange = operation({
+  name: 'change',
+  method: 'GET',
+  path: '/changes/{id}',
+  summary: 'Get one change, with every pod that it evicted',
+  access: 'read',
+  params: z.object({ id: z.string() }),
+  output: change,
+});
+
+const historyEntry = named(
+  'HistoryEntry',
+  z.object({
+    change: change,
+    fold: z.string().nullable().describe('`plan` or `flapping`; null for a single change.'),
+    changeCount: z.int(),
+    subjectCount: z.int(),
+    clusters: z.array(z.string()),
+    pools: z.array(z.string()),
+    keys: z.array(z.string()),
+    firstAt: z.string(),
+    evictedCount: z.int(),
+  }),
+  'One change or several. `change` is the newest of them.',
+);
+export type HistoryEntry = Shape<typeof historyEntry>;
+
+export const listHistoryEntries = operation({
+  name: 'historyEntries',
+  method: 'GET',
+  path: '/history/entries',
+  summary: "List changes with each plan's, and each node's flapping system taints, folded into one entry",
+  access: 'read',
+  params: changeFilter.extend(pageParams),
+  output: named('HistoryEntryPage', z.object(pageFields(historyEntry))),
+});

@@ -1,0 +1,215 @@
+import { z } from 'zod';
+import { labels, reason } from '../kubernetes-shapes';
+import { operation } from '../operation';
+import { done, named, pageFields, pageParams, type Shape } from '../shape';
+
+export const clusterName = z
+  .string()
+  .min(1)
+  .max(253)
+  .regex(
+    /^(?!\.\.?$)[^\s*\p{C}]([^*\p{C}]*[^\s*\p{C}])?$/u,
+    'a name holds no * or control character, and no space at either end',
+  );
+
+export const cluster = named(
+  'Cluster',
+  z.object({
+    name: z.string(),
+    labels,
+    status: z.string().describe('`syncing`, `live`, `unreachable` or `snapshot`.'),
+    observedAt: z.string().nullable().describe('When the data was last known to be current.'),
+    error: reason.nullable(),
+    nodeCount: z.int(),
+    taintedNodeCount: z.int(),
+    podCount: z.int().describe('Pods in the namespaces that you may see.'),
+    source: z.string().describe('`kubeconfig`, `service-account`, `pasted`, `snapshot` or `sample`.'),
+    server: z.string().nullable().describe('The API server. Shown to admins only.'),
+    version: z.string().nullable(),
+    unreadable: z.array(named('UnreadableKind', z.object({ kind: z.string(), reason }))),
+    polling: z.array(z.string()).describe('Kinds that cannot be watched, and are listed at an interval.'),
+    poolLabel: z.string().nullable().describe('The label that names pools, set or detected.'),
+    settings: named(
+      'ClusterSettings',
+      z.object({ comparisonOperators: z.boolean(), poolLabel: z.string().nullable() }),
+    ),
+    replaced: z.boolean().describe('Another cluster answers at its address; writes wait for an admin.'),
+    recordedSince: z.string().nullable().describe('The earliest instant that `at` can show.'),
+  }),
+);
+export type Cluster = Shape<typeof cluster>;
+
+const byName = z.object({ name: z.string() });
+const kubeconfig = z.string().min(1).describe('The text of the file.');
+
+export const listClusters = operation({
+  name: 'clusters',
+  method: 'GET',
+  path: '/clusters',
+  summary: 'List clusters by name',
+  access: 'read',
+  params: z.object({ ...pageParams, selector: z.string().optional() }),
+  output: named('ClusterPage', z.object(pageFields(cluster))),
+});
+
+export const getCluster = operation({
+  name: 'cluster',
+  method: 'GET',
+  path: '/clusters/{name}',
+  summary: 'Get a cluster',
+  access: 'read',
+  params: byName,
+  output: cluster,
+});
+
+export const addCluster = operation({
+  name: 'addCluster',
+  method: 'POST',
+  path: '/clusters',
+  summary: 'Add a cluster from a kubeconfig with inline credentials',
+  access: 'admin',
+  status: 201,
+  body: named(
+    'ClusterInput',
+    z.strictObject({
+      name: clusterName,
+      kubeconfig,
+      context: z.string().optional(),
+      labels: labels.optional(),
+    }),
+  ),
+  output: cluster,
+});
+
+export const updateCluster = operation({
+  name: 'updateCluster',
+  method: 'PATCH',
+  path: '/clusters/{name}',
+  summary: 'Change the labels, settings or credentials of a cluster',
+  access: 'admin',
+  params: byName,
+  body: named(
+    'ClusterUpdateInput',
+    z.strictObject({
+      labels: labels.optional().describe('Replaces all labels.'),
+      poolLabel: z.string().min(1).max(317).nullable().optional().describe('Null detects it.'),
+      comparisonOperators: z.boolean().optional().describe('Whether Gt and Lt tolerations match.'),
+      kubeconfig: kubeconfig.optional(),
+      context: z.string().optional(),
+      confirmReplacement: z.boolean().optional().describe('Accept the cluster that now answers.'),
+    }),
+  ),
+  output: cluster,
+});
+
+export const removeCluster = operation({
+  name: 'removeCluster',
+  method: 'DELETE',
+  path: '/clusters/{name}',
+  summary: 'Stop watching a cluster and erase its credentials. Its history stays',
+  access: 'admin',
+  params: byName,
+  output: done,
+});
+
+export const putSnapshot = operation({
+  name: 'putSnapshot',
+  method: 'PUT',
+  path: '/clusters/{name}/snapshot',
+  summary: 'Create or update a read-only cluster from YAML or JSON',
+  access: 'admin',
+  transfer: 'upload',
+  params: z.object({ name: clusterName }),
+  output: named('Snapshot', cluster.extend({ notes: z.array(reason) })),
+});
+
+export const addSampleFleet = operation({
+  name: 'addSampleFleet',
+  method: 'POST',
+  path: '/sample-fleet',
+  summary: 'Add three sample snapshot clusters',
+  access: 'admin',
+  status: 201,
+  output: listClusters.output,
+});
+
+export const removeSampleFleet = operation({
+  name: 'removeSampleFleet',
+  method: 'DELETE',
+  path: '/sample-fleet',
+  summary: 'Remove the sample clusters',
+  access: 'admin',
+  output: done,
+});
+
+export const inspectKubeconfig = operation({
+  name: 'inspectKubeconfig',
+  method: 'POST',
+  path: '/kubeconfig/inspect',
+  summary: 'List the contexts of a kubeconfig, and why any cannot be used',
+  access: 'admin',
+  body: named('KubeconfigInput', z.strictObject({ kubeconfig })),
+  output: named(
+    'KubeconfigContexts',
+    z.object({
+      currentContext: z.string().nullable(),
+      contexts: z.array(
+        named(
+          'KubeconfigContext',
+          z.object({ name: z.string(), server: z.string().nullable(), refusal: reason.nullable() }),
+        ),
+      ),
+    }),
+  ),
+});
+
+const connectionTest = named(
+  'ConnectionTest',
+  z.object({
+    version: z.string().nullable(),
+    error: reason.nullable(),
+    permissions: z.array(
+      named(
+        'Permission',
+        z.object({
+          verb: z.string(),
+          group: z.string(),
+          resource: z.string(),
+          purpose: z.string().describe('`read` or `edit`.'),
+          allowed: z.boolean(),
+        }),
+      ),
+    ),
+  }),
+);
+export type ConnectionTest = Shape<typeof connectionTest>;
+
+export const testKubeconfig = operation({
+  name: 'testKubeconfig',
+  method: 'POST',
+  path: '/kubeconfig/test',
+  summary: 'Connect with a kubeconfig and check its permissions, storing nothing',
+  access: 'admin',
+  body: named('KubeconfigTestInput', z.strictObject({ kubeconfig, context: z.string().optional() })),
+  output: connectionTest,
+});
+
+export const testCluster = operation({
+  name: 'testCluster',
+  method: 'POST',
+  path: '/clusters/{name}/test',
+  summary: 'Check the connection and permissions of a cluster',
+  access: 'admin',
+  params: byName,
+  output: connectionTest,
+});
+
+export const getRbacManifest = operation({
+  name: 'rbacManifest',
+  method: 'GET',
+  path: '/rbac-manifest',
+  summary: 'The least-privilege RBAC manifest for a cluster',
+  access: 'read',
+  params: z.object({ mode: z.enum(['read-only', 'editing']).default('read-only') }),
+  output: named('RbacManifest', z.object({ yaml: z.string() })),
+});

@@ -1,0 +1,42 @@
+import { taintEffects } from '@taintdeck/scheduling';
+import { z } from 'zod';
+import { named, type Shape } from '../shape';
+
+export const roles = ['viewer', 'auditor', 'editor', 'approver', 'admin'] as const;
+export type Role = (typeof roles)[number];
+
+const patterns = z.array(z.string().min(1).max(317)).min(1).max(100);
+
+export const grant = named(
+  'Grant',
+  z.strictObject({
+    role: z.enum(roles),
+    clusters: patterns.optional(),
+    nodeSelector: z.string().min(1).max(2000).optional(),
+    taintKeys: patterns.optional(),
+    effects: z
+      .array(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']))
+      .min(1)
+      .optional(),
+    namespaces: patterns.optional(),
+  }),
+  'A role within scopes. A scope left out means all, except that NoExecute is never implied for an editor.',
+);
+export type Grant = Shape<typeof grant>;
+
+export const grantList = z.array(grant).max(50);
+
+/** NoExecute deletes pods, so an editor has it only by name. */
+export function effectsOf({ role, effects }: Grant): readonly string[] {
+  return effects ?? (role === 'editor' ? ['NoSchedule', 'PreferNoSchedule'] : taintEffects);
+}
+
+/** A grant that names only namespaces is about workloads. */
+export function reachesTaints({ nodeSelector, namespaces }: Grant): boolean {
+  return nodeSelector !== undefined || namespaces === undefined;
+}
+
+/** A grant that names only nodes is about nodes. */
+export function reachesTolerations({ nodeSelector, namespaces }: Grant): boolean {
+  return namespaces !== undefined || nodeSelector === undefined;
+}

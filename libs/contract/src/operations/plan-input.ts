@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { tolerationInput } from '../kubernetes-shapes';
+import { instant, named, type Shape } from '../shape';
+
+const name = z.string().min(1).max(253);
+const effect = z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']);
+const selector = z.string().trim().min(1).max(2000);
+
+const clusterChoice = {
+  clusters: z.array(name).min(1).max(1000).optional().describe('Give this or `clusterSelector`.'),
+  clusterSelector: selector.optional(),
+};
+
+const taintEditInput = named(
+  'TaintEditInput',
+  z.strictObject({
+    ...clusterChoice,
+    nodes: z.array(name).min(1).max(10_000).optional().describe('Give this, `selector`, `pool` or `all`.'),
+    selector: selector.optional(),
+    pool: name.optional(),
+    all: z.boolean().optional(),
+    specs: z
+      .array(z.string().max(500))
+      .max(50)
+      .default([])
+      .describe('As for kubectl: `k=v:Effect`, `k:Effect`, `k:Effect-` or `k-`.'),
+    overwrite: z.boolean().default(false),
+    changeEffects: z
+      .array(
+        named('EffectChangeInput', z.strictObject({ key: z.string().max(500), from: effect, to: effect })),
+      )
+      .max(50)
+      .default([])
+      .describe('Gives a taint another effect in one write. Each node keeps its own value.'),
+    cordon: z.boolean().optional().describe('True cordons, false uncordons.'),
+  }),
+);
+export type TaintEditInput = Shape<typeof taintEditInput>;
+
+export const editableKinds = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'CronJob',
+  'Job',
+  'Pod',
+] as const;
+
+const tolerations = z.array(tolerationInput).max(200).optional();
+
+const tolerationEditInput = named(
+  'TolerationEditInput',
+  z.strictObject({
+    ...clusterChoice,
+    kind: z.enum(editableKinds),
+    namespace: name.default('default'),
+    name,
+    add: tolerations,
+    remove: tolerations,
+    set: tolerations.describe('The whole list, in order, instead of `add` and `remove`.'),
+  }),
+);
+export type TolerationEditInput = Shape<typeof tolerationEditInput>;
+
+export const planReason = z.string().trim().min(1).max(2000);
+
+export const planInput = named(
+  'PlanInput',
+  z.strictObject({
+    reason: planReason,
+    taints: z.array(taintEditInput).max(1000).default([]),
+    tolerations: z.array(tolerationEditInput).max(1000).default([]),
+    strategy: z
+      .enum(['direct', 'drain'])
+      .default('direct')
+      .describe(
+        '`drain` moves pods through the Eviction API, so that budgets hold, before adding NoExecute.',
+      ),
+    drainTimeoutSeconds: z.int().min(1).max(86_400).default(600),
+    fenceFirst: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Put NoSchedule on all targets of a cluster before the first NoExecute. A drain always does.',
+      ),
+    waves: named(
+      'WavesInput',
+      z.strictObject({
+        canary: z.int().min(0).max(10_000).default(1).describe('Targets in the first wave; 0 for no canary.'),
+        size: z.int().min(1).max(10_000).optional().describe('Without it, a wave is a whole cluster.'),
+        pauseSeconds: z.int().min(0).max(86_400).default(0),
+      }),
+      'Go cluster by cluster, and stop at the first failure.',
+    ).optional(),
+    expiresAt: instant.optional().describe('Undo it then.'),
+  }),
+);
+export type PlanInput = Shape<typeof planInput>;
+
+export const planPreviewInput = named(
+  'PlanPreviewInput',
+  planInput.extend({
+    reason: z.string().max(2000).optional(),
+    askApiServer: z.boolean().default(true).describe('False leaves out the dry runs, as while typing.'),
+  }),
+);
+export type PlanPreviewInput = Shape<typeof planPreviewInput>;

@@ -1,0 +1,189 @@
+import { z } from 'zod';
+import { reason, subject, toleration } from '../kubernetes-shapes';
+import { named, type Shape } from '../shape';
+import { harmDifference, impact, impactSummary } from './impact';
+
+const cluster = z.string();
+const person = named('PlanActor', z.object({ type: z.string(), name: z.string() }));
+
+const planStep = named(
+  'PlanStep',
+  z.object({
+    cluster,
+    subject,
+    pool: z.string().nullable(),
+    wave: z.int().describe('Counted from 0.'),
+    before: z
+      .array(toleration)
+      .describe('The whole list: the taints of a node, or the tolerations of a workload.'),
+    after: z.array(toleration).describe('As planned, and once applied, as written.'),
+    cordon: named('CordonChange', z.object({ before: z.boolean(), after: z.boolean() })).nullable(),
+    status: z.string().describe('`pending`, `applied`, `unchanged`, `conflict`, `failed` or `skipped`.'),
+    fenced: z.boolean().describe('It carries the NoSchedule fence, and not yet the final taint.'),
+    reason: reason.nullable().describe('Why it is a conflict, failed or was skipped.'),
+    undone: reason.nullable().describe('Set when something outside Taintdeck undid it soon after.'),
+    finishedAt: z.string().nullable(),
+  }),
+);
+export type PlanStep = Shape<typeof planStep>;
+
+const planWarning = named(
+  'PlanWarning',
+  z.object({
+    severity: z.string().describe('`error`, `warning` or `info`.'),
+    cluster,
+    subject: subject.nullable().describe('The first of the targets that it concerns.'),
+    count: z.int().describe('How many targets it concerns.'),
+    taint: z.string().nullable(),
+    reason,
+  }),
+);
+export type PlanWarning = Shape<typeof planWarning>;
+
+const planSnippet = named(
+  'PlanSnippet',
+  z.object({
+    cluster,
+    purpose: z.string().describe('`pool`: the durable change. `patch`: the tolerations, for Git.'),
+    title: z.string().describe('The pool, or the workload.'),
+    subject: subject.nullable(),
+    platform: z.string().nullable(),
+    language: z.string().describe('`shell` or `yaml`.'),
+    text: z.string(),
+  }),
+);
+export type PlanSnippet = Shape<typeof planSnippet>;
+
+const previewFields = {
+  impact,
+  steps: z.array(planStep),
+  warnings: z.array(planWarning).describe('Worst first.'),
+  blockers: z.array(planWarning).describe('While there is one, it cannot be applied.'),
+  snippets: z.array(planSnippet),
+  waveCount: z.int(),
+  approvalReasons: z.array(reason).describe('Why it needs a second person. Empty when it does not.'),
+};
+
+export const planPreview = named('PlanPreview', z.object(previewFields));
+export type PlanPreview = Shape<typeof planPreview>;
+
+export const planSummary = named(
+  'PlanSummary',
+  z.object({
+    id: z.string(),
+    status: z
+      .string()
+      .describe(
+        '`planned`, `awaiting_approval`, `applying`, `applied`, `partly_applied`, `failed`, `stale` or `cancelled`.',
+      ),
+    reason: z.string(),
+    origin: z.string().describe('`edit`, `revert`, `expiry` or `undo`.'),
+    sourcePlanId: z.string().nullable().describe('The plan that it reverses, or is a fresh preview of.'),
+    sourceChangeId: z.string().nullable().describe('The change record that it undoes.'),
+    strategy: z.string(),
+    clusters: z.array(z.string()),
+    changes: z
+      .array(z.string())
+      .describe('What it does, in brief: `k=v:NoSchedule`, `k:NoExecute-`, `cordon`.'),
+    author: person,
+    appliedBy: person.nullable(),
+    createdAt: z.string(),
+    updatedAt: z.string(),
+    appliedAt: z.string().nullable(),
+    finishedAt: z.string().nullable(),
+    outcome: reason.nullable().describe('Why it stopped, or is stopping.'),
+    impact: impactSummary,
+    progress: named(
+      'PlanProgress',
+      z.object({
+        total: z.int(),
+        pending: z.int(),
+        applied: z.int(),
+        unchanged: z.int(),
+        conflict: z.int(),
+        failed: z.int(),
+        skipped: z.int(),
+      }),
+    ),
+    wave: z.int().describe('The wave that is running, or ran last.'),
+    waveCount: z.int(),
+    nextWaveAt: z.string().nullable().describe('Set during a pause between waves.'),
+    approvalReasons: previewFields.approvalReasons,
+    approval: named(
+      'PlanApproval',
+      z.object({
+        decision: z.string().describe('`approved`, `rejected` or `break-glass`.'),
+        by: person,
+        at: z.string(),
+        comment: z.string().nullable(),
+      }),
+    ).nullable(),
+    expiresAt: z.string().nullable(),
+    expiry: named(
+      'PlanExpiry',
+      z.object({
+        status: z.string().describe('`unarmed` until applied; then `scheduled`, `started` or `cancelled`.'),
+        planId: z.string().nullable().describe('The linked plan that undoes it, once started.'),
+      }),
+    ).nullable(),
+  }),
+);
+export type PlanSummary = Shape<typeof planSummary>;
+
+const planAction = named(
+  'PlanAction',
+  z.object({
+    name: z
+      .string()
+      .describe(
+        '`apply`, `approve`, `reject`, `break-glass`, `cancel`, `retry`, `revert`, `refresh` or `extend`.',
+      ),
+    refusal: reason.nullable().describe('Why you may not. Null when you may.'),
+  }),
+);
+export type PlanAction = Shape<typeof planAction>;
+
+const drainWait = named(
+  'DrainWait',
+  z.object({
+    cluster,
+    deadline: z.string(),
+    remaining: z.int().describe('Pods still to move, also those that you may not see.'),
+    waitingOn: z.array(
+      named('WaitingPod', z.object({ namespace: z.string(), pod: z.string(), node: z.string(), reason })),
+    ),
+  }),
+);
+
+const actualEvictions = named(
+  'ActualEvictions',
+  z.object({
+    count: z.int().describe('Includes those that you may not see.'),
+    unpredicted: z.int(),
+    pods: z.array(
+      named(
+        'EvictedPod',
+        z.object({ cluster, namespace: z.string(), pod: z.string(), at: z.string(), predicted: z.boolean() }),
+      ),
+    ),
+  }),
+);
+
+export const plan = named(
+  'Plan',
+  planSummary.extend({
+    ...previewFields,
+    fenceFirst: z.boolean(),
+    actions: z.array(planAction).describe('What can be done with it in its present status.'),
+    difference: z.array(harmDifference).describe('What made it stale.'),
+    draining: z.array(drainWait).describe('What a drain waits on, or was waiting on when it stopped.'),
+    evicted: actualEvictions,
+    lateMatches: z
+      .array(named('LateMatch', z.object({ cluster, name: z.string() })))
+      .describe('Nodes that match its selector now, and did not when it was made. They are never added.'),
+    linkedPlans: z
+      .array(named('LinkedPlan', z.object({ id: z.string(), origin: z.string(), status: z.string() })))
+      .describe('Its reverts, its expiry and its fresh previews.'),
+  }),
+);
+export type Plan = Shape<typeof plan>;

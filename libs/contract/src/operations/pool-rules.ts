@@ -1,0 +1,172 @@
+import { z } from 'zod';
+import { operation } from '../operation';
+import { done, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { poolSnippet, preparedPlan } from './findings';
+import { missingClusters } from './nodes';
+import { editableKinds, planReason } from './plan-input';
+import { plan } from './plan-shapes';
+
+const name = z.string().min(1).max(253);
+const selector = z.string().trim().min(1).max(2000);
+const taint = z.string().trim().min(1).max(500);
+const names = z.array(z.string());
+const byName = z.object({ name: z.string() });
+
+const clusterChoice = {
+  clusters: z.array(name).min(1).max(1000).optional().describe('Only the clusters of these names.'),
+  clusterSelector: selector.optional().describe('Only the clusters with these labels.'),
+};
+
+export const poolRuleInput = named(
+  'PoolRuleInput',
+  z.strictObject({
+    name,
+    description: z.string().trim().min(1).max(2000).optional(),
+    ...clusterChoice,
+    selector: selector.optional().describe('Only the nodes with these labels.'),
+    carry: taint.optional().describe('The taint that they must have. Give this or `never`.'),
+    never: taint.optional().describe('`key`, `key:Effect` or `key=value:Effect`.'),
+  }),
+);
+
+export const poolRule = named(
+  'PoolRule',
+  z.object({
+    name: z.string(),
+    description: z.string().optional(),
+    clusters: names.optional(),
+    clusterSelector: z.string().optional(),
+    selector: z.string().optional(),
+    carry: z.string().optional(),
+    never: z.string().optional(),
+    updatedAt: instant,
+    updatedBy: z.string(),
+    nodeCount: z.int().describe('The nodes that it covers, in the clusters that you may see.'),
+    breachCount: z.int().describe('Those that break it and are not muted.'),
+    mutedCount: z.int(),
+    mayChange: z.boolean(),
+  }),
+);
+export type PoolRuleView = Shape<typeof poolRule>;
+
+export const listPoolRules = operation({
+  name: 'poolRules',
+  method: 'GET',
+  path: '/pool-rules',
+  summary: 'List the rules for which taints nodes carry, and whether they hold',
+  access: 'read',
+  params: z.object(pageParams),
+  output: named('PoolRulePage', z.object({ ...pageFields(poolRule), missing: missingClusters })),
+});
+
+export const createPoolRule = operation({
+  name: 'createPoolRule',
+  method: 'POST',
+  path: '/pool-rules',
+  summary: 'Add a pool rule. Changes nothing in any cluster',
+  access: 'edit',
+  status: 201,
+  body: poolRuleInput,
+  output: poolRule,
+});
+
+export const updatePoolRule = operation({
+  name: 'updatePoolRule',
+  method: 'PUT',
+  path: '/pool-rules/{name}',
+  summary: 'Replace a pool rule',
+  access: 'edit',
+  params: byName,
+  body: poolRuleInput,
+  output: poolRule,
+});
+
+export const deletePoolRule = operation({
+  name: 'deletePoolRule',
+  method: 'DELETE',
+  path: '/pool-rules/{name}',
+  summary: 'Delete a pool rule. Its taints stay',
+  access: 'edit',
+  params: byName,
+  output: done,
+});
+
+export const getPoolRuleFix = operation({
+  name: 'poolRuleFix',
+  method: 'GET',
+  path: '/pool-rules/{name}/fix',
+  summary: 'One prepared plan for all the nodes that break a rule, and the change for each pool',
+  access: 'read',
+  params: byName,
+  output: named(
+    'PoolRuleFix',
+    z.object({
+      plan: preparedPlan.nullable(),
+      leftOut: names.describe('Clusters with such nodes that are not live, and so are not in the plan.'),
+      snippets: z.array(named('ClusterSnippet', z.object({ cluster: z.string(), snippet: poolSnippet }))),
+    }),
+  ),
+});
+
+export const exportPoolRules = operation({
+  name: 'exportPoolRules',
+  method: 'GET',
+  path: '/pool-rules-file',
+  summary: 'The pool rules as YAML',
+  access: 'read',
+  transfer: 'download',
+  output: z.string(),
+});
+
+export const applyPoolRules = operation({
+  name: 'applyPoolRules',
+  method: 'POST',
+  path: '/pool-rules-file',
+  summary: 'Add and replace pool rules from YAML: all of them, or none',
+  access: 'edit',
+  body: named(
+    'PoolRulesFileInput',
+    z.strictObject({
+      yaml: z.string().max(1_000_000),
+      prune: z.boolean().default(false).describe('Delete the rules that the file lacks.'),
+      dryRun: z.boolean().default(false),
+    }),
+  ),
+  output: named(
+    'PoolRuleChanges',
+    z.object({ created: names, changed: names, unchanged: names, deleted: names }),
+  ),
+});
+
+export const dedicatePool = operation({
+  name: 'dedicatePool',
+  method: 'POST',
+  path: '/dedications',
+  summary: "Save a rule, and one plan with a pool's taint and its team's tolerations. Applies nothing",
+  access: 'edit',
+  status: 201,
+  body: named(
+    'DedicationInput',
+    z.strictObject({
+      name: name.describe('Of the rule.'),
+      reason: planReason,
+      ...clusterChoice,
+      selector,
+      taint,
+      overwrite: z.boolean().default(false),
+      workloads: z
+        .array(named('WorkloadInput', z.strictObject({ kind: z.enum(editableKinds), namespace: name, name })))
+        .max(1000)
+        .default([])
+        .describe('Each is given the toleration in every chosen cluster that has it.'),
+    }),
+  ),
+  output: named(
+    'Dedication',
+    z.object({
+      plan,
+      rule: poolRule,
+      pinning: z.string().describe("The YAML that the team's pod specs still need, to stay on the pool."),
+    }),
+  ),
+});

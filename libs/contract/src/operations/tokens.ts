@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { operation } from '../operation';
+import { instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { grant, grantList } from './grants';
+import { userName } from './session';
+
+const apiToken = named(
+  'ApiToken',
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    status: z.string().describe('`active`, `expired` or `revoked`.'),
+    grants: z.array(grant),
+    createdBy: z.string(),
+    userId: z.string().nullable().describe('The user whose rights bound it; null under the admin token.'),
+    createdAt: z.string(),
+    expiresAt: z.string(),
+    lastUsedAt: z.string().nullable().describe('To the minute.'),
+  }),
+);
+export type ApiToken = Shape<typeof apiToken>;
+
+const byId = z.object({ id: z.string() });
+
+export const listTokens = operation({
+  name: 'tokens',
+  method: 'GET',
+  path: '/tokens',
+  summary: 'List your API tokens, or as an admin all of them',
+  access: 'signed-in',
+  params: z.object(pageParams),
+  output: named('ApiTokenPage', z.object(pageFields(apiToken))),
+});
+
+export const createToken = operation({
+  name: 'createToken',
+  method: 'POST',
+  path: '/tokens',
+  summary: 'Create an API token with at most your own rights',
+  access: 'signed-in',
+  status: 201,
+  body: named(
+    'TokenInput',
+    z.strictObject({
+      name: userName,
+      grants: grantList,
+      expiresAt: instant.optional().describe('In 90 days unless given.'),
+    }),
+  ),
+  output: named('NewApiToken', apiToken.extend({ token: z.string().describe('Shown only this once.') })),
+});
+
+export const updateToken = operation({
+  name: 'updateToken',
+  method: 'PATCH',
+  path: '/tokens/{id}',
+  summary: 'Replace the grants of an API token',
+  access: 'signed-in',
+  params: byId,
+  body: named('TokenUpdateInput', z.strictObject({ grants: grantList })),
+  output: apiToken,
+});
+
+export const revokeToken = operation({
+  name: 'revokeToken',
+  method: 'DELETE',
+  path: '/tokens/{id}',
+  summary: 'Revoke an API token, and every token that was made with it',
+  access: 'signed-in',
+  params: byId,
+  output: apiToken,
+});

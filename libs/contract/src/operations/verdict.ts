@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { reason, taint, toleration } from '../kubernetes-shapes';
+import { atParam, named, type Shape } from '../shape';
+
+export const inCluster = { cluster: z.string(), ...atParam };
+
+export const workloadName = {
+  kind: z.string().min(1).max(253).describe('As Kubernetes spells it, such as `Deployment` or `Pod`.'),
+  namespace: z.string().min(1).max(253).default('default'),
+  name: z.string().min(1).max(253),
+};
+
+export const unknownParts = z
+  .array(reason)
+  .describe('What could not be read or is not recorded. What depends on it is null or left out, never zero.');
+
+export const tolerationOrigin = z
+  .string()
+  .describe('`declared`, `daemonset-controller`, `admission` or `runtime-class`.');
+
+export const evictedAfterSeconds = z
+  .number()
+  .nullable()
+  .describe('For a pod that is on the node: 0 is at once, null is never.');
+
+export const runningPods = z.int().nullable().describe('Pods there now. Null when pods are unknown.');
+
+const fit = z.string().describe('`fits`, `discouraged`, `evicted-later`, `blocked` or `not-selected`.');
+
+const sourcedFields = {
+  toleration,
+  origin: tolerationOrigin,
+  index: z.int().describe('Its place in the list of the pod, from 0.'),
+};
+
+export const sourcedToleration = named('SourcedToleration', z.object(sourcedFields));
+export type SourcedToleration = Shape<typeof sourcedToleration>;
+
+export const taintMatch = named(
+  'TaintMatch',
+  z.object({ taint, ...sourcedFields }),
+  'A taint and the first toleration that matches it, which is the one that Kubernetes goes by.',
+);
+export type TaintMatch = Shape<typeof taintMatch>;
+
+export const blocker = named(
+  'Blocker',
+  z.object({
+    type: z
+      .string()
+      .describe('`taint`, `cordon`, `node-name`, `node-selector`, `node-affinity` or `runtime-class`.'),
+    taint: taint.optional(),
+    reason,
+    nearMiss: reason.optional().describe('Why the toleration with the same key does not match.'),
+  }),
+);
+export type Blocker = Shape<typeof blocker>;
+
+export const verdict = named(
+  'Verdict',
+  z.object({
+    schedulable: z.boolean().describe('A new pod could be placed here. Free capacity plays no part.'),
+    fit,
+    blockers: z.array(blocker).describe('Every one, where the scheduler reports only the first.'),
+    matches: z.array(taintMatch),
+    evictedAfterSeconds,
+    discouragedBy: z.array(taint),
+    daemonSet: named(
+      'DaemonSetDecision',
+      z.object({ shouldRun: z.boolean(), shouldContinueRunning: z.boolean() }),
+    ).nullable(),
+    unmodelled: z.array(z.string()).describe('What is not modelled, and could still rule the node out.'),
+    notes: z.array(reason),
+    fix: z.array(toleration).describe('The narrowest tolerations that make it schedulable, where any can.'),
+  }),
+);
+export type Verdict = Shape<typeof verdict>;
+
+export const nodeGroup = named(
+  'NodeGroup',
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    pool: z.string().nullable(),
+    taints: z.array(taint),
+    unschedulable: z.boolean(),
+    nodeCount: z.int(),
+    node: z.string().nullable().describe('Set when this stands for one node of the unfolded group `id`.'),
+  }),
+  'The nodes of one pool that have the same taints and cordon.',
+);
+export type NodeGroup = Shape<typeof nodeGroup>;
+
+export const matrixCell = named(
+  'MatrixCell',
+  z.object({ fit, eligibleNodeCount: z.int(), running: runningPods, evictedAfterSeconds }),
+  'Where selectors split a group, `fit` is that of its best part.',
+);
+export type MatrixCell = Shape<typeof matrixCell>;
+
+export const groupPlacement = named(
+  'GroupPlacement',
+  z.object({
+    group: nodeGroup,
+    cell: matrixCell,
+    parts: z
+      .array(
+        named(
+          'GroupPart',
+          z.object({ nodeCount: z.int(), nodes: z.array(z.string()).describe('The first ten.'), verdict }),
+        ),
+      )
+      .describe('One verdict, or several where selectors split the group. The best comes first.'),
+  }),
+);
+export type GroupPlacement = Shape<typeof groupPlacement>;
