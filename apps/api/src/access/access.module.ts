@@ -1,0 +1,58 @@
+import { Global, Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { AccessChanges } from './access-changes';
+import { AccessLog } from './access-log';
+import { AccessGuard } from './access.guard';
+import { Authenticator } from './authenticator';
+import { AccessCheck } from './grants/access-check';
+import { Housekeeping } from './housekeeping';
+import { AccessLogReader } from './log/access-log-reader';
+import { AccessLogHandlers } from './log/access-log.handlers';
+import { RefusalLog } from './log/refusal-log';
+import { Account } from './people/account';
+import { AccountHandlers } from './people/account.handlers';
+import { Groups } from './people/groups';
+import { Invitations } from './people/invitations';
+import { PeopleHandlers } from './people/people.handlers';
+import { Setup } from './people/setup';
+import { Users } from './people/users';
+import { RateCounters } from './rate-counters';
+import { PasswordThrottle } from './sessions/password-throttle';
+import { SessionHandlers } from './sessions/session.handlers';
+import { Sessions } from './sessions/sessions';
+import { ExternalUsers } from './sso/external-users';
+import { IdentityProvider } from './sso/identity-provider';
+import { SingleSignOnController } from './sso/single-sign-on.controller';
+import { TokenHandlers } from './tokens/token.handlers';
+import { Tokens } from './tokens/tokens';
+
+const handlers = [AccessLogHandlers, AccountHandlers, PeopleHandlers, SessionHandlers, TokenHandlers];
+
+@Global()
+@Module({
+  controllers: [...handlers, SingleSignOnController],
+  providers: [
+    ...handlers,
+    AccessChanges,
+    AccessCheck,
+    AccessLog,
+    AccessLogReader,
+    Account,
+    Authenticator,
+    ExternalUsers,
+    Groups,
+    Housekeeping,
+    IdentityProvider,
+    Invitations,
+    PasswordThrottle,
+    RateCounters,
+    RefusalLog,
+    Sessions,
+    Setup,
+    Tokens,
+    Users,
+    { provide: APP_GUARD, useClass: AccessGuard },
+  ],
+  exports: [AccessLog, Authenticator, RefusalLog],
+})
+export class AccessModule {}

@@ -1,0 +1,15 @@
+export interface SealedColumn {
+  readonly table: string;
+  readonly column: string;
+  /** An SQL expression for the `owner` that the value was sealed for. */
+  readonly owner: string;
+}
+
+/** Every column that holds the output of `SecretBox.seal`. One left out here is lost when the key is rotated. */
+export const sealedColumns: readonly SealedColumn[] = [
+  // Pasted kubeconfigs.
+  { table: 'clusters', column: 'credentials', owner: 'id' },
+  { table: 'notification_channels', column: 'url', owner: 'id' },
+  { table: 'notification_channels', column: 'secret', owner: 'id' },
+  { table: 'notification_channels', column: 'previous_secret', owner: 'id' },
+];

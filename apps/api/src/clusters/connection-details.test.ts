@@ -1,0 +1,12 @@
+import { faultFor } from './connection-details';
+
+const timeout = { code: 'kube_timeout', params: { server: 'https://api.example', seconds: 30 } };
+const plugin = { code: 'kube_plugin_failed', params: { command: 'aws', message: 'no profile prod' } };
+
+it("keeps a cluster's address and its plugin's output for admins", () => {
+  expect([timeout, plugin].map((fault) => faultFor({ name: 'eu', seesConnection: false }, fault))).toEqual([
+    { code: 'kube_timeout', params: { server: 'eu', seconds: 30 } },
+    { code: 'cluster_credentials_failed', params: {} },
+  ]);
+  expect(faultFor({ name: 'eu', seesConnection: true }, plugin)).toEqual(plugin);
+});

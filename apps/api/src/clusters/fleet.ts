@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
+import type { Actor } from '../access/actor';
+import { holdsRole, sightOf, type RoleRule, type Sight } from '../access/sight';
+import type { NodeVersion } from '../history/versions';
+import { DomainError } from '../transport/domain-error';
+import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
+import { ClusterStates } from './cluster-states';
+import { faultFor } from './connection-details';
+import { visibleState } from './visible-state';
+
+export interface VisibleCluster extends ClusterEntry {
+  readonly sight: Sight;
+  readonly seesConnection: boolean;
+}
+
+export interface ClusterFilter {
+  readonly cluster?: string;
+  readonly clusters?: readonly string[];
+  /** The clusters that existed then, including any that have been removed since. */
+  readonly at?: string;
+}
+
+/**
+ * The clusters and their contents as one actor may see them. Every feature reads through here,
+ * so what is hidden cannot be told from what does not exist.
+ */
+@Injectable()
+export class Fleet {
+  constructor(
+    private readonly directory: ClusterDirectory,
+    private readonly states: ClusterStates,
+  ) {}
+
+  /** `selector` is matched against the labels of clusters. */
+  async clusters(
+    actor: Actor,
+    filter: ClusterFilter & { readonly selector?: string } = {},
+  ): Promise<VisibleCluster[]> {
+    const selector = filter.selector === undefined ? null : parseLabelSelector(filter.selector);
+    const entries =
+      filter.at === undefined ? await this.directory.active() : await this.existingAt(new Date(filter.at));
+    return visibleAmong(entries, actor, filter, 'read').filter(
+      ({ labels }) => !selector || matchesLabelSelector(selector, labels),
+    );
+  }
+
+  async cluster(actor: Actor, name: string, at?: string): Promise<VisibleCluster> {
+    const entries =
+      at === undefined ? [await this.directory.byName(name)] : await this.existingAt(new Date(at));
+    const [cluster] = visibleAmong(
+      entries.filter((entry) => entry !== null),
+      actor,
+      { cluster: name },
+      'read',
+    );
+    if (!cluster) throw notFound(name);
+    return cluster;
+  }
+
+  /** For history: a name also stands for the removed clusters that had it. `rule` keeps to grants of one role. */
+  async everSeen(
+    actor: Actor,
+    filter: ClusterFilter = {},
+    rule: RoleRule = 'read',
+  ): Promise<VisibleCluster[]> {
+    return visibleAmong(await this.directory.everSeen(), actor, filter, rule);
+  }
+
+  async state(cluster: VisibleCluster, at?: string): Promise<ClusterState> {
+    const state = at === undefined ? this.states.current(cluster) : this.states.at(cluster, new Date(at));
+    return visibleState(await state, cluster.sight);
+  }
+
+  nodes(cluster: VisibleCluster, at?: string): Promise<readonly NodeVersion[]> {
+    return this.states.nodes(cluster, at === undefined ? null : new Date(at));
+  }
+
+  /** Of the clusters that have had one name, the first that was not yet removed then. */
+  private async existingAt(at: Date): Promise<ClusterEntry[]> {
+    const entries = (await this.directory.everSeen()).filter(
+      ({ removedAt }) => removedAt === null || removedAt > at,
+    );
+    return entries.filter(({ name }, index) => name !== entries[index - 1]?.name);
+  }
+}
+
+function visibleAmong(
+  entries: readonly ClusterEntry[],
+  actor: Actor,
+  filter: ClusterFilter,
+  rule: RoleRule,
+): VisibleCluster[] {
+  const named = new Set([filter.cluster ?? [], filter.clusters ?? []].flat());
+  const visible = entries
+    .filter(({ name }) => named.size === 0 || named.has(name))
+    .flatMap((entry) => {
+      const sight = sightOf(actor, entry.name, rule);
+      return sight ? [asSeen(entry, sight, holdsRole(actor, 'admin'))] : [];
+    });
+  for (const { name } of visible) named.delete(name);
+  const [missing] = named;
+  if (missing !== undefined) throw notFound(missing);
+  return visible;
+}
+
+function asSeen(entry: ClusterEntry, sight: Sight, seesConnection: boolean): VisibleCluster {
+  const { name, error, health } = entry;
+  const reader = { name, seesConnection };
+  return {
+    ...entry,
+    sight,
+    seesConnection,
+    error: error && faultFor(reader, error),
+    health: {
+      ...health,
+      error: health.error && faultFor(reader, health.error),
+      unreadable: health.unreadable.map(({ kind, reason }) => ({ kind, reason: faultFor(reader, reason) })),
+    },
+  };
+}
+
+function notFound(name: string): DomainError {
+  return new DomainError('not-found', 'cluster_not_found', { name });
+}

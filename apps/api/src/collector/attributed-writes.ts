@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KubeError, type WriteResult } from '@taintdeck/kube';
+import type { ClusterRecord } from '@taintdeck/scheduling';
+import { draftChange } from '../history/change-record';
+import { DomainError } from '../transport/domain-error';
+import { changesBetween, facetsOf } from './facets';
+import type { Journal } from './journal';
+import type { PendingWrite, WriteIntent } from './pending-writes';
+import type { Recorder } from './recorder';
+
+const storeLimitMs = 15_000;
+const leaseMarginMs = 1000;
+const echoLimitMs = 120_000;
+
+/** Makes a write of ours and its echo from the watch one change record, with its author. */
+export class AttributedWrites {
+  constructor(
+    private readonly journal: Journal,
+    private readonly recorder: Recorder,
+  ) {}
+
+  async write<Written extends ClusterRecord>(
+    intent: WriteIntent,
+    send: () => Promise<WriteResult<Written>>,
+  ): Promise<WriteResult<Written>> {
+    const write: PendingWrite = { id: randomUUID(), intent, reply: null, since: Date.now() };
+    await this.storeIntent(write);
+    const release = this.recorder.hold(intent.subject);
+    try {
+      const result = await send();
+      if (result.outcome === 'written') this.confirm(write, result.record);
+      else this.settle(write);
+      return result;
+    } catch (error) {
+      const refused = error instanceof KubeError && error.status !== null && error.status < 500;
+      if (refused) this.settle(write);
+      else this.recorder.ledger.pending.add(write);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** False if some write that has been answered so far is still not back after this long. */
+  async echoedWithin(limitMs: number): Promise<boolean> {
+    const { pending } = this.recorder.ledger;
+    const awaited = new Set(pending.all().filter(({ reply }) => reply));
+    const deadline = performance.now() + limitMs;
+    while (pending.all().some((write) => awaited.has(write))) {
+      if (performance.now() > deadline) return false;
+      await sleep(10);
+    }
+    return true;
+  }
+
+  /** Call while in step with the cluster since `liveSince`: an echo that has not come by now never will. */
+  expire(now: number, liveSince: number): void {
+    const { pending } = this.recorder.ledger;
+    const overdue = pending.all().filter(({ since }) => now - Math.max(since, liveSince) > echoLimitMs);
+    pending.drop(overdue);
+    for (const write of overdue) this.settle(write);
+  }
+
+  /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
+  private async storeIntent(write: PendingWrite): Promise<void> {
+    const giveUp = new AbortController();
+    const tooSlow = sleep(storeLimitMs, undefined, { signal: giveUp.signal }).then(() => {
+      throw new DomainError('unavailable', 'database_unavailable');
+    });
+    try {
+      do {
+        this.journal.append({ intent: { id: write.id, intent: write.intent } });
+        await Promise.race([this.journal.flushed(), tooSlow]);
+      } while (performance.now() > this.journal.heldUntil - leaseMarginMs);
+    } catch (error) {
+      this.settle(write);
+      throw error;
+    } finally {
+      giveUp.abort();
+    }
+  }
+
+  private confirm(write: PendingWrite, record: ClusterRecord): void {
+    const { subject, before } = write.intent;
+    const reply = {
+      resourceVersion: record.resourceVersion,
+      facets: facetsOf(record),
+      at: new Date().toISOString(),
+    };
+    // A pod or ReplicaSet under an owner is no workload of its own, so no echo of it is recorded.
+    const echoes = subject.kind === 'Node' || this.recorder.workloads.knows(subject);
+    if (echoes && changesBetween(before, reply.facets).length > 0)
+      this.recorder.ledger.pending.add({ ...write, reply });
+    else this.settle({ ...write, reply });
+  }
+
+  /** Forgets the intent. If the API server took the write, its reply is the record. */
+  private settle({ id, intent: { subject, uid, author, before }, reply }: PendingWrite): void {
+    const changes = (reply ? changesBetween(before, reply.facets) : []).map((change) =>
+      draftChange(change.type, subject, {
+        ...author,
+        ...change,
+        uid,
+        resourceVersion: reply?.resourceVersion ?? null,
+        at: reply?.at ?? '',
+      }),
+    );
+    this.journal.append({ changes, settledIntents: [id] });
+  }
+}

@@ -1,0 +1,61 @@
+import { Interner } from '@taintdeck/kube';
+import { recordKinds, type ClusterRecord } from '@taintdeck/scheduling';
+import type { Database } from '@taintdeck/store';
+import type { ClusterEntry } from '../clusters/cluster-directory';
+import { Journal } from './journal';
+import { Mirror } from './mirror';
+import { clusterChange } from './observer';
+import { Recorder } from './recorder';
+
+/** Stores files as a cluster's state. What differs from its last upload is history, dated between the two. */
+export async function importSnapshot(
+  database: Database,
+  cluster: ClusterEntry,
+  records: readonly ClusterRecord[],
+): Promise<void> {
+  const { prisma } = database;
+  // Of two uploads at once, the later one fences the earlier out.
+  const { fence, observedAt } = await prisma.clusterLease.update({
+    where: { clusterId: cluster.id },
+    data: { fence: { increment: 1 } },
+  });
+  const lease = { clusterId: cluster.id, clusterName: cluster.name, fence };
+  const journal = new Journal(database, lease, { patient: false, onCommit: () => undefined });
+  const mirror = new Mirror();
+  mirror.store.setSettings(cluster.settings);
+  await mirror.restore(prisma, cluster.id, new Interner());
+  const recorder = await Recorder.load(
+    prisma,
+    cluster.id,
+    (entry) => journal.append(entry),
+    (node) => mirror.poolOf(node),
+  );
+  for (const kind of recordKinds) {
+    await mirror.replaceKind(
+      kind,
+      records.filter((record) => record.kind === kind),
+    );
+  }
+
+  const counts = mirror.count();
+  const state = mirror.store.state();
+  const at = recorder.clock.next();
+  const baseline = observedAt === null;
+  const certainty = { earliestAt: observedAt?.toISOString() ?? null, baseline, watched: false };
+  recorder.seeAllNodes(state.nodes, certainty, at);
+  recorder.seeAllWorkloads(state, certainty, at);
+  recorder.seeRuntimeClasses(state.runtimeClasses, at);
+  await mirror.writeBehind(journal);
+  journal.append({
+    changes: baseline
+      ? [clusterChange('baseline', cluster.name, { at, details: { nodes: counts.nodeCount } })]
+      : [],
+    progress: {
+      health: { ...cluster.health, ...counts, unknownKinds: [] },
+      observedAt: at,
+      baselineAt: at,
+      workloadsKnown: true,
+    },
+  });
+  await journal.flushed();
+}

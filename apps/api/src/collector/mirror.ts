@@ -1,0 +1,108 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sameRecord, type Interner } from '@taintdeck/kube';
+import {
+  ClusterStore,
+  detectPoolLabel,
+  poolLabelOf,
+  poolOf,
+  subjectOf,
+  type ClusterRecord,
+  type NodeRecord,
+  type RecordKind,
+} from '@taintdeck/scheduling';
+import type { Transaction } from '@taintdeck/store';
+import type { ClusterHealth } from '../clusters/cluster-directory';
+import type { Journal } from './journal';
+import { readShards, ShardIndex } from './shards';
+
+const recordsPerTurn = 1000;
+const recordsPerWrite = 2500;
+
+/** A cluster's current records in memory, with their copy in the database written behind. */
+export class Mirror {
+  readonly store = new ClusterStore();
+  private readonly shards = new ShardIndex();
+  private poolLabel: string | null = null;
+
+  async restore(client: Transaction, clusterId: string, interner: Interner): Promise<void> {
+    for await (const { records } of readShards(client, clusterId, 0, interner)) {
+      for (const record of records) {
+        // A pod that was being bound at a crash can be in two rows.
+        if (this.stored(record)) this.put(record);
+        else {
+          this.store.put(record);
+          this.shards.restore(record);
+        }
+      }
+    }
+  }
+
+  /** Returns what was there before. A record that differs only in its version changes nothing, so caches hold. */
+  put(record: ClusterRecord): ClusterRecord | undefined {
+    const before = this.stored(record);
+    if (before && sameRecord(before, record)) return before;
+    this.store.put(record);
+    this.shards.replace(before, record);
+    return before;
+  }
+
+  remove(record: ClusterRecord): ClusterRecord | undefined {
+    const before = this.store.remove(record.kind, subjectOf(record).namespace, record.name);
+    this.shards.replace(before, undefined);
+    return before;
+  }
+
+  /** Works in slices, so that 150,000 pods do not hold up requests. */
+  async replaceKind(
+    kind: RecordKind,
+    records: readonly ClusterRecord[],
+    afterSlice?: () => void,
+  ): Promise<void> {
+    const gone = new Set<ClusterRecord>(this.store.records(kind));
+    let done = 0;
+    const endSlice = (): Promise<void> => {
+      afterSlice?.();
+      return nextTurn();
+    };
+    for (const record of records) {
+      const before = this.put(record);
+      if (before) gone.delete(before);
+      if (++done % recordsPerTurn === 0) await endSlice();
+    }
+    for (const record of gone) {
+      this.remove(record);
+      if (++done % recordsPerTurn === 0) await endSlice();
+    }
+    afterSlice?.();
+  }
+
+  poolOf(node: NodeRecord): string | null {
+    return poolOf(node, this.poolLabel ?? detectPoolLabel([node]));
+  }
+
+  /** Also settles which label names the pools. */
+  count(): Pick<ClusterHealth, 'nodeCount' | 'taintedNodeCount' | 'podCount' | 'poolLabel'> {
+    const state = this.store.state();
+    this.poolLabel = poolLabelOf(state);
+    return {
+      nodeCount: state.nodes.length,
+      taintedNodeCount: state.nodes.filter(({ taints }) => taints.length > 0).length,
+      podCount: state.podCount,
+      poolLabel: this.poolLabel,
+    };
+  }
+
+  /** Writes the rows that are out of date now, one batch at a time, so that change records can go between. */
+  async writeBehind(journal: Journal): Promise<void> {
+    for (let left = this.shards.dirtyCount; left > 0 && this.shards.dirtyCount > 0;) {
+      const shards = this.shards.takeDirty(recordsPerWrite);
+      left -= shards.length;
+      journal.append({ shards });
+      await journal.flushed();
+    }
+  }
+
+  private stored(record: ClusterRecord): ClusterRecord | undefined {
+    return this.store.get(record.kind, 'namespace' in record ? record.namespace : null, record.name);
+  }
+}

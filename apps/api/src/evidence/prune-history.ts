@@ -1,0 +1,51 @@
+import type { Database, Transaction } from '@taintdeck/store';
+import { faultOf, linkOf, recordsAfter, recordsAtOnce, type ChainFault } from './chain-links';
+
+export interface Pruned {
+  readonly records: number;
+  /** Pruning stops before a record that does not verify: removing it would remove the sign of tampering. */
+  readonly fault: ChainFault | null;
+}
+
+/** Removes what is older than `cutoff`, and keeps every version that an instant from then on needs. */
+export async function pruneHistory(
+  { prisma }: Database,
+  clusterId: string,
+  cutoff: Date,
+  signal?: AbortSignal,
+): Promise<Pruned> {
+  // The horizon moves first, so that no reader is shown an instant that has lost some of its versions.
+  await prisma.$executeRaw`
+    INSERT INTO history_horizons AS old (cluster_id, kept_since) VALUES (${clusterId}, ${cutoff})
+    ON CONFLICT (cluster_id) DO UPDATE SET kept_since = GREATEST(old.kept_since, excluded.kept_since)`;
+  let records = 0;
+  let batch: Pruned;
+  do {
+    batch = await prisma.$transaction((transaction) => pruneRecords(transaction, clusterId, cutoff));
+    records += batch.records;
+  } while (batch.records === recordsAtOnce && !signal?.aborted);
+  for (let removed = recordsAtOnce; removed === recordsAtOnce && !batch.fault && !signal?.aborted;) {
+    removed = await prisma.$executeRaw`
+      DELETE FROM object_versions WHERE id IN (
+        SELECT id FROM object_versions WHERE cluster_id = ${clusterId} AND valid_to <= ${cutoff}
+        LIMIT ${recordsAtOnce} FOR UPDATE SKIP LOCKED)`;
+  }
+  return { records, fault: batch.fault };
+}
+
+/** Only ever the beginning of the chain, though times within it are not strictly in order. */
+async function pruneRecords(transaction: Transaction, clusterId: string, cutoff: Date): Promise<Pruned> {
+  const [horizon] = await transaction.$queryRaw<[{ sequence: bigint; hash: string }]>`
+    SELECT sequence, hash FROM history_horizons WHERE cluster_id = ${clusterId} FOR UPDATE`;
+  let last = linkOf(horizon);
+  let fault: ChainFault | null = null;
+  for (const record of await recordsAfter(transaction, clusterId, last, Number.MAX_SAFE_INTEGER)) {
+    if (record.at >= cutoff || (fault = faultOf(last, record))) break;
+    last = linkOf(record);
+  }
+  await transaction.historyHorizon.update({ where: { clusterId }, data: last });
+  const { count } = await transaction.change.deleteMany({
+    where: { clusterId, sequence: { gt: horizon.sequence, lte: last.sequence } },
+  });
+  return { records: count, fault };
+}

@@ -1,0 +1,147 @@
+import {
+  findingSteps,
+  shouldPassQuickly,
+  type ClusterState,
+  type FindingOptions,
+  type PoolRule,
+} from '@taintdeck/scheduling';
+import type { Database, Transaction } from '@taintdeck/store';
+import pLimit from 'p-limit';
+import type { ClusterEntry } from '../clusters/cluster-directory';
+import type { ClusterStates } from '../clusters/cluster-states';
+import { lockChain } from '../history/append-changes';
+import type { LiveEvents } from '../live/live-events';
+import { dated } from '../placement/taint/dated-taint';
+import { inSlices } from '../server/in-slices';
+import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
+
+export interface JudgeContext {
+  readonly database: Database;
+  readonly states: ClusterStates;
+  readonly events: LiveEvents;
+  readonly stuckAfterSeconds: number;
+}
+
+/** Everything but the state that a cluster's findings depend on. */
+export interface Assignment {
+  readonly cluster: ClusterEntry;
+  readonly fence: number;
+  readonly poolRules: readonly PoolRule[];
+  readonly basis: string;
+  /** Null when it has never been judged. */
+  readonly storedBasis: string | null;
+}
+
+const rowsPerBatch = 500;
+/** A cluster rests this many times as long as it took to judge, so that churn costs a twentieth of the time. */
+const restFactor = 19;
+const restMs = { least: 250, most: 10_000 };
+
+/** Keeps one cluster's stored findings equal to what its state gives. */
+export class ClusterJudge {
+  private readonly inTurn = pLimit(1);
+  private last: { basis: string; state: WeakRef<ClusterState>; digests: Map<string, string> } | null = null;
+  private restsUntil = 0;
+
+  constructor(private readonly context: JudgeContext) {}
+
+  run(assignment: Assignment): Promise<void> {
+    return this.inTurn(() => this.judge(assignment));
+  }
+
+  private async judge(assignment: Assignment): Promise<void> {
+    const { cluster, basis, poolRules } = assignment;
+    const { database, states, stuckAfterSeconds } = this.context;
+    const last = this.last?.basis === basis ? this.last : null;
+    if (last && performance.now() < this.restsUntil) return;
+    const { nodes } = await states.lastKnown(cluster);
+    const timeMatters = nodes.some(({ taints }) => taints.some(shouldPassQuickly));
+    // What is not watched is judged as of its last reading.
+    const now = cluster.status === 'live' ? new Date() : (cluster.observedAt ?? new Date());
+    const ages = timeMatters ? await this.taintAges(cluster, now) : { stuckAfterSeconds: Infinity };
+    const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
+    const state = await states.lastKnown(cluster);
+    if (last?.state.deref() === state && !timeMatters) return;
+
+    const options = { now, poolRules, stuckAfterSeconds, ...ages };
+    const { result: rows, spentMs } = await inSlices(rowSteps(cluster.id, state, options));
+
+    // Until the write has ended, what is stored is not known.
+    this.last = null;
+    const digests = new Map(rows.map(({ id, digest }) => [id, digest]));
+    const changed = rows.filter(({ id, digest }) => stored.get(id) !== digest);
+    const ended = [...stored.keys()].filter((id) => !digests.has(id));
+    if (!(await this.store(assignment, changed, ended))) return;
+    this.last = { basis, state: new WeakRef(state), digests };
+    this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
+  }
+
+  private async taintAges(cluster: ClusterEntry, now: Date): Promise<Partial<FindingOptions>> {
+    const recorded = new Map((await this.context.states.nodes(cluster)).map((node) => [node.name, node]));
+    return {
+      taintSince(node, taint) {
+        const { since, sinceExact } = dated(taint, recorded.get(node.name));
+        // History is a moment behind, so a taint that it lacks has only just come.
+        if (since === null) return now.toISOString();
+        return sinceExact ? since : null;
+      },
+      taintSeenSince: (node, taint) => dated(taint, recorded.get(node.name)).since,
+    };
+  }
+
+  /** False when another collector or upload has taken the cluster over. */
+  private async store(
+    { cluster, fence, basis, storedBasis }: Assignment,
+    changed: readonly FindingRow[],
+    ended: readonly string[],
+  ): Promise<boolean> {
+    const { database, events } = this.context;
+    const clusterId = cluster.id;
+    type Write = (client: Transaction) => Promise<unknown>;
+    const writes = [
+      ...inBatches(changed).map(
+        (rows): Write =>
+          (client) =>
+            writeFindings(client, clusterId, rows, storedBasis === null),
+      ),
+      ...inBatches(ended).map(
+        (ids): Write =>
+          (client) =>
+            clearFindings(client, clusterId, ids),
+      ),
+    ];
+    if (writes.length === 0 && basis === storedBasis) return true;
+    writes.push((client) =>
+      client.judgement.upsert({ where: { clusterId }, create: { clusterId, basis }, update: { basis } }),
+    );
+    for (const write of writes) {
+      const held = await database.prisma.$transaction(async (transaction) => {
+        if ((await lockChain(transaction, clusterId)).fence !== fence) return false;
+        await write(transaction);
+        return true;
+      });
+      if (!held) return false;
+    }
+    await events.raise('findings', cluster.name);
+    return true;
+  }
+}
+
+function* rowSteps(
+  clusterId: string,
+  state: ClusterState,
+  options: FindingOptions,
+): Generator<void, FindingRow[]> {
+  const rows: FindingRow[] = [];
+  for (const finding of yield* findingSteps(state, options)) {
+    rows.push(rowOf(clusterId, finding));
+    yield;
+  }
+  return rows;
+}
+
+function inBatches<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / rowsPerBatch) }, (_, index) =>
+    items.slice(index * rowsPerBatch, (index + 1) * rowsPerBatch),
+  );
+}

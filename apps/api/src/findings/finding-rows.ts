@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { subjectKey, type Finding } from '@taintdeck/scheduling';
+import { Prisma, storableJson, type Transaction } from '@taintdeck/store';
+
+export type FindingDetails = Pick<Finding, 'consequence' | 'remedy' | 'fix' | 'snippet'>;
+
+export interface FindingRow {
+  readonly id: string;
+  readonly digest: string;
+  readonly finding: Finding;
+}
+
+export const isMuted = Prisma.sql`COALESCE(muted_until > now(), false)`;
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}
+
+export function rowOf(clusterId: string, finding: Finding): FindingRow {
+  const id = digestOf([clusterId, finding.rule, subjectKey(finding.subject), finding.poolRule]);
+  return { id, digest: digestOf(finding), finding };
+}
+
+export async function storedDigests(client: Transaction, clusterId: string): Promise<Map<string, string>> {
+  const [row] = await client.$queryRaw<{ digests: Record<string, string> | null }[]>`
+    SELECT json_object_agg(id, digest) AS digests FROM findings WHERE cluster_id = ${clusterId} AND NOT cleared`;
+  return new Map(Object.entries(row?.digests ?? {}));
+}
+
+export async function writeFindings(
+  client: Transaction,
+  clusterId: string,
+  rows: readonly FindingRow[],
+  initial: boolean,
+): Promise<void> {
+  const records = rows.map(({ id, digest, finding }) => {
+    const { rule, severity, subject, keys, poolRule, reason, ...details } = finding;
+    return { id, digest, rule, severity, ...subject, keys, poolRule, reason, details };
+  });
+  await client.$executeRaw`
+    INSERT INTO findings (cluster_id, initial, id, digest, rule, severity, subject_kind, namespace, name, keys,
+      pool_rule, reason, details)
+    SELECT ${clusterId}, ${initial}::boolean, * FROM jsonb_to_recordset(${storableJson(records)}::jsonb) AS record (
+      id text, digest text, rule text, severity text, kind text, namespace text, name text, keys text[],
+      "poolRule" text, reason jsonb, details jsonb)
+    ON CONFLICT (id) DO UPDATE SET
+      digest = excluded.digest, severity = excluded.severity, keys = excluded.keys, reason = excluded.reason,
+      details = excluded.details, cleared = false, initial = findings.initial AND NOT findings.cleared,
+      first_seen_at = CASE WHEN findings.cleared THEN now() ELSE findings.first_seen_at END`;
+}
+
+/** A muted one keeps its row, so that trouble which comes and goes stays muted. */
+export async function clearFindings(
+  client: Transaction,
+  clusterId: string,
+  ids: readonly string[],
+): Promise<void> {
+  await client.$executeRaw`UPDATE findings SET cleared = true WHERE id = ANY(${ids}::text[])`;
+  await client.$executeRaw`DELETE FROM findings WHERE cluster_id = ${clusterId} AND cleared AND NOT ${isMuted}`;
+}

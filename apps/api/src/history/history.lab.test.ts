@@ -1,0 +1,287 @@
+import {
+  deployment,
+  eventually,
+  markRunning,
+  node,
+  pod,
+  runTaintdeck,
+  serverToken,
+  startControlPlane,
+  startPostgres,
+  startTaintdeck,
+} from '@taintdeck/lab';
+
+let plane;
+let postgres;
+
+beforeAll(async () => {
+  [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
+});
+
+afterAll(() => Promise.all([plane?.stop(), postgres?.dispose()]));
+
+const reason = '=HYPERLINK("x") 专用节点';
+const broken = { key: 'broken', effect: 'NoExecute' };
+const team = { key: 'team', value: 'ml', effect: 'NoSchedule' };
+const rebooting = { key: 'UpdateInProgress', effect: 'PreferNoSchedule' };
+
+describe.each(['embedded', 'postgres'])('reading history from the %s database', (database) => {
+  const [gpu1, gpu2, spot, web] = ['gpu-1', 'gpu-2', 'spot-1', 'web'].map((name) => `${database}-${name}`);
+  const pool = `${database}-gpu`;
+  let server;
+  let planId;
+  let eviction;
+  let shopAuditor;
+
+  const get = (path, token = serverToken) => server.call('GET', path, undefined, { token });
+  const changes = async (query, token) => (await get(`/changes?cluster=eu&${query}`, token)).items;
+  const names = async (query, token) => (await changes(query, token)).map(({ subject }) => subject.name);
+  const tokenFor = async (name, grant) =>
+    (await server.call('POST', '/tokens', { name, grants: [grant] })).token;
+  const cli = (...args) =>
+    runTaintdeck(['history', ...args], { env: { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: serverToken } });
+  const upload = (name, ...items) =>
+    server.call(
+      'PUT',
+      `/clusters/${name}/snapshot`,
+      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    );
+
+  beforeAll(async () => {
+    for (const name of [gpu1, gpu2, spot]) {
+      await plane.create(node(name, { labels: { pool: name === spot ? `${database}-spot` : pool } }));
+      await eventually(async () => !(await plane.get(`/api/v1/nodes/${name}`)).spec.taints);
+    }
+    for (const namespace of ['shop', 'bank']) {
+      await plane.create(deployment(web, { namespace, replicas: 0 }));
+      await markRunning(plane, await plane.create(pod(`${database}-pod`, { namespace, nodeName: gpu1 })));
+    }
+    server = await startTaintdeck({
+      databaseUrl: database === 'postgres' ? await postgres.createDatabase() : undefined,
+      kubeconfigs: [`eu=${plane.kubeconfigPath}`],
+    });
+    await server.untilLive('eu');
+    shopAuditor = await tokenFor('shop-auditor', { role: 'auditor', clusters: ['eu'], namespaces: ['shop'] });
+
+    ({ id: planId } = await server.call('POST', '/plans', {
+      reason,
+      taints: [{ clusters: ['eu'], selector: `pool=${pool}`, specs: ['team=ml:NoSchedule'] }],
+    }));
+    await server.call('POST', `/plans/${planId}/apply`);
+    await eventually(async () => (await changes(`planId=${planId}`)).length === 2);
+    await plane.kubectl('taint', 'node', gpu1, 'broken:NoExecute');
+    for (const taints of [[rebooting], [], [rebooting], []])
+      await plane.patch(`/api/v1/nodes/${spot}`, { spec: { taints } });
+    for (const namespace of ['shop', 'bank']) {
+      const spec = { template: { spec: { tolerations: [team] } } };
+      await plane.patch(`/apis/apps/v1/namespaces/${namespace}/deployments/${web}`, { spec });
+    }
+    await eventually(async () => {
+      [eviction] = await changes('key=broken');
+      return eviction?.evictedCount === 2 && (await changes('')).length === 10;
+    });
+  });
+
+  afterAll(() => server?.stop());
+
+  it('says what changed on a pool, who did it, and what it evicted', async () => {
+    expect((await get(`/history/entries?pool=${pool}`)).items).toMatchObject([
+      {
+        fold: null,
+        evictedCount: 2,
+        change: { before: [team], actor: { type: 'external', name: null }, fieldManager: 'kubectl-taint' },
+      },
+      {
+        fold: 'plan',
+        changeCount: 2,
+        subjectCount: 2,
+        pools: [pool],
+        keys: ['team'],
+        change: { planId, reason, actor: { name: 'admin-token' } },
+      },
+    ]);
+    expect(eviction.evicted.map(({ namespace }) => namespace).sort()).toEqual(['bank', 'shop']);
+    expect(await get(`/changes/${eviction.id}`)).toEqual(eviction);
+  });
+
+  it('filters by each field', async () => {
+    expect(await names(`node=${gpu2}`)).toEqual([gpu2]);
+    expect(await names(`kind=Deployment&namespace=bank&name=${web}`)).toEqual([web]);
+    expect((await names('key=team')).sort()).toEqual([gpu1, gpu2, web, web]);
+    expect(await names('effect=NoExecute')).toEqual([gpu1]);
+    expect((await names('actor=admin-token')).sort()).toEqual([gpu1, gpu2]);
+    expect(await names('actor=kubectl-taint')).toEqual([]);
+    expect(await names('source=system')).toEqual(['eu']);
+    expect(await names(`pool=${pool}&since=${eviction.at}&until=${eviction.at}`)).toEqual([gpu1]);
+    expect(await names('type=evictions')).toEqual([]);
+    const reversed = await server.request('GET', `/changes?since=${eviction.at}&until=2020-01-01T00:00:00Z`);
+    expect(reversed.body).toMatchObject({ status: 400, code: 'time_range_reversed' });
+  });
+
+  it('pages by key and by effect without losing a change', async () => {
+    const found = [];
+    for (let cursor = ''; cursor !== null;) {
+      const page = await get(`/changes?cluster=eu&key=team&effect=NoSchedule&limit=1&cursor=${cursor}`);
+      found.push(...page.items);
+      cursor = page.nextCursor;
+    }
+    expect(found).toHaveLength(4);
+    expect(found).toEqual(await changes('key=team'));
+  });
+
+  it('refuses an instant outside the years 1 to 9999', async () => {
+    const statusOf = async (query) => (await server.request('GET', `/changes?${query}`)).status;
+    const cursor = Buffer.from(JSON.stringify(['0000-01-01T00:00:00Z', 1, 'a'])).toString('base64url');
+    for (const query of ['since=0000-01-01T00:00:00Z', 'until=9999-12-31T23:00:00-02:00', `cursor=${cursor}`])
+      expect([query, await statusOf(query)]).toEqual([query, 400]);
+    expect(await statusOf('since=0001-01-01T00:00:00Z&until=9999-12-31T23:59:59Z')).toBe(200);
+  });
+
+  it('folds flapping system taints, and pages entries without losing or repeating a change', async () => {
+    expect((await get(`/history/entries?node=${spot}`)).items).toMatchObject([
+      { fold: 'flapping', changeCount: 4 },
+    ]);
+    let total = 0;
+    for (let cursor = ''; cursor !== null;) {
+      const page = await get(`/history/entries?cluster=eu&limit=1&cursor=${cursor}`);
+      total += page.items[0].changeCount;
+      cursor = page.nextCursor;
+    }
+    expect(total).toBe(10);
+  });
+
+  it('draws a band from the change that added its taint', async () => {
+    const byPool = await get(`/history/timeline?pool=${pool}`);
+    expect(byPool.lanes).toMatchObject([{ pool, node: null, nodeCount: 2, bandCount: 2 }]);
+    const [ofBroken, ofTeam] = byPool.lanes[0].bands;
+    expect(ofBroken).toEqual({ taint: broken, spans: [{ from: eviction.at, to: byPool.to, nodeCount: 1 }] });
+    expect(ofTeam.spans.at(-1)).toMatchObject({ to: byPool.to, nodeCount: 2 });
+    const byNode = await get(`/history/timeline?key=broken&lanes=node`);
+    expect(byNode.lanes).toMatchObject([
+      { node: gpu1, bands: [{ taint: broken }], marks: [{ changeId: eviction.id, evictedCount: 2 }] },
+    ]);
+  });
+
+  it('compares two instants', async () => {
+    const before = new Date(Date.parse(eviction.at) - 1).toISOString();
+    const { items } = await get(`/history/compare?left=eu&leftAt=${before}`);
+    expect(items).toMatchObject([
+      {
+        subject: { name: gpu1 },
+        left: { taints: [team] },
+        right: { taints: expect.arrayContaining([broken]) },
+      },
+      { subject: { namespace: 'bank' }, left: { tolerations: [] }, right: { tolerations: [team] } },
+      { subject: { namespace: 'shop' } },
+    ]);
+  });
+
+  it('compares two clusters pool by pool, whatever their nodes are called', async () => {
+    const inPool = (name, ...taints) => node(name, { labels: { pool: name.split('-')[0] }, taints });
+    await upload('a', inPool('same-1', team), inPool('gpu-1', team), inPool('gpu-2', team), inPool('old-1'));
+    await upload('b', inPool('same-9', team, rebooting), inPool('gpu-8', team), inPool('gpu-9'));
+    expect((await get('/history/compare?left=a&right=b')).items).toMatchObject([
+      {
+        subject: { kind: 'Pool', name: 'gpu' },
+        left: { taints: [team] },
+        right: { taints: [], partialTaints: [team] },
+      },
+      { subject: { name: 'old' }, right: null },
+    ]);
+  });
+
+  it('keeps every view to the namespaces and clusters that the reader may see', async () => {
+    const [hidden] = await changes('namespace=bank');
+    const [{ at: start }] = await changes('type=baseline');
+    for (const path of [
+      '/changes',
+      `/changes/${eviction.id}`,
+      '/history/entries',
+      '/changes/export',
+      `/history/compare?left=eu&leftAt=${start}`,
+    ]) {
+      const { text } = await server.request('GET', path, undefined, { token: shopAuditor });
+      expect([path, text.includes('shop'), text.includes('bank')]).toEqual([path, true, false]);
+    }
+    const { marks } = await get('/history/timeline', shopAuditor);
+    const sumOf = (field) => marks.reduce((sum, mark) => sum + mark[field], 0);
+    expect([sumOf('changeCount'), sumOf('evictedCount')]).toEqual([8, 1]);
+
+    const elsewhere = await tokenFor('elsewhere', { role: 'viewer', clusters: ['us'] });
+    const statusOf = async (path, token) => (await server.request('GET', path, undefined, { token })).status;
+    expect(await statusOf(`/changes/${hidden.id}`, shopAuditor)).toBe(404);
+    expect(await statusOf(`/changes/${eviction.id}`, elsewhere)).toBe(404);
+    expect(await statusOf('/history/compare?left=eu', elsewhere)).toBe(404);
+    expect(await statusOf('/changes/export', elsewhere)).toBe(403);
+    expect(await get('/history/timeline', elsewhere)).toMatchObject({ marks: [], lanes: [] });
+  });
+
+  it('exports more than one batch, with text as text', async () => {
+    const many = (taints) => Array.from({ length: 600 }, (_, index) => node(`n-${index}`, { taints }));
+    await upload('many', ...many([]));
+    await upload('many', ...many([team]));
+    const lines = (await cli('export', '--cluster', 'many', '--key', 'team', '--format', 'jsonl')).stdout
+      .trimEnd()
+      .split('\n');
+    expect([lines.length, new Set(lines.map((line) => JSON.parse(line).subject.name)).size]).toEqual([
+      600, 600,
+    ]);
+
+    const { stdout } = await cli('export', '--plan', planId);
+    expect(stdout).toMatch(/^\uFEFFid,at,/);
+    expect(stdout).toContain(`,"'=HYPERLINK(""x"") 专用节点",`);
+    expect((await get('/access-log?action=history.exported&actor=admin-token')).items).toHaveLength(2);
+  });
+
+  it('lists changes in a terminal', async () => {
+    const { stdout } = await cli('--pool', pool, '--since', '1h', '--effect', 'NoExecute');
+    expect(stdout).toMatch(/\+broken:NoExecute +\(outside\) +evicted 2 pods; field manager kubectl-taint\n$/);
+    expect(await cli('--since', 'yesterday')).toMatchObject({ status: 2, stdout: '' });
+  });
+
+  it('names the user of a later audit event, and finds the change by that name', async () => {
+    const { url, token } = await server.call('POST', '/clusters/eu/audit-webhook');
+    const responseObject = await plane.patch(`/api/v1/nodes/${spot}`, { spec: { taints: [team] } });
+    await eventually(async () => (await names(`node=${spot}&key=team`)).length === 1);
+    const event = {
+      auditID: 'one',
+      stage: 'ResponseComplete',
+      verb: 'patch',
+      user: { username: 'dana' },
+      objectRef: { resource: 'nodes' },
+      responseStatus: { code: 200 },
+      responseObject,
+      requestReceivedTimestamp: (await changes(`node=${spot}`))[0].at,
+    };
+    await server.call(
+      'POST',
+      url.split('/api/v1')[1],
+      { apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [event] },
+      { token },
+    );
+    await eventually(async () => (await names('actor=dana')).length > 0);
+    expect(await changes('actor=dana')).toMatchObject([
+      {
+        type: 'taints',
+        after: [team],
+        actor: { type: 'external', name: 'dana' },
+        audit: { uncertain: false },
+      },
+    ]);
+  });
+
+  it('shows a gap, and what may have happened in it, in a range that ends inside it', async () => {
+    await server.stop();
+    const meanwhile = new Date().toISOString();
+    await plane.patch(`/api/v1/nodes/${gpu2}`, { spec: { taints: [] } });
+    server = await server.startAgain();
+    await server.untilLive('eu');
+    const range = `pool=${pool}&since=${meanwhile}&until=${meanwhile}`;
+    await eventually(async () => (await changes(`${range}&withGaps=true`)).length === 2);
+    expect((await names(`${range}&withGaps=true`)).sort()).toEqual(['eu', gpu2].sort());
+    expect(await names(range)).toEqual([]);
+    expect((await get(`/history/timeline?${range}`)).gaps).toMatchObject([
+      { cluster: 'eu', changeId: expect.any(String) },
+    ]);
+  });
+});

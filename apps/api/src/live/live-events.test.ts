@@ -1,0 +1,19 @@
+import { systemActor } from '../access/actor';
+import { LiveEvents } from './live-events';
+
+it('keeps one event a topic for a reader that has stopped, however many are raised', async () => {
+  const events = new LiveEvents({ embedded: null });
+  let announce;
+  events.listen = (listener) => ((announce = listener), () => undefined);
+  const gone = new AbortController();
+  const stream = events.stream(systemActor, gone.signal);
+  await stream.next();
+
+  for (let round = 0; round < 100_000; round++)
+    announce({ topic: round % 2 ? 'nodes' : 'state', cluster: 'eu' });
+  const topics = [(await stream.next()).value.topic, (await stream.next()).value.topic];
+  gone.abort();
+
+  expect(topics).toEqual(['state', 'nodes']);
+  expect((await stream.next()).done).toBe(true);
+});

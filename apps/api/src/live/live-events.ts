@@ -1,0 +1,104 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { LiveEvent } from '@taintdeck/contract';
+import { Database, type Transaction } from '@taintdeck/store';
+import type { Actor } from '../access/actor';
+import { sightOf } from '../access/sight';
+import { Loop } from '../server/loop';
+
+type Listener = (event: LiveEvent) => void;
+
+interface Counter extends LiveEvent {
+  readonly value: string;
+}
+
+/**
+ * Tells this replica's listeners what to read again, whichever replica wrote it.
+ * It compares counters in the database, because NOTIFY does not work on the embedded one.
+ */
+@Injectable()
+export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly listeners = new Set<Listener>();
+  private readonly loop: Loop;
+  private counters: Map<string, Counter> | null = null;
+
+  constructor(private readonly database: Database) {
+    // The embedded database has no other writer, so its rounds are only a safety net behind `poke`.
+    this.loop = new Loop('Reading revisions', database.embedded ? 1000 : 120, () => this.compare());
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.compare();
+    this.loop.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.loop.stop();
+  }
+
+  /** Announces a topic such as `plans`. Name the cluster, so that only those who may see it are told. */
+  async raise(
+    topic: string,
+    cluster: string | null = null,
+    client: Transaction = this.database.prisma,
+  ): Promise<void> {
+    const key = cluster === null ? topic : `${topic} ${cluster}`;
+    await client.$executeRaw`
+      INSERT INTO signals (topic, revision) VALUES (${key}, 1)
+      ON CONFLICT (topic) DO UPDATE SET revision = signals.revision + 1`;
+    this.poke();
+  }
+
+  /** Call after a commit that raised a counter, so that listeners need not wait for the next round. */
+  poke(): void {
+    this.loop.wake();
+  }
+
+  listen(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Repeats are merged while the reader is busy, so a slow one costs bounded memory. */
+  async *stream(actor: Actor, signal: AbortSignal): AsyncGenerator<LiveEvent> {
+    const waiting = new Map<string, LiveEvent>([['ready', { topic: 'ready', cluster: null }]]);
+    let wake = (): void => undefined;
+    signal.addEventListener('abort', () => wake(), { once: true });
+    const stopListening = this.listen((event) => {
+      if (event.cluster !== null && sightOf(actor, event.cluster) === null) return;
+      waiting.set(keyOf(event), event);
+      wake();
+    });
+    try {
+      while (!signal.aborted) {
+        if (waiting.size === 0) await new Promise<void>((resolve) => (wake = resolve));
+        const events = [...waiting.values()];
+        waiting.clear();
+        yield* events;
+      }
+    } finally {
+      stopListening();
+    }
+  }
+
+  private async compare(): Promise<void> {
+    const rows = await this.database.prisma.$queryRaw<Counter[]>`
+      SELECT counter.topic, c.name AS cluster, counter.value
+      FROM clusters c JOIN cluster_leases l ON l.cluster_id = c.id,
+        LATERAL (VALUES ('changes', l.sequence::text), ('nodes', l.node_revision::text), ('state', l.revision::text))
+          AS counter (topic, value)
+      WHERE c.removed_at IS NULL
+      UNION ALL
+      SELECT split_part(topic, ' ', 1), substring(topic FROM ' (.*)'), revision::text FROM signals`;
+    const before = this.counters;
+    this.counters = new Map(rows.map((row) => [keyOf(row), row]));
+    if (before === null) return;
+    for (const [key, { topic, cluster, value }] of this.counters) {
+      if (before.get(key)?.value === value) continue;
+      for (const listener of this.listeners) listener({ topic, cluster });
+    }
+  }
+}
+
+function keyOf({ topic, cluster }: LiveEvent): string {
+  return `${topic} ${cluster ?? ''}`;
+}

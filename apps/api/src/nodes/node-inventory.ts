@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, listNodes, listPools, ParamsOf } from '@taintdeck/contract';
+import {
+  formatTaint,
+  matchesLabelSelector,
+  oddNodes,
+  parseLabelSelector,
+  poolLabelOf,
+  poolOf,
+  type NodeRecord,
+  type Reason,
+} from '@taintdeck/scheduling';
+import type { Actor } from '../access/actor';
+import { Fleet, type VisibleCluster } from '../clusters/fleet';
+import { pageOf } from '../transport/cursor';
+import { DomainError } from '../transport/domain-error';
+import { poolsOf, type NodeRow } from './pool-summary';
+
+type NodeFilter = ParamsOf<typeof listPools>;
+
+interface ClusterRows {
+  readonly rows: readonly NodeRow[];
+  readonly poolLabel: string | null;
+}
+
+/** Nodes and their taints across the fleet. */
+@Injectable()
+export class NodeInventory {
+  private readonly rowsByList = new WeakMap<readonly NodeRecord[], ClusterRows>();
+
+  constructor(private readonly fleet: Fleet) {}
+
+  async nodes(actor: Actor, params: ParamsOf<typeof listNodes>): Promise<DraftOf<typeof listNodes>> {
+    const { pool, pooled, oddFirst } = params;
+    const passes = testOf(params);
+    const { clusters, missing } = await this.read(actor, params);
+    const rows = clusters
+      .flatMap((cluster) => cluster.rows.filter(passes))
+      .filter(
+        (row) =>
+          (pool === undefined || row.pool === pool) &&
+          (pooled === undefined || pooled === (row.pool !== null)),
+      );
+    const page = pageOf(
+      rows,
+      ({ cluster, node, odd }) => [cluster, oddFirst && !odd ? 'usual' : '', node.name],
+      params,
+    );
+    return {
+      ...page,
+      items: page.items.map(({ node, ...row }) => ({ ...node, ...row })),
+      total: rows.length,
+      missing,
+    };
+  }
+
+  async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
+    const passes = testOf(params);
+    const { clusters, missing } = await this.read(actor, params);
+    const pools = clusters.flatMap(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));
+    const page = pageOf(
+      pools,
+      ({ cluster, name }) => [cluster, name === null ? 'unpooled' : '', name ?? ''],
+      params,
+    );
+    return { ...page, total: pools.length, missing };
+  }
+
+  private async read(
+    actor: Actor,
+    { cluster, clusters: names, at }: NodeFilter,
+  ): Promise<{ clusters: ClusterRows[]; missing: { cluster: string; reason: Reason }[] }> {
+    const clusters: ClusterRows[] = [];
+    const missing: { cluster: string; reason: Reason }[] = [];
+    for (const visible of await this.fleet.clusters(actor, { cluster, clusters: names, at })) {
+      try {
+        clusters.push(this.rowsOf(visible, await this.fleet.nodes(visible, at)));
+      } catch (error) {
+        if (!(error instanceof DomainError)) throw error;
+        missing.push({ cluster: visible.name, reason: error.reason });
+      }
+    }
+    return { clusters, missing };
+  }
+
+  private rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {
+    const poolLabel = poolLabelOf({ settings, nodes });
+    const cached = this.rowsByList.get(nodes);
+    if (cached?.poolLabel === poolLabel) return cached;
+    const odd = oddNodes(nodes, poolLabel);
+    const rows = nodes.map((node) => ({
+      cluster: name,
+      node,
+      pool: poolOf(node, poolLabel),
+      odd: odd.has(node.name),
+    }));
+    this.rowsByList.set(nodes, { rows, poolLabel });
+    return { rows, poolLabel };
+  }
+}
+
+function testOf({ selector, search, key, effect, tainted }: NodeFilter): (row: NodeRow) => boolean {
+  const labels = selector === undefined ? null : parseLabelSelector(selector);
+  const part = search?.toLowerCase();
+  return ({ node, pool }) =>
+    (labels === null || matchesLabelSelector(labels, node.labels)) &&
+    (tainted === undefined || tainted === node.taints.length > 0) &&
+    ((key ?? effect) === undefined ||
+      node.taints.some(
+        (taint) => (key ?? taint.key) === taint.key && (effect ?? taint.effect) === taint.effect,
+      )) &&
+    (part === undefined ||
+      [node.name, pool ?? '', ...node.taints.map(formatTaint)].some((text) =>
+        text.toLowerCase().includes(part),
+      ));
+}

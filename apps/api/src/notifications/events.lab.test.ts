@@ -1,0 +1,197 @@
+import * as lab from '@taintdeck/lab';
+import { quickly, startChannel, upload } from './channel.test-kit';
+
+const { deployment, eventually, node, pod } = lab;
+const env = { ...quickly, TAINTDECK_PUBLIC_URL: 'https://taintdeck.example.com' };
+let plane;
+let postgres;
+let proxy;
+let databaseUrl;
+let replicas = [];
+let server;
+let all;
+const channels = [];
+
+async function listen(name, settings = {}, to = server) {
+  channels.push(await startChannel(to, name, settings));
+  return channels.at(-1);
+}
+
+beforeAll(async () => {
+  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  for (const name of ['a', 'b', 'c', 'd']) await plane.create(node(name));
+  proxy = await lab.startFaultProxy(plane.port);
+  databaseUrl = await postgres.createDatabase();
+  replicas = await Promise.all([1, 2].map(() => lab.startTaintdeck({ databaseUrl, env })));
+  [server] = replicas;
+  all = await listen('all');
+  await server.call('POST', '/sample-fleet');
+  await server.call('POST', '/clusters', {
+    name: 'prod',
+    kubeconfig: plane.kubeconfigFor({ server: proxy.url }),
+  });
+  await server.untilLive('prod');
+});
+
+afterAll(async () => {
+  for (const channel of channels) channel.stop();
+  await Promise.all(replicas.map((replica) => replica.stop('SIGKILL')));
+  await proxy?.stop();
+  await Promise.all([plane?.stop(), postgres?.dispose()]);
+});
+
+const setTaints = (name, ...taints) =>
+  plane.patch(`/api/v1/nodes/${name}`, { spec: { taints: node(name, { taints }).spec.taints } });
+const groupOf = (type) => eventually(() => all.groups(type)[0] ?? null);
+const plan = (name, spec, reason) =>
+  server.call('POST', '/plans', { reason, taints: [{ clusters: ['prod'], nodes: [name], specs: [spec] }] });
+const ends = (id, status) =>
+  eventually(async () => expect((await server.call('GET', `/plans/${id}`)).status).toBe(status));
+
+describe('two replicas tell once of', () => {
+  it('outside changes, but not of plans or passing system taints, to the channels whose filters match', async () => {
+    const gpu = await listen('gpu', { clusters: ['pr*'], keys: ['nvidia.com/*'] });
+    const { id } = await plan('b', 'planned:NoSchedule', 'Ours');
+    await server.call('POST', `/plans/${id}/apply`);
+    await ends(id, 'applied');
+    await setTaints('a', 'node.kubernetes.io/memory-pressure:NoSchedule');
+    await setTaints('a');
+    await setTaints('a', 'team=ml:NoSchedule', 'node.kubernetes.io/not-ready:NoSchedule');
+    await setTaints('a', 'team=ml:NoSchedule', 'nvidia.com/gpu:NoSchedule');
+    await Promise.all([all, gpu].map((channel) => channel.hears('Taints changed: nvidia.com/gpu')));
+
+    expect(all.titles('change.outside')).toEqual(['Taints changed: team', 'Taints changed: nvidia.com/gpu']);
+    expect(gpu.groups('change.outside')).toMatchObject([
+      {
+        cluster: 'prod',
+        count: 1,
+        url: 'https://taintdeck.example.com/history?cluster=prod',
+        examples: [
+          { subject: { kind: 'Node', name: 'a' }, detail: { message: 'added nvidia.com/gpu:NoSchedule' } },
+        ],
+      },
+    ]);
+  });
+
+  it('a pod that a taint evicted', async () => {
+    await plane.create(pod('web', { nodeName: 'c' }));
+    await eventually(async () => (await server.call('GET', '/clusters/prod')).podCount === 1);
+    await setTaints('c', 'repair:NoExecute');
+    await all.hears('Taints changed: repair');
+    await plane.remove('/api/v1/namespaces/default/pods/web');
+    expect(await groupOf('pod.evicted')).toMatchObject({
+      title: { message: 'Evicted by repair' },
+      examples: [
+        { subject: { kind: 'Pod', namespace: 'default', name: 'web' }, detail: { message: 'from c' } },
+      ],
+    });
+  });
+
+  it('a plan that awaits approval, and one that fails', async () => {
+    await server.call('POST', '/approval-rules', { name: 'Soft', effects: ['PreferNoSchedule'] });
+    const waiting = await plan('d', 'spot:PreferNoSchedule', 'Cheap nodes');
+    expect(await groupOf('plan.awaiting_approval')).toMatchObject({
+      planId: waiting.id,
+      keys: ['spot'],
+      title: { message: 'Plan by admin-token: Cheap nodes' },
+    });
+
+    const doomed = await plan('d', 'late:NoSchedule', 'Too late');
+    await plane.remove('/api/v1/nodes/d');
+    await server.call('POST', `/plans/${doomed.id}/apply`);
+    await ends(doomed.id, 'failed');
+    expect(await groupOf('plan.failed')).toMatchObject({ planId: doomed.id });
+  });
+
+  it('a new finding, but not of those that a cluster came with, nor of one that comes straight back', async () => {
+    const tolerant = (name) => deployment(name, { tolerations: [{ operator: 'Exists' }] });
+    const open = async () =>
+      (await server.call('GET', '/findings?cluster=files')).items.filter(
+        ({ rule }) => rule === 'tolerates-everything',
+      );
+    const told = () =>
+      all
+        .groups('finding.new')
+        .filter(({ cluster }) => cluster === 'files')
+        .flatMap(({ examples }) => examples.map(({ subject }) => subject.name));
+    const having = async (...names) => {
+      await upload(server, 'files', [node('n'), ...names.map(tolerant)]);
+      await eventually(async () => expect(await open()).toHaveLength(names.length));
+    };
+    await having('old');
+    await having('old', 'new');
+    await eventually(() => expect(told()).toEqual(['new']));
+    await having('old');
+    await having('old', 'new', 'newer');
+    await eventually(() => expect(told()).toEqual(['new', 'newer']));
+  });
+
+  it('a cluster that is unreachable, and of its return', async () => {
+    const keyed = await listen('keyed', { keys: ['nothing'], events: ['cluster.unreachable'] });
+    await proxy.refuse();
+    expect(await groupOf('cluster.unreachable')).toMatchObject({ cluster: 'prod' });
+    await proxy.heal();
+    await groupOf('cluster.recovered');
+    await eventually(() =>
+      expect(keyed.messages().map(({ type }) => type)).toEqual(['cluster.unreachable', 'cluster.recovered']),
+    );
+  });
+
+  it('all of these, and of nothing in the sample fleet', () => {
+    const ids = all.requests.map(({ headers }) => headers['webhook-id']);
+    expect(new Set(ids).size).toBe(ids.length);
+    for (const type of ['pod.evicted', 'plan.awaiting_approval', 'plan.failed', 'cluster.unreachable'])
+      expect(all.groups(type)).toMatchObject([{ count: 1 }]);
+    expect(new Set(all.groups().map(({ cluster }) => cluster))).toEqual(new Set(['prod', 'files']));
+  });
+});
+
+describe('a server that waits long before it speaks', () => {
+  const patient = { ...env, TAINTDECK_NOTIFY_QUIET_SECONDS: '600', TAINTDECK_NOTIFY_SETTLE_SECONDS: '600' };
+  const restart = async (settings) => {
+    await Promise.all(replicas.map((replica) => replica.stop(settings === env ? 'SIGKILL' : 'SIGTERM')));
+    replicas = [(server = await server.startAgain({ env: settings }))];
+  };
+
+  it('keeps quiet about a blip and a finding muted in time, and makes one message of 500 nodes across a crash', async () => {
+    await restart(patient);
+    await server.untilLive('prod');
+    const channel = await listen('patient', { minSeverity: 'info' });
+    await proxy.refuse();
+    await eventually(async () => (await server.call('GET', '/clusters/prod')).status === 'unreachable');
+
+    const fleet = (tainted, ...workloads) => [
+      ...Array.from({ length: 500 }, (_, index) =>
+        node(`n${index}`, { taints: index < tainted ? ['spot:PreferNoSchedule'] : [] }),
+      ),
+      ...workloads.map((name) => deployment(name, { tolerations: [{ operator: 'Exists' }] })),
+    ];
+    await upload(server, 'big', fleet(0));
+    await upload(server, 'big', fleet(250));
+    await upload(server, 'big', fleet(500));
+    await upload(server, 'files', [node('n'), ...fleet(0, 'muted', 'loud').slice(500)]);
+    const { id } = await eventually(
+      async () =>
+        (await server.call('GET', '/findings?cluster=files')).items.find(
+          ({ subject }) => subject.name === 'muted',
+        ) ?? null,
+    );
+    const until = new Date(Date.now() + 3_600_000).toISOString();
+    await server.call('PUT', `/findings/${id}/mute`, { reason: 'Known', until });
+    await proxy.heal();
+    await server.untilLive('prod');
+    // The next server would take the moment before it claims this cluster for an outage.
+    await server.call('DELETE', '/clusters/prod');
+    await restart(env);
+
+    await channel.hears('Warning: tolerates-everything');
+    await channel.hears('Taints changed: spot');
+    expect(channel.messages('change.outside')).toMatchObject([
+      { data: { count: 500, groups: [{ count: 500 }] } },
+    ]);
+    expect(channel.groups('finding.new').filter(({ cluster }) => cluster === 'files')).toMatchObject([
+      { count: 1, examples: [{ subject: { name: 'loud' } }] },
+    ]);
+    expect(channel.messages().filter(({ type }) => type.startsWith('cluster.'))).toEqual([]);
+  });
+});

@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { reason, type Reason, type Severity, type Subject } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { NotificationSettings } from '../notification-settings';
+import type { Notice } from './notice';
+import { batchSize, NoticeBoard } from './notice-board';
+
+interface Row {
+  readonly id: string;
+  readonly cluster: string;
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly subject: Subject;
+  readonly keys: string[];
+  readonly detail: Reason;
+  readonly at: Date;
+  readonly silent: boolean;
+}
+
+/** A finding is told once it has lasted, and again only after it has been gone for an hour. */
+@Injectable()
+export class FindingNews {
+  constructor(
+    private readonly database: Database,
+    private readonly board: NoticeBoard,
+    private readonly settings: NotificationSettings,
+  ) {}
+
+  /** True when more is left to read. */
+  async gather(): Promise<boolean> {
+    const { prisma } = this.database;
+    await prisma.$executeRaw`
+      UPDATE notification_marks m SET expires_at = now() + interval '1 hour'
+      WHERE source = 'finding' AND expires_at IS NULL
+        AND NOT EXISTS (SELECT FROM findings f WHERE f.id = m.key AND NOT f.cleared)`;
+    await prisma.$executeRaw`
+      UPDATE notification_marks m SET expires_at = NULL FROM findings f
+      WHERE source = 'finding' AND f.id = m.key AND NOT f.cleared AND f.first_seen_at < m.expires_at`;
+    await prisma.$executeRaw`DELETE FROM notification_marks WHERE expires_at < now()`;
+
+    const rows = await prisma.$queryRaw<Row[]>`
+      SELECT f.id, c.name AS cluster, f.rule, f.severity, f.keys, f.reason AS detail, f.first_seen_at AS at,
+        json_build_object('kind', f.subject_kind, 'namespace', f.namespace, 'name', f.name) AS subject,
+        f.initial OR coalesce(f.muted_until > now(), false) AS silent
+      FROM findings f JOIN clusters c ON c.id = f.cluster_id
+      WHERE NOT f.cleared AND c.source <> 'sample' AND c.removed_at IS NULL
+        AND (f.initial OR f.first_seen_at <= now() - make_interval(secs => ${this.settings.settleSeconds}))
+        AND NOT EXISTS (SELECT FROM notification_marks m WHERE m.source = 'finding' AND m.key = f.id)
+      ORDER BY f.first_seen_at, f.id LIMIT ${batchSize}`;
+    const candidates = rows.map((row) => ({ key: row.id, notice: row.silent ? null : noticeOf(row) }));
+    await this.board.postOnce('finding', candidates, null);
+    return rows.length === batchSize;
+  }
+}
+
+export function noticeOf({ cluster, rule, severity, subject, keys, detail, at }: Row): Notice {
+  const title = reason('notice_finding', { severity, rule });
+  // A finding without keys is about a toleration of every key.
+  return {
+    type: 'finding.new',
+    cluster,
+    keys: keys.length > 0 ? keys : null,
+    severity,
+    at,
+    title,
+    subject,
+    detail,
+  };
+}

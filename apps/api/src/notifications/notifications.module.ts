@@ -1,0 +1,30 @@
+import { Module } from '@nestjs/common';
+import { Channels } from './channels';
+import { Deliveries } from './deliveries';
+import { ClusterNews } from './gathering/cluster-news';
+import { FindingNews } from './gathering/finding-news';
+import { Gatherer } from './gathering/gatherer';
+import { NoticeBoard } from './gathering/notice-board';
+import { PlanNews } from './gathering/plan-news';
+import { NotificationSettings } from './notification-settings';
+import { NotificationsHandlers } from './notifications.handlers';
+import { Courier } from './sending/courier';
+import { Sender } from './sending/sender';
+
+@Module({
+  controllers: [NotificationsHandlers],
+  providers: [
+    NotificationsHandlers,
+    Channels,
+    ClusterNews,
+    Courier,
+    Deliveries,
+    FindingNews,
+    Gatherer,
+    NoticeBoard,
+    NotificationSettings,
+    PlanNews,
+    Sender,
+  ],
+})
+export class NotificationsModule {}

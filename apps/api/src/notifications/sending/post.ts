@@ -1,0 +1,71 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { guardedLookup, KubeError } from '@taintdeck/kube';
+import { reason, type Reason } from '@taintdeck/scheduling';
+import { refusalOfUrl } from './receiver-url';
+
+export const timeoutSeconds = 15;
+const keptBytes = 200;
+
+export interface Outgoing {
+  readonly body: string;
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+export type Answer =
+  | {
+      readonly status: number;
+      readonly retryAfter: string | undefined;
+      /** Only its start. Never store or show it: a receiver may echo the address. */
+      readonly body: string;
+    }
+  | { readonly fault: Reason };
+
+/** One request, with no redirect. It never throws, because Node's errors name the address. */
+export async function post(url: string, { body, headers }: Outgoing, stopped?: AbortSignal): Promise<Answer> {
+  const refusal = refusalOfUrl(url);
+  if (refusal) return { fault: reason(refusal) };
+  const cut = new AbortController();
+  const abort = (): void => cut.abort();
+  const timer = setTimeout(abort, timeoutSeconds * 1000);
+  stopped?.addEventListener('abort', abort);
+  try {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const target = new URL(url);
+      const options = {
+        method: 'POST',
+        agent: false,
+        lookup: guardedLookup,
+        signal: cut.signal,
+        headers: { ...headers, 'content-type': 'application/json', 'user-agent': 'Taintdeck' },
+      };
+      const send = target.protocol === 'https:' ? httpsRequest : httpRequest;
+      send(target, options, resolve).on('error', reject).end(body);
+    });
+    const { statusCode: status = 0, headers: replied } = response;
+    return { status, retryAfter: replied['retry-after'], body: await startOf(response) };
+  } catch (error) {
+    return { fault: cut.signal.aborted ? reason('delivery_timed_out') : faultOf(error) };
+  } finally {
+    clearTimeout(timer);
+    stopped?.removeEventListener('abort', abort);
+  }
+}
+
+async function startOf(response: IncomingMessage): Promise<string> {
+  let text = '';
+  try {
+    for await (const chunk of response) {
+      text += String(chunk);
+      if (text.length >= keptBytes) break;
+    }
+  } catch {
+    // The status has come, and counts even if the body breaks off.
+  }
+  return text.slice(0, keptBytes);
+}
+
+export function faultOf(error: unknown): Reason {
+  if (error instanceof KubeError) return reason('channel_url_forbidden');
+  return reason('delivery_unreachable', { cause: (error as NodeJS.ErrnoException).code ?? 'unknown' });
+}

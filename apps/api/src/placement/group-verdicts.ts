@@ -1,0 +1,79 @@
+import type { Draft, groupPlacement, MatrixCell, NodeGroup as GroupView, verdict } from '@taintdeck/contract';
+import {
+  judgeGroup,
+  narrowestTolerations,
+  placementOf,
+  type ClusterState,
+  type GroupVerdict,
+  type NodeGroup,
+  type Verdict,
+  type Workload,
+} from '@taintdeck/scheduling';
+
+/** A node group, or one node of it, which then keeps the group's id. */
+export interface Column extends NodeGroup {
+  readonly node?: string;
+}
+
+export const namesShown = 10;
+
+export function groupView({ id, name, pool, taints, unschedulable, nodes, node }: Column): GroupView {
+  return { id, name, pool, taints, unschedulable, nodeCount: nodes.length, node: node ?? null };
+}
+
+export function verdictView(judged: Verdict): Draft<typeof verdict> {
+  return { ...judged, fix: judged.fit === 'blocked' ? narrowestTolerations(judged) : [] };
+}
+
+/** Nodes that a toleration would open say more than those that the workload does not select. */
+export function partsOf(state: ClusterState, workload: Workload, group: NodeGroup): GroupVerdict[] {
+  const isRemote = ({ verdict: { fit } }: GroupVerdict): number => Number(fit === 'not-selected');
+  return judgeGroup(state, workload, group).sort((a, b) => isRemote(a) - isRemote(b));
+}
+
+export function cellOf(parts: readonly GroupVerdict[], running: number | null): MatrixCell {
+  return {
+    fit: parts[0]?.verdict.fit ?? 'not-selected',
+    eligibleNodeCount: parts.reduce((sum, part) => sum + (part.verdict.schedulable ? part.count : 0), 0),
+    evictedAfterSeconds: parts[0]?.verdict.evictedAfterSeconds ?? null,
+    running,
+  };
+}
+
+const cells = new WeakMap<NodeGroup, WeakMap<object, MatrixCell>>();
+
+/** Judged once for each class of workloads, for as long as the group stands. */
+export function cellIn(
+  state: ClusterState,
+  workload: Workload,
+  group: NodeGroup,
+  running: number | null,
+): MatrixCell {
+  let byClass = cells.get(group);
+  if (!byClass) cells.set(group, (byClass = new WeakMap()));
+  const key = placementOf(state).classOf(workload);
+  let cell = byClass.get(key);
+  if (!cell) byClass.set(key, (cell = cellOf(partsOf(state, workload, group), null)));
+  return { ...cell, running };
+}
+
+export function placementIn(
+  state: ClusterState,
+  workload: Workload,
+  column: Column,
+  running: number | null,
+): Draft<typeof groupPlacement> {
+  const parts = partsOf(state, workload, column);
+  return {
+    group: groupView(column),
+    cell: cellOf(parts, running),
+    parts: parts.map((part) => ({
+      nodeCount: part.count,
+      nodes: part
+        .nodes()
+        .slice(0, namesShown)
+        .map(({ name }) => name),
+      verdict: verdictView(part.verdict),
+    })),
+  };
+}

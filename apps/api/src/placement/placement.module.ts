@@ -1,0 +1,30 @@
+import { Module } from '@nestjs/common';
+import { Explanations } from './explanations';
+import { Matrix } from './matrix/matrix';
+import { TroubledWorkloads } from './matrix/troubled-workloads';
+import { NodeViews } from './node/node-views';
+import { PlacementHandlers } from './placement.handlers';
+import { TaintKeys } from './taint/taint-keys';
+import { TaintHandlers } from './taint/taint.handlers';
+import { Tolerators } from './taint/tolerators';
+import { Comparisons } from './workload/comparisons';
+import { WorkloadViews } from './workload/workload-views';
+import { WorkloadHandlers } from './workload/workload.handlers';
+
+const handlers = [PlacementHandlers, WorkloadHandlers, TaintHandlers];
+
+@Module({
+  controllers: handlers,
+  providers: [
+    ...handlers,
+    Comparisons,
+    Explanations,
+    Matrix,
+    NodeViews,
+    TaintKeys,
+    Tolerators,
+    TroubledWorkloads,
+    WorkloadViews,
+  ],
+})
+export class PlacementModule {}

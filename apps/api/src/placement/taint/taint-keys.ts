@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, listTaintCarriers, listTaintKeys, ParamsOf } from '@taintdeck/contract';
+import { poolLabelOf, poolOf } from '@taintdeck/scheduling';
+import type { Actor } from '../../access/actor';
+import { Fleet, type ClusterFilter, type VisibleCluster } from '../../clusters/fleet';
+import type { NodeVersion } from '../../history/versions';
+import { pageOf } from '../../transport/cursor';
+import { orMissing, type UnreadCluster } from '../unknown-parts';
+import { dated } from './dated-taint';
+import { formsShown, keyUsageOf } from './key-usage';
+
+interface ClusterNodes {
+  readonly cluster: VisibleCluster;
+  readonly nodes: readonly NodeVersion[];
+}
+
+/** Taint keys across the fleet, from the recorded nodes alone. */
+@Injectable()
+export class TaintKeys {
+  constructor(private readonly fleet: Fleet) {}
+
+  async list(actor: Actor, params: ParamsOf<typeof listTaintKeys>): Promise<DraftOf<typeof listTaintKeys>> {
+    const { read, missing } = await this.nodes(actor, params);
+    const part = params.search?.toLowerCase() ?? '';
+    const rows = new Map<string, DraftOf<typeof listTaintKeys>['items'][number]>();
+    for (const { cluster, nodes } of read) {
+      for (const [key, { forms, nodeCount }] of keyUsageOf(nodes)) {
+        if (!key.toLowerCase().includes(part)) continue;
+        const row = rows.get(key) ?? { effects: [], nodeCount: 0, clusters: [] };
+        rows.set(key, {
+          key,
+          effects: [...new Set([...row.effects, ...[...forms.values()].map(({ effect }) => effect)])].sort(),
+          nodeCount: row.nodeCount + nodeCount,
+          clusters: [...row.clusters, cluster.name],
+        });
+      }
+    }
+    return { ...pageOf([...rows.values()], ({ key }) => [key], params), missing };
+  }
+
+  async carriers(
+    actor: Actor,
+    params: ParamsOf<typeof listTaintCarriers>,
+  ): Promise<DraftOf<typeof listTaintCarriers>> {
+    const { read, missing } = await this.nodes(actor, params);
+    const isIt = ({ key }: { key: string }): boolean => key === params.key;
+    const carrying = read.filter(({ nodes }) => keyUsageOf(nodes).has(params.key));
+    const rows = carrying.flatMap(({ cluster, nodes }) => {
+      const poolLabel = poolLabelOf({ settings: cluster.settings, nodes });
+      return nodes
+        .filter(({ taints }) => taints.some(isIt))
+        .map((node) => ({ cluster: cluster.name, node, poolLabel }));
+    });
+    const forms = new Map(
+      carrying.flatMap(({ nodes }) => [...(keyUsageOf(nodes).get(params.key)?.forms ?? [])]),
+    );
+    const { items, nextCursor } = pageOf(rows, ({ cluster, node }) => [cluster, node.name], params);
+    return {
+      items: items.map(({ cluster, node, poolLabel }) => ({
+        cluster,
+        node: node.name,
+        pool: poolOf(node, poolLabel),
+        taints: node.taints.filter(isIt).map((taint) => dated(taint, node)),
+      })),
+      nextCursor,
+      total: rows.length,
+      clusters: carrying.map(({ cluster }) => cluster.name),
+      taints: [...forms.values()].slice(0, formsShown),
+      missing,
+    };
+  }
+
+  private async nodes(
+    actor: Actor,
+    filter: ClusterFilter,
+  ): Promise<{ read: ClusterNodes[]; missing: UnreadCluster[] }> {
+    const read: ClusterNodes[] = [];
+    const missing: UnreadCluster[] = [];
+    for (const cluster of await this.fleet.clusters(actor, filter)) {
+      const nodes = await orMissing(cluster, this.fleet.nodes(cluster, filter.at), missing);
+      if (nodes) read.push({ cluster, nodes });
+    }
+    return { read, missing };
+  }
+}

@@ -1,0 +1,145 @@
+import { json } from 'node:stream/consumers';
+import { eventually, startControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import fc from 'fast-check';
+import { addPool, nodePath, plansOn, startWebhook, tainting, taintsOn, watchEvents } from '../plans.test-kit';
+
+let plane;
+let postgres;
+let server;
+let webhook;
+const plans = plansOn(() => server);
+
+beforeAll(async () => {
+  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  server = await startTaintdeck({
+    databaseUrl: await postgres.createDatabase(),
+    kubeconfigs: [plane.kubeconfigPath],
+  });
+  webhook = await startWebhook(plane);
+  await server.untilLive('lab');
+});
+
+afterAll(async () => {
+  await server?.stop();
+  await Promise.all([plane?.stop(), postgres?.dispose(), webhook?.stop()]);
+});
+
+/** Swaps one taint for another as a careful colleague would: it tests the list as read, and reads again when that fails. */
+async function swapGuarded(name, old, key) {
+  for (;;) {
+    const { taints } = (await plane.get(nodePath(name))).spec;
+    if (taints.some((taint) => taint.key === key)) return;
+    const operations = [
+      { op: 'test', path: '/spec/taints', value: taints },
+      {
+        op: 'add',
+        path: '/spec/taints',
+        value: [...taints.filter((taint) => taint.key !== old), { key, effect: 'NoSchedule' }],
+      },
+    ];
+    const options = { contentType: 'application/json-patch+json' };
+    const { status } = await plane.request('PATCH', nodePath(name), operations, options);
+    if (status === 200) return;
+    // A starved API server gives up with a 500, and the next read shows whether the write went in.
+    expect([422, 500]).toContain(status);
+  }
+}
+
+it('loses nothing in 100 rounds against three guarded writers, while the node’s status churns', async () => {
+  const [name] = await addPool(plane, 'race', 1, ['first:NoSchedule']);
+  const churn = () =>
+    plane.patch(`${nodePath(name)}/status`, { status: { nodeInfo: { bootID: crypto.randomUUID() } } });
+  const writers = ['x', 'y', 'z'];
+  for (let round = 0; round < 100; round++) {
+    const swap = (writer) => swapGuarded(name, `${writer}${round - 1}`, `${writer}${round}`);
+    const write = () => Promise.all([churn(), ...writers.map(swap)]);
+    const { id } = await plans.create(tainting('race', [`plan${round}:NoSchedule`, `plan${round - 1}-`]));
+    // In even rounds they strike at the worst moment: the plan's write is sent, and not yet stored.
+    let writing = round % 2 === 1 ? write() : null;
+    webhook.judge = async ({ options }) => {
+      if (options.fieldManager === 'taintdeck' && !writing) await (writing = write());
+    };
+    const { status } = await plans.apply(id);
+    await writing;
+    const expected = ['first:NoSchedule', ...['plan', ...writers].map((key) => `${key}${round}:NoSchedule`)];
+    expect([round, status, await taintsOn(plane, name)]).toEqual([round, 'applied', expected]);
+  }
+  const byPlans = (await plans.changesOf(name)).filter(({ planId }) => planId !== null);
+  const addedBy = ({ before, after }) => after.filter(({ key }) => !before.some((old) => old.key === key));
+  expect(byPlans.reverse().map(addedBy)).toMatchObject(
+    Array.from({ length: 100 }, (_, round) => [{ key: `plan${round}` }]),
+  );
+}, 600_000);
+
+it('loses a taint in that race once the guard is taken out of its writes', async () => {
+  const [name] = await addPool(plane, 'bare', 1, ['first:NoSchedule']);
+  webhook.judge = () => undefined;
+  let guarded = true;
+  let rival = null;
+  const front = await startFront(plane, async (request, response) => {
+    if (request.method !== 'PATCH' || request.url.includes('dryRun')) return false;
+    const operations = (await json(request)).filter(({ op }) => guarded || op !== 'test');
+    if (rival) await swapGuarded(name, null, rival);
+    rival = null;
+    const options = { contentType: 'application/json-patch+json' };
+    const { status, body } = await plane.request('PATCH', request.url, operations, options);
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    return true;
+  });
+  const survives = async (key) => {
+    rival = key;
+    const { status } = await plans.run(
+      tainting('bare', `plan-${key}:NoSchedule`, {}, { clusters: ['front'] }),
+    );
+    expect([status, rival]).toEqual(['applied', null]);
+    return (await taintsOn(plane, name)).includes(`${key}:NoSchedule`);
+  };
+  try {
+    await server.call('POST', '/clusters', {
+      name: 'front',
+      kubeconfig: plane.kubeconfigFor({ server: front.url }),
+    });
+    await server.untilLive('front');
+    expect(await survives('x')).toBe(true);
+    guarded = false;
+    expect(await survives('y')).toBe(false);
+  } finally {
+    await server.request('DELETE', '/clusters/front');
+    front.stop();
+  }
+});
+
+it('does and records each step of a 200-node plan once, through kill -9 at random points', async () => {
+  const names = await addPool(plane, 'big', 200);
+  const { id } = await plans.create(tainting('big', 'a:NoSchedule'));
+  const { metadata } = await plane.get('/api/v1/nodes?limit=1');
+  const strides = fc.sample(fc.noBias(fc.integer({ min: 1, max: 30 })), { seed: 4, numRuns: 4 });
+  let killAt = 0;
+  let killing = null;
+  // Every write passes through this process, so the server cannot finish before a kill, however slow the test.
+  webhook.judge = () => undefined;
+  const watch = watchEvents(plane, '/api/v1/nodes', metadata.resourceVersion, () => {
+    if (watch.events.length >= killAt) killing ??= server.stop('SIGKILL');
+  });
+
+  for (const [round, stride] of strides.entries()) {
+    [killAt, killing] = [watch.events.length + stride, null];
+    if (round === 0) await plans.act(id, 'apply').catch(() => 'killed before it answered');
+    else server = await server.startAgain();
+    await eventually(() => killing !== null);
+    await killing;
+    expect(watch.events.length).toBeLessThan(200);
+  }
+  server = await server.startAgain();
+
+  expect(await plans.ended(id)).toMatchObject({ status: 'applied', progress: { applied: 200 } });
+  await eventually(() => watch.events.length >= 200);
+  watch.stop();
+  names.sort();
+  expect(watch.events.map(({ object }) => object.metadata.name).sort()).toEqual(names);
+  const { items } = await server.call('GET', '/changes?limit=1000');
+  const records = items.filter(({ type, subject }) => type === 'taints' && subject.name.startsWith('big-'));
+  expect(
+    records.map(({ subject, planId, actor }) => `${subject.name} ${planId} ${actor.name}`).sort(),
+  ).toEqual(names.map((name) => `${name} ${id} admin-token`).sort());
+});

@@ -1,0 +1,44 @@
+import { Module } from '@nestjs/common';
+import { Applier } from './applier';
+import { ApprovalRules } from './approvals/approval-rules';
+import { Approvals } from './approvals/approvals';
+import { ApprovalsHandlers } from './approvals/approvals.handlers';
+import { RequestDrafter } from './drafting/request-drafter';
+import { ReversalDrafter } from './drafting/reversal-drafter';
+import { Executor } from './execution/executor';
+import { Expiries } from './execution/expiries';
+import { Observations } from './observations';
+import { PlanControl } from './plan-control';
+import { PlanLog } from './plan-log';
+import { PlanStore } from './plan-store';
+import { Planner } from './planner';
+import { PlansHandlers } from './plans.handlers';
+import { Previewer } from './preview/previewer';
+import { PlanLists } from './reading/plan-lists';
+import { PlanViews } from './reading/plan-views';
+
+const handlers = [PlansHandlers, ApprovalsHandlers];
+
+@Module({
+  controllers: handlers,
+  providers: [
+    ...handlers,
+    Applier,
+    ApprovalRules,
+    Approvals,
+    Executor,
+    Expiries,
+    Observations,
+    PlanControl,
+    PlanLists,
+    PlanLog,
+    Planner,
+    PlanStore,
+    PlanViews,
+    Previewer,
+    RequestDrafter,
+    ReversalDrafter,
+  ],
+  exports: [Planner],
+})
+export class PlansModule {}

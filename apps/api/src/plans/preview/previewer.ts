@@ -1,0 +1,157 @@
+import { Injectable } from '@nestjs/common';
+import { drainOf, reason, type ClusterImpact, type ClusterState, type Reason } from '@taintdeck/scheduling';
+import type { Actor } from '../../access/actor';
+import type { ClusterEntry } from '../../clusters/cluster-directory';
+import { Connections } from '../../clusters/connections';
+import { Config } from '../../server/config';
+import { DomainError } from '../../transport/domain-error';
+import { warning, type PartDraft } from '../drafting/draft';
+import { inWaves } from '../drafting/waves';
+import { entriesChangedBy } from '../intent/intent';
+import { taintsChangedBy, withFence } from '../intent/node-intent';
+import { faultOf, statesIn, type Observation } from '../observations';
+import type { Contents, Method, PreviewedPart, Step, Warning } from '../plan-model';
+import { requireRight } from '../plan-rights';
+import { dryRuns } from './dry-runs';
+import { editOf, impactOfSteps } from './edit-of';
+import { folded, notesOn, snippetsFor, templateDoubts } from './notes';
+import { summaryOf } from './summary';
+
+interface Request {
+  readonly actor: Actor;
+  readonly method: Method;
+  readonly askApiServer: boolean;
+}
+
+/** Works out all that a plan shows before it is applied. */
+@Injectable()
+export class Previewer {
+  constructor(
+    private readonly connections: Connections,
+    private readonly config: Config,
+  ) {}
+
+  async preview(drafts: readonly PartDraft[], request: Request): Promise<Contents> {
+    const { actor, method } = request;
+    const numbered = inWaves(
+      drafts.flatMap(({ steps }) => steps),
+      method.waves,
+    );
+    const named = drafts.map(({ cluster }) => ({ clusterId: cluster.id, clusterName: cluster.name }));
+    requireRight(actor, 'edit', { method, parts: named, steps: numbered }, statesIn(drafts));
+    const perCluster = drafts.map((draft) => {
+      const own = numbered.filter(({ clusterId }) => clusterId === draft.cluster.id);
+      const changing = own.filter(({ status }) => status === 'pending');
+      const notes = changing.flatMap((step) => notesOn(draft.state, step));
+      return { draft, changing, notes, steps: withFences(draft.state, own, method) };
+    });
+    const parts = await Promise.all(
+      perCluster.map(async ({ draft, steps, changing, notes }) => {
+        const part = this.partOf(draft, steps, changing, method);
+        const answers = request.askApiServer
+          ? await this.askApiServer(draft, changing, part.preview.impact)
+          : [];
+        const warnings = folded([...answers, ...part.preview.warnings, ...notes]);
+        return { ...part, preview: { ...part.preview, warnings } };
+      }),
+    );
+    return { parts, steps: perCluster.flatMap(({ steps }) => steps) };
+  }
+
+  /** Why nothing may be written to the cluster. */
+  writeBar({ name, status, replaced }: ClusterEntry): DomainError | null {
+    if (this.config.flags.readOnly) return new DomainError('forbidden', 'read_only');
+    if (status === 'snapshot') return new DomainError('conflict', 'cluster_is_snapshot', { name });
+    return replaced ? new DomainError('conflict', 'cluster_replaced', { name }) : null;
+  }
+
+  private partOf(
+    draft: PartDraft,
+    steps: readonly Step[],
+    changing: readonly Step[],
+    method: Method,
+  ): PreviewedPart {
+    const { cluster, state, observedAt, choices } = draft;
+    const impact = observedImpact(draft, steps, method);
+    const bar = steps.length > 0 ? this.writeBar(cluster) : null;
+    const idleDrain = method.strategy === 'drain' && changing.length > 0 && !steps.some(addsNoExecute);
+    return {
+      clusterId: cluster.id,
+      clusterName: cluster.name,
+      keys: [...new Set(changing.flatMap(({ intent }) => entriesChangedBy(intent).map(({ key }) => key)))],
+      summary: summaryOf(impact, steps, observedAt),
+      preview: {
+        impact,
+        warnings: [
+          ...draft.warnings,
+          ...templateDoubts(state, editOf(state, steps, method), impact),
+          ...(idleDrain ? [warning('warning', null, 'drain_moves_nothing')] : []),
+        ],
+        blockers: [
+          ...(bar ? [warning('error', null, bar.reason)] : []),
+          ...drainBlockers(state, steps, method),
+        ],
+        snippets: snippetsFor(state, changing),
+      },
+      choices,
+      growth: null,
+      drain: null,
+      active: false,
+      judgedAt: null,
+    };
+  }
+
+  private async askApiServer(
+    { cluster, state, fault }: PartDraft,
+    steps: readonly Step[],
+    { evictions }: ClusterImpact,
+  ): Promise<Warning[]> {
+    if (steps.length === 0 || fault || this.writeBar(cluster)) return [];
+    try {
+      const drained = evictions.filter(({ cause }) => cause === 'drain');
+      return await dryRuns(await this.connections.of(cluster), state, steps, drained);
+    } catch (error) {
+      return [warning('warning', null, faultOf(error))];
+    }
+  }
+}
+
+/** What rests on an old state, or on a snapshot without pods, is not known to be all. */
+export function observedImpact(
+  { cluster, state, fault }: Observation,
+  steps: readonly Step[],
+  method: Method,
+): ClusterImpact {
+  const impact = impactOfSteps(state, steps, method);
+  const podsUnseen = cluster.status === 'snapshot' && state.podCount === 0 && steps.some(addsNoExecute);
+  const doubt = fault ?? (podsUnseen ? reason('manifest_no_pods') : null);
+  return doubt ? { ...impact, complete: false, unknown: [doubt, ...impact.unknown] } : impact;
+}
+
+export function drainBlockers(state: ClusterState, steps: readonly Step[], method: Method): Warning[] {
+  if (method.strategy !== 'drain' || !steps.some(addsNoExecute)) return [];
+  if (state.unreadable.includes('Pod')) return [warning('error', null, 'drain_needs_pods')];
+  return drainOf(state, editOf(state, steps, method)).blockers.map(({ namespace, pod }) =>
+    warning('error', { kind: 'Pod', namespace, name: pod }, passesFence(namespace, pod)),
+  );
+}
+
+export function passesFence(namespace: string, pod: string): Reason {
+  return reason('drain_fence_passed', { namespace, pod });
+}
+
+export function addsNoExecute({ intent }: Step): boolean {
+  return intent.type === 'node' && taintsChangedBy(intent).add.some(({ effect }) => effect === 'NoExecute');
+}
+
+function withFences(state: ClusterState, steps: readonly Step[], method: Method): readonly Step[] {
+  if (method.strategy !== 'drain' && !method.fenceFirst) return steps;
+  const fences = new Map(
+    drainOf(state, editOf(state, steps, method)).fences.map(({ node, taints }) => [node, taints]),
+  );
+  return steps.map((step) => {
+    const fence = fences.get(step.subject.name);
+    if (!fence || step.intent.type !== 'node') return step;
+    return { ...step, intent: { ...step.intent, fence: withFence(step.intent.fence, fence) } };
+  });
+}

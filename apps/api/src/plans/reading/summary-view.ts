@@ -1,0 +1,59 @@
+import type { Draft, planSummary } from '@taintdeck/contract';
+import type { Part, Plan, Step, StepStatus } from '../plan-model';
+import { impactSummaryView } from './impact-view';
+import { hasVisibleStep, type Seen } from './visibility';
+
+export interface StepTally {
+  readonly clusterId: string;
+  readonly namespace: string | null;
+  readonly status: string;
+  readonly count: number;
+}
+
+const briefChanges = 20;
+
+export function tallyOf({ clusterId, subject, status }: Step): StepTally {
+  return { clusterId, namespace: subject.namespace, status, count: 1 };
+}
+
+export function summaryView(
+  plan: Plan,
+  parts: readonly Seen<Part>[],
+  tallies: readonly StepTally[],
+): Draft<typeof planSummary> {
+  const sights = new Map(parts.map(({ clusterId, sight }) => [clusterId, sight]));
+  const visible = tallies.filter(({ clusterId, namespace }) => sights.get(clusterId)?.sees(namespace));
+  const count = (wanted?: StepStatus): number =>
+    visible.reduce(
+      (sum, { status, count }) => sum + (wanted === undefined || status === wanted ? count : 0),
+      0,
+    );
+  const changes = parts.flatMap(({ summary, sight }) =>
+    summary.changes
+      .filter(({ namespace, text }) => text !== '' && sight.sees(namespace))
+      .map(({ text }) => text),
+  );
+  return {
+    ...plan,
+    strategy: plan.method.strategy,
+    clusters: parts.filter(hasVisibleStep).map(({ clusterName }) => clusterName),
+    changes: [...new Set(changes)].slice(0, briefChanges),
+    createdAt: plan.createdAt.toISOString(),
+    updatedAt: plan.updatedAt.toISOString(),
+    appliedAt: plan.appliedAt?.toISOString() ?? null,
+    finishedAt: plan.finishedAt?.toISOString() ?? null,
+    nextWaveAt: plan.nextWaveAt?.toISOString() ?? null,
+    expiresAt: plan.expiresAt?.toISOString() ?? null,
+    expiry: plan.expiryStatus && { status: plan.expiryStatus, planId: plan.expiryPlanId },
+    impact: impactSummaryView(parts),
+    progress: {
+      total: count(),
+      pending: count('pending'),
+      applied: count('applied'),
+      unchanged: count('unchanged'),
+      conflict: count('conflict'),
+      failed: count('failed'),
+      skipped: count('skipped'),
+    },
+  };
+}

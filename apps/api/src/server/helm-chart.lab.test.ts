@@ -1,0 +1,127 @@
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { rbacRules } from '@taintdeck/kube';
+import * as lab from '@taintdeck/lab';
+
+const { eventually } = lab;
+const chart = fileURLToPath(new URL('../../../../deploy/helm/taintdeck', import.meta.url));
+const required = ['--set=image.repository=example.invalid/taintdeck', '--set=existingSecret=taintdeck'];
+const everything = [
+  '--set=editing=true,serviceMonitor.enabled=true,serviceMonitor.labels.release=prometheus',
+  '--set=ingress.enabled=true,ingress.host=taintdeck.example.com,ingress.tlsSecret=tls',
+  '--set=kubeconfigs.existingSecret=fleet,kubeconfigs.keys={eu},env.TAINTDECK_REPOLL_SECONDS=600',
+];
+let plane;
+let helm;
+let server;
+let kubelets;
+
+beforeAll(async () => {
+  const [programs, started] = await Promise.all([lab.findPrograms('helm'), lab.startControlPlane()]);
+  plane = started;
+  const env = { HOME: lab.temporaryDirectory(), KUBECONFIG: plane.kubeconfigPath, HELM_NAMESPACE: 'ops' };
+  helm = (...args) => promisify(execFile)(programs.helm, args, { env });
+  await plane.create(
+    lab.namespace('ops', { labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } }),
+  );
+  await plane.create(serviceMonitorDefinition);
+  for (const name of ['n1', 'n2']) await plane.create(lab.node(name, { labels: { pool: name } }));
+});
+
+afterAll(async () => {
+  await Promise.all([server?.stop(), kubelets?.stop()]);
+  await plane?.stop();
+});
+
+const installedRules = async () =>
+  (await plane.get('/apis/rbac.authorization.k8s.io/v1/clusterroles/ops:taintdeck')).rules;
+
+async function applied(edit) {
+  const { id } = await server.call('POST', '/plans', { reason: 'Test', ...edit });
+  await server.call('POST', `/plans/${id}/apply`);
+  return eventually(async () => {
+    const plan = await server.call('GET', `/plans/${id}`);
+    return plan.status !== 'applying' && plan;
+  });
+}
+
+describe('the Helm chart', () => {
+  it('passes lint, and names a value that is missing', async () => {
+    await helm('lint', '--strict', chart, ...required);
+    await helm('lint', '--strict', chart, ...required, ...everything);
+    await expect(helm('template', chart, required[0])).rejects.toThrow('Set existingSecret');
+  });
+
+  it('installs read-only, with pods that meet the restricted security standard', async () => {
+    await helm('install', 'taintdeck', chart, ...required);
+    expect(await installedRules()).toEqual(rbacRules('read-only'));
+    const [pod] = await eventually(async () => {
+      const { items } = await plane.get('/api/v1/namespaces/ops/pods');
+      return items.length === 2 && items;
+    });
+    const [container] = pod.spec.containers;
+    expect(container.securityContext.readOnlyRootFilesystem).toBe(true);
+    expect(container.env).toContainEqual({ name: 'TAINTDECK_READ_ONLY', value: 'true' });
+  });
+
+  it('gives its service account enough to read everything, and no write', async () => {
+    const kubeconfig = join(lab.temporaryDirectory(), 'kubeconfig');
+    writeFileSync(kubeconfig, plane.kubeconfigFor({ token: await plane.tokenFor('ops', 'taintdeck') }));
+    server = await lab.startTaintdeck({ kubeconfigs: [kubeconfig] });
+    await server.untilLive('lab');
+    expect(await server.call('GET', '/clusters/lab')).toMatchObject({
+      unreadable: [],
+      polling: [],
+      nodeCount: 2,
+    });
+    const { permissions } = await server.call('POST', '/clusters/lab/test');
+    expect(new Set(permissions.map(({ purpose, allowed }) => `${purpose} ${allowed}`))).toEqual(
+      new Set(['read true', 'edit false']),
+    );
+  });
+
+  it('upgrades to editing, which is enough to change tolerations and to drain', async () => {
+    await helm('upgrade', 'taintdeck', chart, ...required, ...everything, '--set=replicas=0');
+    expect(await installedRules()).toEqual(rbacRules('editing'));
+    expect(await plane.kubectl('get', 'ingress,servicemonitor', '-n', 'ops', '-o', 'name')).toMatch(
+      /^ingress.*\/taintdeck\nservicemonitor.*\/taintdeck\n$/,
+    );
+    await plane.create(lab.deployment('web', { nodeSelector: { pool: 'n2' }, replicas: 0 }));
+    await plane.create(lab.node('n3'));
+    await plane.create(lab.pod('lone', { nodeName: 'n3' }));
+    kubelets = lab.startKubelets(plane);
+    await eventually(async () =>
+      expect((await server.call('GET', '/clusters/lab/nodes/n3')).pods).toHaveLength(1),
+    );
+
+    const add = [{ key: 'a', operator: 'Exists' }];
+    const edits = [
+      { tolerations: [{ clusters: ['lab'], kind: 'Deployment', name: 'web', add }] },
+      { taints: [{ clusters: ['lab'], nodes: ['n3'], specs: ['a:NoExecute'] }], strategy: 'drain' },
+    ];
+    for (const edit of edits) expect(await applied(edit)).toMatchObject({ status: 'applied' });
+    expect((await plane.request('GET', '/api/v1/namespaces/default/pods/lone')).status).toBe(404);
+  });
+});
+
+const serviceMonitorDefinition = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'servicemonitors.monitoring.coreos.com' },
+  spec: {
+    group: 'monitoring.coreos.com',
+    scope: 'Namespaced',
+    names: { kind: 'ServiceMonitor', plural: 'servicemonitors' },
+    versions: [
+      {
+        name: 'v1',
+        served: true,
+        storage: true,
+        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+      },
+    ],
+  },
+};

@@ -1,0 +1,17 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const sliceMs = 5;
+
+/** Runs long work to its end, and lets the event loop turn every few milliseconds. */
+export async function inSlices<Result>(
+  steps: Generator<void, Result>,
+): Promise<{ result: Result; spentMs: number }> {
+  for (let spentMs = 0; ;) {
+    const began = performance.now();
+    let step = steps.next();
+    while (!step.done && performance.now() - began < sliceMs) step = steps.next();
+    spentMs += performance.now() - began;
+    if (step.done) return { result: step.value, spentMs };
+    await nextTurn();
+  }
+}

@@ -1,0 +1,127 @@
+import 'reflect-metadata';
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { NestFactory } from '@nestjs/core';
+import { GraphQLSchemaHost } from '@nestjs/graphql';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { Database } from '@taintdeck/store';
+import compression from 'compression';
+import { Setup } from '../access/people/setup';
+import { KeyRing } from '../access/recovery/key-ring';
+import { Metrics } from '../metrics/metrics';
+import { createMetricsServer } from '../metrics/metrics-port';
+import { FrontDoor } from '../transport/front-door';
+import { graphqlGate } from '../transport/graphql-gate';
+import { serveGraphqlSockets } from '../transport/graphql-socket';
+import { refuseForeignPage } from '../transport/origin';
+import { jsonBody } from '../transport/read-input';
+import { AppModule } from './app.module';
+import { Config, type ServeFlags } from './config';
+import { keepMemorySmall } from './engine-flags';
+import { log } from './log';
+import { OpenRequests } from './open-requests';
+import { requestLog } from './request-log';
+import { webApp } from './web-app';
+
+export interface RunningServer {
+  /** What to open: the dashboard, or on a first start the page that creates its admin. */
+  readonly link: string;
+  /** Settles if the embedded database dies, after which nothing can work. */
+  readonly crashed: Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function serve(flags: ServeFlags): Promise<RunningServer> {
+  keepMemorySmall();
+  const config = new Config(flags);
+  log.level = config.logLevel;
+  const frontDoor = new FrontDoor(config);
+  const database = await Database.open({ ...flags, databaseUrl: config.databaseUrl });
+  const requests = new OpenRequests();
+  /** Run from last to first. */
+  const closers: (() => unknown)[] = [() => database.close()];
+  const stop = async (): Promise<void> => {
+    for (const close of closers.splice(0).reverse()) await close();
+  };
+  try {
+    const app = await createApp(config, database);
+    closers.push(() => app.close());
+    await initialise(app, config, frontDoor, requests);
+    closers.push(serveSockets(app, config, frontDoor));
+    closers.push(await listen(app.getHttpServer(), flags.host, flags.port, '--port', requests));
+    if (config.metricsPort !== null) {
+      const server = createMetricsServer(app.get(Metrics), frontDoor);
+      closers.push(await listen(server, flags.host, config.metricsPort, 'TAINTDECK_METRICS_PORT'));
+    }
+    const setupToken = await app.get(Setup).issueToken();
+    const link = `${config.publicUrl ?? originOf(app)}/${setupToken === null ? '' : `setup#token=${setupToken}`}`;
+    return { link, crashed: database.embedded?.crashed ?? new Promise(() => undefined), stop };
+  } catch (error) {
+    await stop().catch(() => undefined);
+    throw error;
+  }
+}
+
+function createApp(config: Config, database: Database): Promise<NestExpressApplication> {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
+  return NestFactory.create<NestExpressApplication>(AppModule.using(config, database, new KeyRing(config)), {
+    logger: false,
+    abortOnError: false,
+    // Routes read their own bodies, once the caller is known.
+    bodyParser: false,
+    forceCloseConnections: true,
+  });
+}
+
+async function initialise(
+  app: NestExpressApplication,
+  config: Config,
+  frontDoor: FrontDoor,
+  requests: OpenRequests,
+): Promise<void> {
+  app.disable('x-powered-by');
+  app.use(requestLog, requests.track, app.get(Metrics).timeRequest);
+  frontDoor.installOn(app.getHttpAdapter().getInstance());
+  app.use(compression({ level: 1 }));
+  app.use(webApp(join(config.flags.assetsDirectory, 'web')));
+  app.use('/graphql', jsonBody, graphqlGate);
+  await app.init();
+}
+
+function serveSockets(app: NestExpressApplication, config: Config, frontDoor: FrontDoor): () => void {
+  const { schema } = app.get(GraphQLSchemaHost);
+  return serveGraphqlSockets(app.getHttpServer(), app.getHttpAdapter().getInstance(), schema, (request) => {
+    frontDoor.refuseUnknownHost(request);
+    refuseForeignPage(request, config);
+  });
+}
+
+/** Returns how to stop: take no new connection, and let the open requests finish. */
+async function listen(
+  server: Server,
+  host: string,
+  port: number,
+  setting: string,
+  requests?: OpenRequests,
+): Promise<() => Promise<void>> {
+  // Longer than the idle limit of common proxies, which otherwise reuse a connection just as it closes.
+  server.keepAliveTimeout = 75_000;
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const cause = code === 'EADDRINUSE' ? `it is in use. Choose another ${setting}` : message;
+    throw new Error(`Cannot listen on ${host} port ${port}: ${cause}.`);
+  });
+  return async () => {
+    server.close();
+    await requests?.finish();
+    server.closeAllConnections();
+  };
+}
+
+function originOf(app: NestExpressApplication): string {
+  const { address, port } = app.getHttpServer().address() as AddressInfo;
+  const host = address === '0.0.0.0' || address === '::' ? 'localhost' : address;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}

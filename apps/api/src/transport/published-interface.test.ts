@@ -1,0 +1,30 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { operations } from '@taintdeck/contract';
+import { buildSchema, findBreakingChanges, lexicographicSortSchema, printSchema } from 'graphql';
+import { breakingChanges } from './breaking-changes.test-kit';
+import { graphqlSchemaOf } from './graphql-schema';
+import { openApiOf } from './openapi';
+
+const published = (name) => new URL(`../../../../docs/api/${name}`, import.meta.url);
+const released = (name) => readFileSync(new URL(`fixtures/released/${name}`, import.meta.url), 'utf8');
+
+const schema = buildSchema(graphqlSchemaOf(operations));
+const present = {
+  'openapi.json': `${JSON.stringify(openApiOf(operations, '1'), null, 1)}\n`,
+  'schema.graphql': `${printSchema(lexicographicSortSchema(schema))}\n`,
+};
+
+it.each(Object.keys(present))('docs/api/%s is up to date (if not: npm run api:update)', (name) => {
+  if (process.env.TAINTDECK_UPDATE_API) writeFileSync(published(name), present[name]);
+  expect(readFileSync(published(name), 'utf8')).toBe(present[name]);
+});
+
+it('breaks no REST client of the last release', () => {
+  expect(breakingChanges(JSON.parse(released('openapi.json')), JSON.parse(present['openapi.json']))).toEqual(
+    [],
+  );
+});
+
+it('breaks no GraphQL client of the last release', () => {
+  expect(findBreakingChanges(buildSchema(released('schema.graphql')), schema)).toEqual([]);
+});

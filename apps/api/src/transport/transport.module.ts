@@ -1,0 +1,39 @@
+import {
+  ApolloServerPluginSchemaReportingDisabled,
+  ApolloServerPluginUsageReportingDisabled,
+} from '@apollo/server/plugin/disabled';
+import { ApolloDriver, type ApolloDriverConfig } from '@nestjs/apollo';
+import { Module } from '@nestjs/common';
+import { APP_FILTER } from '@nestjs/core';
+import { GraphQLModule } from '@nestjs/graphql';
+import { operations } from '@taintdeck/contract';
+import type { Request, Response } from 'express';
+import { GraphQLJSON } from 'graphql-type-json';
+import { httpExchange } from './call';
+import { withoutQuotedInput } from './graphql-errors';
+import { graphqlSchemaOf } from './graphql-schema';
+import { OpenApiController } from './openapi.controller';
+import { ProblemFilter } from './problem.filter';
+
+@Module({
+  imports: [
+    GraphQLModule.forRoot<ApolloDriverConfig>({
+      driver: ApolloDriver,
+      typeDefs: graphqlSchemaOf(operations),
+      resolvers: { JSON: GraphQLJSON },
+      context: ({ req, res }: { req: Request; res: Response }) => ({ exchange: httpExchange(req, res) }),
+      formatError: withoutQuotedInput,
+      // A query sent as its hash would pass by the limits.
+      persistedQueries: false,
+      introspection: true,
+      // The bundled explorers and reporters would contact outside hosts.
+      graphiql: false,
+      plugins: [ApolloServerPluginUsageReportingDisabled(), ApolloServerPluginSchemaReportingDisabled()],
+      includeStacktraceInErrorResponses: false,
+      autoTransformHttpErrors: false,
+    }),
+  ],
+  controllers: [OpenApiController],
+  providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
+})
+export class TransportModule {}
