@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { assetsDirectory, dataDirectoryOption } from '../installation';
+import { withApi } from './with-api';
+
+interface AdminOptions {
+  readonly dataDir: string;
+  readonly admin?: boolean;
+}
+
+export function registerAdmin(program: Command): void {
+  const admin = program
+    .command('admin')
+    .description('recover a password or rotate the secret key, directly in the database')
+    .addHelpText(
+      'after',
+      `
+Run these with the server's DATABASE_URL and TAINTDECK_SECRET_KEY, or with its --data-dir.
+The embedded database has one user at a time, so stop the server first.`,
+    );
+  admin
+    .command('reset-password')
+    .description('give a local user a new password, enable them and end their sessions')
+    .argument('<name>', 'the name that they sign in with')
+    .option('--admin', 'also make them an admin, creating the user if there is none')
+    .addOption(dataDirectoryOption())
+    .action(resetPassword);
+  admin
+    .command('rotate-key')
+    .description('encrypt stored secrets under a new key; safe to interrupt and run again')
+    .addOption(dataDirectoryOption())
+    .addHelpText(
+      'after',
+      `
+Examples:
+  taintdeck admin rotate-key
+  TAINTDECK_SECRET_KEY=$NEW TAINTDECK_PREVIOUS_SECRET_KEY=$OLD taintdeck admin rotate-key`,
+    )
+    .action(rotateKey);
+}
+
+async function resetPassword(name: string, { dataDir, admin = false }: AdminOptions): Promise<void> {
+  const password = await withApi((api) =>
+    api.recoverPassword({ dataDirectory: dataDir, assetsDirectory: assetsDirectory() }, name, admin),
+  );
+  console.error(`Sign in as ${name} with this password, then change it under Account:`);
+  console.log(password);
+}
+
+async function rotateKey({ dataDir }: AdminOptions): Promise<void> {
+  const { resealed, unreadable, keyFile } = await withApi((api) =>
+    api.rotateKey({ dataDirectory: dataDir, assetsDirectory: assetsDirectory() }),
+  );
+  console.error(`Secrets encrypted under the new key: ${resealed}.`);
+  if (keyFile !== null) console.error(`The new key is in ${keyFile}.`);
+  if (unreadable.length > 0)
+    throw new Error(`Neither key opens these, so they are unchanged:\n${unreadable.join('\n')}`);
+  if (keyFile === null) console.error('TAINTDECK_PREVIOUS_SECRET_KEY is no longer needed.');
+}

@@ -1,0 +1,56 @@
+import * as lab from '@taintdeck/lab';
+
+let plane;
+let server;
+
+beforeAll(async () => {
+  [plane, server] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startTaintdeck()]);
+  await plane.create(lab.node('gpu-1', { labels: { pool: 'gpu' }, taints: ['dedicated=ml:NoSchedule'] }));
+  await plane.create(lab.node('plain-1'));
+});
+
+afterAll(() => Promise.all([server?.stop(), plane?.stop()]));
+
+const run = (line, { input, ...env } = {}) =>
+  lab.runTaintdeck(line.split(' '), {
+    input,
+    env: { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: lab.serverToken, ...env },
+  });
+
+describe('taintdeck clusters and nodes', () => {
+  it("adds a cluster from PowerShell's UTF-16, and lists it and its nodes without colour in a pipe", async () => {
+    const input = Buffer.from(`\ufeff${plane.kubeconfigText}`, 'utf16le');
+    expect(await run('clusters add eu --kubeconfig - --label env=prod', { input })).toMatchObject({
+      status: 0,
+    });
+    await server.untilLive('eu');
+    expect((await run('clusters -l env=prod')).stdout).toMatch(
+      /^NAME .*\neu +live +\S+( s)? +2 +0 +env=prod\n$/,
+    );
+    expect((await run('nodes --tainted')).stdout).toMatch(
+      /^CLUSTER .*\neu +gpu-1 +gpu +dedicated=ml:NoSchedule\n$/,
+    );
+    const { items } = JSON.parse((await run('nodes --cluster eu -o json')).stdout);
+    expect(items.map(({ name }) => name)).toEqual(['gpu-1', 'plain-1']);
+  });
+
+  it("makes a snapshot of kubectl's output, and removes it", async () => {
+    const input = await plane.kubectl('get', 'nodes', '-o', 'yaml');
+    const made = await run('clusters snapshot site -f - -o json', { input });
+    expect(JSON.parse(made.stdout)).toMatchObject({ name: 'site', status: 'snapshot', nodeCount: 2 });
+    expect(await run('clusters remove site')).toMatchObject({ status: 0 });
+    expect((await server.request('GET', '/clusters/site')).status).toBe(404);
+  });
+
+  it.each([
+    ['nodes --cluster nowhere', {}, 1, 'nowhere'],
+    ['nodes', { TAINTDECK_TOKEN: 'wrong' }, 1, 'valid token'],
+    ['nodes', { TAINTDECK_TOKEN: '' }, 2, 'Set TAINTDECK_TOKEN'],
+    ['nodes --at yesterday', {}, 2, 'Write an instant'],
+    ['nodes -o xml', {}, 2, 'table, json'],
+    ['clusters snapshot site -f missing.yaml', {}, 2, 'missing.yaml cannot be read'],
+    ['clusters snapshot site -f -', { input: 'kind: ConfigMap\napiVersion: v1\n' }, 2, 'no Node'],
+  ])('answers `%s` with %j by status %i and the cause', async (line, options, status, cause) => {
+    expect(await run(line, options)).toEqual({ status, stdout: '', stderr: expect.stringContaining(cause) });
+  });
+});

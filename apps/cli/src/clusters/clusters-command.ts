@@ -1,0 +1,146 @@
+import { openAsBlob } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import {
+  addCluster,
+  ApiError,
+  listClusters,
+  putSnapshot,
+  removeCluster,
+  type Cluster,
+} from '@taintdeck/contract';
+import type { Command } from 'commander';
+import { allPages, connect, connectionHelp } from '../client/connect';
+import {
+  headerRow,
+  outputOption,
+  printNotes,
+  printReply,
+  repeated,
+  type OutputOptions,
+} from '../client/output';
+import { UsageError } from '../exit-status';
+import { table } from '../terminal/table';
+import type { Line, Tone } from '../terminal/terminal';
+import { duration } from '../terminal/wording';
+
+const tones = new Map<string, Tone>([
+  ['live', 'green'],
+  ['syncing', 'yellow'],
+  ['unreachable', 'red'],
+]);
+
+export function registerClusters(program: Command): void {
+  const clusters = program.command('clusters').description('list, add and remove clusters');
+  clusters.addHelpText(
+    'afterAll',
+    `
+Examples:
+  taintdeck clusters -l env=prod
+  taintdeck clusters add prod-eu --kubeconfig eu.yaml --label env=prod
+  kubectl get nodes,pods,deploy,sts,ds,rs,jobs,cronjobs,pdb -A -o json | taintdeck clusters snapshot site-a -f -
+${connectionHelp}`,
+  );
+  clusters
+    .command('list', { isDefault: true })
+    .description('list clusters with their status')
+    .option('-l, --selector <selector>', 'by the labels of clusters')
+    .addOption(outputOption())
+    .action(list);
+  clusters
+    .command('add <name>')
+    .description('add a cluster from a kubeconfig with inline credentials')
+    .requiredOption('--kubeconfig <file>', 'the kubeconfig, or - for standard input')
+    .option('--context <name>', 'its context (default: the current one)')
+    .option('--label <key=value>', 'a label for the cluster; repeats', repeated)
+    .addOption(outputOption())
+    .action(add);
+  clusters
+    .command('snapshot <name>')
+    .description('create or update a read-only cluster from YAML or JSON')
+    .requiredOption('-f, --filename <file>', 'the file, or - for standard input')
+    .addOption(outputOption())
+    .action(snapshot);
+  clusters
+    .command('remove <name>')
+    .description('stop watching a cluster; its history stays')
+    .action(async (name: string) => {
+      await connect().call(removeCluster, { params: { name } });
+      await printNotes([`Removed ${name}. Its history stays.`]);
+    });
+}
+
+async function list(options: OutputOptions & { selector?: string }): Promise<void> {
+  const api = connect();
+  const reply = await allPages((page) =>
+    api.call(listClusters, { params: { ...page, selector: options.selector } }),
+  );
+  await printReply(options, reply, () => clusterLines(reply.items));
+}
+
+async function add(
+  name: string,
+  options: OutputOptions & { kubeconfig: string; context?: string; label?: string[] },
+): Promise<void> {
+  const labels = Object.fromEntries(
+    (options.label ?? []).map((label) => {
+      const [key = '', ...value] = label.split('=');
+      return [key, value.join('=')];
+    }),
+  );
+  const bytes = await unlessUnreadable(
+    options.kubeconfig,
+    options.kubeconfig === '-' ? buffer(process.stdin) : readFile(options.kubeconfig),
+  );
+  // PowerShell's redirection writes UTF-16.
+  const kubeconfig = new TextDecoder(bytes[0] === 0xff || bytes[1] === 0 ? 'utf-16le' : 'utf-8').decode(
+    bytes,
+  );
+  const cluster = await connect().call(addCluster, {
+    body: { name, kubeconfig, context: options.context, labels },
+  });
+  await printReply(options, cluster, () => clusterLines([cluster]));
+}
+
+async function snapshot(name: string, options: OutputOptions & { filename: string }): Promise<void> {
+  const { filename } = options;
+  const opened =
+    filename === '-'
+      ? buffer(process.stdin).then((bytes) => new Blob([bytes]))
+      : Promise.resolve(filename).then(openAsBlob);
+  const file = await unlessUnreadable(filename, opened);
+  const cluster = await connect()
+    .call(putSnapshot, { params: { name }, file })
+    .catch((error: unknown) => {
+      const inFile = error instanceof ApiError && error.reason.code.startsWith('manifest_');
+      throw inFile ? new UsageError(error.message) : error;
+    });
+  await printNotes(cluster.notes.map(({ message }) => message));
+  await printReply(options, cluster, () => clusterLines([cluster]));
+}
+
+function unlessUnreadable<Content>(file: string, reading: Promise<Content>): Promise<Content> {
+  return reading.catch((error: unknown) => {
+    throw new UsageError(`${file} cannot be read: ${(error as Error).message}`);
+  });
+}
+
+function clusterLines(clusters: readonly Cluster[]): Line[] {
+  const rows = clusters.map(
+    ({ name, status, observedAt, nodeCount, podCount, labels, error, unreadable }) => [
+      name,
+      { text: status, tone: tones.get(status) },
+      observedAt === null
+        ? '-'
+        : duration(Math.max(0, Math.round((Date.now() - Date.parse(observedAt)) / 1000))),
+      observedAt === null ? '?' : String(nodeCount),
+      observedAt === null || unreadable.some(({ kind }) => kind === 'Pod') ? '?' : String(podCount),
+      Object.entries(labels)
+        .map(([key, value]) => `${key}=${value}`)
+        .join(',') || '-',
+      error?.message ??
+        (unreadable.length > 0 ? `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.` : ''),
+    ],
+  );
+  return table([headerRow('NAME', 'STATUS', 'DATA AGE', 'NODES', 'PODS', 'LABELS', 'PROBLEM'), ...rows]);
+}

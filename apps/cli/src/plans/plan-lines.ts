@@ -1,0 +1,156 @@
+import type {
+  HarmDifference,
+  Plan,
+  PlanPreview,
+  PlanStep,
+  PlanSummary,
+  PlanWarning,
+} from '@taintdeck/contract';
+import { formatToleration, sameTolerations, type Subject, type Toleration } from '@taintdeck/scheduling';
+import { headerRow } from '../client/output';
+import { impactLines } from '../terminal/impact-lines';
+import { table, type Row } from '../terminal/table';
+import type { Line, Span, Tone } from '../terminal/terminal';
+import { counted, heading, someOf, subjectName } from '../terminal/wording';
+
+const tones = new Map<string, Tone>([
+  ['applied', 'green'],
+  ['applying', 'cyan'],
+  ['awaiting_approval', 'yellow'],
+  ['partly_applied', 'yellow'],
+  ['stale', 'yellow'],
+  ['conflict', 'yellow'],
+  ['warning', 'yellow'],
+  ['failed', 'red'],
+  ['error', 'red'],
+]);
+
+const toned = (text: string): Span => ({ text, tone: tones.get(text) });
+const section = (title: string, rows: readonly Row[]): Line[] =>
+  rows.length === 0 ? [] : [...heading(title), ...table(rows, '  ')];
+
+/** A taint prints as a toleration without an operator does. */
+function differenceOf({ subject, before, after, cordon }: PlanStep): string {
+  const only = (sign: string, list: readonly Toleration[], other: readonly Toleration[]): string[] =>
+    list
+      .map(formatToleration)
+      .filter((text) => !other.map(formatToleration).includes(text))
+      .map((text) => sign + text);
+  const parts = [...only('-', before, after), ...only('+', after, before)];
+  if (cordon && cordon.before !== cordon.after) parts.push(cordon.after ? 'cordon' : 'uncordon');
+  return (
+    parts.join('  ') ||
+    (subject.kind === 'Node' || sameTolerations(before, after) ? 'no change' : 'reordered')
+  );
+}
+
+function warningRow({ severity, cluster, subject, count, reason }: PlanWarning): Row {
+  const where = [cluster, subject?.name, count > 1 && `and ${count - 1} more`].filter(Boolean).join(' ');
+  return [toned(severity), where, reason.message];
+}
+
+export function* previewLines(preview: PlanPreview): Generator<Line> {
+  const { impact, blockers, warnings, steps, snippets, waveCount } = preview;
+  yield* impactLines(impact, { showCluster: new Set(steps.map(({ cluster }) => cluster)).size > 1 });
+  if (impact.observedAt !== null)
+    yield* ['', [{ text: `Judged on cluster data from ${impact.observedAt}.`, tone: 'dim' }]];
+  yield* section('Blockers', blockers.map(warningRow));
+  yield* section('Warnings', warnings.map(warningRow));
+  for (const { purpose, title, cluster, text } of snippets) {
+    yield* heading(`${purpose === 'pool' ? 'To make it last on' : 'The patch for'} ${title} in ${cluster}`);
+    yield* text
+      .trimEnd()
+      .split('\n')
+      .map((line) => `  ${line}`);
+  }
+  yield* section(
+    'Changes',
+    steps.map((step) => [
+      step.cluster,
+      subjectName(step.subject),
+      ...(waveCount > 1 ? [`wave ${step.wave + 1}`] : []),
+      differenceOf(step),
+    ]),
+  );
+}
+
+function growthRows({
+  cluster,
+  evicted,
+  stranded,
+  budgets,
+  hidden,
+  evictions,
+  turnedUnknown,
+}: HarmDifference): Row[] {
+  const each = (subjects: readonly Subject[], text: string): string[] =>
+    subjects.map((one) => `${subjectName(one)} ${text}`);
+  return [
+    ...each(evicted, 'would now lose a pod'),
+    ...each(budgets, 'would now be broken'),
+    ...each(stranded, 'would now have no node'),
+    ...(evictions ? [`${evictions.now} pods would be deleted, not ${evictions.shown}`] : []),
+    ...(hidden > 0 ? [`${hidden} more in namespaces that you may not see`] : []),
+    ...(turnedUnknown ? ['the impact can no longer be judged'] : []),
+  ].map((text) => [cluster, text]);
+}
+
+export function drainLines({ draining }: Plan): Line[] {
+  return draining.flatMap(({ cluster, remaining, waitingOn }) => [
+    `${cluster}: ${counted(remaining, 'pod')} still to drain`,
+    ...table(
+      waitingOn.map(({ namespace, pod, node, reason }) => [`${namespace}/${pod}`, node, reason.message]),
+      '  ',
+    ),
+  ]);
+}
+
+export function progressOf({ progress: { total, ...counts } }: PlanSummary): string {
+  return Object.entries(counts)
+    .flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []))
+    .join(', ');
+}
+
+/** What happened, and where the plan stands. */
+export function* resultLines(plan: Plan): Generator<Line> {
+  const { id, status, steps, outcome, approval, evicted, impact, expiry, expiresAt, lateMatches } = plan;
+  yield* section('Grown since the preview', plan.difference.flatMap(growthRows));
+  if (plan.appliedAt !== null) {
+    yield* section(
+      'Results',
+      steps.map(({ cluster, subject, status: result, reason, undone }) => [
+        cluster,
+        subjectName(subject),
+        toned(result),
+        (undone ?? reason)?.message ?? '',
+      ]),
+    );
+    yield* drainLines(plan);
+    if (impact.counts.evictions + evicted.count > 0)
+      yield `Pods deleted so far: ${evicted.count}, of ${impact.counts.evictions} predicted; ${evicted.unpredicted} unpredicted.`;
+  }
+  yield* ['', [`Plan ${id}: `, toned(status), ` (${progressOf(plan)})`]];
+  if (outcome) yield outcome.message;
+  if (approval)
+    yield `${approval.decision} by ${approval.by.name}${approval.comment === null ? '' : `: ${approval.comment}`}`;
+  if (expiry && expiresAt !== null) yield `Expiry at ${expiresAt}: ${expiry.status}`;
+  if (lateMatches.length > 0)
+    yield `Matched later, and not included: ${someOf(lateMatches.map(({ name }) => name))}`;
+}
+
+export function listLines(plans: readonly PlanSummary[]): Line[] {
+  const rows = plans.map(({ id, status, createdAt, author, clusters, progress, impact, reason }): Row => [
+    id,
+    toned(status),
+    createdAt,
+    author.name,
+    someOf(clusters),
+    String(progress.total),
+    impact.complete ? String(impact.counts.evictions) : 'unknown',
+    reason,
+  ]);
+  return table([
+    headerRow('ID', 'STATUS', 'CREATED', 'AUTHOR', 'CLUSTERS', 'TARGETS', 'EVICTS', 'REASON'),
+    ...rows,
+  ]);
+}

@@ -1,0 +1,131 @@
+import {
+  approvePlan,
+  breakGlass,
+  cancelPlan,
+  extendPlan,
+  getPlan,
+  listPlans,
+  refreshPlan,
+  rejectPlan,
+  revertPlan,
+  type ApiClient,
+  type Plan,
+} from '@taintdeck/contract';
+import type { Command } from 'commander';
+import { connect, connectionHelp } from '../client/connect';
+import { outputOption, printNotes, printReply, repeated, type OutputOptions } from '../client/output';
+import { instantAfter, secondsIn } from '../client/parse-time';
+import { carryOut, yesOption, type CarryOutOptions } from './carry-out';
+import { listLines, previewLines, resultLines } from './plan-lines';
+
+interface ListOptions extends OutputOptions {
+  readonly cluster?: string[];
+  readonly status?: string[];
+  readonly inbox?: boolean;
+  readonly limit: string;
+}
+
+interface PlanOptions extends CarryOutOptions {
+  readonly comment?: string;
+  readonly reason?: string;
+  readonly for?: number;
+  readonly fenceFirst?: boolean;
+}
+
+type Call = (api: ApiClient, params: { id: string }, options: PlanOptions) => Promise<Plan>;
+
+const read: Call = (api, params) => api.call(getPlan, { params });
+
+export function registerPlans(program: Command): void {
+  const plans = program.command('plans').description('list, approve, apply and revert plans');
+  plans.addHelpText(
+    'afterAll',
+    `
+Examples:
+  taintdeck plans --inbox
+  taintdeck plans show ID
+  taintdeck plans approve ID --comment "Agreed with the ML team"
+  taintdeck plans revert ID --yes
+${connectionHelp}`,
+  );
+  plans
+    .command('list', { isDefault: true })
+    .description('list plans, newest first')
+    .option('--cluster <name>', 'only this cluster; repeats', repeated)
+    .option('--status <status>', 'only this status; repeats', repeated)
+    .option('--inbox', 'only those that you could approve now')
+    .option('--limit <count>', 'at most this many, up to 1000', '50')
+    .addOption(outputOption())
+    .action(list);
+
+  const onPlan = (name: string, description: string): Command =>
+    plans.command(`${name} <id>`).description(description).addOption(outputOption());
+  const printing = (name: string, description: string, call: Call): Command =>
+    onPlan(name, description).action(async (id: string, options: PlanOptions) => {
+      const plan = await call(connect(), { id }, options);
+      const preview =
+        name === 'show'
+          ? [`${plan.reason} (${plan.author.name}, ${plan.createdAt})`, '', ...previewLines(plan)]
+          : [];
+      await printReply(options, plan, () => [...preview, ...resultLines(plan)]);
+    });
+  const applying = (name: string, description: string, call: Call): Command =>
+    onPlan(name, description)
+      .addOption(yesOption())
+      .action(async (id: string, options: PlanOptions) => {
+        const api = connect();
+        await carryOut(
+          api,
+          await call(api, { id }, options),
+          name === 'apply' || name === 'retry' ? name : 'new',
+          options,
+        );
+      });
+
+  printing('show', 'print the preview and the results', read);
+  applying('apply', 'apply a plan, and follow it to its end', read);
+  applying('retry', 'run the failed and skipped steps again', read);
+  applying('revert', 'preview and apply a plan that undoes this one', (api, params, { reason }) =>
+    api.call(revertPlan, { params, body: { reason } }),
+  ).option('--reason <text>', 'why, for history');
+  applying(
+    'refresh',
+    'preview the same request again, and apply that',
+    (api, params, { fenceFirst, for: seconds }) =>
+      api.call(refreshPlan, {
+        params,
+        body: { fenceFirst, expiresAt: seconds === undefined ? undefined : instantAfter(seconds) },
+      }),
+  )
+    .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
+    .option('--for <time>', 'undo it after this long', secondsIn);
+  printing('approve', "approve someone else's plan", (api, params, { comment }) =>
+    api.call(approvePlan, { params, body: { comment } }),
+  ).option('--comment <text>', 'for its author');
+  printing('reject', 'reject a plan that awaits approval', (api, params, { comment }) =>
+    api.call(rejectPlan, { params, body: { comment } }),
+  ).option('--comment <text>', 'for its author');
+  printing('break-glass', 'waive the approval in an emergency, as an admin', (api, params, { reason = '' }) =>
+    api.call(breakGlass, { params, body: { reason } }),
+  ).requiredOption('--reason <text>', 'why; it stays on the plan and in the access log');
+  printing('cancel', 'cancel a plan, or stop it; what was written stays', (api, params) =>
+    api.call(cancelPlan, { params }),
+  );
+  printing('extend', 'move the expiry', (api, params, { for: seconds = 0 }) =>
+    api.call(extendPlan, { params, body: { expiresAt: instantAfter(seconds) } }),
+  ).requiredOption('--for <time>', 'undo it this long from now', secondsIn);
+}
+
+async function list({
+  cluster: clusters,
+  status,
+  inbox: awaitingMyApproval,
+  limit,
+  output,
+}: ListOptions): Promise<void> {
+  const reply = await connect().call(listPlans, {
+    params: { clusters, status, awaitingMyApproval, limit: Number(limit) },
+  });
+  await printReply({ output }, reply, () => listLines(reply.items));
+  if (reply.nextCursor !== null) await printNotes(['There are older plans. Raise --limit, or add a filter.']);
+}

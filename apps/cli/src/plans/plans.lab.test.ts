@@ -1,0 +1,148 @@
+import {
+  budget,
+  deployment,
+  eventually,
+  node,
+  pod,
+  runTaintdeck,
+  serverToken,
+  startControlPlane,
+  startKubelets,
+  startPostgres,
+  startTaintdeck,
+} from '@taintdeck/lab';
+
+let plane, postgres, server, kubelets;
+
+const run = (line: string, { input = '', token = serverToken } = {}) =>
+  runTaintdeck(line.split(' '), { input, env: { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: token } });
+const taintsOf = async (name: string) =>
+  ((await plane.get(`/api/v1/nodes/${name}`)).spec.taints ?? []).map(({ key, effect }) => `${key}:${effect}`);
+const idIn = ({ stdout }) => /^Plan (\S+):/m.exec(stdout)[1];
+const planCount = async () => (await server.call('GET', '/plans')).items.length;
+
+beforeAll(async () => {
+  [plane, postgres] = await Promise.all([startControlPlane({ name: 'eu' }), startPostgres()]);
+  kubelets = startKubelets(plane);
+  for (const name of ['gpu-1', 'gpu-2']) await plane.create(node(name, { labels: { pool: 'gpu' } }));
+  for (const name of ['bare', 'held', 'late', 'guarded']) await plane.create(node(name));
+  await plane.create(pod('scratch', { namespace: 'shop', nodeName: 'bare' }));
+  await plane.create(
+    deployment('db', { namespace: 'shop', nodeSelector: { 'kubernetes.io/hostname': 'held' } }),
+  );
+  await plane.create(budget('db', { namespace: 'shop' }));
+  await eventually(
+    async () =>
+      (await plane.get('/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db')).status.currentHealthy ===
+      1,
+  );
+  server = await startTaintdeck({
+    databaseUrl: await postgres.createDatabase(),
+    kubeconfigs: [plane.kubeconfigPath],
+  });
+  await server.untilLive('eu');
+});
+
+afterAll(async () => {
+  await Promise.all([server?.stop(), kubelets?.stop()]);
+  await Promise.all([plane?.stop(), postgres?.dispose()]);
+});
+
+test('a dry run names the pod that would be lost, and stores nothing', async () => {
+  const before = await planCount();
+  const { status, stdout } = await run('taint nodes bare wipe:NoExecute --cluster eu --dry-run=server');
+  expect(stdout).toMatch(/shop\/scratch +bare +at once +never comes back/);
+  expect([status, await planCount(), await taintsOf('bare')]).toEqual([0, before, []]);
+});
+
+test('a pool is tainted after a yes, listed, extended and reverted', async () => {
+  const applied = await run('taint nodes -l pool=gpu dedicated=ml:NoSchedule --cluster eu --for 2h', {
+    input: 'y\n',
+  });
+  expect(applied.stdout).toMatch(/Node gpu-1 +\+dedicated=ml:NoSchedule[^]*Node gpu-2 +applied/);
+  expect([applied.status, await taintsOf('gpu-2')]).toEqual([0, ['dedicated:NoSchedule']]);
+  const id = idIn(applied);
+  expect((await run('plans --status applied')).stdout).toMatch(
+    new RegExp(`${id} +applied .* taintdeck taint nodes`),
+  );
+
+  const { expiresAt } = JSON.parse((await run(`plans extend ${id} --for 1d2h -o json`)).stdout);
+  expect(Math.round((Date.parse(expiresAt) - Date.now()) / 3_600_000)).toBe(26);
+
+  expect(JSON.parse((await run(`plans revert ${id} --yes -o json`)).stdout)).toMatchObject({
+    status: 'applied',
+    sourcePlanId: id,
+  });
+  expect(await taintsOf('gpu-2')).toEqual([]);
+});
+
+test('a yes is not enough to evict, and a declined plan is left cancelled', async () => {
+  const line = 'taint nodes bare wipe:NoExecute --cluster eu';
+  const declined = await run(line, { input: 'y\n' });
+  expect([declined.status, await taintsOf('bare')]).toEqual([1, []]);
+  expect((await server.call('GET', '/plans')).items[0].status).toBe('cancelled');
+  expect((await run(line, { input: 'evict 1\n' })).status).toBe(0);
+  await eventually(
+    async () => (await plane.request('GET', '/api/v1/namespaces/shop/pods/scratch')).status === 404,
+  );
+});
+
+test('a drain says what it waits on, fails at its time limit, and succeeds on a retry', async () => {
+  const stuck = await run('taint nodes held repair:NoExecute --cluster eu --drain-timeout 4s --yes');
+  expect(stuck.stdout).toMatch(/1 pod still to drain\n +shop\/db-/);
+  expect([stuck.status, await taintsOf('held')]).toEqual([1, ['repair:NoSchedule']]);
+  await plane.remove('/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db');
+  await eventually(async () =>
+    expect(await run(`plans retry ${idIn(stuck)} --yes`)).toMatchObject({ status: 0 }),
+  );
+  expect(await taintsOf('held')).toEqual(['repair:NoExecute']);
+});
+
+test('a stale plan prints the difference, and is not applied', async () => {
+  const { id } = await server.call('POST', '/plans', {
+    reason: 'Empty it',
+    taints: [{ clusters: ['eu'], nodes: ['late'], specs: ['wipe:NoExecute'] }],
+  });
+  await plane.create(pod('newcomer', { namespace: 'shop', nodeName: 'late' }));
+  const { status, stdout, stderr } = await run(`plans apply ${id} --yes`);
+  expect(stdout).toContain('Pod shop/newcomer would now lose a pod');
+  expect(stderr).toContain(`taintdeck plans refresh ${id}`);
+  expect([status, await taintsOf('late')]).toEqual([1, []]);
+});
+
+test('a plan under an approval rule waits until someone else approves it', async () => {
+  await server.call('POST', '/approval-rules', { name: 'Soft taints', effects: ['PreferNoSchedule'] });
+  const { link } = await server.call('POST', '/users', { name: 'bo', grants: [{ role: 'approver' }] });
+  const joined = await server.request(
+    'POST',
+    '/invite/accept',
+    { token: link.split('#token=')[1], password: 'a long enough password' },
+    { token: null },
+  );
+  const asBo = { token: null, headers: { cookie: joined.headers.getSetCookie()[0].split(';')[0] } };
+  const { token } = await server.call(
+    'POST',
+    '/tokens',
+    { name: 'bo-cli', grants: [{ role: 'approver' }] },
+    asBo,
+  );
+
+  const waiting = await run('taint nodes guarded slow:PreferNoSchedule --cluster eu --yes');
+  const id = idIn(waiting);
+  expect([waiting.status, await taintsOf('guarded')]).toEqual([1, []]);
+  expect((await run(`plans approve ${id}`)).stderr).toContain('Nobody approves their own plan');
+  expect((await run('plans --inbox', { token })).stdout).toContain(id);
+  await run(`plans approve ${id} --comment Fine`, { token });
+  expect((await run(`plans apply ${id} --yes`)).stdout).toContain('approved by bo-cli: Fine');
+  expect(await taintsOf('guarded')).toEqual(['slow:PreferNoSchedule']);
+});
+
+test.each([
+  ['taint nodes gpu-1 a=b --cluster eu', 2, 'effect'],
+  ['taint nodes gpu-1 --all a:NoSchedule --cluster eu', 2, '--all'],
+  ['taint nodes gpu-1 a:NoSchedule', 2, '--cluster'],
+  ['taint nodes gpu-1 a:NoSchedule --cluster eu --for soon', 2, '1h30m'],
+  ['taint nodes absent a:NoSchedule --cluster eu --yes', 1, 'no node named absent'],
+])('%s exits with %d', async (line, status, cause) => {
+  expect(await run(line)).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(cause) });
+});

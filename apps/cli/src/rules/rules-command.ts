@@ -1,0 +1,126 @@
+import {
+  applyPoolRules,
+  createPlan,
+  deletePoolRule,
+  exportPoolRules,
+  getPoolRuleFix,
+  listPoolRules,
+  type PoolRuleView,
+} from '@taintdeck/contract';
+import { writePoolRules } from '@taintdeck/manifests';
+import type { Command } from 'commander';
+import { allPages, connect, connectionHelp } from '../client/connect';
+import {
+  headerRow,
+  outputOption,
+  printNotes,
+  printReply,
+  repeated,
+  type OutputOptions,
+} from '../client/output';
+import { table, type Row } from '../terminal/table';
+import { Terminal } from '../terminal/terminal';
+import { registerDedicate } from './dedicate-command';
+import { readRuleFiles } from './read-rule-files';
+import { savedPlanLines } from './saved-plan';
+
+interface ApplyOptions extends OutputOptions {
+  readonly file: string[];
+  readonly prune?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export function registerRules(program: Command): void {
+  const rules = program
+    .command('rules')
+    .description('say which taints nodes must carry, and keep that in Git');
+  rules
+    .command('list', { isDefault: true })
+    .description('list the pool rules and whether they hold (the default)')
+    .addOption(outputOption())
+    .action(list);
+  rules
+    .command('export')
+    .description('print the pool rules as YAML')
+    .action(async () => {
+      const reply = await connect().open(exportPoolRules);
+      await new Terminal(process.stdout).write([await reply.text()]);
+    });
+  rules
+    .command('apply')
+    .description('add and replace pool rules from YAML: all of them, or none')
+    .requiredOption('-f, --file <path>', 'a file, a directory, or - for standard input; repeats', repeated)
+    .option('--prune', 'delete the rules that the files lack')
+    .option('--dry-run', 'only say what would change')
+    .addOption(outputOption())
+    .action(apply);
+  rules
+    .command('delete <name>')
+    .description('delete a pool rule; its taints stay')
+    .action(async (name: string) => {
+      await connect().call(deletePoolRule, { params: { name } });
+      await printNotes([`${name} deleted`]);
+    });
+  rules
+    .command('fix <name>')
+    .description('save one plan that mends all the nodes that break a rule; applies nothing')
+    .addOption(outputOption())
+    .action(fix);
+  registerDedicate(rules);
+  rules.addHelpText(
+    'afterAll',
+    `
+Examples:
+  taintdeck rules export > rules.yaml
+  taintdeck rules apply -f rules.yaml --prune
+  taintdeck rules fix gpu-for-ml
+  taintdeck rules dedicate gpu-for-ml --cluster eu -l pool=gpu --taint dedicated=ml:NoSchedule \\
+    --workload Deployment/ml/trainer --reason "Keep the GPUs for ML"
+${connectionHelp}`,
+  );
+}
+
+async function list(options: OutputOptions): Promise<void> {
+  const api = connect();
+  const reply = await allPages((params) => api.call(listPoolRules, { params }));
+  const header = headerRow('NAME', 'CLUSTERS', 'SELECTOR', 'DEMAND', 'NODES', 'BREAKING');
+  await printReply(options, reply, () => table([header, ...reply.items.map(rowOf)]));
+  await printNotes(reply.missing.map(({ reason }) => reason.message));
+}
+
+function rowOf(rule: PoolRuleView): Row {
+  const { name, clusters, clusterSelector, selector, carry, never = '', nodeCount, breachCount } = rule;
+  return [
+    name,
+    [clusters?.join(), clusterSelector].filter(Boolean).join(' and ') || 'all',
+    selector ?? 'all',
+    carry === undefined ? `never ${never}` : `carry ${carry}`,
+    String(nodeCount),
+    { text: String(breachCount), tone: breachCount > 0 ? 'red' : undefined },
+  ];
+}
+
+async function apply({ file, prune, dryRun, ...options }: ApplyOptions): Promise<void> {
+  const yaml = writePoolRules(await readRuleFiles(file));
+  const reply = await connect().call(applyPoolRules, { body: { yaml, prune, dryRun } });
+  await printReply(options, reply, () =>
+    Object.entries(reply).flatMap(([outcome, names]) =>
+      names.map((name) => `${name} ${outcome}${dryRun ? ' (dry run)' : ''}`),
+    ),
+  );
+}
+
+async function fix(name: string, options: OutputOptions): Promise<void> {
+  const api = connect();
+  const { plan: body, leftOut, snippets } = await api.call(getPoolRuleFix, { params: { name } });
+  const plan = body && (await api.call(createPlan, { body }));
+  await printReply(options, { plan, leftOut, snippets }, () => [
+    ...(plan ? savedPlanLines(plan) : [`No node of a live cluster breaks ${name}.`]),
+    ...snippets.flatMap(({ cluster, snippet }) => [
+      '',
+      `To stop it recurring in ${cluster} (${snippet.platform}):`,
+      ...snippet.text.trimEnd().split('\n'),
+    ]),
+  ]);
+  await printNotes(leftOut.map((cluster) => `${cluster} breaks the rule too, but is not live.`));
+}

@@ -1,0 +1,38 @@
+import type { Line, Span } from './terminal';
+
+export type Row = readonly (string | Span)[];
+
+const gutter = 2;
+const textOf = (cell: string | Span): string => (typeof cell === 'string' ? cell : cell.text);
+
+function widthsOf(rows: readonly Row[]): number[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach(
+      (cell, column) => (widths[column] = Math.max(widths[column] ?? 0, textOf(cell).length + gutter)),
+    );
+  }
+  return widths;
+}
+
+export function table(rows: readonly Row[], indent = ''): Line[] {
+  const widths = widthsOf(rows);
+  return rows.map((row) => {
+    const cells = row.slice(0, row.findLastIndex((cell) => textOf(cell) !== '') + 1);
+    const padding = (cell: string | Span, column: number): string =>
+      column === cells.length - 1 ? '' : ' '.repeat((widths[column] ?? 0) - textOf(cell).length);
+    return [indent, ...cells.flatMap((cell, column) => [cell, padding(cell, column)])];
+  });
+}
+
+/** A table too wide for `width` goes on in blocks, each repeating the first `pinned` columns. */
+export function* foldedTable(rows: readonly Row[], pinned: number, width: number): Generator<Line> {
+  const widths = widthsOf(rows);
+  const room = width + gutter - widths.slice(0, pinned).reduce((sum, each) => sum + each, 0);
+  for (let from = pinned, to = from; from < widths.length; from = to) {
+    let used = widths[to++] ?? 0;
+    while (to < widths.length && (used += widths[to] ?? 0) <= room) to++;
+    if (from > pinned) yield '';
+    yield* table(rows.map((row) => [...row.slice(0, pinned), ...row.slice(from, to)]));
+  }
+}

@@ -1,0 +1,76 @@
+import { renderReason, type SourcedToleration } from '@taintdeck/contract';
+import { formatTaint, formatToleration, type Fit, type Reason, type Taint } from '@taintdeck/scheduling';
+import type { Tone } from './terminal';
+import { duration } from './wording';
+
+export const looks: Readonly<Record<Fit, { shape: string; word: string; tone: Tone }>> = {
+  fits: { shape: '●', word: 'fits', tone: 'green' },
+  discouraged: { shape: '◐', word: 'discouraged', tone: 'yellow' },
+  'evicted-later': { shape: '◷', word: 'evicted', tone: 'magenta' },
+  blocked: { shape: '✕', word: 'blocked', tone: 'red' },
+  'not-selected': { shape: '–', word: 'not selected', tone: 'dim' },
+};
+
+export const marks = {
+  ...looks,
+  tolerated: { shape: '✓', tone: 'green' },
+  note: { shape: '!', tone: 'cyan' },
+} as const;
+
+export type Sentence = readonly [mark: keyof typeof marks, text: string];
+
+type Match = Pick<SourcedToleration, 'toleration' | 'origin'> & { readonly taint: Taint };
+
+interface Blocker {
+  readonly type: string;
+  readonly reason: Reason;
+  readonly nearMiss?: Reason;
+}
+
+/** What the engine's verdict and the API's have in common. */
+interface Verdict {
+  readonly fit: string;
+  readonly blockers: readonly Blocker[];
+  readonly matches: readonly Match[];
+  readonly discouragedBy: readonly Taint[];
+  readonly evictedAfterSeconds: number | null;
+  readonly unmodelled: readonly string[];
+  readonly notes: readonly Reason[];
+}
+
+const adders = new Map([
+  ['daemonset-controller', 'the DaemonSet controller'],
+  ['runtime-class', 'the RuntimeClass'],
+]);
+
+export function toleratedSentence({ taint, toleration, origin }: Match): Sentence {
+  const added = origin === 'declared' ? '' : `, which ${adders.get(origin) ?? origin} adds`;
+  return ['tolerated', `${formatTaint(taint)} is tolerated by "${formatToleration(toleration)}"${added}.`];
+}
+
+export function blockerSentence({ type, reason, nearMiss }: Blocker): Sentence {
+  const text = [reason, ...(nearMiss ? [nearMiss] : [])].map((each) => renderReason(each)).join(' ');
+  return [type === 'taint' || type === 'cordon' ? 'blocked' : 'not-selected', text];
+}
+
+export function verdictSentences(verdict: Verdict): Sentence[] {
+  const { blockers, discouragedBy, evictedAfterSeconds, fit, matches, notes, unmodelled } = verdict;
+  const sentences = blockers.map(blockerSentence);
+  if (evictedAfterSeconds) {
+    sentences.push(['evicted-later', `A pod here is evicted after ${duration(evictedAfterSeconds)}.`]);
+  } else if (fit === 'evicted-later') sentences.push([fit, 'A pod here is evicted at once.']);
+  if (fit === 'discouraged') {
+    sentences.push([
+      fit,
+      `The scheduler prefers nodes without ${discouragedBy.map(formatTaint).join(', ')}.`,
+    ]);
+  }
+  if (unmodelled.length > 0) {
+    sentences.push(['note', `Not judged, and could rule out more nodes: ${unmodelled.join(', ')}.`]);
+  }
+  return [
+    ...sentences,
+    ...matches.map(toleratedSentence),
+    ...notes.map((note): Sentence => ['note', renderReason(note)]),
+  ];
+}
