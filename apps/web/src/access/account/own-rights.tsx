@@ -1,0 +1,30 @@
+import { Group, Stack, Text } from '@mantine/core';
+import { getAccount } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useOperation } from '../../api/use-operation';
+import { Panel } from '../../kit/page';
+import { Tag } from '../../kit/status';
+import { useSession } from '../../session/use-session';
+import { GrantList } from '../grants/grant-sentence';
+
+export function OwnRights(): ReactNode {
+  const t = useTranslations('access');
+  const grants = useSession().actor?.grants ?? [];
+  const groups = useOperation(getAccount, undefined, { topics: ['access'] }).data?.user?.groups ?? [];
+  return (
+    <Panel title={t('tabs.rights')} description={t('account.rightsHint')}>
+      <Stack gap="sm" fz="sm">
+        <GrantList grants={grants} />
+        {groups.length > 0 && (
+          <Group gap={6}>
+            <Text c="dimmed">{t('account.groups')}</Text>
+            {groups.map((group) => (
+              <Tag key={group}>{group}</Tag>
+            ))}
+          </Group>
+        )}
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,46 @@
+import { putGroup, type Grant, type Group } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { useAction } from '../../api/use-action';
+import { FormDialog } from '../form-dialog';
+import { GrantEditor } from '../grants/grant-editor';
+import { NameInput } from '../name-input';
+import { useGroups } from '../use-holders';
+
+export function GroupDialog({
+  group,
+  onClose,
+}: {
+  readonly group?: Group;
+  readonly onClose: () => void;
+}): ReactNode {
+  const t = useTranslations('access');
+  const [name, setName] = useState(group?.name ?? '');
+  const [grants, setGrants] = useState<readonly Grant[]>(group?.grants ?? [{ role: 'viewer' }]);
+  const put = useAction(putGroup, { inlineError: true, done: t('saved'), onSuccess: onClose });
+  // Saving would replace that group's grants unseen.
+  const taken = useGroups().items.some(
+    (other) => !group && other.name === name.trim() && other.grants.length > 0,
+  );
+  return (
+    <FormDialog
+      title={group ? t('editTitle', { name }) : t('groups.add')}
+      confirmLabel={t('save')}
+      action={put}
+      onConfirm={() => {
+        if (!taken) put.mutate({ params: { name }, body: { grants } });
+      }}
+      onClose={onClose}
+    >
+      {!group && (
+        <NameInput
+          hint={t('groups.nameHint')}
+          error={taken && !put.isPending && t('groups.taken')}
+          value={name}
+          onChange={setName}
+        />
+      )}
+      <GrantEditor grants={grants} onChange={setGrants} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,120 @@
+import { Button, Checkbox, Text } from '@mantine/core';
+import { IconBan, IconClockOff, IconKey, IconPlus } from '@tabler/icons-react';
+import type { ApiToken } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import type { Column } from '../../kit/data-table';
+import { EmptyState } from '../../kit/states';
+import { Status } from '../../kit/status';
+import { Time } from '../../kit/time';
+import { useUrlState } from '../../navigation/use-url-state';
+import { useSession } from '../../session/use-session';
+import classes from '../access.module.css';
+import { GrantList } from '../grants/grant-sentence';
+import { HolderTable } from '../holder-table';
+import { SecretDialog } from '../secret-dialog';
+import { useTokens } from '../use-holders';
+import { TokenActions } from './token-actions';
+import { TokenDialog, type NewToken } from './token-dialog';
+
+function Expiry({ token: { status, expiresAt } }: { readonly token: ApiToken }): ReactNode {
+  const t = useTranslations('access');
+  if (status === 'active') return <Time at={expiresAt} />;
+  const revoked = status === 'revoked';
+  return (
+    <Status tone="neutral" icon={revoked ? IconBan : IconClockOff}>
+      {t(revoked ? 'status.revoked' : 'status.expired')}
+    </Status>
+  );
+}
+
+/** The server gives an admin everyone's tokens; `ownOnly` narrows them. */
+export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): ReactNode {
+  const t = useTranslations('access');
+  const tokens = useTokens();
+  const me = useSession().actor?.id;
+  const [{ ended }, setView] = useUrlState({ ended: false });
+  const [creating, setCreating] = useState(false);
+  const [created, setCreated] = useState<NewToken | null>(null);
+  const columns: Column<ApiToken>[] = [
+    {
+      id: 'name',
+      header: t('name'),
+      width: '20%',
+      sortBy: ({ name }) => name,
+      cell: ({ name, createdBy }) => (
+        <span className={classes.name}>
+          {name}
+          <Text component="span" display="block" size="xs" c="dimmed">
+            {t('tokens.by', { name: createdBy })}
+          </Text>
+        </span>
+      ),
+    },
+    { id: 'grants', header: t('grants'), cell: ({ grants }) => <GrantList grants={grants} /> },
+    {
+      id: 'used',
+      header: t('tokens.lastUsed'),
+      width: 120,
+      secondary: true,
+      sortBy: ({ lastUsedAt }) => lastUsedAt ?? '',
+      cell: ({ lastUsedAt }) =>
+        lastUsedAt ? <Time at={lastUsedAt} /> : <Text c="dimmed">{t('never')}</Text>,
+    },
+    {
+      id: 'expires',
+      header: t('tokens.expires'),
+      width: 120,
+      sortBy: ({ expiresAt }) => expiresAt,
+      cell: (token) => <Expiry token={token} />,
+    },
+    {
+      id: 'actions',
+      header: t('actions'),
+      width: 48,
+      unlabelled: true,
+      cell: (token) => token.status === 'active' && <TokenActions token={token} />,
+    },
+  ];
+  return (
+    <>
+      <HolderTable
+        label={t('tabs.tokens')}
+        searchLabel={t('tokens.search')}
+        query={tokens}
+        rows={tokens.items.filter(
+          ({ status, userId }) => (ended || status === 'active') && (!ownOnly || userId === me),
+        )}
+        columns={columns}
+        textsOf={({ name, createdBy }) => [name, createdBy]}
+        actions={
+          <>
+            <Checkbox
+              label={t('tokens.showEnded')}
+              checked={ended}
+              onChange={({ currentTarget }) => setView({ ended: currentTarget.checked })}
+            />
+            <Button leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
+              {t('tokens.create')}
+            </Button>
+          </>
+        }
+        empty={
+          <EmptyState icon={IconKey} title={t('tokens.none')}>
+            {t('tokens.noneText')}
+          </EmptyState>
+        }
+      />
+      {creating && <TokenDialog onCreated={setCreated} onClose={() => setCreating(false)} />}
+      {created && (
+        <SecretDialog
+          title={t('tokens.secretTitle', { name: created.name })}
+          label={t('tokens.secret')}
+          secret={created.token}
+          advice={t('tokens.advice')}
+          onClose={() => setCreated(null)}
+        />
+      )}
+    </>
+  );
+}

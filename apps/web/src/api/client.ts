@@ -1,0 +1,36 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { ApiClient, ApiError, getSession } from '@taintdeck/contract';
+
+export const api = new ApiClient();
+
+export const statusOf = (error: unknown): number | undefined =>
+  error instanceof ApiError ? error.status : undefined;
+
+/** When the session has ended, the shell sees it here and leads to sign-in. */
+export function checkSession(): void {
+  void queryClient.invalidateQueries({ queryKey: [getSession.name] }, { cancelRefetch: false });
+}
+
+function onError(error: Error): void {
+  if (statusOf(error) === 401) checkSession();
+}
+
+const mayPass = (error: Error): boolean => [0, 502, 503, 504].includes(statusOf(error) ?? -1);
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({
+    onError: (error, query) => {
+      if (query.queryKey[0] !== getSession.name) onError(error);
+    },
+  }),
+  mutationCache: new MutationCache({ onError }),
+  defaultOptions: {
+    // The server may be on this machine, so the browser's idea of being offline says nothing.
+    queries: {
+      networkMode: 'always',
+      refetchOnWindowFocus: false,
+      retry: (failures, error) => failures < 2 && mayPass(error),
+    },
+    mutations: { networkMode: 'always' },
+  },
+});

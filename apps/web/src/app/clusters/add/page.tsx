@@ -1,0 +1,1 @@
+export { AddClusterPage as default } from '../../../clusters/add/add-cluster-page';

@@ -1,0 +1,1 @@
+export { NotFoundPage as default } from '../shell/not-found-page';

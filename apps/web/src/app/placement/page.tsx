@@ -1,0 +1,1 @@
+export { PlacementPage as default } from '../../placement/placement-page';

@@ -1,0 +1,1 @@
+export { TaintEditorPage as default } from '../../../plans/taints/taint-editor-page';

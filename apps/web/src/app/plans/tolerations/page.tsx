@@ -1,0 +1,1 @@
+export { TolerationEditorPage as default } from '../../../plans/tolerations/toleration-editor-page';

@@ -1,0 +1,1 @@
+export { DedicatePage as default } from '../../../rules/dedicate-page';

@@ -1,0 +1,1 @@
+export { SignInPage as default } from '../../session/sign-in-page';

@@ -1,0 +1,1 @@
+export { TaintPage as default } from '../../taint/taint-page';

@@ -1,0 +1,1 @@
+export { WorkloadPage as default } from '../../workload/workload-page';

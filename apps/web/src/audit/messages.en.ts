@@ -1,0 +1,36 @@
+export const en = {
+  title: 'Audit webhook',
+  description: 'Names the user behind a change made outside Taintdeck.',
+  off: 'Not set up',
+  waiting: 'Waiting for the first event',
+  receiving: 'Receiving',
+  quiet: 'No event for a day',
+  offText:
+    "Outside changes show only the tool that wrote them. To see who it was, have the API server post its audit events here. This takes access to the API server's flags, which most managed clusters do not give.",
+  lastEvent: 'Last event',
+  never: 'None yet',
+  token: 'Token',
+  issued: 'Issued by {name}, {ago}',
+  previousToken: 'Previous token ends',
+  setUp: 'Set up',
+  showSetup: 'Show setup',
+  rotate: 'Rotate token',
+  rotateTitle: 'Rotate the audit token of {name}?',
+  rotateText:
+    'The present token works for 24 hours more. Give every API server the new one within that time.',
+  revoke: 'Revoke',
+  revokeTitle: 'Revoke the audit tokens of {name}?',
+  revokeText:
+    'Events are refused from now on, so outside changes will have no user. Names already recorded stay.',
+  revoked: 'The audit tokens are revoked.',
+  setupTitle: 'Send the audit events of {name}',
+  kubeconfig: '1. Save as {path} on each control plane node',
+  shownOnce: 'It holds the token, which is shown only this once.',
+  tokenHidden: 'The token was shown when it was issued. Rotate it to get this file again.',
+  policy: '2. Save as {path}',
+  flags: '3. Restart each API server with these flags',
+  plainHttp: 'This address has no TLS, so the token and the objects in each event travel unencrypted.',
+  loopback:
+    'An API server on another machine cannot reach {host}. Set TAINTDECK_PUBLIC_URL, or edit the address.',
+  done: 'Done',
+};

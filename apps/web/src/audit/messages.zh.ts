@@ -1,0 +1,36 @@
+import { translated } from '../i18n/translated';
+import { en } from './messages.en';
+
+export const audit = translated(en, {
+  title: '审计 Webhook',
+  description: '为 Taintdeck 之外的变更标明实际用户。',
+  off: '未配置',
+  waiting: '等待第一个事件',
+  receiving: '正在接收',
+  quiet: '超过一天没有事件',
+  offText:
+    '外部变更目前只显示写入它的工具。要知道是谁，请让 API 服务器把审计事件发送到这里。这需要修改 API 服务器的启动参数，多数托管集群不提供此权限。',
+  lastEvent: '最近事件',
+  never: '尚无',
+  token: '令牌',
+  issued: '由 {name} 签发，{ago}',
+  previousToken: '旧令牌失效时间',
+  setUp: '配置',
+  showSetup: '查看配置',
+  rotate: '轮换令牌',
+  rotateTitle: '轮换 {name} 的审计令牌？',
+  rotateText: '当前令牌还可使用 24 小时。请在此期间为每个 API 服务器换上新令牌。',
+  revoke: '吊销',
+  revokeTitle: '吊销 {name} 的审计令牌？',
+  revokeText: '此后将拒收事件，外部变更不再有用户名。已记录的用户名会保留。',
+  revoked: '审计令牌已吊销。',
+  setupTitle: '发送 {name} 的审计事件',
+  kubeconfig: '1. 在每个控制平面节点上保存为 {path}',
+  shownOnce: '其中含有令牌，仅显示这一次。',
+  tokenHidden: '令牌只在签发时显示。轮换令牌即可重新获得此文件。',
+  policy: '2. 保存为 {path}',
+  flags: '3. 使用以下参数重启每个 API 服务器',
+  plainHttp: '此地址未使用 TLS，令牌和事件中的对象将以明文传输。',
+  loopback: '其他机器上的 API 服务器无法访问 {host}。请设置 TAINTDECK_PUBLIC_URL，或修改该地址。',
+  done: '完成',
+});

@@ -1,0 +1,63 @@
+import { Checkbox, Stack, TextInput } from '@mantine/core';
+import { updateCluster, type Cluster } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { useAction } from '../api/use-action';
+import { ActionButton } from '../kit/action-button';
+import { ErrorNotice } from '../kit/notice';
+import { Panel } from '../kit/page';
+import { useRole } from '../session/use-session';
+import { labelsOf, labelTexts } from './label-texts';
+import { LabelsInput } from './labels-input';
+
+export function ClusterSettings({
+  cluster: { name, labels, settings },
+}: {
+  readonly cluster: Cluster;
+}): ReactNode {
+  const t = useTranslations('clusters');
+  const kit = useTranslations('kit');
+  const readOnly = !useRole('admin');
+  const [texts, setTexts] = useState(() => labelTexts(labels));
+  const [poolLabel, setPoolLabel] = useState(settings.poolLabel ?? '');
+  const [comparisonOperators, setComparisonOperators] = useState(settings.comparisonOperators);
+  const save = useAction(updateCluster, { inlineError: true, done: t('saved') });
+  return (
+    <Panel title={t('settings')}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          const body = { labels: labelsOf(texts), poolLabel: poolLabel.trim() || null, comparisonOperators };
+          save.mutate({ params: { name }, body });
+        }}
+      >
+        <Stack>
+          <LabelsInput value={texts} onChange={setTexts} readOnly={readOnly} />
+          <TextInput
+            label={t('poolLabel')}
+            description={t('poolLabelHint')}
+            placeholder={t('detect')}
+            spellCheck={false}
+            readOnly={readOnly}
+            value={poolLabel}
+            onChange={(event) => setPoolLabel(event.currentTarget.value)}
+          />
+          <Checkbox
+            label={t('comparison')}
+            description={t('comparisonHint')}
+            styles={{ description: { fontSize: 'var(--mantine-font-size-xs)' } }}
+            disabled={readOnly}
+            checked={comparisonOperators}
+            onChange={(event) => setComparisonOperators(event.currentTarget.checked)}
+          />
+          <ErrorNotice error={save.error} />
+          <div>
+            <ActionButton needs="admin" type="submit" loading={save.isPending}>
+              {kit('save')}
+            </ActionButton>
+          </div>
+        </Stack>
+      </form>
+    </Panel>
+  );
+}

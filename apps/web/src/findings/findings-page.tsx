@@ -1,0 +1,69 @@
+'use client';
+
+import { IconBellOff, IconCircleCheck, IconHourglass } from '@tabler/icons-react';
+import { listFindings } from '@taintdeck/contract';
+import { severities } from '@taintdeck/scheduling';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { usePages } from '../api/use-operation';
+import { useClusters } from '../clusters/use-clusters';
+import { ClusterNotice } from '../kit/cluster-notice';
+import { LoadMore } from '../kit/data-table';
+import { Notice } from '../kit/notice';
+import { Page } from '../kit/page';
+import { QueryBoundary } from '../kit/query-boundary';
+import { EmptyState } from '../kit/states';
+import { useScope } from '../navigation/use-scope';
+import { useUrlState } from '../navigation/use-url-state';
+import { FindingFilters, noFilters } from './finding-filters';
+import { FindingList } from './finding-list';
+import classes from './findings.module.css';
+import { liveFindings } from './use-findings';
+
+export function FindingsPage(): ReactNode {
+  const t = useTranslations('findings');
+  const { clusters, at } = useScope();
+  const [view, setView] = useUrlState({ ...noFilters, muted: false });
+  const { muted, severity, rule, poolRule, search } = view;
+  const pages = usePages(
+    listFindings,
+    {
+      clusters,
+      show: muted ? 'muted' : 'open',
+      severity: severities.filter((each) => each === severity),
+      rule: [rule],
+      poolRule,
+      search,
+      limit: 50,
+    },
+    { ...liveFindings, keepPrevious: true },
+  );
+  const fleet = useClusters().items;
+  const isKnown = (clusters ?? fleet).length > (pages.data?.missing.length ?? 0);
+  const nothing = isKnown ? (
+    <EmptyState icon={IconCircleCheck} title={t('none')}>
+      {t('noneHint')}
+    </EmptyState>
+  ) : (
+    <EmptyState icon={IconHourglass} title={t('noneKnown')}>
+      {t('noneKnownHint')}
+    </EmptyState>
+  );
+  return (
+    <Page title={t('title')} description={t('description')}>
+      {at !== undefined && <Notice>{t('present')}</Notice>}
+      <ClusterNotice missing={pages.data?.missing} />
+      <FindingFilters view={view} onChange={setView} total={pages.data?.total} />
+      <section className={classes.frame}>
+        <QueryBoundary
+          query={pages}
+          empty={muted ? <EmptyState icon={IconBellOff} title={t('noneMuted')} /> : nothing}
+          onClearFilters={[severity, rule, poolRule, search].some(Boolean) && (() => setView(noFilters))}
+        >
+          {({ items }) => <FindingList findings={items} withSubjects />}
+        </QueryBoundary>
+        <LoadMore pages={pages} />
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,104 @@
+import { deployment, node, startControlPlane } from '@taintdeck/lab';
+import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
+
+let plane;
+let app;
+const gpu = (name, ...taints) => node(name, { taints, labels: { 'cloud.google.com/gke-nodepool': 'gpu' } });
+const button = (within, name) => within.getByRole('button', { name, exact: true });
+
+beforeAll(async () => {
+  plane = await startControlPlane({ name: 'eu', controllers: false });
+  for (const object of [
+    gpu('g1', 'dedicated=ml:NoSchedule'),
+    node('w1'),
+    deployment('trainer', { namespace: 'ml' }),
+  ])
+    await plane.create(object);
+  app = await startWebApp({ sampleFleet: true, kubeconfigs: [plane.kubeconfigPath] });
+  await app.server.untilLive('eu');
+});
+afterEach(() => app.closePages());
+afterAll(async () => {
+  await app.stop();
+  await plane.stop();
+});
+
+it('leads from the fleet to a finding, which can be muted', async () => {
+  const page = await app.open('/');
+  await page.getByRole('link', { name: 'Eviction loop' }).click();
+  await page.getByRole('status').getByText('1 finding', { exact: true }).waitFor();
+  await button(page, 'Mute…').click();
+  await page.getByLabel('Reason').fill('<b>On purpose</b>');
+  await expectAccessible(page);
+  await button(page, 'Mute').click();
+  await page.getByText('Nothing matches these filters').waitFor();
+  await page.getByText('Muted 1').click();
+  await page.getByText(/Muted by platform-admin until .*: <b>On purpose<\/b>/).waitFor();
+  await page.goto('/findings');
+  await page.getByText('8 findings').waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'findings');
+});
+
+it('dedicates a pool, sees new nodes break its rule, and mends them with one plan', async () => {
+  const page = await app.open('/rules/dedicate');
+  await page.getByPlaceholder('Choose live clusters').first().click();
+  await page.getByRole('option', { name: 'eu', exact: true }).click();
+  await page.keyboard.press('Escape');
+  await page.getByPlaceholder('pool=gpu').click();
+  await page.getByRole('option', { name: 'cloud.google.com/gke-nodepool=gpu' }).click();
+  await page.getByText('1 node matches.').waitFor();
+  await page.getByPlaceholder('dedicated=ml:NoSchedule').fill('dedicated=ml:NoSchedule');
+  await page.getByPlaceholder('Search by namespace or name').click();
+  await page.getByRole('option', { name: 'ml/trainer (Deployment)' }).click();
+  await page.getByRole('textbox', { name: /^Name/ }).fill('gpu-for-ml');
+  await page.getByRole('textbox', { name: /^Reason/ }).fill('Keep the GPUs for ML');
+  await expectAccessible(page);
+  await screenshot(page, 'rules-dedicate');
+  await button(page, 'Save the rule and the plan').click();
+  await page.getByText('"cloud.google.com/gke-nodepool": "gpu"').waitFor();
+
+  await page.goto('/rules?rule=gpu-for-ml');
+  await page.getByRole('table').getByText('Holds on 1 node').waitFor();
+  await Promise.all([plane.create(gpu('g2')), plane.create(gpu('g3'))]);
+  await page.getByRole('table').getByText('Broken on 2 of 3 nodes').waitFor();
+  await page.getByText(/gcloud container node-pools update gpu/).waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'rules');
+  await button(page, 'Review the fix for 2 nodes').click();
+  await page.waitForURL(/\/plan\?id=/);
+  const { steps } = await app.server.call('GET', `/plans/${new URL(page.url()).searchParams.get('id')}`);
+  expect(steps.map(({ subject }) => subject.name)).toEqual(['g2', 'g3']);
+});
+
+it('applies YAML after showing what it changes, and refuses a contradiction', async () => {
+  const page = await app.open('/rules');
+  await button(page, 'Apply YAML').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Rules as YAML').fill('rules:\n- {name: no-legacy, never: legacy}');
+  await button(dialog, 'Check').click();
+  await dialog.getByText('To add').waitFor();
+  await button(dialog, 'Apply YAML').click();
+  await page.getByRole('link', { name: 'no-legacy' }).waitFor();
+
+  await button(page, 'Add a rule').click();
+  await dialog.getByRole('textbox', { name: /^Name/ }).fill('legacy');
+  await dialog.getByRole('textbox', { name: /^Taint/ }).fill('legacy:NoSchedule');
+  await button(dialog, 'Save').click();
+  await dialog.getByText(/no-legacy and legacy contradict each other/).waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'rules-add');
+});
+
+it('reads in Chinese, in the dark, and on a phone', async () => {
+  const page = await app.open('/findings', { locale: 'zh-CN', colorScheme: 'dark' });
+  await page.getByText('会发生什么').first().waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'findings-zh');
+  await page.goto('/rules?rule=gpu-for-ml');
+  await page.getByRole('heading', { name: '节点池规则' }).waitFor();
+  await screenshot(page, 'rules-zh');
+  await page.goto('/findings');
+  await page.setViewportSize(phone.viewport);
+  await expectAccessible(page);
+});

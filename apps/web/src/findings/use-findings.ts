@@ -1,0 +1,22 @@
+import { countFindings, type OutputOf } from '@taintdeck/contract';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useOperation, type ReadOptions } from '../api/use-operation';
+import { useScope } from '../navigation/use-scope';
+import { useRole } from '../session/use-session';
+
+/** The end of a mute raises no event. */
+export const liveFindings: ReadOptions = { topics: ['findings', 'clusters'], everyMs: 60_000 };
+
+/** For the clusters that the header has chosen. */
+export function useFindingCounts(): UseQueryResult<OutputOf<typeof countFindings>> {
+  const { clusters } = useScope();
+  return useOperation(countFindings, { clusters }, { ...liveFindings, enabled: useRole('read') });
+}
+
+/** The rules that have open errors or warnings, worst first. */
+export function usePressingFindings(): OutputOf<typeof countFindings>['rules'] {
+  const { at } = useScope();
+  const { data } = useFindingCounts();
+  if (!data || at !== undefined) return [];
+  return data.rules.filter(({ severity, open }) => severity !== 'info' && open > 0);
+}

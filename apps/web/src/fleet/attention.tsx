@@ -1,0 +1,124 @@
+import { Anchor, Text } from '@mantine/core';
+import { IconBarrierBlock, IconEqualNot, type Icon } from '@tabler/icons-react';
+import type { Cluster, Pool } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { usePressingFindings } from '../findings/use-findings';
+import { toneOf, useFindingWords } from '../findings/wording';
+import { useReason } from '../i18n/use-reason';
+import { useClusterTrouble } from '../kit/cluster-notice';
+import { Panel } from '../kit/page';
+import { QueryBoundary } from '../kit/query-boundary';
+import { Status, toneIcons, type Tone } from '../kit/status';
+import { Link } from '../navigation/link';
+import { links } from '../navigation/links';
+import { useScope } from '../navigation/use-scope';
+import type { usePools } from '../nodes/use-pools';
+import classes from './fleet.module.css';
+
+interface Item {
+  readonly tone: Tone;
+  readonly icon?: Icon;
+  readonly href: string;
+  readonly name: string;
+  readonly text: string;
+}
+
+interface AttentionProps {
+  readonly clusters: readonly Cluster[];
+  readonly pools: ReturnType<typeof usePools>;
+}
+
+const shownAtFirst = 6;
+
+function useItems({ clusters, pools }: AttentionProps): Item[] {
+  const t = useTranslations('fleet');
+  const sentence = useReason();
+  const troubleOf = useClusterTrouble();
+  const troubled = clusters.flatMap((cluster): Item[] => {
+    const { name, status, replaced } = cluster;
+    const text = troubleOf(cluster);
+    const tone = status === 'unreachable' || replaced ? 'bad' : 'warn';
+    return text === null ? [] : [{ tone, href: links.cluster(name), name, text }];
+  });
+  const unknown = (pools.data?.missing ?? [])
+    .filter(({ cluster }) => !troubled.some(({ name }) => name === cluster))
+    .map(({ cluster, reason }): Item => ({
+      tone: 'warn',
+      href: links.cluster(cluster),
+      name: cluster,
+      text: sentence(reason),
+    }));
+  const words = useFindingWords();
+  const findings = usePressingFindings().map(({ rule, severity, open }): Item => ({
+    tone: toneOf(severity),
+    href: links.findings({ rule }),
+    name: words.rule(rule),
+    text: words.count(open),
+  }));
+  const placeOf = ({ cluster, name }: Pool): Pick<Item, 'href' | 'name'> => ({
+    href: links.nodes({ cluster, pool: name }),
+    name: name === null ? cluster : `${cluster} / ${name}`,
+  });
+  // In the present, odd nodes are among the findings, where they can be muted.
+  const odd = (useScope().at === undefined ? [] : pools.items)
+    .filter(({ oddCount }) => oddCount > 0)
+    .map((pool): Item => ({
+      ...placeOf(pool),
+      tone: 'warn',
+      icon: IconEqualNot,
+      text: t('odd', { count: pool.oddCount, total: pool.nodeCount }),
+    }));
+  const cordoned = pools.items
+    .filter(({ cordonedCount }) => cordonedCount > 0)
+    .map((pool): Item => ({
+      ...placeOf(pool),
+      tone: 'neutral',
+      icon: IconBarrierBlock,
+      text: t('cordoned', { count: pool.cordonedCount, total: pool.nodeCount }),
+    }));
+  const worstFirst = troubled.toSorted((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
+  return [...worstFirst, ...unknown, ...findings, ...odd, ...cordoned];
+}
+
+export function Attention(props: AttentionProps): ReactNode {
+  const t = useTranslations('fleet');
+  const kit = useTranslations('kit');
+  const items = useItems(props);
+  const [expanded, setExpanded] = useState(false);
+  const shown = expanded ? items : items.slice(0, shownAtFirst);
+  return (
+    <Panel title={t('attention')} flush>
+      <QueryBoundary query={props.pools} isEmpty={() => false}>
+        {() => (
+          <ul className={classes.attention}>
+            {shown.map(({ tone, icon: Icon = toneIcons[tone], href, name, text }, index) => (
+              <li key={index} data-tone={tone}>
+                <Icon size={16} aria-hidden />
+                <div>
+                  <Link href={href}>{name}</Link>{' '}
+                  <Text component="span" c="dimmed" ml={6}>
+                    {text}
+                  </Text>
+                </div>
+              </li>
+            ))}
+            {items.length > shown.length && (
+              <li>
+                <Anchor component="button" onClick={() => setExpanded(true)}>
+                  {kit('more', { count: items.length - shown.length })}
+                </Anchor>
+              </li>
+            )}
+            {items.length === 0 && (
+              <li>
+                <Status tone="good">{t('nothing')}</Status>
+                <Text c="dimmed">{t('nothingHint')}</Text>
+              </li>
+            )}
+          </ul>
+        )}
+      </QueryBoundary>
+    </Panel>
+  );
+}

@@ -1,0 +1,59 @@
+'use client';
+
+import type { Cluster } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { ClusterTable } from '../clusters/cluster-table';
+import { FirstRun } from '../clusters/first-run';
+import { SampleNotice } from '../clusters/sample-notice';
+import { useClusters } from '../clusters/use-clusters';
+import { RecentChanges } from '../history/recent-changes';
+import { Page, Panel } from '../kit/page';
+import { QueryBoundary } from '../kit/query-boundary';
+import { useScope } from '../navigation/use-scope';
+import { usePools } from '../nodes/use-pools';
+import { Attention } from './attention';
+import classes from './fleet.module.css';
+import { summaries } from './summaries';
+import { Totals } from './totals';
+
+export function FleetPage(): ReactNode {
+  const t = useTranslations('fleet');
+  const scope = useScope();
+  const query = useClusters();
+  const clusters = query.items.filter(({ name }) => scope.clusters?.includes(name) ?? true);
+  return (
+    <Page title={t('title')}>
+      <SampleNotice />
+      <QueryBoundary
+        query={query}
+        isEmpty={() => clusters.length === 0}
+        empty={<FirstRun />}
+        onClearFilters={scope.clusters && (() => scope.setClusters([]))}
+      >
+        {() => <Overview clusters={clusters} />}
+      </QueryBoundary>
+    </Page>
+  );
+}
+
+function Overview({ clusters }: { readonly clusters: readonly Cluster[] }): ReactNode {
+  const t = useTranslations('fleet');
+  const pools = usePools();
+  const inPast = useScope().at !== undefined;
+  return (
+    <>
+      <Totals clusters={clusters} pools={pools.data} />
+      <div className={classes.panels}>
+        <Attention clusters={inPast ? [] : clusters} pools={pools} />
+        {summaries.map((Summary, index) => (
+          <Summary key={index} />
+        ))}
+      </div>
+      <Panel title={t(inPast ? 'clustersNow' : 'clusters')} flush>
+        <ClusterTable clusters={clusters} />
+      </Panel>
+      <RecentChanges />
+    </>
+  );
+}

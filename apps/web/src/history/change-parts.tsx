@@ -1,0 +1,129 @@
+import { Text } from '@mantine/core';
+import { IconDoorExit, IconLock, IconLockOpen, IconPlugConnectedX } from '@tabler/icons-react';
+import { describeChange, listsOf, type Change } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useReason } from '../i18n/use-reason';
+import { TaintDiff, TolerationDiff } from '../kit/list-diff';
+import { Status } from '../kit/status';
+import { Truncated } from '../kit/truncated';
+import { Link } from '../navigation/link';
+import { links } from '../navigation/links';
+import { en } from './messages.en';
+
+interface PartProps {
+  readonly change: Change;
+}
+
+export function qualifiedName({ namespace, name }: Change['subject']): string {
+  return namespace === null ? name : `${namespace}/${name}`;
+}
+
+/** A second line, cut to fit. */
+export function Aside({ parts }: { readonly parts: readonly (string | null | false)[] }): ReactNode {
+  return (
+    <Text component="div" size="xs" c="dimmed">
+      <Truncated>{parts.filter(Boolean).join(' · ')}</Truncated>
+    </Text>
+  );
+}
+
+export function useTypeName(): (type: string) => string {
+  const t = useTranslations('history.types');
+  return (type) => (Object.hasOwn(en.types, type) ? t(type as keyof typeof en.types) : type);
+}
+
+export function Where({ change: { cluster, subject, pool } }: PartProps): ReactNode {
+  const t = useTranslations('history');
+  return (
+    <>
+      <Link href={links.subject(cluster, subject)}>
+        <Truncated>{qualifiedName(subject)}</Truncated>
+      </Link>
+      <Aside parts={subject.kind === 'Cluster' ? [t('cluster')] : [cluster, pool ?? subject.kind]} />
+    </>
+  );
+}
+
+export function ListsDiff({ change, compact }: PartProps & { readonly compact?: boolean }): ReactNode {
+  const { taints, tolerations } = listsOf(change);
+  if (taints) return <TaintDiff {...taints} compact={compact} />;
+  return tolerations && <TolerationDiff {...tolerations} compact={compact} />;
+}
+
+export function What({ change }: PartProps): ReactNode {
+  const t = useTranslations('history');
+  const typeName = useTypeName();
+  const sentence = useReason();
+  const { type, after, cause } = change;
+  if (type === 'taints' || type === 'tolerations') return <ListsDiff change={change} compact />;
+  if (type === 'cordon') {
+    return (
+      <Status tone={after === true ? 'warn' : 'neutral'} icon={after === true ? IconLock : IconLockOpen}>
+        {t(after === true ? 'cordoned' : 'uncordoned')}
+      </Status>
+    );
+  }
+  if (type === 'gap') {
+    return (
+      <>
+        <Status tone="warn" icon={IconPlugConnectedX}>
+          {typeName(type)}
+        </Status>
+        {cause && <span>{sentence(cause)}</span>}
+      </>
+    );
+  }
+  const { added, removed } = describeChange(change);
+  const withLists = type.startsWith('node-') && type !== 'node-removed' && added.length + removed.length > 0;
+  return (
+    <>
+      <span>{typeName(type)}</span>
+      {withLists && <ListsDiff change={change} compact />}
+    </>
+  );
+}
+
+export function Evicted({ count }: { readonly count: number }): ReactNode {
+  const t = useTranslations('history');
+  return (
+    count > 0 && (
+      <Status tone="bad" icon={IconDoorExit}>
+        {t('evicted', { count })}
+      </Status>
+    )
+  );
+}
+
+export function useActorName(): (change: Change) => string {
+  const t = useTranslations('history');
+  return ({ actor: { type, name }, audit }) => {
+    if (name === null || type === 'system') return t(type === 'system' ? 'system' : 'outside');
+    return audit?.uncertain ? t('probably', { name }) : name;
+  };
+}
+
+/** A field manager is whatever the writer called itself, so it is never put where a name would be. */
+export function Who({ change }: PartProps): ReactNode {
+  const t = useTranslations('history');
+  const { actor, planId, reason, approver, fieldManager } = change;
+  const name = <Truncated>{useActorName()(change)}</Truncated>;
+  if (planId !== null) {
+    return (
+      <>
+        <Link href={links.plan(planId)}>{name}</Link>
+        <Aside parts={[reason]} />
+        {approver !== null && <Aside parts={[t('approvedBy', { approver })]} />}
+      </>
+    );
+  }
+  const audited = actor.type === 'external' && actor.name !== null;
+  return (
+    <>
+      <Text component="div" inherit c={audited ? undefined : 'dimmed'} fw={audited ? 500 : undefined}>
+        {name}
+      </Text>
+      <Aside parts={[audited && t('outside'), fieldManager !== null && t('via', { fieldManager })]} />
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { translated } from '../i18n/translated';
+import { en } from './messages.en';
+
+export const node = translated(en, {
+  ready: '就绪',
+  notReady: '未就绪',
+  noTaints: '该节点没有污点。',
+  pods: '在此运行的 Pod',
+  podsHint: '每个单元格给出第一个匹配该污点的容忍度，Kubernetes 以它为准。',
+  matrix: 'Pod 与污点',
+  podCount: '{count, number} 个 Pod',
+  noPods: '此处没有你可查看的 Pod',
+  lasting: '限 {seconds} 秒',
+  notTolerated: '未容忍',
+  fates: {
+    stays: '继续运行',
+    barred: '继续运行，但未容忍',
+    barredHint: 'NoSchedule 不会驱逐 Pod，但调度器不会再把该 Pod 放到此处。',
+    atOnce: '立即驱逐',
+    dismissed: '将被其 DaemonSet 删除',
+    countdown: '{left}后驱逐（估计）',
+    due: '已到驱逐时间（估计）',
+    within: '{delay}内驱逐（估计）',
+    estimateHint: '它的容忍度允许停留 {delay}。Kubernetes 不公开其计时器，且控制器重启后会重新计时。',
+  },
+  candidates: '还可能调度到此处的工作负载',
+  allowed: '允许在此运行的工作负载',
+  candidateCount: '{count, number} 个工作负载',
+  noCandidates: '在你可查看的范围内，没有其他工作负载能调度到此处。',
+  fit: '新 Pod',
+  letInBy: '依据的容忍度',
+  about: '关于该节点',
+  created: '创建时间',
+  free: '剩余 {free}，共 {total}',
+  labels: '标签',
+});

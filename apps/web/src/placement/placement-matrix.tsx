@@ -1,0 +1,82 @@
+import { Text } from '@mantine/core';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { ErrorNotice } from '../kit/notice';
+import { MatrixGrid } from '../matrix/matrix-grid';
+import { useUrlState } from '../navigation/use-url-state';
+import { FitLegend, FitMark } from '../verdict/fit';
+import { CellPanel } from './cell-panel';
+import { GroupHeader, NodePager, WorkloadHeader } from './headers';
+import type { MatrixView } from './use-matrix-view';
+import { columnKey, useShownRows, type MatrixPage, type MatrixParams } from './use-shown-rows';
+import { workloadKey, workloadOfKey } from './workload-key';
+
+interface PlacementMatrixProps {
+  readonly view: MatrixView;
+  readonly params: MatrixParams;
+  readonly head: MatrixPage;
+  readonly comparable: boolean;
+}
+
+export function PlacementMatrix({ view, params, head, comparable }: PlacementMatrixProps): ReactNode {
+  const t = useTranslations('placement');
+  const { cluster } = params;
+  const { groups, total } = head;
+  const [range, setRange] = useState<readonly [number, number]>([0, 0]);
+  const { rowAt, cellAt, indexOf, error } = useShownRows(params, head, range);
+  const [chosen, choose] = useUrlState({ row: '', column: '' });
+  const selected = {
+    row: indexOf((row) => workloadKey(row) === chosen.row),
+    column: groups.findIndex((group) => columnKey(group) === chosen.column),
+  };
+  const [workload, group] = [workloadOfKey(chosen.row), groups[selected.column]];
+  const unfolded = groups.find(({ id }) => id === view.unfold);
+  return (
+    <>
+      <ErrorNotice error={error} />
+      {unfolded && <NodePager group={unfolded} view={view} />}
+      <MatrixGrid
+        label={t('matrix', { cluster })}
+        rowCount={total}
+        columnCount={groups.length}
+        rowHeaderWidth={320}
+        columnWidth={114}
+        headerHeight={68}
+        rowHeight={32}
+        corner={
+          <Text size="xs" c="dimmed" fw={500}>
+            {t('workloads', { count: total })}
+          </Text>
+        }
+        columnHeader={(index) => groups[index] && <GroupHeader group={groups[index]} view={view} />}
+        rowHeader={(index) => <WorkloadHeader cluster={cluster} row={rowAt(index)} />}
+        cell={(row, index) => {
+          const column = groups[index];
+          const cell = column && cellAt(row, column);
+          return cell && <FitMark cell={cell} group={column} />;
+        }}
+        onRowsShown={(first, last) => setRange([first, last])}
+        selected={selected.row >= 0 && group ? selected : null}
+        onSelect={(position) => {
+          const [row, column] = position ? [rowAt(position.row), groups[position.column]] : [];
+          if (position && !row) return;
+          choose({ row: row && workloadKey(row), column: column && columnKey(column) }, { replace: true });
+        }}
+        panel={
+          workload &&
+          group && <CellPanel cluster={cluster} workload={workload} group={group} comparable={comparable} />
+        }
+        footer={
+          <>
+            <FitLegend />
+            {head.items[0]?.running !== null && (
+              <Text inherit ml="auto">
+                {t('numberHint')}
+              </Text>
+            )}
+          </>
+        }
+      />
+    </>
+  );
+}

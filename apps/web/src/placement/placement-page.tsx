@@ -1,0 +1,147 @@
+'use client';
+
+import { Button, SegmentedControl, Select } from '@mantine/core';
+import { IconDownload, IconGridDots } from '@tabler/icons-react';
+import { exportMatrix, getMatrix } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { useOperation } from '../api/use-operation';
+import { useClusters } from '../clusters/use-clusters';
+import { ActionButton } from '../kit/action-button';
+import { ClusterNotice } from '../kit/cluster-notice';
+import { Page } from '../kit/page';
+import { QueryBoundary } from '../kit/query-boundary';
+import { EmptyState } from '../kit/states';
+import { useNavigate } from '../navigation/link';
+import { links } from '../navigation/links';
+import { useScope } from '../navigation/use-scope';
+import { useUrlState } from '../navigation/use-url-state';
+import { verdictTopics } from '../verdict/topics';
+import { UnknownParts } from '../verdict/unknown-parts';
+import { Comparison } from './comparison';
+import { MatrixFilters } from './matrix-filters';
+import { PlacementMatrix } from './placement-matrix';
+import { useMatrixView } from './use-matrix-view';
+import { workloadOfKey } from './workload-key';
+
+const pageSize = 100;
+/** More, or longer, names than fit in a row of tabs go in a list. */
+const mostTabCharacters = 64;
+
+export function PlacementPage(): ReactNode {
+  const t = useTranslations('placement');
+  const scope = useScope();
+  const clusters = useClusters();
+  const [view] = useUrlState({ in: '', compare: '' });
+  const compared = workloadOfKey(view.compare);
+  if (compared) return <Comparison workload={compared} />;
+
+  const names = scope.clusters ?? clusters.items.map(({ name }) => name);
+  // A cluster that the address names but the fleet lacks is asked for, so that the server says so.
+  const cluster = view.in !== '' && (scope.clusters?.includes(view.in) ?? true) ? view.in : names[0];
+  const add = (
+    <ActionButton needs="admin" variant="default" href={links.addCluster()}>
+      {t('addCluster')}
+    </ActionButton>
+  );
+  return (
+    <Page
+      title={t('title')}
+      status={cluster !== undefined && names.length > 1 && <ClusterSwitch names={names} cluster={cluster} />}
+      actions={cluster !== undefined && <ExportButton cluster={cluster} />}
+    >
+      {cluster === undefined ? (
+        <QueryBoundary
+          query={clusters}
+          empty={<EmptyState icon={IconGridDots} title={t('noClusters')} action={add} />}
+        >
+          {() => null}
+        </QueryBoundary>
+      ) : (
+        <ClusterMatrix key={`${cluster} ${scope.at ?? ''}`} cluster={cluster} comparable={names.length > 1} />
+      )}
+    </Page>
+  );
+}
+
+function ClusterSwitch({
+  names,
+  cluster,
+}: {
+  readonly names: readonly string[];
+  readonly cluster: string;
+}): ReactNode {
+  const t = useTranslations('placement');
+  const navigate = useNavigate();
+  const { filters } = useMatrixView(cluster);
+  const shared = {
+    'aria-label': t('shownCluster'),
+    data: [...names],
+    value: cluster,
+    onChange: (name: string | null) => navigate(links.placement({ in: name, ...filters })),
+  };
+  const tabs = names.join('    ').length <= mostTabCharacters;
+  return (
+    <>
+      {tabs && <SegmentedControl {...shared} visibleFrom="sm" />}
+      <Select
+        {...shared}
+        hiddenFrom={tabs ? 'sm' : undefined}
+        size="xs"
+        w={220}
+        searchable={!tabs}
+        allowDeselect={false}
+        comboboxProps={{ keepMounted: false }}
+      />
+    </>
+  );
+}
+
+function ExportButton({ cluster }: { readonly cluster: string }): ReactNode {
+  const t = useTranslations('placement');
+  const href = api.urlOf(exportMatrix, useMatrixView(cluster).filter);
+  return (
+    <Button component="a" href={href} download variant="default" leftSection={<IconDownload size={14} />}>
+      {t('export')}
+    </Button>
+  );
+}
+
+function ClusterMatrix({
+  cluster,
+  comparable,
+}: {
+  readonly cluster: string;
+  readonly comparable: boolean;
+}): ReactNode {
+  const t = useTranslations('placement');
+  const view = useMatrixView(cluster);
+  const params = {
+    ...view.filter,
+    unfold: view.unfold || undefined,
+    firstNode: view.firstNode,
+    limit: pageSize,
+  };
+  const head = useOperation(getMatrix, params, { topics: verdictTopics, keepPrevious: true });
+  return (
+    <>
+      <ClusterNotice clusters={[cluster]} />
+      <UnknownParts unknown={head.data?.unknown} />
+      <MatrixFilters view={view} />
+      <QueryBoundary
+        query={head}
+        isEmpty={({ total, groups }) => total === 0 || groups.length === 0}
+        onClearFilters={view.filtered && view.clearFilters}
+        empty={
+          <EmptyState
+            icon={IconGridDots}
+            title={t(head.data?.groups.length === 0 ? 'noNodes' : 'noWorkloads')}
+          />
+        }
+      >
+        {(page) => <PlacementMatrix view={view} params={params} head={page} comparable={comparable} />}
+      </QueryBoundary>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { Checkbox, Group, TagsInput, TextInput } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import { createApprovalRule, updateApprovalRule, type ApprovalRule } from '@taintdeck/contract';
+import { taintEffects } from '@taintdeck/scheduling';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useAction } from '../../api/use-action';
+import { useClusters } from '../../clusters/use-clusters';
+import { ConfirmDialog } from '../../kit/dialog';
+import { CountInput } from '../editing/count-input';
+
+interface RuleDialogProps {
+  /** Null for a new one. */
+  readonly rule: ApprovalRule | null;
+  readonly onClose: () => void;
+}
+
+export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
+  const t = useTranslations('plans.rules');
+  const kit = useTranslations('kit');
+  const known = useClusters().items.map(({ name }) => name);
+  const [form, change] = useSetState({
+    name: rule?.name ?? '',
+    clusters: [...(rule?.clusters ?? [])],
+    effects: [...(rule?.effects ?? [])],
+    nodesOver: rule?.nodesOver ?? null,
+    evictionsOver: rule?.evictionsOver ?? null,
+  });
+  const create = useAction(createApprovalRule, { inlineError: true, onSuccess: onClose });
+  const update = useAction(updateApprovalRule, { inlineError: true, onSuccess: onClose });
+  const save = (): void => {
+    const body = {
+      name: form.name,
+      clusters: form.clusters.length > 0 ? form.clusters : undefined,
+      effects: form.effects.length > 0 ? taintEffects.filter((one) => form.effects.includes(one)) : undefined,
+      nodesOver: form.nodesOver ?? undefined,
+      evictionsOver: form.evictionsOver ?? undefined,
+    };
+    if (rule) update.mutate({ params: { id: rule.id }, body });
+    else create.mutate({ body });
+  };
+  return (
+    <ConfirmDialog
+      opened
+      title={t(rule ? 'editTitle' : 'add')}
+      confirmLabel={kit('save')}
+      action={rule ? update : create}
+      onConfirm={save}
+      onClose={onClose}
+    >
+      <TextInput
+        data-autofocus
+        required
+        maxLength={200}
+        label={t('name')}
+        value={form.name}
+        onChange={(event) => change({ name: event.currentTarget.value })}
+      />
+      <TagsInput
+        label={t('clusters')}
+        description={t('clustersHint')}
+        data={known}
+        value={form.clusters}
+        onChange={(clusters) => change({ clusters })}
+      />
+      <Checkbox.Group
+        label={t('effects')}
+        description={t('effectsHint')}
+        value={form.effects}
+        onChange={(effects) => change({ effects })}
+      >
+        <Group mt={6}>
+          {taintEffects.map((effect) => (
+            <Checkbox key={effect} value={effect} label={effect} />
+          ))}
+        </Group>
+      </Checkbox.Group>
+      <Group grow>
+        {(['nodesOver', 'evictionsOver'] as const).map((limit) => (
+          <CountInput
+            key={limit}
+            label={t(limit)}
+            placeholder={t('any')}
+            max={1_000_000}
+            value={form[limit]}
+            onChange={(count) => change({ [limit]: count })}
+          />
+        ))}
+      </Group>
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,208 @@
+import { budget, deployment, eventually, node, pod, startControlPlane, startKubelets } from '@taintdeck/lab';
+import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
+import { links } from '../navigation/links';
+import { button, panel, review, taintsOf, untilStatus } from './plans.test-kit';
+
+const approver = { name: 'second-person', password: 'another long password' };
+const notReady = {
+  key: 'node.kubernetes.io/not-ready',
+  operator: 'Exists',
+  effect: 'NoExecute',
+  tolerationSeconds: 30,
+};
+
+let app, plane, kubelets;
+
+const tolerationsOf = async (name: string) =>
+  (await plane.get(`/apis/apps/v1/namespaces/shop/deployments/${name}`)).spec.template.spec.tolerations;
+const planOn = (name: string, spec: string, fields = {}) =>
+  app.server.call('POST', '/plans', {
+    reason: `Work on ${name}`,
+    taints: [{ clusters: ['eu'], nodes: [name], specs: [spec] }],
+    ...fields,
+  });
+
+beforeAll(async () => {
+  plane = await startControlPlane({ name: 'eu' });
+  kubelets = startKubelets(plane);
+  const pools = {
+    'batch-1': [],
+    'held-1': [],
+    'late-1': [],
+    'window-1': [],
+    'general-1': [],
+    'gpu-1': ['gpu=yes:NoSchedule'],
+  };
+  for (const [name, taints] of Object.entries(pools))
+    await plane.create(node(name, { taints, labels: { pool: name.split('-')[0] } }));
+  const shop = { namespace: 'shop' };
+  await plane.create(pod('scratch', { ...shop, nodeName: 'batch-1' }));
+  await plane.create(deployment('web', { ...shop, replicas: 0, tolerations: [notReady] }));
+  await plane.create(deployment('db', { ...shop, nodeSelector: { pool: 'held' } }));
+  await plane.create(budget('db', shop));
+  app = await startWebApp({ kubeconfigs: [plane.kubeconfigPath] });
+  const { link } = await app.server.call('POST', '/users', {
+    name: approver.name,
+    grants: [{ role: 'approver' }],
+  });
+  await app.server.call(
+    'POST',
+    '/invite/accept',
+    { token: link.split('#token=')[1], password: approver.password },
+    { token: null },
+  );
+  await app.server.untilLive('eu');
+});
+afterEach(() => app.closePages());
+afterAll(async () => {
+  await Promise.all([app?.stop(), kubelets?.stop()]);
+  await plane?.stop();
+});
+
+test('a pasted taint that evicts is approved on a phone, confirmed by typing, applied and reverted', async () => {
+  const page = await app.open(links.plans({ tab: 'rules' }));
+  await button(page, 'Add a rule').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('Evictions');
+  await page.getByLabel('More evictions than').fill('0');
+  await button(page, 'Save').click();
+  await page.getByRole('cell', { name: 'Evictions' }).waitFor();
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Edit taints' }).click();
+  await page.getByLabel('Paste a kubectl line').fill('kubectl taint nodes -l pool=batch wipe=disk:NoExecute');
+  await page.keyboard.press('Enter');
+  await page.getByRole('row', { name: /shop\/scratch.*At once.*Never comes back/ }).waitFor();
+  await expectAccessible(page);
+  await review(page, 'Wipe the batch disks');
+  await untilStatus(page, 'Awaiting approval');
+  expect(await button(page, 'Approve').getAttribute('aria-description')).toContain(
+    'Nobody approves their own plan',
+  );
+
+  const second = await app.open(links.plans({ tab: 'inbox' }), { user: approver, ...phone });
+  await second.getByRole('tab', { name: /1 plan awaits your approval/ }).waitFor();
+  await expectAccessible(second);
+  await second.getByRole('link', { name: 'Wipe the batch disks' }).click();
+  await button(second, 'Approve').waitFor();
+  await expectAccessible(second);
+  await screenshot(second, 'plan-approval-on-a-phone');
+  await button(second, 'Approve').click();
+  await button(second.getByRole('dialog'), 'Approve').click();
+
+  await page.getByText('Approved by second-person').waitFor();
+  await button(page, 'Apply').click();
+  expect(await button(page.getByRole('dialog'), 'Apply').isDisabled()).toBe(true);
+  expect(await taintsOf(plane, 'batch-1')).toEqual([]);
+  await page.getByLabel('Type evict 1 to confirm').fill('evict 1');
+  await page.keyboard.press('Enter');
+  await untilStatus(page, 'Applied');
+  expect(await taintsOf(plane, 'batch-1')).toEqual(['wipe=disk:NoExecute']);
+  await page.getByRole('row', { name: /shop\/scratch.*At once.*Deleted after/ }).waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'plan-applied');
+
+  await button(page, 'Revert').click();
+  await page.getByText('Nothing will create shop/scratch again.').waitFor();
+  await button(page, 'Apply').click();
+  await untilStatus(page, 'Applied');
+  expect(await taintsOf(plane, 'batch-1')).toEqual([]);
+
+  await page.goto(links.plans({ tab: 'rules' }));
+  await button(page, 'Delete').click();
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await page.getByText('No plan needs a second person').waitFor();
+});
+
+test('tolerations are typed with the matrix following, reordered, applied and reverted', async () => {
+  const page = await app.open(links.newTolerationPlan());
+  await page.getByLabel('Name, or namespace/name').fill('shop/web');
+  await page.getByRole('link', { name: 'shop/web' }).click();
+  const gpuRow = page.getByRole('row', { name: /gpu=yes/ });
+  await gpuRow.filter({ hasText: /Blocked.*Same/ }).waitFor();
+
+  await button(page, 'Add a toleration').click();
+  const first = page.getByRole('group', { name: 'Toleration 1' });
+  await first.getByLabel('Key').fill('gpu');
+  await first.getByLabel('Value').fill('yes');
+  await gpuRow.filter({ hasText: /Blocked.*Fits/ }).waitFor();
+  await button(first, 'Move down').click();
+  await panel(page, 'The patch as YAML')
+    .getByText(/not-ready[^]*value: "yes"/)
+    .waitFor();
+  await page.getByText('It has no replicas, so nothing restarts.').waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'toleration-editor');
+
+  await review(page, 'Let the shop use GPUs');
+  await page.goBack();
+  expect(await page.getByRole('group', { name: 'Toleration 2' }).getByLabel('Value').inputValue()).toBe(
+    'yes',
+  );
+  await page.goForward();
+  await button(page, 'Apply').click();
+  await untilStatus(page, 'Applied');
+  expect(await tolerationsOf('web')).toEqual([
+    notReady,
+    { key: 'gpu', operator: 'Equal', value: 'yes', effect: 'NoSchedule' },
+  ]);
+
+  await button(page, 'Revert').click();
+  await button(page, 'Apply').click();
+  await untilStatus(page, 'Applied');
+  expect(await tolerationsOf('web')).toEqual([notReady]);
+});
+
+test('a plan whose harm has grown shows the difference, and one click previews it again', async () => {
+  const page = await app.open(links.plan((await planOn('late-1', 'wipe:NoExecute')).id));
+  await plane.create(pod('newcomer', { namespace: 'shop', nodeName: 'late-1' }));
+  await button(page, 'Apply').click();
+  await untilStatus(page, 'Stale');
+  await panel(page, 'What has grown since the preview')
+    .getByText('shop/newcomer Would now lose a pod.')
+    .waitFor();
+  await expectAccessible(page);
+  await button(page, 'Fresh preview').click();
+  await panel(page, 'Pods deleted').getByText('shop/newcomer').waitFor();
+  expect(await taintsOf(plane, 'late-1')).toEqual([]);
+});
+
+test('a drain shows the pod that it waits on, and keeps only its fence when cancelled', async () => {
+  await eventually(
+    async () =>
+      (await plane.get('/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db')).status.currentHealthy ===
+      1,
+  );
+  const { id } = await planOn('held-1', 'repair:NoExecute', { strategy: 'drain' });
+  await app.server.call('POST', `/plans/${id}/apply`);
+  const page = await app.open(links.plan(id));
+  await panel(page, 'The drain in eu waits on 1 pod')
+    .getByText(/shop\/db-/)
+    .waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'plan-draining');
+  await button(page, 'Cancel the plan').click();
+  await button(page, 'Revert').waitFor();
+  expect(await taintsOf(plane, 'held-1')).toEqual(['repair:NoSchedule']);
+});
+
+test('the form names a bad or controller-owned key, and offers to extend an expiry that is in the way', async () => {
+  const window = await planOn('window-1', 'maintenance:NoSchedule', { expiresAt: '2099-01-01T00:00:00Z' });
+  await app.server.call('POST', `/plans/${window.id}/apply`);
+  const page = await app.open(links.newPlan());
+  await page.getByRole('combobox', { name: 'Pool', exact: true }).fill('window');
+  const key = page.getByRole('combobox', { name: 'Key' });
+  await key.fill('two words');
+  await page.locator('[aria-invalid=true]').waitFor();
+  await key.fill('node.kubernetes.io/not-ready');
+  await page
+    .getByRole('alert')
+    .getByText(/^Set by/)
+    .waitFor();
+  await key.fill('maintenance');
+  await key.blur();
+  await button(page, 'Extend that plan').click();
+  await button(page.getByRole('dialog'), 'Extend').click();
+  await eventually(async () =>
+    expect((await app.server.call('GET', `/plans/${window.id}`)).expiresAt).toBe('2099-01-01T01:00:00.000Z'),
+  );
+});

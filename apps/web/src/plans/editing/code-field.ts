@@ -1,0 +1,10 @@
+import classes from '../plans.module.css';
+
+/** For a field that holds Kubernetes' text rather than words. */
+export const codeField = {
+  size: 'xs',
+  className: classes.code,
+  spellCheck: false,
+  autoCapitalize: 'none',
+  autoComplete: 'off',
+} as const;

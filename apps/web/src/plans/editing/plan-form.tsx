@@ -1,0 +1,152 @@
+import { Button, Stack, Text, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { createPlan, previewPlan } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { useAction } from '../../api/use-action';
+import { useOperation } from '../../api/use-operation';
+import { useClusters } from '../../clusters/use-clusters';
+import { useReason } from '../../i18n/use-reason';
+import { ActionButton } from '../../kit/action-button';
+import { Notice } from '../../kit/notice';
+import { Status } from '../../kit/status';
+import { useNavigate } from '../../navigation/link';
+import { links } from '../../navigation/links';
+import { useRole } from '../../session/use-session';
+import { HarmSummary } from '../harm-summary';
+import classes from '../plans.module.css';
+import { HarmCounts } from '../preview/harm-counts';
+import { PreviewDetails } from '../preview/preview-details';
+import { PlanError } from '../review/plan-error';
+import { expiryOf, methodRequest, type Method, type PlanRequest } from './method';
+import { MethodFields } from './method-fields';
+
+export interface PlanSettings {
+  readonly method: Method;
+  readonly reason: string;
+}
+
+interface PlanFormProps {
+  /** The edits, or what is still missing from them. */
+  readonly edits: PlanRequest | string;
+  readonly addsNoExecute?: boolean;
+  readonly settings: PlanSettings;
+  readonly onChange: (changes: Partial<PlanSettings>) => void;
+}
+
+/** What both editors end in: the method, a preview that follows the typing, and the button that saves the plan. */
+export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: PlanFormProps): ReactNode {
+  const t = useTranslations('planEditor');
+  const fenceLabel = useTranslations('planPreview')('fence');
+  const sentence = useReason();
+  const navigate = useNavigate();
+  const { method, reason } = settings;
+  const missing = typeof edits === 'string' ? edits : null;
+  const request = typeof edits === 'string' ? null : { ...edits, ...methodRequest(method, addsNoExecute) };
+
+  const typed = JSON.stringify(request);
+  const [paused] = useDebouncedValue(typed, 300);
+  const asked = JSON.parse(paused) as PlanRequest | null;
+  const enabled = useRole('edit') && asked !== null;
+  const query = useOperation(previewPlan, undefined, {
+    body: { ...asked, askApiServer: false },
+    enabled,
+    keepPrevious: true,
+    topics: ['nodes', 'plans'],
+  });
+  const behind = request !== null && (typed !== paused || query.isPlaceholderData || query.isLoading);
+  const preview = request !== null && query.error === null ? query.data : undefined;
+  const snapshots = useClusters()
+    .items.filter(
+      ({ name, status }) => status === 'snapshot' && preview?.steps.some(({ cluster }) => cluster === name),
+    )
+    .map(({ name }) => name);
+  const warnings = [...(preview?.blockers ?? []), ...(preview?.warnings ?? [])].filter(
+    ({ severity }) => severity !== 'info',
+  ).length;
+  const whatIf = snapshots.length > 0 && t('whatIf', { names: snapshots.join(', ') });
+
+  const create = useAction(createPlan, {
+    inlineError: true,
+    onSuccess: ({ id }) => navigate(links.plan(id)),
+  });
+  const { error: refusal, reset } = create;
+  const errors = useRef<HTMLDivElement>(null);
+  useEffect(reset, [typed, reset]);
+  useEffect(() => {
+    if (refusal) errors.current?.scrollIntoView({ block: 'center' });
+  }, [refusal]);
+  const error = refusal ?? (request !== null && !behind ? query.error : null);
+
+  return (
+    <form
+      // Without a box of its own, its bar stays in view from the top of the page.
+      style={{ display: 'contents' }}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (request && !create.isPending)
+          create.mutate({ body: { ...request, reason, expiresAt: expiryOf(method, Date.now()) } });
+      }}
+    >
+      <MethodFields
+        method={method}
+        addsNoExecute={addsNoExecute}
+        onChange={(next) => onChange({ method: next })}
+      />
+      {error && (
+        <Stack ref={errors}>
+          <PlanError error={error} />
+        </Stack>
+      )}
+      {preview && (
+        <Stack component="section" aria-label={t('preview')} aria-busy={behind} className={classes.preview}>
+          <HarmCounts preview={preview} />
+          {preview.approvalReasons.length > 0 && (
+            <Notice>{t('needsApproval', { why: preview.approvalReasons.map(sentence).join(' ') })}</Notice>
+          )}
+          <PreviewDetails
+            preview={preview}
+            fence={
+              addsNoExecute && (
+                <Button
+                  variant="default"
+                  onClick={() => onChange({ method: { ...method, fenceFirst: true } })}
+                >
+                  {fenceLabel}
+                </Button>
+              )
+            }
+          />
+        </Stack>
+      )}
+      <div className={classes.bar}>
+        <div role="status" className={classes.verdict}>
+          {preview && !behind ? (
+            <>
+              <HarmSummary impact={preview.impact} />
+              {warnings > 0 && <Status tone="warn">{t('warnings', { count: warnings })}</Status>}
+            </>
+          ) : (
+            <Text c={error ? 'red' : 'dimmed'} lineClamp={2}>
+              {missing ?? (behind ? t('previewing') : error && sentence(error))}
+            </Text>
+          )}
+        </div>
+        <TextInput
+          required
+          size="xs"
+          flex="2 1 240px"
+          maxLength={2000}
+          pattern=".*\S.*"
+          aria-label={t('reason')}
+          placeholder={t('reasonHint')}
+          value={reason}
+          onChange={(event) => onChange({ reason: event.currentTarget.value })}
+        />
+        <ActionButton needs="edit" type="submit" refusal={missing ?? whatIf} loading={create.isPending}>
+          {t('review')}
+        </ActionButton>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,94 @@
+import { Text } from '@mantine/core';
+import type { listPlans, OutputOf, PlanSummary } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import type { Pages } from '../../api/use-operation';
+import { DataTable, type Column } from '../../kit/data-table';
+import { Time, useRelativeTime } from '../../kit/time';
+import { Truncated } from '../../kit/truncated';
+import { Link } from '../../navigation/link';
+import { links } from '../../navigation/links';
+import { HarmSummary } from '../harm-summary';
+import { PlanStatus } from '../plan-status';
+import { TwoLines } from '../two-lines';
+
+interface PlanTableProps {
+  readonly label: string;
+  readonly plans: Pages<OutputOf<typeof listPlans>>;
+}
+
+export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
+  const t = useTranslations('plans');
+  const relative = useRelativeTime();
+  const remarkOn = ({ status, progress, expiry, expiresAt, approval }: PlanSummary): string =>
+    [
+      status === 'applying' && t('done', { done: progress.total - progress.pending, total: progress.total }),
+      approval?.decision === 'break-glass' && t('glassBroken'),
+      expiry?.status === 'scheduled' && expiresAt !== null && t('expires', { when: relative(expiresAt) }),
+    ]
+      .filter(Boolean)
+      .join(' · ');
+  const columns: Column<PlanSummary>[] = [
+    {
+      id: 'plan',
+      header: t('plan'),
+      cell: ({ id, reason, changes }) => (
+        <TwoLines
+          below={
+            <code>
+              <Truncated>{changes.join('  ')}</Truncated>
+            </code>
+          }
+        >
+          <Link href={links.plan(id)}>
+            <Truncated>{reason}</Truncated>
+          </Link>
+        </TwoLines>
+      ),
+    },
+    {
+      id: 'status',
+      header: t('status'),
+      cell: (plan) => (
+        <TwoLines below={remarkOn(plan)}>
+          <PlanStatus status={plan.status} />
+        </TwoLines>
+      ),
+    },
+    {
+      id: 'impact',
+      header: t('impact'),
+      secondary: true,
+      cell: ({ impact }) => <HarmSummary impact={impact} />,
+    },
+    {
+      id: 'targets',
+      header: t('targets'),
+      secondary: true,
+      cell: ({ progress, clusters }) => (
+        <TwoLines
+          below={
+            <Text inherit component="div" maw={180}>
+              <Truncated>{clusters.join(', ')}</Truncated>
+            </Text>
+          }
+        >
+          <Truncated>{t('targetCount', { count: progress.total })}</Truncated>
+        </TwoLines>
+      ),
+    },
+    {
+      id: 'author',
+      header: t('author'),
+      secondary: true,
+      cell: ({ author, createdAt }) => (
+        <TwoLines below={<Time at={createdAt} />}>
+          <Truncated>{author.name}</Truncated>
+        </TwoLines>
+      ),
+    },
+  ];
+  return (
+    <DataTable label={label} columns={columns} rows={plans.items} rowKey={({ id }) => id} pages={plans} />
+  );
+}

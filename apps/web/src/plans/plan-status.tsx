@@ -1,0 +1,52 @@
+import {
+  IconCircleMinus,
+  IconClockExclamation,
+  IconEqual,
+  IconGitCompare,
+  IconPlayerSkipForward,
+  IconProgress,
+  IconUserCheck,
+  type Icon,
+} from '@tabler/icons-react';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { Status, type Tone } from '../kit/status';
+import { isKeyOf } from './is-key-of';
+import type { en } from './messages.en';
+
+const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {
+  planned: { tone: 'neutral' },
+  awaiting_approval: { tone: 'warn', icon: IconUserCheck },
+  applying: { tone: 'info', icon: IconProgress },
+  applied: { tone: 'good' },
+  partly_applied: { tone: 'warn' },
+  failed: { tone: 'bad' },
+  stale: { tone: 'warn', icon: IconClockExclamation },
+  cancelled: { tone: 'neutral', icon: IconCircleMinus },
+  pending: { tone: 'neutral' },
+  unchanged: { tone: 'neutral', icon: IconEqual },
+  conflict: { tone: 'warn', icon: IconGitCompare },
+  skipped: { tone: 'neutral', icon: IconPlayerSkipForward },
+};
+
+/** Of a plan, or of one of its steps. */
+export function PlanStatus({
+  status,
+  pill,
+}: {
+  readonly status: string;
+  readonly pill?: boolean;
+}): ReactNode {
+  const t = useTranslations('plans.statuses');
+  if (!isKeyOf(looks, status))
+    return (
+      <Status tone="neutral" pill={pill}>
+        {status}
+      </Status>
+    );
+  return (
+    <Status {...looks[status]} pill={pill}>
+      {t(status)}
+    </Status>
+  );
+}

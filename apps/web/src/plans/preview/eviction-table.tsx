@@ -1,0 +1,132 @@
+import { Text } from '@mantine/core';
+import type { Impact, Plan } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { DataTable, type Column } from '../../kit/data-table';
+import { Panel } from '../../kit/page';
+import { Status } from '../../kit/status';
+import { Link } from '../../navigation/link';
+import { links } from '../../navigation/links';
+import { useDuration } from '../../verdict/use-duration';
+import { isKeyOf } from '../is-key-of';
+import { TwoLines } from '../two-lines';
+import { en } from './messages.en';
+import { useFirst } from './use-first';
+
+/** What happened, for a plan that has started. */
+export type Outcome = Pick<Plan, 'evicted'> & { readonly appliedAt: string };
+
+interface Row {
+  readonly cluster: string;
+  readonly namespace: string;
+  readonly pod: string;
+  readonly predicted?: Impact['evictions'][number];
+  readonly deletedAt?: string;
+}
+
+const keyOf = ({ cluster, namespace, pod }: Omit<Row, 'predicted'>): string =>
+  JSON.stringify([cluster, namespace, pod]);
+
+/** Surprises first. A StatefulSet's new pod has the old one's name, so only a predicted deletion is paired. */
+function rowsOf({ evictions }: Impact, actual: Plan['evicted']['pods']): Row[] {
+  const times = new Map(actual.filter(({ predicted }) => predicted).map((pod) => [keyOf(pod), pod.at]));
+  return [
+    ...actual
+      .filter(({ predicted }) => !predicted)
+      .map(({ predicted, at, ...pod }) => ({ ...pod, deletedAt: at })),
+    ...evictions.map((predicted) => ({ ...predicted, predicted, deletedAt: times.get(keyOf(predicted)) })),
+  ];
+}
+
+export function EvictionTable({
+  impact,
+  outcome,
+}: {
+  readonly impact: Impact;
+  readonly outcome?: Outcome;
+}): ReactNode {
+  const t = useTranslations('planPreview');
+  const duration = useDuration();
+  const first = useFirst(rowsOf(impact, outcome?.evicted.pods ?? []));
+  if (first.items.length === 0 && !outcome?.evicted.count) return null;
+
+  const when = ({ predicted }: Row): ReactNode => {
+    if (!predicted) return <Status tone="bad">{t('notPredicted')}</Status>;
+    if (predicted.cause === 'drain') return t('drained');
+    return predicted.afterSeconds === 0
+      ? t('atOnce')
+      : t('after', { duration: duration(predicted.afterSeconds) });
+  };
+  const columns: Column<Row>[] = [
+    {
+      id: 'pod',
+      header: t('pod'),
+      width: '45%',
+      cell: ({ cluster, namespace, pod, predicted }) => (
+        <TwoLines below={[predicted?.node, cluster].filter(Boolean).join(' · ')}>
+          {predicted ? (
+            <Link href={links.workload(cluster, predicted.workload)}>
+              {namespace}/{pod}
+            </Link>
+          ) : (
+            `${namespace}/${pod}`
+          )}
+        </TwoLines>
+      ),
+    },
+    { id: 'when', header: t(outcome ? 'predicted' : 'when'), cell: when },
+  ];
+  if (outcome) {
+    const since = (at: string): string =>
+      duration(Math.max(0, Date.parse(at) - Date.parse(outcome.appliedAt)) / 1000);
+    columns.push({
+      id: 'actual',
+      header: t('actual'),
+      cell: ({ deletedAt }) =>
+        deletedAt === undefined ? (
+          <Text c="dimmed">{t('notDeleted')}</Text>
+        ) : (
+          t('deletedAfter', { duration: since(deletedAt) })
+        ),
+    });
+  }
+  columns.push({
+    id: 'fate',
+    header: t('then'),
+    secondary: outcome && true,
+    cell: ({ predicted }) => predicted && <Fate fate={predicted.fate} />,
+  });
+  const title = t('counts.evictions');
+  return (
+    <Panel
+      title={title}
+      flush
+      description={
+        outcome &&
+        t('tally', {
+          predicted: impact.counts.evictions,
+          actual: outcome.evicted.count,
+          unpredicted: outcome.evicted.unpredicted,
+        })
+      }
+    >
+      <DataTable
+        label={title}
+        columns={columns}
+        rows={first.items}
+        rowKey={(row) => keyOf(row) + (row.predicted ? '' : (row.deletedAt ?? ''))}
+        pages={first}
+      />
+    </Panel>
+  );
+}
+
+function Fate({ fate }: { readonly fate: string }): ReactNode {
+  const t = useTranslations('planPreview.fates');
+  const grave = ['lost', 'job-fails', 'no-node'].includes(fate);
+  return (
+    <Text c={grave ? 'red' : undefined} fw={grave ? 500 : undefined}>
+      {isKeyOf(en.fates, fate) ? t(fate) : fate}
+    </Text>
+  );
+}

@@ -1,0 +1,32 @@
+import type { PlanPreview } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { EvictionTable, type Outcome } from './eviction-table';
+import { ImpactSections } from './impact-sections';
+import { Snippets } from './snippets';
+import { StepList } from './step-list';
+import { WarningList } from './warning-list';
+
+interface PreviewDetailsProps {
+  readonly preview: PlanPreview;
+  readonly outcome?: Outcome;
+  readonly fence?: ReactNode;
+}
+
+/** What follows the counts: the worst first, then the diff. Once a plan has started, its results lead. */
+export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps): ReactNode {
+  const t = useTranslations('planPreview');
+  const { impact, blockers, warnings, snippets } = preview;
+  return (
+    <>
+      {outcome && <StepList preview={preview} />}
+      <WarningList title={t('blockers')} warnings={blockers} />
+      <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
+      <EvictionTable impact={impact} outcome={outcome} />
+      <ImpactSections impact={impact} fence={fence} />
+      <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
+      {!outcome && <StepList preview={preview} />}
+      <Snippets snippets={snippets} />
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { Stack, Text } from '@mantine/core';
+import type { PlanSnippet } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { CodeBlock } from '../../kit/code-block';
+import { Panel } from '../../kit/page';
+import { Rows } from './rows';
+
+export function Snippets({ snippets }: { readonly snippets: readonly PlanSnippet[] }): ReactNode {
+  const t = useTranslations('planPreview');
+  return (['pool', 'patch'] as const).map((purpose) => {
+    const alike = new Map<string, PlanSnippet[]>();
+    for (const one of snippets.filter((snippet) => snippet.purpose === purpose))
+      alike.set(one.text, [...(alike.get(one.text) ?? []), one]);
+    if (alike.size === 0) return null;
+    return (
+      <Panel key={purpose} flush title={t(`snippets.${purpose}`)} description={t(`snippetHints.${purpose}`)}>
+        <Rows items={[...alike]} atFirst={3}>
+          {([text, group]) => {
+            const label = [
+              ...new Set(group.flatMap(({ title, platform, cluster }) => [title, platform, cluster])),
+            ]
+              .filter(Boolean)
+              .join(' · ');
+            return (
+              <Stack gap={6}>
+                <Text size="xs" c="dimmed">
+                  {label}
+                </Text>
+                <CodeBlock label={label} code={text} />
+              </Stack>
+            );
+          }}
+        </Rows>
+      </Panel>
+    );
+  });
+}

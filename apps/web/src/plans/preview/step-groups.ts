@@ -1,0 +1,27 @@
+import type { PlanStep } from '@taintdeck/contract';
+import { formatToleration, sameTolerations, type Taint, type Toleration } from '@taintdeck/scheduling';
+
+/** Targets that read alike: the same place, difference and result. */
+export type StepGroup = readonly [PlanStep, ...PlanStep[]];
+
+const worstFirst = ['failed', 'conflict', 'undone', 'skipped', 'pending', 'applied', 'unchanged'];
+
+export const asTaints = (list: readonly Toleration[]): Taint[] =>
+  list.map(({ key = '', value, effect = '' }) => ({ key, value, effect }));
+
+export const changesList = ({ before, after }: PlanStep): boolean => !sameTolerations(before, after);
+export const changesCordon = ({ cordon }: PlanStep): boolean =>
+  cordon !== null && cordon.before !== cordon.after;
+export const changesSomething = (step: PlanStep): boolean => changesList(step) || changesCordon(step);
+
+export function groupSteps(steps: readonly PlanStep[]): StepGroup[] {
+  const groups = new Map<string, [PlanStep, ...PlanStep[]]>();
+  for (const step of steps) {
+    const { subject, before, after, finishedAt, ...rest } = step;
+    const lists = [before, after].map((list) => list.map(formatToleration).sort());
+    const key = JSON.stringify([subject.kind === 'Node' || subject, lists, rest]);
+    if (!groups.get(key)?.push(step)) groups.set(key, [step]);
+  }
+  const rank = ([{ status, undone }]: StepGroup): number => worstFirst.indexOf(undone ? 'undone' : status);
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b) || a[0].wave - b[0].wave);
+}

@@ -1,0 +1,25 @@
+import { Text } from '@mantine/core';
+import type { Subject } from '@taintdeck/scheduling';
+import type { ReactNode } from 'react';
+import { Link } from '../../navigation/link';
+import { links } from '../../navigation/links';
+import { qualifiedName } from '../../verdict/names';
+
+export const budgetKind = 'PodDisruptionBudget';
+
+export function SubjectLink({
+  cluster,
+  subject,
+}: {
+  readonly cluster: string;
+  readonly subject: Subject;
+}): ReactNode {
+  const name = qualifiedName(subject);
+  return subject.kind === budgetKind ? (
+    <Text component="span" fw={500}>
+      {name}
+    </Text>
+  ) : (
+    <Link href={links.subject(cluster, subject)}>{name}</Link>
+  );
+}

@@ -1,0 +1,38 @@
+import type { Plan } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { useReason } from '../../i18n/use-reason';
+import { Notice } from '../../kit/notice';
+import { Time } from '../../kit/time';
+import { ExtendDialog } from './expiry-dialog';
+import { PlanButton } from './plan-button';
+
+const namesShown = 5;
+
+/** Why it stopped, when it expires, and which nodes it misses. */
+export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
+  const t = useTranslations('planReview');
+  const sentence = useReason();
+  const [extending, setExtending] = useState(false);
+  const { outcome, status, expiresAt, lateMatches, actions } = plan;
+  const names = lateMatches.slice(0, namesShown).map(({ cluster, name }) => `${name} (${cluster})`);
+  if (lateMatches.length > namesShown) names.push('…');
+  return (
+    <>
+      {outcome && <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>}
+      {expiresAt !== null && actions.some(({ name }) => name === 'extend') && (
+        <Notice
+          action={
+            <PlanButton plan={plan} name="extend" size="compact-xs" onClick={() => setExtending(true)} />
+          }
+        >
+          {t.rich('undoneAt', { time: () => <Time at={expiresAt} exact /> })}
+          {extending && <ExtendDialog id={plan.id} from={expiresAt} onClose={() => setExtending(false)} />}
+        </Notice>
+      )}
+      {lateMatches.length > 0 && (
+        <Notice>{t('lateMatches', { count: lateMatches.length, names: names.join(', ') })}</Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { MultiSelect, SegmentedControl, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { createPoolRule, updatePoolRule, type PoolRuleView } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useAction } from '../api/use-action';
+import { useClusters } from '../clusters/use-clusters';
+import { ConfirmDialog } from '../kit/dialog';
+import { useUrlState } from '../navigation/use-url-state';
+import { exactText } from './exact-text';
+
+interface RuleDialogProps {
+  /** Without it, a new rule. */
+  readonly rule?: PoolRuleView;
+  readonly onClose: () => void;
+}
+
+const orNone = (text: string): string | undefined => text.trim() || undefined;
+
+export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
+  const t = useTranslations('rules');
+  const kit = useTranslations('kit');
+  const [, setView] = useUrlState({ rule: '' });
+  const form = useForm({
+    initialValues: {
+      name: rule?.name ?? '',
+      description: rule?.description ?? '',
+      clusters: [...(rule?.clusters ?? [])],
+      clusterSelector: rule?.clusterSelector ?? '',
+      selector: rule?.selector ?? '',
+      demand: rule?.never === undefined ? 'carry' : 'never',
+      taint: rule?.carry ?? rule?.never ?? '',
+    },
+  });
+  const { name, description, clusters, clusterSelector, selector, demand, taint } = form.values;
+  const known = useClusters().items.map((cluster) => cluster.name);
+  const onSuccess = (saved: PoolRuleView): void => {
+    onClose();
+    setView({ rule: saved.name });
+  };
+  const create = useAction(createPoolRule, { done: t('saved'), inlineError: true, onSuccess });
+  const update = useAction(updatePoolRule, { done: t('saved'), inlineError: true, onSuccess });
+  const body = {
+    name,
+    description: orNone(description),
+    clusters: clusters.length > 0 ? clusters : undefined,
+    clusterSelector: orNone(clusterSelector),
+    selector: orNone(selector),
+    ...(demand === 'carry' ? { carry: taint } : { never: taint }),
+  };
+  return (
+    <ConfirmDialog
+      opened
+      title={rule?.name ?? t('add')}
+      confirmLabel={kit('save')}
+      action={rule ? update : create}
+      onConfirm={() => (rule ? update.mutate({ params: { name }, body }) : create.mutate({ body }))}
+      onClose={onClose}
+    >
+      {!rule && (
+        <TextInput
+          {...exactText}
+          data-autofocus
+          required
+          label={t('name')}
+          description={t('nameHint')}
+          {...form.getInputProps('name')}
+        />
+      )}
+      <MultiSelect
+        searchable
+        label={t('clusters')}
+        placeholder={clusters.length === 0 ? t('allClusters') : undefined}
+        data={[...new Set([...known, ...clusters])]}
+        {...form.getInputProps('clusters')}
+      />
+      <TextInput
+        {...exactText}
+        label={t('clusterSelector')}
+        placeholder="env=prod"
+        {...form.getInputProps('clusterSelector')}
+      />
+      <TextInput
+        {...exactText}
+        label={t('selector')}
+        description={t('selectorHint')}
+        placeholder="pool=gpu"
+        {...form.getInputProps('selector')}
+      />
+      <SegmentedControl
+        aria-label={t('demand')}
+        data={(['carry', 'never'] as const).map((value) => ({ value, label: t(value) }))}
+        {...form.getInputProps('demand')}
+      />
+      <TextInput
+        {...exactText}
+        required
+        label={t('taint')}
+        description={demand === 'never' && t('neverHint')}
+        placeholder="dedicated=ml:NoSchedule"
+        {...form.getInputProps('taint')}
+      />
+      <TextInput label={t('purpose')} maxLength={2000} {...form.getInputProps('description')} />
+    </ConfirmDialog>
+  );
+}

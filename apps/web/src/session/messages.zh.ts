@@ -1,0 +1,30 @@
+import { translated } from '../i18n/translated';
+import { en } from './messages.en';
+
+export const session = translated(en, {
+  signIn: '登录',
+  tagline: '统一查看各集群的污点与容忍度。',
+  name: '用户名',
+  nameHint: '历史记录会以此名称显示你的变更。',
+  password: '密码',
+  passwordHint: '至少 {length, number} 个字符。',
+  passwordTooShort: '请至少使用 {length, number} 个字符。',
+  repeatPassword: '再次输入密码',
+  passwordsDiffer: '两次输入的密码不一致。',
+  singleSignOn: '使用单点登录',
+  signOnFailed: '登录未成功。请重试，或联系管理员。',
+  orPassword: '或使用密码',
+  noUserYet: '尚无用户',
+  openPrintedLink: '请打开服务器启动时输出的链接，以创建首位管理员。',
+  setupTitle: '创建首位管理员',
+  setupDescription: '此账号可以添加集群并邀请他人。',
+  token: '初始化令牌',
+  tokenHint: '即服务器输出的链接中 token= 之后的部分。',
+  createAdmin: '创建管理员',
+  alreadySetUp: 'Taintdeck 已完成初始化',
+  linkWorksOnce: '首位管理员已存在，此链接不再有效。',
+  inviteTitle: '设置你的密码',
+  inviteDescription: '今后你将使用此用户名和密码登录 Taintdeck。',
+  acceptInvite: '保存并登录',
+  inviteUnusable: '此链接无法使用',
+});

@@ -1,0 +1,32 @@
+import { getSession } from '@taintdeck/contract';
+import { usePathname, useRouter } from 'next/navigation';
+import { useEffect, type ReactNode } from 'react';
+import { useOperation } from '../api/use-operation';
+import { ErrorState } from '../kit/states';
+import { links, publicPaths } from '../navigation/links';
+import { Shell } from '../shell/shell';
+import { PublicFrame } from './public-frame';
+import { SessionContext } from './use-session';
+
+/** Shows a page in the shell, or leads to sign-in and remembers the way back. */
+export function SessionGate({ children }: { readonly children: ReactNode }): ReactNode {
+  const { data: session, error, refetch } = useOperation(getSession, undefined, { topics: ['access'] });
+  const router = useRouter();
+  const isPublic = publicPaths.includes(usePathname());
+  const mustSignIn = !isPublic && session?.actor === null;
+  useEffect(() => {
+    if (!mustSignIn) return;
+    const here = `${location.pathname}${location.search}`;
+    router.replace(links.signIn(here === '/' ? undefined : here));
+  }, [mustSignIn, router]);
+
+  if (session === undefined && error !== null) {
+    return (
+      <PublicFrame title="Taintdeck">
+        <ErrorState error={error} onRetry={refetch} />
+      </PublicFrame>
+    );
+  }
+  if (session === undefined || mustSignIn) return null;
+  return <SessionContext value={session}>{isPublic ? children : <Shell>{children}</Shell>}</SessionContext>;
+}

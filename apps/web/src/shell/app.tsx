@@ -1,0 +1,28 @@
+'use client';
+
+import { MantineProvider } from '@mantine/core';
+import { useMounted } from '@mantine/hooks';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { Suspense, type ReactNode } from 'react';
+import { queryClient } from '../api/client';
+import { LanguageProvider } from '../i18n/language';
+import { SessionGate } from '../session/session-gate';
+import { theme, themeVariables } from '../theme/theme';
+
+/** Nothing is rendered at build time: every page depends on the reader's language, session and address. */
+export function App({ children }: { readonly children: ReactNode }): ReactNode {
+  if (!useMounted()) return null;
+  return (
+    <MantineProvider theme={theme} cssVariablesResolver={themeVariables} defaultColorScheme="auto">
+      <LanguageProvider>
+        <QueryClientProvider client={queryClient}>
+          <Notifications />
+          <Suspense>
+            <SessionGate>{children}</SessionGate>
+          </Suspense>
+        </QueryClientProvider>
+      </LanguageProvider>
+    </MantineProvider>
+  );
+}

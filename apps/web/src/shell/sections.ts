@@ -1,0 +1,49 @@
+import {
+  IconAlertTriangle,
+  IconBell,
+  IconChecklist,
+  IconGridDots,
+  IconHelpCircle,
+  IconHexagons,
+  IconHistory,
+  IconLayoutDashboard,
+  IconScale,
+  IconServer2,
+  IconUsers,
+  type Icon,
+} from '@tabler/icons-react';
+import type { ComponentType } from 'react';
+import { FindingsBadge } from '../findings/findings-badge';
+import { InboxBadge } from '../plans/list/inbox-badge';
+import type { Right } from '../session/use-session';
+import type { en } from './messages.en';
+
+export interface Section {
+  readonly name: keyof typeof en.sections;
+  /** Its own page first, then the other pages that belong to it. */
+  readonly paths: readonly [string, ...string[]];
+  readonly icon: Icon;
+  readonly needs?: Right;
+  /** Usually a `NavigationBadge` with a count. */
+  readonly badge?: ComponentType;
+}
+
+export const sectionGroups: readonly (readonly Section[])[] = [
+  [
+    { name: 'fleet', paths: ['/'], icon: IconLayoutDashboard },
+    { name: 'nodes', paths: ['/nodes', '/node', '/taint'], icon: IconServer2 },
+    { name: 'placement', paths: ['/placement', '/workload'], icon: IconGridDots },
+    { name: 'findings', paths: ['/findings'], icon: IconAlertTriangle, badge: FindingsBadge },
+  ],
+  [
+    { name: 'plans', paths: ['/plans', '/plan'], icon: IconChecklist, badge: InboxBadge },
+    { name: 'history', paths: ['/history', '/history/compare', '/change'], icon: IconHistory },
+  ],
+  [
+    { name: 'rules', paths: ['/rules', '/rules/dedicate'], icon: IconScale },
+    { name: 'clusters', paths: ['/clusters', '/cluster'], icon: IconHexagons },
+    { name: 'notifications', paths: ['/notifications'], icon: IconBell, needs: 'admin' },
+    { name: 'access', paths: ['/access'], icon: IconUsers },
+  ],
+  [{ name: 'help', paths: ['/help'], icon: IconHelpCircle }],
+];

@@ -1,0 +1,77 @@
+import { Burger, Drawer, Group } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { usePathname } from 'next/navigation';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { Page } from '../kit/page';
+import { ForbiddenState } from '../kit/states';
+import { Palette } from '../palette/palette';
+import { useRole } from '../session/use-session';
+import { ClusterPicker } from './cluster-picker';
+import { LiveIndicator } from './live-indicator';
+import { Logo } from './logo';
+import { PastBanner } from './past-banner';
+import { Preferences } from './preferences';
+import classes from './shell.module.css';
+import { SideNavigation } from './side-navigation';
+import { TimeControl } from './time-control';
+import { UserMenu } from './user-menu';
+
+export function Shell({ children }: { readonly children: ReactNode }): ReactNode {
+  const t = useTranslations('shell');
+  const [drawerOpen, drawer] = useDisclosure();
+  const needsNoRole = ['/account', '/help'].includes(usePathname());
+  const mayRead = useRole('read');
+  return (
+    <div className={classes.shell}>
+      <a href="#content" className={classes.skip}>
+        {t('skipToContent')}
+      </a>
+      <aside className={classes.side}>
+        <div className={classes.brand}>
+          <Logo />
+        </div>
+        <SideNavigation />
+      </aside>
+      <Drawer
+        opened={drawerOpen}
+        onClose={drawer.close}
+        size={260}
+        title={<Logo />}
+        closeButtonProps={{ 'aria-label': t('closeNavigation') }}
+      >
+        <SideNavigation onNavigate={drawer.close} />
+        <Group p="xs">
+          <Preferences />
+        </Group>
+      </Drawer>
+      <div className={classes.body}>
+        <header className={classes.top}>
+          <div className={classes.header}>
+            <Burger hiddenFrom="md" size="sm" onClick={drawer.open} aria-label={t('openNavigation')} />
+            <ClusterPicker />
+            <TimeControl />
+            <Group gap="xs" ml="auto" wrap="nowrap" flex="none">
+              <Palette />
+              <LiveIndicator />
+              <Group visibleFrom="md">
+                <Preferences />
+              </Group>
+              <UserMenu />
+            </Group>
+          </div>
+          <PastBanner />
+        </header>
+        <main id="content" tabIndex={-1} className={classes.main}>
+          {mayRead || needsNoRole ? (
+            children
+          ) : (
+            <Page title={t('noAccess')}>
+              <ForbiddenState>{t('noGrants')}</ForbiddenState>
+            </Page>
+          )}
+        </main>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { Group, Stack, Text } from '@mantine/core';
+import { getWorkloadRoom, type GroupPlacement, type WorkloadView } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import { useState, type ReactNode } from 'react';
+import { useOperation } from '../api/use-operation';
+import { LoadMore } from '../kit/data-table';
+import { Panel } from '../kit/page';
+import { Link } from '../navigation/link';
+import { links } from '../navigation/links';
+import { workloadKey, type WorkloadName } from '../placement/workload-key';
+import { FitStatus, fitLooks } from '../verdict/fit';
+import { GroupParts } from '../verdict/group-parts';
+import { Kind, useGroupName } from '../verdict/names';
+import { verdictTopics } from '../verdict/topics';
+import classes from './workload.module.css';
+
+const groupsAtATime = 20;
+
+/** Where it runs comes first, then where it comes nearest to fitting. */
+const rankOf = ({ cell }: GroupPlacement): number =>
+  Object.keys(fitLooks).indexOf(cell.fit) - (cell.running ? 10 : 0);
+
+interface PlacesProps {
+  readonly view: WorkloadView;
+  readonly workload: WorkloadName;
+}
+
+export function Places({ view, workload }: PlacesProps): ReactNode {
+  const t = useTranslations('workload');
+  const words = useTranslations('verdict');
+  const nameOf = useGroupName();
+  const { cluster } = view;
+  const [shown, setShown] = useState(groupsAtATime);
+  const podsKnown = view.running !== null;
+  const room = useOperation(
+    getWorkloadRoom,
+    { cluster, ...workload },
+    { topics: verdictTopics, enabled: podsKnown },
+  );
+  const groups = view.groups.toSorted((a, b) => rankOf(a) - rankOf(b));
+
+  const roomIn = (id: string): ReactNode => {
+    const found = podsKnown && room.data?.groups.find((group) => group.id === id);
+    if (!found) return null;
+    const { nodesWithRoom: count, eligibleNodeCount: total, short } = found;
+    return (
+      <Kind>{count === total ? t('roomOnAll') : t('room', { count, total, short: short.join(', ') })}</Kind>
+    );
+  };
+  return (
+    <Panel title={t('places')} description={t('placesHint')} flush>
+      <ul className={classes.places}>
+        {groups.slice(0, shown).map(({ group, cell, parts }) => (
+          <li key={group.id}>
+            <Group gap="0 6px" align="baseline">
+              <Link
+                href={links.placement({
+                  in: cluster,
+                  unfold: group.id,
+                  row: workloadKey(workload),
+                  column: group.id,
+                })}
+                title={group.name}
+              >
+                {nameOf(group)}
+              </Link>
+              <Kind>{words('nodes', { count: group.nodeCount })}</Kind>
+            </Group>
+            <Stack gap={2} align="flex-start">
+              <FitStatus fit={cell.fit} />
+              {cell.running ? <Text size="xs">{words('running', { count: cell.running })}</Text> : null}
+              {roomIn(group.id)}
+            </Stack>
+            <GroupParts cluster={cluster} workload={workload} parts={parts} />
+          </li>
+        ))}
+        {groups.length === 0 && <li>{t('noNodes')}</li>}
+      </ul>
+      <LoadMore
+        pages={{
+          hasMore: groups.length > shown,
+          loadingMore: false,
+          loadMore: () => setShown(shown + groupsAtATime),
+        }}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+
+import { Button } from '@mantine/core';
+import { getWorkload, type WorkloadView } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useOperation } from '../api/use-operation';
+import { useClusters } from '../clusters/use-clusters';
+import { SubjectFindings } from '../findings/subject-findings';
+import { RecentChanges } from '../history/recent-changes';
+import { ClusterNotice } from '../kit/cluster-notice';
+import { Notice } from '../kit/notice';
+import { Page } from '../kit/page';
+import { QueryBoundary } from '../kit/query-boundary';
+import { Tag } from '../kit/status';
+import { Link } from '../navigation/link';
+import { links } from '../navigation/links';
+import { useScope } from '../navigation/use-scope';
+import { useUrlState } from '../navigation/use-url-state';
+import { workloadKey, type WorkloadName } from '../placement/workload-key';
+import { EditTolerations } from '../verdict/edit-tolerations';
+import { qualifiedName } from '../verdict/names';
+import { Problems } from '../verdict/problems';
+import { verdictTopics } from '../verdict/topics';
+import { UnknownParts } from '../verdict/unknown-parts';
+import { Unnamed } from '../verdict/unnamed';
+import { Pending } from './pending';
+import { Places } from './places';
+import { Pods } from './pods';
+import { TolerationLists } from './toleration-lists';
+import { WorkloadFacts } from './workload-facts';
+
+export function WorkloadPage(): ReactNode {
+  const t = useTranslations('workload');
+  const words = useTranslations('verdict');
+  const { at, clusters } = useScope();
+  const fleet = useClusters().items;
+  const [{ in: cluster, ...asked }] = useUrlState({ in: '', kind: '', namespace: 'default', name: '' });
+  const named = [cluster, asked.kind, asked.name].every(Boolean);
+  const query = useOperation(
+    getWorkload,
+    { cluster, ...asked, at },
+    { topics: verdictTopics, enabled: named },
+  );
+  const list = { label: useTranslations('shell.sections')('placement'), href: links.placement() };
+  if (!named) return <Unnamed list={list} />;
+
+  const view = query.error ? undefined : query.data;
+  const workload = view?.workload ?? asked;
+  const summary = view && [
+    t('mayRun', { count: view.eligibleNodeCount, total: view.nodeCount }),
+    view.running !== null && words('running', { count: view.running }),
+    view.pendingCount ? t('pendingCount', { count: view.pendingCount }) : false,
+    view.idle && t('idle'),
+  ];
+  return (
+    <Page
+      title={qualifiedName(workload)}
+      parents={[list, { label: cluster, href: links.placement({ in: cluster }) }]}
+      status={
+        <>
+          <Tag>{workload.kind}</Tag>
+          <Problems problems={view?.problems ?? []} />
+        </>
+      }
+      description={summary?.filter(Boolean).join(' · ')}
+      actions={
+        view && (
+          <>
+            {(clusters ?? fleet).length > 1 && (
+              <Button
+                variant="default"
+                component={Link}
+                href={links.placement({ compare: workloadKey(workload) })}
+              >
+                {words('compare')}
+              </Button>
+            )}
+            <EditTolerations cluster={cluster} workload={workload} primary>
+              {t('edit')}
+            </EditTolerations>
+          </>
+        )
+      }
+    >
+      <ClusterNotice clusters={[cluster]} />
+      <QueryBoundary query={query}>{(found) => <Sections view={found} asked={asked} />}</QueryBoundary>
+    </Page>
+  );
+}
+
+function Sections({ view, asked }: { readonly view: WorkloadView; readonly asked: WorkloadName }): ReactNode {
+  const t = useTranslations('workload');
+  const owner = { ...view.workload, namespace: asked.namespace };
+  return (
+    <>
+      <UnknownParts unknown={view.unknown} />
+      {workloadKey(asked) !== workloadKey(owner) && (
+        <Notice>{t('ownerOf', { kind: asked.kind, name: asked.name })}</Notice>
+      )}
+      {view.pending?.map((pending) => (
+        <Pending key={pending.pods[0]} view={view} pending={pending} />
+      ))}
+      <SubjectFindings cluster={view.cluster} subject={owner} />
+      <Places view={view} workload={owner} />
+      <TolerationLists view={view} />
+      <WorkloadFacts view={view} />
+      {view.running !== null && <Pods cluster={view.cluster} workload={owner} />}
+      <RecentChanges cluster={view.cluster} subject={owner} />
+    </>
+  );
+}
