@@ -1,0 +1,114 @@
+{{- $service := printf "%s.%s" (include "taintdeck.name" .) .Release.Namespace }}
+{{- $env := dict
+  "TAINTDECK_HOST" "0.0.0.0"
+  "TAINTDECK_PORT" "8080"
+  "TAINTDECK_READ_ONLY" (not .Values.editing)
+  "TAINTDECK_ALLOWED_HOSTS" (printf "%s,%s,%s.svc,%s.svc.cluster.local" (include "taintdeck.name" .) $service $service $service) }}
+{{- with include "taintdeck.publicUrl" . }}{{ $_ := set $env "TAINTDECK_PUBLIC_URL" . }}{{ end }}
+{{- if .Values.ingress.enabled }}{{ $_ := set $env "TAINTDECK_TRUST_PROXY" "1" }}{{ end }}
+{{- if .Values.inCluster.enabled }}{{ $_ := set $env "TAINTDECK_IN_CLUSTER" .Values.inCluster.name }}{{ end }}
+{{- if .Values.serviceMonitor.enabled }}{{ $_ := set $env "TAINTDECK_METRICS_PORT" "9464" }}{{ end }}
+{{- range $name, $value := .Values.env }}{{ $_ := set $env $name $value }}{{ end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "taintdeck.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "taintdeck.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "taintdeck.labels" . | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "taintdeck.name" . }}
+      # Service links would set TAINTDECK_PORT and its like.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 1000
+        fsGroup: 1000
+        seccompProfile: { type: RuntimeDefault }
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ . | quote }}
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: taintdeck
+          image: "{{ required "Set image.repository to where you pushed the image." .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            {{- range .Values.kubeconfigs.keys }}
+            - {{ printf "--kubeconfig=/etc/taintdeck/kubeconfigs/%s" . | quote }}
+            {{- end }}
+          envFrom:
+            - secretRef:
+                name: {{ required "Set existingSecret to a Secret that holds DATABASE_URL and TAINTDECK_SECRET_KEY." .Values.existingSecret | quote }}
+          env:
+            # Named here too, so that a Secret without it stops the pod; each replica would otherwise start a database of its own.
+            - name: DATABASE_URL
+              valueFrom:
+                secretKeyRef: { name: {{ .Values.existingSecret | quote }}, key: DATABASE_URL }
+            {{- range $name, $value := $env }}
+            - name: {{ $name | quote }}
+              value: {{ $value | toString | quote }}
+            {{- end }}
+          ports:
+            - { name: http, containerPort: 8080 }
+            {{- if .Values.serviceMonitor.enabled }}
+            - { name: metrics, containerPort: 9464 }
+            {{- end }}
+          startupProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 2
+            failureThreshold: 300
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: { path: /readyz, port: http }
+            timeoutSeconds: 5
+          lifecycle:
+            # Keeps answering until the Service has stopped sending requests here.
+            preStop:
+              exec: { command: [sleep, '5'] }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+            {{- if .Values.kubeconfigs.keys }}
+            - { name: kubeconfigs, mountPath: /etc/taintdeck/kubeconfigs, readOnly: true }
+            {{- end }}
+      volumes:
+        - name: tmp
+          emptyDir: {}
+        {{- if .Values.kubeconfigs.keys }}
+        - name: kubeconfigs
+          secret:
+            secretName: {{ required "Set kubeconfigs.existingSecret." .Values.kubeconfigs.existingSecret | quote }}
+        {{- end }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "taintdeck.selector" . | nindent 14 }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      affinity: {{ toJson .Values.affinity }}

@@ -1,0 +1,47 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "taintdeck.metadata" . | nindent 2 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+automountServiceAccountToken: {{ .Values.inCluster.enabled }}
+{{- if .Values.inCluster.enabled }}
+{{- $role := printf "%s:%s" .Release.Namespace (include "taintdeck.name" .) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $role | quote }}
+  labels:
+    {{- include "taintdeck.labels" . | nindent 4 }}
+rules:
+  - { apiGroups: [''], resources: [nodes, pods], verbs: [get, list, watch] }
+  - { apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [get, list, watch] }
+  - { apiGroups: [apps], resources: [deployments, statefulsets, daemonsets, replicasets], verbs: [get, list, watch] }
+  - { apiGroups: [batch], resources: [cronjobs, jobs], verbs: [get, list, watch] }
+  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch] }
+  - { apiGroups: [''], resources: [namespaces], resourceNames: [kube-system], verbs: [get] }
+  {{- if .Values.editing }}
+  - { apiGroups: [''], resources: [nodes, pods], verbs: [patch] }
+  - { apiGroups: [apps], resources: [deployments, statefulsets, daemonsets, replicasets], verbs: [patch] }
+  - { apiGroups: [batch], resources: [cronjobs, jobs], verbs: [patch] }
+  - { apiGroups: [''], resources: [pods/eviction], verbs: [create] }
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $role | quote }}
+  labels:
+    {{- include "taintdeck.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ $role | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "taintdeck.name" . }}
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}

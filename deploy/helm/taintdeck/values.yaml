@@ -1,0 +1,61 @@
+image:
+  # Required. Build the Dockerfile at the root of the repository, and push it to your registry.
+  repository: ''
+  # The chart's appVersion unless set.
+  tag: ''
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+replicas: 2
+
+# Required. A Secret whose keys become variables: DATABASE_URL and TAINTDECK_SECRET_KEY,
+# and any other setting that is secret, such as TAINTDECK_ADMIN_TOKEN.
+existingSecret: ''
+
+# False serves with --read-only, and gives the service account no right to write.
+editing: false
+
+inCluster:
+  # Watch the cluster that Taintdeck runs in. False creates no ClusterRole and mounts no token.
+  enabled: true
+  name: local
+
+kubeconfigs:
+  # A Secret that holds kubeconfig files, and those of its keys to watch.
+  existingSecret: ''
+  keys: []
+
+# Where browsers reach Taintdeck. With an Ingress, its host unless set.
+publicUrl: ''
+
+# Further settings, by name.
+env: {}
+
+serviceAccount:
+  annotations: {}
+
+service:
+  type: ClusterIP
+  port: 80
+
+ingress:
+  enabled: false
+  className: ''
+  host: ''
+  tlsSecret: ''
+  annotations: {}
+
+serviceMonitor:
+  # Also opens the metrics port, which needs no token.
+  enabled: false
+  interval: 30s
+  labels: {}
+
+resources:
+  requests: { cpu: 250m, memory: 512Mi }
+  limits: { memory: 1Gi }
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
