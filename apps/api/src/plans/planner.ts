@@ -46,7 +46,12 @@ export class Planner {
     const { askApiServer } = input;
     if (input.expiresAt !== undefined) futureInstant(input.expiresAt);
     const drafts = await this.requests.draft(actor, input, askApiServer ? 'recent' : 'current');
-    const contents = await this.previewer.preview(drafts, { actor, method: methodOf(input), askApiServer });
+    const contents = await this.previewer.preview(drafts, {
+      actor,
+      method: methodOf(input),
+      askApiServer,
+      lasting: input.expiresAt === undefined,
+    });
     await refuseOverlap(this.database.prisma, contents.steps, []);
     return {
       ...previewView(partsSeenBy(actor, contents.parts), contents.steps),
@@ -123,6 +128,7 @@ export class Planner {
       actor,
       method: fields.method ?? directly,
       askApiServer: true,
+      lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
     await refuseOverlap(prisma, contents.steps, [fields.sourcePlanId ?? null]);
     const approvalReasons = await approvalReasonsOf(prisma, contents);

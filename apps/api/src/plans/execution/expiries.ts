@@ -93,7 +93,7 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
     age: Age,
   ): Promise<{ drafts: PartDraft[]; contents: Contents }> {
     const drafts = await this.reversals.ofPlan(source, age);
-    const request = { actor: systemActor, method: directly, askApiServer: false };
+    const request = { actor: systemActor, method: directly, askApiServer: false, lasting: false };
     return { drafts, contents: await this.previewer.preview(drafts, request) };
   }
 }

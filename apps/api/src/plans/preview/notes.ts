@@ -59,13 +59,15 @@ export function bySeverity(a: Warning, b: Warning): number {
   return severities.indexOf(a.severity) - severities.indexOf(b.severity);
 }
 
-export function snippetsFor(state: ClusterState, steps: readonly Step[]): Snippet[] {
+/** Only a lasting taint belongs in its pool's definition. A toleration's patch is for Git, which would undo any edit. */
+export function snippetsFor(state: ClusterState, steps: readonly Step[], lasting: boolean): Snippet[] {
   const snippets = new Map<string, Snippet | null>();
   for (const { intent, subject, pool } of steps) {
     if (intent.type === 'workload') {
       snippets.set(subjectKey(subject), tolerationPatch(subject, intent.to));
       continue;
     }
+    if (!lasting) continue;
     const edit = taintsChangedBy(intent);
     const key = JSON.stringify([pool, edit]);
     const node = state.node(subject.name);

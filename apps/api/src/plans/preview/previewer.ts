@@ -21,6 +21,8 @@ interface Request {
   readonly actor: Actor;
   readonly method: Method;
   readonly askApiServer: boolean;
+  /** False for an edit that expires, and for one that takes another back. */
+  readonly lasting: boolean;
 }
 
 /** Works out all that a plan shows before it is applied. */
@@ -47,7 +49,7 @@ export class Previewer {
     });
     const parts = await Promise.all(
       perCluster.map(async ({ draft, steps, changing, notes }) => {
-        const part = this.partOf(draft, steps, changing, method);
+        const part = this.partOf(draft, steps, changing, request);
         const answers = request.askApiServer
           ? await this.askApiServer(draft, changing, part.preview.impact)
           : [];
@@ -69,7 +71,7 @@ export class Previewer {
     draft: PartDraft,
     steps: readonly Step[],
     changing: readonly Step[],
-    method: Method,
+    { method, lasting }: Request,
   ): PreviewedPart {
     const { cluster, state, observedAt, choices } = draft;
     const impact = observedImpact(draft, steps, method);
@@ -91,7 +93,7 @@ export class Previewer {
           ...(bar ? [warning('error', null, bar.reason)] : []),
           ...drainBlockers(state, steps, method),
         ],
-        snippets: snippetsFor(state, changing),
+        snippets: snippetsFor(state, changing, lasting),
       },
       choices,
       growth: null,
