@@ -18,6 +18,8 @@ export {
   sameTolerations,
   type TaintEffect,
   taintEffects,
+  taintsMissingFrom,
+  tolerationsMissingFrom,
 } from './taints/taint';
 export { applyTaintEdit, parseTaintSpecs, type TaintEdit, type TaintRemoval } from './taints/taint-edit';
 export {

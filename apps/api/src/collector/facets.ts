@@ -1,10 +1,10 @@
 import {
   cordonTaint,
-  formatTaint,
   sameTaintIdentity,
   sameTaints,
   sameToleration,
   sameTolerations,
+  taintsMissingFrom,
   type ClusterRecord,
   type Taint,
   type Toleration,
@@ -45,11 +45,6 @@ export function keysAndEffects(
     keys: distinct(entries.map(({ key }) => key)),
     effects: distinct(entries.map(({ effect }) => effect)),
   };
-}
-
-export function taintsMissingFrom(taints: readonly Taint[], others: readonly Taint[]): Taint[] {
-  const present = new Set(others.map(formatTaint));
-  return taints.filter((taint) => !present.has(formatTaint(taint)));
 }
 
 export function changesBetween(before: Facets, after: Facets): FacetChange[] {

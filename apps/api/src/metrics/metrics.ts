@@ -4,6 +4,7 @@ import type { RequestHandler } from 'express';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { ClusterDirectory } from '../clusters/cluster-directory';
 import { Collectors } from '../collector/collectors';
+import { isEventStream } from '../server/open-requests';
 import { fleetGauges } from './fleet-gauges';
 
 /** Prometheus metrics: this replica's own, and the fleet's, which every replica reads from the database. */
@@ -49,7 +50,7 @@ export class Metrics {
     const end = this.requests.startTimer();
     const { method, path } = request;
     response.once('finish', () => {
-      if (response.get('content-type')?.startsWith('text/event-stream')) return;
+      if (isEventStream(response)) return;
       const pattern = (request.route as { path?: string } | undefined)?.path;
       const route = path === '/graphql' ? path : (pattern ?? 'other');
       end({ method: route === 'other' ? 'other' : method, route, status: response.statusCode });

@@ -19,8 +19,10 @@ export class OpenRequests {
   async finish(): Promise<void> {
     this.stopping = true;
     const limit = Date.now() + finishLimitMs;
-    const isAwaited = (response: Response): boolean =>
-      !response.get('content-type')?.startsWith('text/event-stream');
-    while (Date.now() < limit && [...this.open].some(isAwaited)) await sleep(20);
+    while (Date.now() < limit && ![...this.open].every(isEventStream)) await sleep(20);
   }
+}
+
+export function isEventStream(response: Response): boolean {
+  return response.get('content-type')?.startsWith('text/event-stream') ?? false;
 }

@@ -1,9 +1,8 @@
-import { missingFrom } from '../impact/taint-edit-notes';
 import type { ClusterState, NodeRecord, Taint } from '../model';
 import { knownTaint } from '../platforms/known-taints';
 import { poolLabelOf } from '../platforms/pools';
 import { subjectOf } from '../subject';
-import { formatTaint, sameTaintIdentity } from '../taints/taint';
+import { formatTaint, sameTaintIdentity, taintsMissingFrom } from '../taints/taint';
 import { keysOf, listTaints, sentences } from './draft';
 import { finding, type Finding, type FindingOptions, type Fix } from './finding';
 import { lastingTaints, type OddNode, oddNodesOf } from './pool-norms';
@@ -28,10 +27,10 @@ function poolDrift(
 ): Finding | undefined {
   const own = lastingTaints(node);
   const unruled = (taint: Taint): boolean => !isRuledOn(rules, node, taint);
-  const missing = missingFrom(own, usual).filter(unruled);
+  const missing = taintsMissingFrom(usual, own).filter(unruled);
   const replaces = (taint: Taint): boolean => missing.some((other) => sameTaintIdentity(other, taint));
   // What a cordoned node has in addition belongs to the work on it. What it lacks will matter once it is back.
-  const extra = missingFrom(usual, own).filter(
+  const extra = taintsMissingFrom(own, usual).filter(
     (taint) => unruled(taint) && (!node.unschedulable || replaces(taint)),
   );
   if (missing.length + extra.length === 0) return undefined;

@@ -3,7 +3,7 @@ import type { NodeRecord, Taint } from '../model';
 import { knownTaint } from '../platforms/known-taints';
 import { platformOf } from '../platforms/platform';
 import { reason } from '../reason';
-import { formatTaint, sameTaintIdentity } from '../taints/taint';
+import { formatTaint, sameTaintIdentity, taintsMissingFrom } from '../taints/taint';
 import type { TaintEditNote } from './impact-model';
 
 const levels: readonly TaintEditNote['level'][] = ['refused', 'warning', 'info'];
@@ -14,8 +14,8 @@ export function taintEditNotes(
   before: readonly Taint[],
   after: readonly Taint[],
 ): TaintEditNote[] {
-  const added = missingFrom(before, after);
-  const dropped = missingFrom(after, before);
+  const added = taintsMissingFrom(after, before);
+  const dropped = taintsMissingFrom(before, after);
   const changed = [
     ...added,
     ...dropped.filter((old) => !added.some((taint) => sameTaintIdentity(taint, old))),
@@ -37,11 +37,6 @@ export function taintEditNotes(
     notes.push({ level: mayRefuse ? 'warning' : 'info', taint: null, reason: platform.directEdit });
   }
   return notes.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
-}
-
-export function missingFrom(list: readonly Taint[], wanted: readonly Taint[]): Taint[] {
-  const present = new Set(list.map(formatTaint));
-  return wanted.filter((taint) => !present.has(formatTaint(taint)));
 }
 
 /** Cluster API lists the taints that it keeps on a node, with commas between and perhaps without values. */

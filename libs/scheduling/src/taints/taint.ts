@@ -41,6 +41,11 @@ export function taintsKey(taints: readonly Taint[]): string {
   return JSON.stringify(taints.map(formatTaint).sort());
 }
 
+export function taintsMissingFrom(taints: readonly Taint[], others: readonly Taint[]): Taint[] {
+  const present = new Set(others.map(formatTaint));
+  return taints.filter((taint) => !present.has(formatTaint(taint)));
+}
+
 /** Everything but the seconds. An empty operator and `Equal` differ, as they do for the API server. */
 export function sameTolerationIdentity(a: Toleration, b: Toleration): boolean {
   return (
@@ -58,4 +63,17 @@ export function sameToleration(a: Toleration, b: Toleration): boolean {
 /** Order matters, because the first match decides when a pod is evicted. */
 export function sameTolerations(a: readonly Toleration[], b: readonly Toleration[]): boolean {
   return a.length === b.length && a.every((toleration, index) => sameToleration(toleration, b[index] ?? {}));
+}
+
+/** Counts duplicates, which Kubernetes allows. */
+export function tolerationsMissingFrom(
+  entries: readonly Toleration[],
+  others: readonly Toleration[],
+): Toleration[] {
+  const unmatched = [...others];
+  return entries.filter((entry) => {
+    const at = unmatched.findIndex((other) => sameToleration(entry, other));
+    if (at >= 0) unmatched.splice(at, 1);
+    return at < 0;
+  });
 }

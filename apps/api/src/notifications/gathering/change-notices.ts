@@ -3,13 +3,14 @@ import {
   formatToleration,
   knownTaint,
   reason,
+  taintsMissingFrom,
   type Reason,
   type Taint,
   type Toleration,
 } from '@taintdeck/scheduling';
 import type { rows } from '@taintdeck/store';
 import type { EvictedPod } from '../../collector/eviction-tracker';
-import { keysAndEffects, taintsMissingFrom } from '../../collector/facets';
+import { keysAndEffects } from '../../collector/facets';
 import type { Notice } from './notice';
 
 export const newsworthyTypes = ['taints', 'tolerations', 'cordon', 'node-recreated', 'evictions'];

@@ -1,6 +1,11 @@
-import { knownTaint, sameTaintIdentity, type Taint, type Toleration } from '@taintdeck/scheduling';
+import {
+  knownTaint,
+  sameTaintIdentity,
+  taintsMissingFrom,
+  type Taint,
+  type Toleration,
+} from '@taintdeck/scheduling';
 import type { rows } from '@taintdeck/store';
-import { taintsMissingFrom } from '../../collector/facets';
 import { DomainError } from '../../transport/domain-error';
 import type { Deed } from './draft-reversal';
 

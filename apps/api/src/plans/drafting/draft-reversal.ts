@@ -3,12 +3,13 @@ import {
   formatToleration,
   reason,
   sameTolerations,
+  taintsMissingFrom,
   tolerationEditNotes,
   type NodeRecord,
   type Subject,
   type Taint,
 } from '@taintdeck/scheduling';
-import { facetsOf, taintsMissingFrom, type Facets } from '../../collector/facets';
+import { facetsOf, type Facets } from '../../collector/facets';
 import { findTarget } from '../intent/find-target';
 import type { Intent, Target } from '../intent/intent';
 import { lentFence, nodeIntent, withFence, withKeys } from '../intent/node-intent';

@@ -3,6 +3,7 @@ import {
   applyTolerationEdit,
   reason,
   subjectOf,
+  tolerationsMissingFrom,
   validateTolerations,
   type Toleration,
 } from '@taintdeck/scheduling';
@@ -10,7 +11,7 @@ import { facetsOf } from '../../collector/facets';
 import { DomainError } from '../../transport/domain-error';
 import { findTarget } from '../intent/find-target';
 import type { Target } from '../intent/intent';
-import { tolerationsMissingFrom, type WorkloadIntent } from '../intent/workload-intent';
+import type { WorkloadIntent } from '../intent/workload-intent';
 import type { Observation } from '../observations';
 import type { Warning } from '../plan-model';
 import { draftStep, warning, type DraftStep } from './draft';

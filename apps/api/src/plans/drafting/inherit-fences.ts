@@ -1,5 +1,4 @@
-import type { Taint } from '@taintdeck/scheduling';
-import { taintsMissingFrom } from '../../collector/facets';
+import { taintsMissingFrom, type Taint } from '@taintdeck/scheduling';
 import { lentFence } from '../intent/node-intent';
 import type { Step } from '../plan-model';
 import { draftStep, type PartDraft } from './draft';

@@ -5,6 +5,7 @@ import {
   reason,
   sameTaints,
   sameTolerations,
+  tolerationsMissingFrom,
   type ControllerRecord,
   type NodeRecord,
   type PodRecord,
@@ -13,12 +14,7 @@ import {
 import { facetsOf, type Facets } from '../../collector/facets';
 import type { Step } from '../plan-model';
 import { decideNode, nodeShows, taintsChangedBy, type NodeIntent, type NodeStage } from './node-intent';
-import {
-  decideWorkload,
-  tolerationsMissingFrom,
-  workloadShows,
-  type WorkloadIntent,
-} from './workload-intent';
+import { decideWorkload, workloadShows, type WorkloadIntent } from './workload-intent';
 
 export type Intent = NodeIntent | WorkloadIntent;
 export type Target = NodeRecord | ControllerRecord | PodRecord;

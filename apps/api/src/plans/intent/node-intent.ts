@@ -4,10 +4,11 @@ import {
   reason,
   sameTaintIdentity,
   sameTaints,
+  taintsMissingFrom,
   type NodeRecord,
   type Taint,
 } from '@taintdeck/scheduling';
-import { plainTaints, taintsMissingFrom, type Facets } from '../../collector/facets';
+import { plainTaints, type Facets } from '../../collector/facets';
 import type { Decision } from './intent';
 
 /** A null effect stands for any one: `key-` on a node that lacks the key names none. */

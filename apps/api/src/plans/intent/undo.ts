@@ -4,11 +4,12 @@ import {
   sameToleration,
   sameTolerationIdentity,
   sameTolerations,
+  tolerationsMissingFrom,
   type Taint,
   type Toleration,
 } from '@taintdeck/scheduling';
 import { plainTaints } from '../../collector/facets';
-import { decideWorkload, tolerationsMissingFrom } from './workload-intent';
+import { decideWorkload } from './workload-intent';
 
 export interface Undone<Entry> {
   readonly list: readonly Entry[];

@@ -1,4 +1,4 @@
-import { reason, sameToleration, sameTolerations, type Toleration } from '@taintdeck/scheduling';
+import { reason, sameTolerations, type Toleration } from '@taintdeck/scheduling';
 import type { Decision } from './intent';
 
 export interface WorkloadIntent {
@@ -32,19 +32,6 @@ export function decideWorkload(
 
 export function workloadShows(intent: WorkloadIntent, present: readonly Toleration[]): boolean {
   return decideWorkload(intent, present).outcome === 'reached';
-}
-
-/** Counts duplicates, which Kubernetes allows. */
-export function tolerationsMissingFrom(
-  entries: readonly Toleration[],
-  others: readonly Toleration[],
-): Toleration[] {
-  const unmatched = [...others];
-  return entries.filter((entry) => {
-    const at = unmatched.findIndex((other) => sameToleration(entry, other));
-    if (at >= 0) unmatched.splice(at, 1);
-    return at < 0;
-  });
 }
 
 function keyOf({ key }: Toleration): string {

@@ -1,18 +1,13 @@
 import {
   applyTolerationEdit,
-  formatToleration,
   sameTolerations,
+  tolerationsMissingFrom,
   type Toleration,
 } from '@taintdeck/scheduling';
 
 export type ListEdit =
   | { readonly set: readonly Toleration[] }
   | { readonly add: readonly Toleration[]; readonly remove: readonly Toleration[] };
-
-function missingFrom(list: readonly Toleration[], wanted: readonly Toleration[]): Toleration[] {
-  const present = new Set(list.map(formatToleration));
-  return wanted.filter((one) => !present.has(formatToleration(one)));
-}
 
 /**
  * How turning `base` into `edited` applies to a workload that now has `present`; null when it changes nothing.
@@ -25,7 +20,7 @@ export function listEdit(
 ): ListEdit | null {
   const edit = sameTolerations(base, present)
     ? { set: edited }
-    : { add: missingFrom(base, edited), remove: missingFrom(edited, base) };
+    : { add: tolerationsMissingFrom(edited, base), remove: tolerationsMissingFrom(base, edited) };
   return sameTolerations(applyTolerationEdit(present, edit), present) ? null : edit;
 }
 
