@@ -2,6 +2,7 @@ import {
   daemonSet,
   deployment,
   eventually,
+  node,
   pathOf,
   pod,
   startControlPlane,
@@ -61,7 +62,7 @@ function holdWriteTo(name) {
   return new Promise((held) => {
     webhook.judge = (request) =>
       request.name === name && !request.dryRun
-        ? new Promise((release) => held(() => release({})))
+        ? new Promise((release) => held((answer = {}) => release(answer)))
         : undefined;
   });
 }
@@ -123,6 +124,28 @@ describe('waves', () => {
       status: 'stale',
       difference: [{ evictions: { shown: 1, now: 2 } }],
     });
+  });
+
+  it('stop when the evictions outgrow an approval, even by less than a fifth', async () => {
+    const [canary, next] = await addPool(plane, 'agreed', 2);
+    const addWorker = () =>
+      plane.create({ ...pod('', { nodeName: next }), metadata: { generateName: 'agreed-' } });
+    await Promise.all(Array.from({ length: 6 }, addWorker));
+    const rule = await server.call('POST', '/approval-rules', { name: 'Evicting', evictionsOver: 0 });
+    const { id } = await plans.create(tainting('agreed', 'a:NoExecute', { waves: {} }));
+    await plans.do(id, 'approve', undefined, await join(server, 'cho', [{ role: 'approver' }]));
+    await server.call('DELETE', `/approval-rules/${rule.id}`);
+    const held = holdWriteTo(canary);
+    await plans.do(id, 'apply');
+    const release = await held;
+    await addWorker();
+    release();
+
+    expect(await plans.ended(id)).toMatchObject({
+      status: 'stale',
+      difference: [{ evicted: [], evictions: { shown: 6, now: 7 } }],
+    });
+    expect(await taintsOn(plane, next)).toEqual([]);
   });
 
   it('take the next target as the canary when the first is a conflict', async () => {
@@ -254,6 +277,39 @@ describe('an expiry', () => {
     await plans.do(failed.id, 'retry');
     await plans.ended(failed.id);
     expect((await plans.get(id)).expiry.status).toBe('cancelled');
+  });
+
+  it('waits while a revert runs, and does what that leaves undone', async () => {
+    const [name] = await addPool(plane, 'race');
+    const { id } = await plans.run(expiring('race', 'repair:NoSchedule'));
+    const revert = await plans.do(id, 'revert');
+    const held = holdWriteTo(name);
+    await plans.do(revert.id, 'apply');
+    const release = await held;
+    const { expiresAt } = await bringForward(id);
+    await eventually(() => Date.now() > Date.parse(expiresAt) + 1500);
+    expect((await plans.get(id)).expiry).toMatchObject({ status: 'scheduled', planId: null });
+
+    webhook.judge = () => undefined;
+    release(denial);
+    expect((await plans.ended(revert.id)).status).toBe('failed');
+    expect((await plans.ended(await reversalOf(id))).status).toBe('applied');
+    expect(await taintsOn(plane, name)).toEqual([]);
+  });
+
+  it('leaves out the change to the pool that would make a taint last, as a revert does', async () => {
+    await plane.create(
+      node('managed', { labels: { pool: 'managed', 'eks.amazonaws.com/nodegroup': 'managed' } }),
+    );
+    const lasting = await plans.run(tainting('managed', 'team:NoSchedule'));
+    expect(lasting.snippets).toMatchObject([{ purpose: 'pool', platform: 'EKS' }]);
+    const passing = expiring('managed', 'repair:NoSchedule');
+    const others = [
+      await server.call('POST', '/plans/preview', passing),
+      await plans.create(passing),
+      await plans.do(lasting.id, 'revert'),
+    ];
+    expect(others.map(({ snippets }) => snippets)).toEqual([[], [], []]);
   });
 
   it('moves with a refresh that ends later, which needs approval if the plan did', async () => {
