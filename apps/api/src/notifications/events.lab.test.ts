@@ -129,7 +129,9 @@ describe('two replicas tell once of', () => {
   it('a cluster that is unreachable, and of its return', async () => {
     const keyed = await listen('keyed', { keys: ['nothing'], events: ['cluster.unreachable'] });
     await proxy.refuse();
-    expect(await groupOf('cluster.unreachable')).toMatchObject({ cluster: 'prod' });
+    const outage = await groupOf('cluster.unreachable');
+    expect(outage).toMatchObject({ cluster: 'prod', examples: [{ detail: { params: { server: 'prod' } } }] });
+    expect(JSON.stringify(outage)).not.toContain(new URL(proxy.url).host);
     await proxy.heal();
     await groupOf('cluster.recovered');
     await eventually(() =>

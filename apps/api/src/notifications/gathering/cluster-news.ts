@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { reason } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
 import { ClusterDirectory, type ClusterEntry } from '../../clusters/cluster-directory';
+import { faultFor } from '../../clusters/connection-details';
 import { NotificationSettings } from '../notification-settings';
 import { newsworthyTypes, noticesOfChange } from './change-notices';
 import { batchSize, NoticeBoard } from './notice-board';
@@ -86,7 +87,8 @@ export class ClusterNews {
           at: new Date(),
           title: reason(outageAnnounced ? 'notice_recovered' : 'notice_unreachable', { since }),
           subject: null,
-          detail: outageAnnounced ? null : cluster.error,
+          // A channel's readers need not be admins, so it gets no address and no plugin's output.
+          detail: outageAnnounced ? null : cluster.error && faultFor({ name: cluster.name }, cluster.error),
         },
       ]);
     });
