@@ -60,9 +60,9 @@ export function sightOf(actor: Actor, clusterName: string, rule: RoleRule = 'rea
 }
 
 /** Whether no cluster or namespace, present or future, is hidden from the actor. */
-export function seesEverything(actor: Actor): boolean {
-  const isUnlimited = (patterns: readonly string[] = ['*']): boolean => patterns.includes('*');
-  return grantSetsOf(actor, 'read').every((grants) =>
-    grants.some(({ clusters, namespaces }) => isUnlimited(clusters) && isUnlimited(namespaces)),
+export function seesEverything(actor: Actor, rule: RoleRule = 'read'): boolean {
+  // Only a pattern that matches every name matches the empty one.
+  return grantSetsOf(actor, rule).every((grants) =>
+    grants.some(({ clusters, namespaces }) => inScope(clusters, '') && inScope(namespaces, '')),
   );
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { BackupError, Database, Prisma, type BackupSummary, type RestoreSummary } from '@taintdeck/store';
+import { BackupError, Database, type BackupSummary, type RestoreSummary } from '@taintdeck/store';
 import { z } from 'zod';
 import { AccessLog } from '../access/access-log';
-import { sealedColumns } from '../access/recovery/sealed-columns';
+import { sealedColumns, sealedValues } from '../access/recovery/sealed-columns';
 import { operator, refuseMissingDatabase, type Installation } from '../access/recovery/with-database';
 import { ConfigError, databaseUrl, longSecret, readEnvironment } from '../server/config';
 import { SecretBox, secretKeyIn } from '../server/secret-box';
@@ -74,11 +74,9 @@ async function trySecrets(
 ): Promise<Pick<Restored, 'secrets' | 'lockedSecrets'>> {
   const box = key === null ? null : new SecretBox(key);
   const opened: boolean[] = [];
-  for (const { table, column, owner } of sealedColumns) {
-    const rows = await prisma.$queryRaw<{ owner: string; sealed: string }[]>(
-      Prisma.raw(`SELECT ${owner} AS owner, ${column} AS sealed FROM ${table} WHERE ${column} IS NOT NULL`),
-    );
-    for (const row of rows) opened.push(typeof box?.open(row.sealed, row.owner) === 'string');
+  for (const place of sealedColumns) {
+    for (const row of await sealedValues(prisma, place))
+      opened.push(typeof box?.open(row.sealed, row.owner) === 'string');
   }
   return { secrets: opened.length, lockedSecrets: opened.filter((one) => !one).length };
 }

@@ -1,7 +1,6 @@
 import type { Prisma, Transaction } from '@taintdeck/store';
 import type { Actor } from '../actor';
-import { grantSetsOf, sightOf } from '../sight';
-import { inScope } from '../wildcard';
+import { seesEverything, sightOf } from '../sight';
 
 /** Outside their details, these name nothing but people, groups and tokens. */
 const aboutPeople = ['sign-', 'user.', 'group.', 'token.'];
@@ -11,7 +10,7 @@ export async function visibleEntries(
   client: Transaction,
   actor: Actor,
 ): Promise<Prisma.AccessEntryWhereInput> {
-  if (auditsEverything(actor)) return {};
+  if (seesEverything(actor, 'audit')) return {};
   const places = await client.accessEntry.groupBy({ by: ['cluster', 'namespace'] });
   return {
     OR: [
@@ -28,12 +27,6 @@ export function seesDetails(
   actor: Actor,
   { cluster, namespace }: { readonly cluster: string | null; readonly namespace: string | null },
 ): boolean {
-  if (cluster === null) return auditsEverything(actor);
+  if (cluster === null) return seesEverything(actor, 'audit');
   return namespace !== null || sightOf(actor, cluster, 'audit')?.everything === true;
-}
-
-function auditsEverything(actor: Actor): boolean {
-  return grantSetsOf(actor, 'audit').every((grants) =>
-    grants.some(({ clusters, namespaces }) => inScope(clusters, '') && inScope(namespaces, '')),
-  );
 }

@@ -5,7 +5,7 @@ import { Prisma, type Database } from '@taintdeck/store';
 import { ConfigError } from '../../server/config';
 import { AccessLog } from '../access-log';
 import { KeyRing, previousKeyFile } from './key-ring';
-import { sealedColumns } from './sealed-columns';
+import { sealedColumns, sealedValues } from './sealed-columns';
 import { operator, withDatabase, type Installation } from './with-database';
 
 export interface Rotation {
@@ -42,8 +42,7 @@ async function reseal({ prisma }: Database, keys: KeyRing): Promise<Omit<Rotatio
   const unreadable: string[] = [];
   for (const place of sealedColumns) {
     const [table, column] = [Prisma.raw(place.table), Prisma.raw(place.column)];
-    const rows = await prisma.$queryRaw<{ owner: string; sealed: string }[]>`
-      SELECT ${Prisma.raw(place.owner)} AS owner, ${column} AS sealed FROM ${table} WHERE ${column} IS NOT NULL`;
+    const rows = await sealedValues(prisma, place);
     for (const { owner, sealed } of rows.filter((row) => !keys.isCurrent(row.sealed, row.owner))) {
       const secret = keys.open(sealed, owner);
       if (secret === null) unreadable.push(`${place.table}.${place.column} of ${owner}`);

@@ -1,3 +1,5 @@
+import { Prisma, type Transaction } from '@taintdeck/store';
+
 export interface SealedColumn {
   readonly table: string;
   readonly column: string;
@@ -13,3 +15,12 @@ export const sealedColumns: readonly SealedColumn[] = [
   { table: 'notification_channels', column: 'secret', owner: 'id' },
   { table: 'notification_channels', column: 'previous_secret', owner: 'id' },
 ];
+
+export function sealedValues(
+  client: Transaction,
+  { table, column, owner }: SealedColumn,
+): Promise<{ owner: string; sealed: string }[]> {
+  return client.$queryRaw(
+    Prisma.raw(`SELECT ${owner} AS owner, ${column} AS sealed FROM ${table} WHERE ${column} IS NOT NULL`),
+  );
+}

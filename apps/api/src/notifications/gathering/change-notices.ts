@@ -1,12 +1,11 @@
+import { describeChange } from '@taintdeck/contract';
 import {
   formatTaint,
-  formatToleration,
   knownTaint,
   reason,
   taintsMissingFrom,
   type Reason,
   type Taint,
-  type Toleration,
 } from '@taintdeck/scheduling';
 import type { rows } from '@taintdeck/store';
 import type { EvictedPod } from '../../collector/eviction-tracker';
@@ -39,15 +38,12 @@ function describe(change: rows.Change): Pick<Notice, 'keys' | 'title' | 'detail'
   if (type === 'cordon')
     return { keys, title: reason(change.after ? 'notice_cordoned' : 'notice_uncordoned'), detail: null };
   if (type === 'tolerations') {
-    const texts = (list: unknown): string[] => (list as Toleration[]).map(formatToleration);
-    const [before, after] = [texts(change.before), texts(change.after)];
+    const subject = { kind: change.subjectKind, namespace: change.namespace, name: change.name };
+    const { added, removed } = describeChange({ subject, before: change.before, after: change.after });
     return {
       keys,
       title: reason('notice_tolerations', { keys: listOf(keys) }),
-      detail: difference(
-        after.filter((text) => !before.includes(text)),
-        before.filter((text) => !after.includes(text)),
-      ),
+      detail: difference(added, removed),
     };
   }
   const [before, after] = [deliberate(change.before), deliberate(change.after)];
