@@ -1,10 +1,16 @@
+import { renderReason } from '@taintdeck/contract';
+import { ManifestError } from '@taintdeck/manifests';
 import { InvalidInput } from '@taintdeck/scheduling';
 import { CommanderError } from 'commander';
+import { printable } from './terminal/printable';
 
 /** Bad usage, or input that cannot be read or is invalid. */
 export class UsageError extends Error {}
 
-export function exitStatusOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  return error instanceof UsageError || error instanceof InvalidInput ? 2 : 1;
+/** The exit status, and what to say. Commander has printed its own message. */
+export function failureOf(error: unknown): { status: number; message: string | null } {
+  if (error instanceof CommanderError) return { status: error.exitCode === 0 ? 0 : 2, message: null };
+  if (error instanceof ManifestError || error instanceof InvalidInput)
+    return { status: 2, message: printable(renderReason(error.reason)) };
+  return { status: error instanceof UsageError ? 2 : 1, message: printable((error as Error).message) };
 }

@@ -1,11 +1,15 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { registerApprovalRules } from './access/approval-rules-command';
+import { registerGroups } from './access/groups-command';
+import { registerTokens } from './access/tokens-command';
+import { registerUsers } from './access/users-command';
 import { registerCheck } from './check/check-command';
 import { registerClusters } from './clusters/clusters-command';
 import { registerAdmin } from './admin/admin-command';
 import { registerBackup } from './evidence/backup-command';
-import { exitStatusOf } from './exit-status';
+import { failureOf } from './failure';
 import { registerExplain } from './explain/explain-command';
 import { registerHistory } from './history/history-command';
 import { registerFindings } from './findings/findings-command';
@@ -31,13 +35,17 @@ registerExplain(program);
 registerFindings(program);
 registerRules(program);
 registerHistory(program);
+registerTokens(program);
+registerUsers(program);
+registerGroups(program);
+registerApprovalRules(program);
 registerAdmin(program);
 registerBackup(program);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  // Commander has printed its own message.
-  if (!(error instanceof CommanderError)) console.error(`taintdeck: ${(error as Error).message}`);
-  process.exitCode = exitStatusOf(error);
+  const { status, message } = failureOf(error);
+  if (message !== null) console.error(`taintdeck: ${message}`);
+  process.exitCode = status;
 }

@@ -1,17 +1,9 @@
-import type { HarmCounts, PlanInput, PlanSnippet } from '@taintdeck/contract';
+import type { HarmCounts, PlanInput, PlanSnippet, planStatuses } from '@taintdeck/contract';
 import type { ClusterImpact, HarmGrowth, Labels, Reason, Subject } from '@taintdeck/scheduling';
 import type { Facets } from '../collector/facets';
 import type { Intent } from './intent/intent';
 
-export type PlanStatus =
-  | 'planned'
-  | 'awaiting_approval'
-  | 'applying'
-  | 'applied'
-  | 'partly_applied'
-  | 'failed'
-  | 'stale'
-  | 'cancelled';
+export type PlanStatus = (typeof planStatuses)[number];
 
 export type StepStatus = 'pending' | 'applied' | 'unchanged' | 'conflict' | 'failed' | 'skipped';
 

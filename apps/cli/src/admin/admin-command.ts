@@ -53,6 +53,6 @@ async function rotateKey({ dataDir }: AdminOptions): Promise<void> {
   console.error(`Secrets encrypted under the new key: ${resealed}.`);
   if (keyFile !== null) console.error(`The new key is in ${keyFile}.`);
   if (unreadable.length > 0)
-    throw new Error(`Neither key opens these, so they are unchanged:\n${unreadable.join('\n')}`);
+    throw new Error(`Neither key opens these, so they are unchanged: ${unreadable.join(', ')}.`);
   if (keyFile === null) console.error('TAINTDECK_PREVIOUS_SECRET_KEY is no longer needed.');
 }

@@ -1,15 +1,7 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { outputOption } from '../client/output';
+import { repeated, oneSelector } from '../input/options';
 import type { CheckOptions } from './run-check';
-
-const repeated = (value: string, earlier: readonly string[] | undefined): string[] => [
-  ...(earlier ?? []),
-  value,
-];
-
-function once(value: string, earlier: string | undefined): string {
-  if (earlier !== undefined) throw new InvalidArgumentError('Give it once, with commas between its terms.');
-  return value;
-}
 
 const examples = `
 Examples:
@@ -34,9 +26,7 @@ export function registerCheck(program: Command): void {
       repeated,
     )
     .option('-R, --recursive', 'read subdirectories too')
-    .addOption(
-      new Option('-o, --output <format>', 'what to print').choices(['table', 'json']).default('table'),
-    )
+    .addOption(outputOption())
     .addOption(
       new Option('--fail-on <severity>', 'exit with 1 on a finding this severe or worse').choices([
         'error',
@@ -47,7 +37,7 @@ export function registerCheck(program: Command): void {
     .option('--comparison-operators', 'let Gt and Lt tolerations match, as their feature gate does')
     .option('--taint <spec>', 'preview a change: k=v:Effect, k:Effect, k:Effect- or k-; repeats', repeated)
     .option('--node <name>', 'a node for --taint; repeats', repeated)
-    .option('-l, --selector <selector>', 'the nodes for --taint, by label', once)
+    .option('-l, --selector <selector>', 'the nodes for --taint, by label', oneSelector)
     .option('--all', 'every node, for --taint')
     .option('--overwrite', 'let --taint replace the value of the same key and effect')
     .addHelpText('after', examples)

@@ -7,7 +7,7 @@ import {
   type NodeGroup,
   type Workload,
 } from '@taintdeck/scheduling';
-import { foldedTable, table, type Row } from '../terminal/table';
+import { foldedTable, headerRow, table, type Row } from '../terminal/table';
 import type { Line, Span } from '../terminal/terminal';
 import { looks } from '../terminal/verdict-sentences';
 import { duration, someOf } from '../terminal/wording';
@@ -42,10 +42,8 @@ export function groupLines(columns: readonly Column[]): Line[] {
       ...marks.slice(1).map((mark) => ['', '', mark]),
     ];
   });
-  return table([header('GROUP', 'NODES', 'TAINTS'), ...rows]);
+  return table([headerRow('GROUP', 'NODES', 'TAINTS'), ...rows]);
 }
-
-const header = (...texts: string[]): Row => texts.map((text) => ({ text, tone: 'bold' }));
 
 function cell(parts: readonly GroupVerdict[], size: number, pods: number): Span | string {
   const [best] = parts.some(({ verdict }) => verdict.schedulable)
@@ -82,7 +80,7 @@ export function* matrixLines(
     return [`${workload.namespace}/${workload.name}`, { text: workload.kind, tone: 'dim' }, ...cells];
   };
   const heads = columns.map(({ label, group }) => `${label} ×${group.nodes.length}`);
-  yield* foldedTable([header('WORKLOAD', 'KIND', ...heads), ...state.workloads.map(row)], 2, width);
+  yield* foldedTable([headerRow('WORKLOAD', 'KIND', ...heads), ...state.workloads.map(row)], 2, width);
   yield '';
   yield [
     {

@@ -1,13 +1,12 @@
 import { renderReason } from '@taintdeck/contract';
-import { ManifestError, readManifests } from '@taintdeck/manifests';
-import { findingsOf, InvalidInput, severities, stateOf } from '@taintdeck/scheduling';
-import { UsageError } from '../exit-status';
-import { printable } from '../terminal/printable';
+import { readManifests } from '@taintdeck/manifests';
+import { findingsOf, severities, stateOf } from '@taintdeck/scheduling';
+import { UsageError } from '../failure';
 import { Terminal } from '../terminal/terminal';
 import { counted } from '../terminal/wording';
 import { previewOf } from './preview';
 import { reportJson, reportLines, type Report } from './report';
-import { sourcesOf } from './sources';
+import { sourcesOf } from '../input/sources';
 import { taintChangeOf, type TaintFlags } from './taint-change';
 
 export interface CheckOptions extends TaintFlags {
@@ -34,15 +33,9 @@ async function reportOf(options: CheckOptions): Promise<Report> {
   return { state, findings: findingsOf(state, { now }), notes, preview };
 }
 
-function asUsageError(error: unknown): never {
-  if (error instanceof UsageError) throw new UsageError(printable(error.message));
-  const refused = error instanceof ManifestError || error instanceof InvalidInput;
-  throw refused ? new UsageError(printable(renderReason(error.reason))) : error;
-}
-
 /** Returns the exit status. */
 export async function runCheck(options: CheckOptions): Promise<number> {
-  const report = await reportOf(options).catch(asUsageError);
+  const report = await reportOf(options);
   const [output, messages] = [new Terminal(process.stdout), new Terminal(process.stderr)];
   if (options.output === 'json') await output.write(reportJson(report));
   else await output.print(reportLines(report, output.width));

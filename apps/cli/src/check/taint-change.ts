@@ -9,7 +9,7 @@ import {
   type NodeEdit,
   type NodeRecord,
 } from '@taintdeck/scheduling';
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
 
 export interface TaintFlags {
   readonly taint?: readonly string[];

@@ -1,5 +1,5 @@
 import { ApiClient, maxPageSize, type Page } from '@taintdeck/contract';
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
 
 export const connectionHelp = `
 Environment:

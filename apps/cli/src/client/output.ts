@@ -10,10 +10,6 @@ export function outputOption(): Option {
   return new Option('-o, --output <format>', 'how to print it').choices(['table', 'json']).default('table');
 }
 
-export function repeated(value: string, earlier: readonly string[] | undefined): string[] {
-  return [...(earlier ?? []), value];
-}
-
 /** JSON is the API's own reply, so that a script can move between the two. */
 export function printReply(
   { output }: OutputOptions,
@@ -26,8 +22,4 @@ export function printReply(
 
 export function printNotes(lines: readonly Line[]): Promise<void> {
   return new Terminal(process.stderr).print(lines);
-}
-
-export function headerRow(...names: string[]): { text: string; tone: 'bold' }[] {
-  return names.map((text) => ({ text, tone: 'bold' }));
 }

@@ -48,7 +48,10 @@ describe('taintdeck clusters and nodes', () => {
     ['nodes', { TAINTDECK_TOKEN: '' }, 2, 'Set TAINTDECK_TOKEN'],
     ['nodes --at yesterday', {}, 2, 'Write an instant'],
     ['nodes -o xml', {}, 2, 'table, json'],
-    ['clusters snapshot site -f missing.yaml', {}, 2, 'missing.yaml cannot be read'],
+    ['clusters snapshot site -f missing.yaml', {}, 2, 'missing.yaml: No such file'],
+    ['clusters snapshot site -f .', {}, 2, 'This is a directory'],
+    ['clusters snapshot site -f a.yaml -f b.yaml', {}, 2, 'Give one file'],
+    ['clusters lst', {}, 2, 'clusters has no command "lst". It has list, add, snapshot, remove.'],
     ['clusters snapshot site -f -', { input: 'kind: ConfigMap\napiVersion: v1\n' }, 2, 'no Node'],
   ])('answers `%s` with %j by status %i and the cause', async (line, options, status, cause) => {
     expect(await run(line, options)).toEqual({ status, stdout: '', stderr: expect.stringContaining(cause) });

@@ -1,6 +1,3 @@
-import { openAsBlob } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import {
   addCluster,
   ApiError,
@@ -11,16 +8,11 @@ import {
 } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
-import {
-  headerRow,
-  outputOption,
-  printNotes,
-  printReply,
-  repeated,
-  type OutputOptions,
-} from '../client/output';
-import { UsageError } from '../exit-status';
-import { table } from '../terminal/table';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { UsageError } from '../failure';
+import { repeated, oneSelector, oneFile, listCommand } from '../input/options';
+import { blobOf, oneSource, textOf } from '../input/sources';
+import { headerRow, table } from '../terminal/table';
 import type { Line, Tone } from '../terminal/terminal';
 import { duration } from '../terminal/wording';
 
@@ -41,16 +33,14 @@ Examples:
   kubectl get nodes,pods,deploy,sts,ds,rs,jobs,cronjobs,pdb -A -o json | taintdeck clusters snapshot site-a -f -
 ${connectionHelp}`,
   );
-  clusters
-    .command('list', { isDefault: true })
-    .description('list clusters with their status')
-    .option('-l, --selector <selector>', 'by the labels of clusters')
+  listCommand(clusters, 'list clusters with their status')
+    .option('-l, --selector <selector>', 'by the labels of clusters', oneSelector)
     .addOption(outputOption())
     .action(list);
   clusters
     .command('add <name>')
     .description('add a cluster from a kubeconfig with inline credentials')
-    .requiredOption('--kubeconfig <file>', 'the kubeconfig, or - for standard input')
+    .requiredOption('--kubeconfig <file>', 'the kubeconfig, or - for standard input', oneFile)
     .option('--context <name>', 'its context (default: the current one)')
     .option('--label <key=value>', 'a label for the cluster; repeats', repeated)
     .addOption(outputOption())
@@ -58,7 +48,7 @@ ${connectionHelp}`,
   clusters
     .command('snapshot <name>')
     .description('create or update a read-only cluster from YAML or JSON')
-    .requiredOption('-f, --filename <file>', 'the file, or - for standard input')
+    .requiredOption('-f, --filename <file>', 'the file, or - for standard input', oneFile)
     .addOption(outputOption())
     .action(snapshot);
   clusters
@@ -88,14 +78,7 @@ async function add(
       return [key, value.join('=')];
     }),
   );
-  const bytes = await unlessUnreadable(
-    options.kubeconfig,
-    options.kubeconfig === '-' ? buffer(process.stdin) : readFile(options.kubeconfig),
-  );
-  // PowerShell's redirection writes UTF-16.
-  const kubeconfig = new TextDecoder(bytes[0] === 0xff || bytes[1] === 0 ? 'utf-16le' : 'utf-8').decode(
-    bytes,
-  );
+  const kubeconfig = await textOf(await oneSource(options.kubeconfig));
   const cluster = await connect().call(addCluster, {
     body: { name, kubeconfig, context: options.context, labels },
   });
@@ -103,12 +86,7 @@ async function add(
 }
 
 async function snapshot(name: string, options: OutputOptions & { filename: string }): Promise<void> {
-  const { filename } = options;
-  const opened =
-    filename === '-'
-      ? buffer(process.stdin).then((bytes) => new Blob([bytes]))
-      : Promise.resolve(filename).then(openAsBlob);
-  const file = await unlessUnreadable(filename, opened);
+  const file = await blobOf(options.filename);
   const cluster = await connect()
     .call(putSnapshot, { params: { name }, file })
     .catch((error: unknown) => {
@@ -117,12 +95,6 @@ async function snapshot(name: string, options: OutputOptions & { filename: strin
     });
   await printNotes(cluster.notes.map(({ message }) => message));
   await printReply(options, cluster, () => clusterLines([cluster]));
-}
-
-function unlessUnreadable<Content>(file: string, reading: Promise<Content>): Promise<Content> {
-  return reading.catch((error: unknown) => {
-    throw new UsageError(`${file} cannot be read: ${(error as Error).message}`);
-  });
 }
 
 function clusterLines(clusters: readonly Cluster[]): Line[] {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync, statSync } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { withApi } from '../admin/with-api';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
+import { oneSource } from '../input/sources';
 import { assetsDirectory, dataDirectoryOption } from '../installation';
 import { counted } from '../terminal/wording';
 
@@ -77,10 +78,10 @@ async function save(file: Readable, path: string): Promise<void> {
 }
 
 async function restore(path: string, { dataDir, ...output }: DatabaseOptions & OutputOptions): Promise<void> {
-  const file = path === '-' ? process.stdin : await openBackup(path);
+  const file = await oneSource(path);
   const restored = await withApi((api) =>
-    api.restore({ dataDirectory: dataDir, assetsDirectory: assetsDirectory() }, file),
-  ).finally(() => file.destroy());
+    api.restore({ dataDirectory: dataDir, assetsDirectory: assetsDirectory() }, file.bytes),
+  ).finally(() => path === '-' && process.stdin.destroy());
   const { rows, tables, createdAt, migrations, foreignTables, secrets, lockedSecrets, keyFile } = restored;
   await printReply(output, restored, () => [
     `Restored ${counted(rows, 'row')} of ${counted(tables, 'table')}, as of ${createdAt}.`,
@@ -95,15 +96,4 @@ async function restore(path: string, { dataDir, ...output }: DatabaseOptions & O
     `Before you start the server, set TAINTDECK_SECRET_KEY to that key${keyFile === null ? '' : `, or copy it to ${keyFile}`}.`,
     'An embedded database keeps it in the file secret-key of its data directory. If it is lost, enter the credentials again.',
   ]);
-}
-
-async function openBackup(path: string): Promise<Readable> {
-  const handle = await open(path).catch((error: unknown) => {
-    throw new UsageError(
-      `${path} cannot be read: ${(error as NodeJS.ErrnoException).code ?? String(error)}.`,
-    );
-  });
-  if (!(await handle.stat()).isDirectory()) return handle.createReadStream();
-  await handle.close();
-  throw new UsageError(`${path} is a directory. Name the file that \`taintdeck backup\` wrote.`);
 }

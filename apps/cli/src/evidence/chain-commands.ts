@@ -1,8 +1,9 @@
 import { exportChainHeads, verifyHistory, type ChainVerdict } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { connect, connectionHelp } from '../client/connect';
-import { headerRow, outputOption, printReply, repeated, type OutputOptions } from '../client/output';
-import { table, type Row } from '../terminal/table';
+import { outputOption, printReply, type OutputOptions } from '../client/output';
+import { repeated } from '../input/options';
+import { headerRow, table, type Row } from '../terminal/table';
 import { counted } from '../terminal/wording';
 import { readHeads } from './read-heads';
 

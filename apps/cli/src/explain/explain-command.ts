@@ -9,7 +9,8 @@ import {
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
+import { parseTime } from '../input/parse-time';
 import { someOf, subjectName } from '../terminal/wording';
 import { nodeLines, verdictLines, workloadLines } from './explanation-lines';
 import { parseTarget } from './target';
@@ -29,7 +30,7 @@ export function registerExplain(program: Command): void {
     .option('--cluster <name>', 'its cluster; needed when there are several')
     .option('-n, --namespace <name>', 'its namespace', 'default')
     .option('--node <name>', 'judge it on this node only')
-    .option('--at <time>', 'as it was at an RFC 3339 instant')
+    .option('--at <time>', 'as it was at an RFC 3339 instant, or an age such as 12h', parseTime)
     .addOption(outputOption())
     .addHelpText(
       'after',

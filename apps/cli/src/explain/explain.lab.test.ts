@@ -35,8 +35,8 @@ it('says what lets each pod onto a node', async () => {
       ?.split('\n')
       .slice(1),
   ).toEqual([
-    `  ✓ ${controlTaint}:NoSchedule is tolerated by ":NoSchedule op=Exists".`,
-    `  ✓ ${controlTaint}:NoExecute is tolerated by ":NoExecute op=Exists".`,
+    `  ✓ ${controlTaint}:NoSchedule is tolerated by ":NoSchedule op=Exists". It has no key, so it matches every key.`,
+    `  ✓ ${controlTaint}:NoExecute is tolerated by ":NoExecute op=Exists". It has no key, so it matches every key.`,
   ]);
 });
 

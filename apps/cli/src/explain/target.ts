@@ -1,4 +1,4 @@
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
 
 const shortNames = {
   Node: 'no',

@@ -2,8 +2,9 @@ import { listFindings, muteFinding, unmuteFinding, type Finding } from '@taintde
 import { findingRules, severities, type Severity } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
-import { outputOption, printNotes, printReply, repeated, type OutputOptions } from '../client/output';
-import { UsageError } from '../exit-status';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { UsageError } from '../failure';
+import { repeated, listCommand } from '../input/options';
 import { findingLines } from '../terminal/finding-lines';
 import { counted } from '../terminal/wording';
 
@@ -23,9 +24,7 @@ interface MuteOptions extends OutputOptions {
 
 export function registerFindings(program: Command): void {
   const findings = program.command('findings').description('list what is wrong across clusters, and mute it');
-  findings
-    .command('list', { isDefault: true })
-    .description('list findings, worst first (the default)')
+  listCommand(findings, 'list findings, worst first')
     .option('--cluster <name>', 'only this cluster; repeats', repeated)
     .option('-n, --namespace <name>', 'only workloads in this namespace')
     .addOption(new Option('--severity <level>', 'only this severity').choices(severities))

@@ -1,8 +1,8 @@
-import { changeSources, type ChangeFilter } from '@taintdeck/contract';
+import { changeSources, changeTypes, type ChangeFilter } from '@taintdeck/contract';
 import { taintEffects } from '@taintdeck/scheduling';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { repeated } from '../client/output';
-import { parseTime } from '../client/parse-time';
+import { repeated, repeatedChoice } from '../input/options';
+import { parseTime } from '../input/parse-time';
 
 type Workload = Pick<ChangeFilter, 'kind' | 'namespace' | 'name'>;
 
@@ -23,7 +23,7 @@ export function withFilterOptions(command: Command): Command {
     .addOption(new Option('--effect <effect>', 'or of this effect').choices(taintEffects))
     .option('--actor <name>', 'a user, a token, or the Kubernetes user of an audit event')
     .addOption(new Option('--source <source>', 'the type of actor').choices(changeSources))
-    .option('--type <type>', 'such as taints, tolerations, cordon or gap; repeats', repeated)
+    .addOption(repeatedChoice('--type <type>', 'only this type', changeTypes))
     .option('--plan <id>', "only this plan's changes")
     .option('--since <time>', 'an RFC 3339 instant, or an age such as 12h or 7d', parseTime)
     .option('--until <time>', 'likewise', parseTime)

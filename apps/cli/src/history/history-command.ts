@@ -1,16 +1,19 @@
-import { exportChanges, listChanges, maxPageSize } from '@taintdeck/contract';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { exportChanges, getChange, listChanges, undoChange } from '@taintdeck/contract';
+import { Option, type Command } from 'commander';
 import { connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
 import { printDownload } from '../client/print-download';
 import { registerChains } from '../evidence/chain-commands';
-import { changeLines } from './change-lines';
+import { limitOption, listCommand } from '../input/options';
+import { carryOut, yesOption, type CarryOutOptions } from '../plans/carry-out';
+import { changeDetailLines, changeLines } from './change-lines';
 import { filterOf, withFilterOptions, type FilterOptions } from './filter-options';
 
 const examples = `
 Examples:
   taintdeck history --cluster prod-eu --pool gpu --since 12h --with-gaps
   taintdeck history --workload shop/web -o json
+  taintdeck history undo ID --reason "Removed by mistake"
   taintdeck history export --since 30d > history.csv
 ${connectionHelp}`;
 
@@ -19,12 +22,30 @@ export function registerHistory(program: Command): void {
     .command('history')
     .description('who changed which taint or toleration, when, and what it evicted')
     .addHelpText('after', `\nThe filters are in: taintdeck history list --help\n${examples}`);
-  withFilterOptions(history.command('list', { isDefault: true }))
-    .description('list changes, newest first (the default)')
-    .option('--limit <count>', `how many, up to ${maxPageSize}`, parseLimit, 100)
+  withFilterOptions(listCommand(history, 'list changes, newest first'))
+    .addOption(limitOption(100))
     .addOption(outputOption())
     .addHelpText('after', examples)
     .action(list);
+  history
+    .command('show <id>')
+    .description('print one change, with the whole list before and after, and every pod that it evicted')
+    .addOption(outputOption())
+    .action(async (id: string, options: OutputOptions) => {
+      const change = await connect().call(getChange, { params: { id } });
+      await printReply(options, change, () => changeDetailLines(change));
+    });
+  history
+    .command('undo <id>')
+    .description('preview and apply a plan that undoes one change, also one made with kubectl')
+    .option('--reason <text>', 'why, for history')
+    .addOption(yesOption())
+    .addOption(outputOption())
+    .action(async (id: string, options: CarryOutOptions & { reason?: string }) => {
+      const api = connect();
+      const plan = await api.call(undoChange, { params: { id }, body: { reason: options.reason } });
+      await carryOut(api, plan, 'new', options);
+    });
   withFilterOptions(history.command('export'))
     .description('write every matching change to standard output; needs the auditor role')
     .addOption(new Option('--format <format>', 'CSV or JSON Lines').choices(['csv', 'jsonl']).default('csv'))
@@ -48,10 +69,4 @@ async function list({
 
 async function exportAll({ format, ...options }: FilterOptions & { format: 'csv' | 'jsonl' }): Promise<void> {
   await printDownload(await connect().open(exportChanges, { params: { ...filterOf(options), format } }));
-}
-
-function parseLimit(text: string): number {
-  if (!/^[1-9]\d*$/.test(text) || Number(text) > maxPageSize)
-    throw new InvalidArgumentError(`Write a whole number from 1 to ${maxPageSize}.`);
-  return Number(text);
 }

@@ -1,7 +1,8 @@
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { createReadStream, openAsBlob } from 'node:fs';
+import { access, constants, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ManifestError, type ManifestSource } from '@taintdeck/manifests';
+import { blob } from 'node:stream/consumers';
+import { decodeText, ManifestError, type ManifestSource } from '@taintdeck/manifests';
 
 const manifestName = /\.(ya?ml|json)$/i;
 
@@ -46,7 +47,7 @@ export async function sourcesOf(paths: readonly string[], recursive: boolean): P
   const sources: ManifestSource[] = [];
   for (const path of new Set(paths)) {
     if (path === '-') {
-      sources.push(source('stdin', () => process.stdin));
+      sources.push(await oneSource(path));
       continue;
     }
     const files = (await about(path, stat(path))).isDirectory() ? await filesIn(path, recursive) : [path];
@@ -55,4 +56,28 @@ export async function sourcesOf(paths: readonly string[], recursive: boolean): P
     sources.push(...files.map((file) => source(file, () => createReadStream(file))));
   }
   return sources;
+}
+
+/** For a flag that takes one file, or - for standard input. */
+export async function oneSource(path: string): Promise<ManifestSource> {
+  if (path === '-') return source('stdin', () => process.stdin);
+  if ((await about(path, stat(path))).isDirectory()) throw unreadable(path, { code: 'EISDIR' });
+  await about(path, access(path, constants.R_OK));
+  return source(path, () => createReadStream(path));
+}
+
+/** A file on disk is sent without being held in memory; a pipe has no size, so it is read first. */
+export async function blobOf(path: string): Promise<Blob> {
+  const { bytes } = await oneSource(path);
+  return path !== '-' && (await stat(path)).isFile() ? openAsBlob(path) : blob(bytes);
+}
+
+export async function textOf({ name: file, bytes }: ManifestSource, megabytes = 1): Promise<string> {
+  let text = '';
+  for await (const part of decodeText(file, bytes)) {
+    text += part;
+    if (text.length > megabytes * 1_000_000)
+      throw new ManifestError({ code: 'manifest_file_too_large', params: { file, megabytes } });
+  }
+  return text;
 }

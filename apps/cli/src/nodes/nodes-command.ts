@@ -2,16 +2,10 @@ import { listClusters, listNodes, type Node } from '@taintdeck/contract';
 import { formatTaint } from '@taintdeck/scheduling';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
-import {
-  headerRow,
-  outputOption,
-  printNotes,
-  printReply,
-  repeated,
-  type OutputOptions,
-} from '../client/output';
-import { parseTime } from '../client/parse-time';
-import { table } from '../terminal/table';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { repeated, oneSelector } from '../input/options';
+import { parseTime } from '../input/parse-time';
+import { headerRow, table } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
 
 interface NodesOptions extends OutputOptions {
@@ -28,7 +22,7 @@ export function registerNodes(program: Command): void {
     .command('nodes')
     .description('list nodes and their taints across clusters')
     .option('--cluster <name>', 'only this cluster; repeats', repeated)
-    .option('-l, --selector <selector>', 'by the labels of nodes')
+    .option('-l, --selector <selector>', 'by the labels of nodes', oneSelector)
     .option('--pool <name>', 'only this pool')
     .option('--key <key>', 'only nodes with a taint of this key')
     .option('--tainted', 'only nodes with some taint')

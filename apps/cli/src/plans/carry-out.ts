@@ -4,7 +4,7 @@ import { serverUrl } from '../client/connect';
 import { printNotes, printReply, type OutputOptions } from '../client/output';
 import { confirmed } from './confirm';
 import { follow } from './follow';
-import { previewLines, resultLines } from './plan-lines';
+import { previewLines, resultLines, snippetLines } from './plan-lines';
 
 export interface CarryOutOptions extends OutputOptions {
   readonly yes?: boolean;
@@ -48,7 +48,9 @@ export async function carryOut(
       if (!(error instanceof ApiError && shownByThePlan.includes(error.reason.code))) throw error;
     });
   const ended = await follow(api, plan.id);
-  await printReply(options, ended, () => resultLines(ended));
+  // Snippets are long, and would push the harm off the screen before the question.
+  const snippets = ended.status === 'applied' ? snippetLines(ended) : [];
+  await printReply(options, ended, () => [...snippets, ...resultLines(ended)]);
   if (ended.status === 'applied') return;
   const next = nextSteps.get(ended.status);
   await printNotes([`${serverUrl()}/plan?id=${plan.id}`]);

@@ -7,9 +7,8 @@ import type {
   PlanWarning,
 } from '@taintdeck/contract';
 import { formatToleration, sameTolerations, type Subject, type Toleration } from '@taintdeck/scheduling';
-import { headerRow } from '../client/output';
 import { impactLines } from '../terminal/impact-lines';
-import { table, type Row } from '../terminal/table';
+import { headerRow, section, table, type Row } from '../terminal/table';
 import type { Line, Span, Tone } from '../terminal/terminal';
 import { counted, heading, someOf, subjectName } from '../terminal/wording';
 
@@ -26,8 +25,6 @@ const tones = new Map<string, Tone>([
 ]);
 
 const toned = (text: string): Span => ({ text, tone: tones.get(text) });
-const section = (title: string, rows: readonly Row[]): Line[] =>
-  rows.length === 0 ? [] : [...heading(title), ...table(rows, '  ')];
 
 /** A taint prints as a toleration without an operator does. */
 function differenceOf({ subject, before, after, cordon }: PlanStep): string {
@@ -50,19 +47,12 @@ function warningRow({ severity, cluster, subject, count, reason }: PlanWarning):
 }
 
 export function* previewLines(preview: PlanPreview): Generator<Line> {
-  const { impact, blockers, warnings, steps, snippets, waveCount } = preview;
+  const { impact, blockers, warnings, steps, waveCount } = preview;
   yield* impactLines(impact, { showCluster: new Set(steps.map(({ cluster }) => cluster)).size > 1 });
   if (impact.observedAt !== null)
     yield* ['', [{ text: `Judged on cluster data from ${impact.observedAt}.`, tone: 'dim' }]];
   yield* section('Blockers', blockers.map(warningRow));
   yield* section('Warnings', warnings.map(warningRow));
-  for (const { purpose, title, cluster, text } of snippets) {
-    yield* heading(`${purpose === 'pool' ? 'To make it last on' : 'The patch for'} ${title} in ${cluster}`);
-    yield* text
-      .trimEnd()
-      .split('\n')
-      .map((line) => `  ${line}`);
-  }
   yield* section(
     'Changes',
     steps.map((step) => [
@@ -72,6 +62,16 @@ export function* previewLines(preview: PlanPreview): Generator<Line> {
       differenceOf(step),
     ]),
   );
+}
+
+export function* snippetLines({ snippets }: PlanPreview): Generator<Line> {
+  for (const { purpose, title, cluster, text } of snippets) {
+    yield* heading(`${purpose === 'pool' ? 'To make it last on' : 'The patch for'} ${title} in ${cluster}`);
+    yield* text
+      .trimEnd()
+      .split('\n')
+      .map((line) => `  ${line}`);
+  }
 }
 
 function growthRows({
@@ -113,7 +113,7 @@ export function progressOf({ progress: { total, ...counts } }: PlanSummary): str
 
 /** What happened, and where the plan stands. */
 export function* resultLines(plan: Plan): Generator<Line> {
-  const { id, status, steps, outcome, approval, evicted, impact, expiry, expiresAt, lateMatches } = plan;
+  const { steps, evicted, impact } = plan;
   yield* section('Grown since the preview', plan.difference.flatMap(growthRows));
   if (plan.appliedAt !== null) {
     yield* section(
@@ -129,13 +129,24 @@ export function* resultLines(plan: Plan): Generator<Line> {
     if (impact.counts.evictions + evicted.count > 0)
       yield `Pods deleted so far: ${evicted.count}, of ${impact.counts.evictions} predicted; ${evicted.unpredicted} unpredicted.`;
   }
-  yield* ['', [`Plan ${id}: `, toned(status), ` (${progressOf(plan)})`]];
+  yield* ['', ...statusLines(plan)];
+}
+
+export function* statusLines(plan: Plan): Generator<Line> {
+  const { id, status, outcome, approval, expiry, expiresAt, lateMatches } = plan;
+  yield [`Plan ${id}: `, toned(status), ` (${progressOf(plan)})`];
   if (outcome) yield outcome.message;
+  if (status === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
   if (approval)
     yield `${approval.decision} by ${approval.by.name}${approval.comment === null ? '' : `: ${approval.comment}`}`;
   if (expiry && expiresAt !== null) yield `Expiry at ${expiresAt}: ${expiry.status}`;
   if (lateMatches.length > 0)
     yield `Matched later, and not included: ${someOf(lateMatches.map(({ name }) => name))}`;
+}
+
+export function wholeLines(plan: Plan): Line[] {
+  const title = `${plan.reason} (${plan.author.name}, ${plan.createdAt})`;
+  return [title, '', ...previewLines(plan), ...snippetLines(plan), ...resultLines(plan)];
 }
 
 export function listLines(plans: readonly PlanSummary[]): Line[] {

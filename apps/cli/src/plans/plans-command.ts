@@ -5,6 +5,7 @@ import {
   extendPlan,
   getPlan,
   listPlans,
+  planStatuses,
   refreshPlan,
   rejectPlan,
   revertPlan,
@@ -13,16 +14,19 @@ import {
 } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { connect, connectionHelp } from '../client/connect';
-import { outputOption, printNotes, printReply, repeated, type OutputOptions } from '../client/output';
-import { instantAfter, secondsIn } from '../client/parse-time';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { repeated, repeatedChoice, oneFile, limitOption, listCommand } from '../input/options';
+import { instantAfter, secondsIn } from '../input/parse-time';
 import { carryOut, yesOption, type CarryOutOptions } from './carry-out';
-import { listLines, previewLines, resultLines } from './plan-lines';
+import { listLines, statusLines, wholeLines } from './plan-lines';
+import { readPlanFile } from './read-plan-file';
+import { submit, type SubmitOptions } from './submit';
 
 interface ListOptions extends OutputOptions {
   readonly cluster?: string[];
   readonly status?: string[];
   readonly inbox?: boolean;
-  readonly limit: string;
+  readonly limit: number;
 }
 
 interface PlanOptions extends CarryOutOptions {
@@ -37,37 +41,46 @@ type Call = (api: ApiClient, params: { id: string }, options: PlanOptions) => Pr
 const read: Call = (api, params) => api.call(getPlan, { params });
 
 export function registerPlans(program: Command): void {
-  const plans = program.command('plans').description('list, approve, apply and revert plans');
+  const plans = program.command('plans').description('list, make, approve, apply and revert plans');
   plans.addHelpText(
     'afterAll',
     `
 Examples:
   taintdeck plans --inbox
+  taintdeck plans create -f plan.yaml --dry-run
   taintdeck plans show ID
   taintdeck plans approve ID --comment "Agreed with the ML team"
   taintdeck plans revert ID --yes
 ${connectionHelp}`,
   );
-  plans
-    .command('list', { isDefault: true })
-    .description('list plans, newest first')
+  listCommand(plans, 'list plans, newest first')
     .option('--cluster <name>', 'only this cluster; repeats', repeated)
-    .option('--status <status>', 'only this status; repeats', repeated)
+    .addOption(repeatedChoice('--status <status>', 'only this status', planStatuses))
     .option('--inbox', 'only those that you could approve now')
-    .option('--limit <count>', 'at most this many, up to 1000', '50')
+    .addOption(limitOption(50))
     .addOption(outputOption())
     .action(list);
+  plans
+    .command('create')
+    .description('preview and apply any plan, such as one of tolerations or cordons, from a file')
+    .requiredOption(
+      '-f, --filename <file>',
+      'the body of POST /plans as YAML or JSON, or - for standard input',
+      oneFile,
+    )
+    .option('--dry-run', 'print the preview, and store nothing')
+    .addOption(yesOption())
+    .addOption(outputOption())
+    .action(async (options: SubmitOptions & { filename: string }) =>
+      submit(await readPlanFile(options.filename), options),
+    );
 
   const onPlan = (name: string, description: string): Command =>
     plans.command(`${name} <id>`).description(description).addOption(outputOption());
   const printing = (name: string, description: string, call: Call): Command =>
     onPlan(name, description).action(async (id: string, options: PlanOptions) => {
       const plan = await call(connect(), { id }, options);
-      const preview =
-        name === 'show'
-          ? [`${plan.reason} (${plan.author.name}, ${plan.createdAt})`, '', ...previewLines(plan)]
-          : [];
-      await printReply(options, plan, () => [...preview, ...resultLines(plan)]);
+      await printReply(options, plan, () => (name === 'show' ? wholeLines(plan) : statusLines(plan)));
     });
   const applying = (name: string, description: string, call: Call): Command =>
     onPlan(name, description)
@@ -124,7 +137,7 @@ async function list({
   output,
 }: ListOptions): Promise<void> {
   const reply = await connect().call(listPlans, {
-    params: { clusters, status, awaitingMyApproval, limit: Number(limit) },
+    params: { clusters, status, awaitingMyApproval, limit },
   });
   await printReply({ output }, reply, () => listLines(reply.items));
   if (reply.nextCursor !== null) await printNotes(['There are older plans. Raise --limit, or add a filter.']);

@@ -111,8 +111,9 @@ test('a stale plan prints the difference, and is not applied', async () => {
 });
 
 test('a plan under an approval rule waits until someone else approves it', async () => {
-  await server.call('POST', '/approval-rules', { name: 'Soft taints', effects: ['PreferNoSchedule'] });
-  const { link } = await server.call('POST', '/users', { name: 'bo', grants: [{ role: 'approver' }] });
+  await run('approval-rules add Soft --effect PreferNoSchedule');
+  await run('groups set leads --role approver --cluster e*');
+  const link = (await run('users invite bo --group leads')).stdout.trim();
   const joined = await server.request(
     'POST',
     '/invite/accept',
@@ -120,12 +121,8 @@ test('a plan under an approval rule waits until someone else approves it', async
     { token: null },
   );
   const asBo = { token: null, headers: { cookie: joined.headers.getSetCookie()[0].split(';')[0] } };
-  const { token } = await server.call(
-    'POST',
-    '/tokens',
-    { name: 'bo-cli', grants: [{ role: 'approver' }] },
-    asBo,
-  );
+  const grants = [{ role: 'approver', clusters: ['eu'] }];
+  const { token } = await server.call('POST', '/tokens', { name: 'bo-cli', grants }, asBo);
 
   const waiting = await run('taint nodes guarded slow:PreferNoSchedule --cluster eu --yes');
   const id = idIn(waiting);
@@ -137,7 +134,38 @@ test('a plan under an approval rule waits until someone else approves it', async
   expect(await taintsOf('guarded')).toEqual(['slow:PreferNoSchedule']);
 });
 
+test('a taint removed with kubectl is found and put back by a token that may edit only its key', async () => {
+  const token = (await run('tokens create gpus --role editor -l pool=gpu --key gpu/*')).stdout.trim();
+  const refused = await run('taint nodes gpu-1 other:NoSchedule --cluster eu --yes', { token });
+  expect([refused.status, refused.stderr]).toEqual([1, expect.stringContaining('other')]);
+  await plane.kubectl('taint', 'node', 'gpu-1', 'gpu/own:NoSchedule');
+  await plane.kubectl('taint', 'node', 'gpu-1', 'gpu/own-');
+  await eventually(async () => (await server.call('GET', '/changes?key=gpu/own')).items.length === 2);
+
+  const [, id] = /^(\S+) .* -gpu\/own:NoSchedule +\(outside\)/m.exec(
+    (await run('history --key gpu/own')).stdout,
+  );
+  expect((await run(`history show ${id}`)).stdout).toContain('Before\n  gpu/own:NoSchedule\n\nAfter\n  none');
+  expect((await run(`history undo ${id} --yes`, { token })).status).toBe(0);
+  expect(await taintsOf('gpu-1')).toEqual(['gpu/own:NoSchedule']);
+});
+
+test('a plan from a file edits tolerations, and a fault in the file is named', async () => {
+  const input = `reason: Run on spot
+tolerations:
+  - { clusters: [eu], kind: Deployment, namespace: shop, name: db, add: [{ key: spot, effect: NoSchedule }] }`;
+  expect((await run('plans create -f - --yes', { input })).status).toBe(0);
+  const { spec } = await plane.get('/apis/apps/v1/namespaces/shop/deployments/db');
+  expect(spec.template.spec.tolerations).toEqual([{ key: 'spot', effect: 'NoSchedule' }]);
+  expect(await run('plans create -f -', { input: input.replace('add:', 'ad:') })).toMatchObject({
+    status: 2,
+    stderr: 'taintdeck: stdin: tolerations[0]: Unrecognized key: "ad"\n',
+  });
+});
+
 test.each([
+  ['plans --status aplied', 2, 'awaiting_approval, applying, applied'],
+  ['taint nodes -l pool=gpu -l zone=a a:NoSchedule --cluster eu', 2, 'Give it once'],
   ['taint nodes gpu-1 a=b --cluster eu', 2, 'effect'],
   ['taint nodes gpu-1 --all a:NoSchedule --cluster eu', 2, '--all'],
   ['taint nodes gpu-1 a:NoSchedule', 2, '--cluster'],

@@ -1,19 +1,17 @@
-import { createPlan, previewPlan, renderReason } from '@taintdeck/contract';
-import { InvalidInput, parseKubectlTaint, type KubectlTaint } from '@taintdeck/scheduling';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { connect, connectionHelp } from '../client/connect';
-import { outputOption, printNotes, printReply, repeated } from '../client/output';
-import { instantAfter, secondsIn } from '../client/parse-time';
-import { UsageError } from '../exit-status';
-import { carryOut, yesOption, type CarryOutOptions } from './carry-out';
-import { previewLines } from './plan-lines';
+import { parseKubectlTaint } from '@taintdeck/scheduling';
+import { Option, type Command } from 'commander';
+import { connectionHelp } from '../client/connect';
+import { outputOption } from '../client/output';
+import { repeated, oneSelector, wholeNumber } from '../input/options';
+import { instantAfter, secondsIn } from '../input/parse-time';
+import { yesOption } from './carry-out';
+import { submit, type SubmitOptions } from './submit';
 
-interface TaintOptions extends CarryOutOptions {
+interface TaintOptions extends SubmitOptions {
   readonly cluster: string[];
   readonly selector?: string;
   readonly all?: boolean;
   readonly overwrite?: boolean;
-  readonly dryRun?: boolean;
   readonly reason?: string;
   readonly for?: number;
   readonly drain?: boolean;
@@ -24,11 +22,6 @@ interface TaintOptions extends CarryOutOptions {
   readonly pause?: number;
 }
 
-function count(text: string): number {
-  if (!/^\d{1,4}$/.test(text)) throw new InvalidArgumentError('Give a whole number below 10000.');
-  return Number(text);
-}
-
 export function registerTaint(program: Command): void {
   const taint = program
     .command('taint')
@@ -36,7 +29,7 @@ export function registerTaint(program: Command): void {
     .usage('nodes (NAME... | -l SELECTOR | --all) SPEC... --cluster NAME [options]')
     .argument('<words...>', '`nodes`, any names, then k=v:Effect, k:Effect, k:Effect- or k-')
     .requiredOption('--cluster <name>', 'the cluster; repeats', repeated)
-    .option('-l, --selector <selector>', 'choose nodes by their labels')
+    .option('-l, --selector <selector>', 'choose nodes by their labels', oneSelector)
     .option('--all', 'choose every node')
     .option('--overwrite', 'let a taint of the same key and effect get another value')
     .option('--dry-run', 'print the preview, and store nothing')
@@ -49,8 +42,12 @@ export function registerTaint(program: Command): void {
         .implies({ drain: true }),
     )
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
-    .option('--canary <nodes>', 'go in waves, cluster by cluster, with this many first', count)
-    .option('--wave-size <nodes>', 'go in waves of this many', count)
+    .option(
+      '--canary <nodes>',
+      'go in waves, cluster by cluster, with this many first',
+      wholeNumber(0, 10_000),
+    )
+    .option('--wave-size <nodes>', 'go in waves of this many', wholeNumber(0, 10_000))
     .option('--pause <time>', 'go in waves, with this long between them', secondsIn)
     .addOption(yesOption())
     .addOption(outputOption())
@@ -70,14 +67,6 @@ ${connectionHelp}`,
     taint.addOption(new Option(kubectls).implies({ dryRun: true }).hideHelp());
 }
 
-function read(args: readonly string[]): KubectlTaint {
-  try {
-    return parseKubectlTaint(args);
-  } catch (error) {
-    throw error instanceof InvalidInput ? new UsageError(renderReason(error.reason)) : error;
-  }
-}
-
 async function changeTaints(words: string[], options: TaintOptions): Promise<void> {
   const { cluster: clusters, overwrite, fenceFirst, canary, waveSize: size, pause: pauseSeconds } = options;
   const args = [
@@ -86,7 +75,7 @@ async function changeTaints(words: string[], options: TaintOptions): Promise<voi
     ...(options.selector === undefined ? [] : ['-l', options.selector]),
     ...(options.all ? ['--all'] : []),
   ];
-  const { nodes, selector, all, specs } = read(args);
+  const { nodes, selector, all, specs } = parseKubectlTaint(args);
   const body = {
     reason: options.reason ?? ['taintdeck', ...args].join(' ').slice(0, 500),
     taints: [
@@ -98,13 +87,5 @@ async function changeTaints(words: string[], options: TaintOptions): Promise<voi
     waves: (canary ?? size ?? pauseSeconds) === undefined ? undefined : { canary, size, pauseSeconds },
     expiresAt: options.for === undefined ? undefined : instantAfter(options.for),
   };
-  const api = connect();
-  if (!options.dryRun) return carryOut(api, await api.call(createPlan, { body }), 'new', options);
-  const preview = await api.call(previewPlan, { body });
-  await printReply(options, preview, () => previewLines(preview));
-  await printNotes([
-    '',
-    ...preview.approvalReasons.map(({ message }) => message),
-    'A dry run: nothing was changed or stored.',
-  ]);
+  await submit(body, options);
 }

@@ -2,9 +2,10 @@ import { dedicatePool, editableKinds, type BodyOf } from '@taintdeck/contract';
 import { checkPoolRule } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { connect } from '../client/connect';
-import { outputOption, printReply, repeated, type OutputOptions } from '../client/output';
-import { UsageError } from '../exit-status';
-import { savedPlanLines } from './saved-plan';
+import { outputOption, printReply, type OutputOptions } from '../client/output';
+import { UsageError } from '../failure';
+import { repeated, oneSelector } from '../input/options';
+import { savedPlanLines } from '../plans/saved-plan';
 
 interface DedicateOptions extends OutputOptions {
   readonly cluster?: string[];
@@ -24,7 +25,7 @@ export function registerDedicate(rules: Command): void {
     .addOption(
       new Option('--cluster-selector <selector>', 'in the clusters with these labels').conflicts('cluster'),
     )
-    .requiredOption('-l, --selector <selector>', "the pool, by its nodes' labels")
+    .requiredOption('-l, --selector <selector>', "the pool, by its nodes' labels", oneSelector)
     .requiredOption('--taint <spec>', 'such as dedicated=ml:NoSchedule')
     .option('--workload <kind/namespace/name>', 'give it the toleration; repeats', repeated)
     .option('--overwrite', 'replace another value of the same key and effect')

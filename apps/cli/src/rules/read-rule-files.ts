@@ -1,16 +1,8 @@
 import { renderReason } from '@taintdeck/contract';
-import {
-  decodeText,
-  ManifestError,
-  readPoolRules,
-  RuleError,
-  type ManifestSource,
-} from '@taintdeck/manifests';
+import { readPoolRules, RuleError } from '@taintdeck/manifests';
 import type { PoolRule } from '@taintdeck/scheduling';
-import { sourcesOf } from '../check/sources';
-import { UsageError } from '../exit-status';
-
-const mostCharacters = 1_000_000;
+import { sourcesOf, textOf } from '../input/sources';
+import { UsageError } from '../failure';
 
 export async function readRuleFiles(paths: readonly string[]): Promise<PoolRule[]> {
   const fileOf = new Map<string, string>();
@@ -28,17 +20,7 @@ export async function readRuleFiles(paths: readonly string[]): Promise<PoolRule[
   } catch (error) {
     if (error instanceof RuleError)
       throw new UsageError(`${error.place.file}, line ${error.place.line}: ${renderReason(error.reason)}`);
-    throw error instanceof ManifestError ? new UsageError(renderReason(error.reason)) : error;
+    throw error;
   }
   return rules;
-}
-
-async function textOf({ name: file, bytes }: ManifestSource): Promise<string> {
-  let text = '';
-  for await (const part of decodeText(file, bytes)) {
-    text += part;
-    if (text.length > mostCharacters)
-      throw new ManifestError({ code: 'rules_file_too_large', params: { file } });
-  }
-  return text;
 }

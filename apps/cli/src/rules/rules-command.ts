@@ -10,19 +10,13 @@ import {
 import { writePoolRules } from '@taintdeck/manifests';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
-import {
-  headerRow,
-  outputOption,
-  printNotes,
-  printReply,
-  repeated,
-  type OutputOptions,
-} from '../client/output';
-import { table, type Row } from '../terminal/table';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { repeated, listCommand } from '../input/options';
+import { headerRow, table, type Row } from '../terminal/table';
 import { Terminal } from '../terminal/terminal';
 import { registerDedicate } from './dedicate-command';
 import { readRuleFiles } from './read-rule-files';
-import { savedPlanLines } from './saved-plan';
+import { savedPlanLines } from '../plans/saved-plan';
 
 interface ApplyOptions extends OutputOptions {
   readonly file: string[];
@@ -34,11 +28,7 @@ export function registerRules(program: Command): void {
   const rules = program
     .command('rules')
     .description('say which taints nodes must carry, and keep that in Git');
-  rules
-    .command('list', { isDefault: true })
-    .description('list the pool rules and whether they hold (the default)')
-    .addOption(outputOption())
-    .action(list);
+  listCommand(rules, 'list the pool rules and whether they hold').addOption(outputOption()).action(list);
   rules
     .command('export')
     .description('print the pool rules as YAML')

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { UsageError } from '../exit-status';
+import { UsageError } from '../failure';
+import { repeated } from '../input/options';
 import { assetsDirectory, dataDirectoryOption } from '../installation';
 
 interface ServeOptions {
@@ -32,7 +33,7 @@ export function registerServe(program: Command): void {
     .option(
       '--kubeconfig <[name=]file>',
       'watch every context of the file, or its current one as NAME; repeats (env: TAINTDECK_KUBECONFIG)',
-      (file: string, earlier: readonly string[] | undefined) => [...(earlier ?? []), file],
+      repeated,
     )
     .addOption(
       new Option('--in-cluster <name>', "watch the pod's own cluster under this name").env(

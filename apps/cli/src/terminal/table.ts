@@ -1,4 +1,5 @@
 import type { Line, Span } from './terminal';
+import { heading } from './wording';
 
 export type Row = readonly (string | Span)[];
 
@@ -35,4 +36,13 @@ export function* foldedTable(rows: readonly Row[], pinned: number, width: number
     if (from > pinned) yield '';
     yield* table(rows.map((row) => [...row.slice(0, pinned), ...row.slice(from, to)]));
   }
+}
+
+export function headerRow(...names: string[]): Row {
+  return names.map((text) => ({ text, tone: 'bold' }));
+}
+
+/** Nothing at all without rows. */
+export function section(title: string, rows: readonly Row[]): Line[] {
+  return rows.length === 0 ? [] : [...heading(title), ...table(rows, '  ')];
 }

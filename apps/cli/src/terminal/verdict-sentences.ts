@@ -45,7 +45,11 @@ const adders = new Map([
 
 export function toleratedSentence({ taint, toleration, origin }: Match): Sentence {
   const added = origin === 'declared' ? '' : `, which ${adders.get(origin) ?? origin} adds`;
-  return ['tolerated', `${formatTaint(taint)} is tolerated by "${formatToleration(toleration)}"${added}.`];
+  const keyless = toleration.key ? '' : ' It has no key, so it matches every key.';
+  return [
+    'tolerated',
+    `${formatTaint(taint)} is tolerated by "${formatToleration(toleration)}"${added}.${keyless}`,
+  ];
 }
 
 export function blockerSentence({ type, reason, nearMiss }: Blocker): Sentence {

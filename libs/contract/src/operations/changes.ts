@@ -52,6 +52,19 @@ export const change = named(
 );
 export type Change = Shape<typeof change>;
 
+export const changeTypes = [
+  'taints',
+  'tolerations',
+  'cordon',
+  'node-added',
+  'node-removed',
+  'node-recreated',
+  'workload-added',
+  'workload-removed',
+  'baseline',
+  'gap',
+] as const;
+
 export const changeSources = ['user', 'token', 'system', 'external'] as const;
 
 export const changeFilter = z.object({

@@ -67,6 +67,17 @@ const previewFields = {
 export const planPreview = named('PlanPreview', z.object(previewFields));
 export type PlanPreview = Shape<typeof planPreview>;
 
+export const planStatuses = [
+  'planned',
+  'awaiting_approval',
+  'applying',
+  'applied',
+  'partly_applied',
+  'failed',
+  'stale',
+  'cancelled',
+] as const;
+
 export const planSummary = named(
   'PlanSummary',
   z.object({

@@ -9,11 +9,12 @@ export const manifests = {
   manifest_no_pods:
     'The input holds no pods, so the pods that this change deletes are unknown. Add the output of "kubectl get pods -A -o json".',
   manifest_unreadable:
-    '{file}: {cause, select, ENOENT {No such file or directory} EACCES {Permission denied} other {It cannot be read ({cause})}}.',
+    '{file}: {cause, select, ENOENT {No such file or directory} EISDIR {This is a directory. Name a file} EACCES {Permission denied} other {It cannot be read ({cause})}}.',
   manifest_empty_directory:
     '{file}: The directory holds no .yaml, .yml or .json file. To read its subdirectories, add --recursive.',
   manifest_compressed: '{file}: This is a compressed file. Unpack it first.',
   manifest_not_text: '{file}: This is not text in UTF-8 or UTF-16. Save it as UTF-8.',
+  manifest_file_too_large: '{file}: It is larger than the limit of {megabytes, number} MB.',
   manifest_input_too_large: '{file}: The input is larger than the limit of {mebibytes, number} MiB.',
   manifest_object_too_large: `${at}One object is larger than the limit of {mebibytes, number} MiB. A list may be larger, as JSON or as block YAML.`,
   manifest_too_many_objects: `${at}The input holds more than the limit of {limit, number} objects.`,

@@ -15,7 +15,6 @@ export const rules = {
   rule_forbidden:
     'Changing the rule {name} needs an editor grant for {key} on every node and cluster that it can cover. Name the clusters, if your grant is for some only.',
   rules_too_many: 'There can be at most {limit, number} pool rules.',
-  rules_file_too_large: '{file} is over 1 MB, which is too large for pool rules.',
   rules_file_syntax: '{file}, line {line}: this is not valid YAML. {problem}',
   rules_file_empty: '{file} holds no "rules" list. To say that there are none, write "rules: []".',
   rules_file_unknown_field: '{file}, line {line}: "{field}" is not a field here. The fields are {known}.',

@@ -10,11 +10,12 @@ export const manifests: Record<keyof typeof english, string> = {
   manifest_no_pods:
     '输入中没有 Pod，因此无法得知此变更会删除哪些 Pod。请加入 "kubectl get pods -A -o json" 的输出。',
   manifest_unreadable:
-    '{file}：{cause, select, ENOENT {文件或目录不存在} EACCES {没有读取权限} other {无法读取（{cause}）}}。',
+    '{file}：{cause, select, ENOENT {文件或目录不存在} EISDIR {这是目录，请指定文件} EACCES {没有读取权限} other {无法读取（{cause}）}}。',
   manifest_empty_directory:
     '{file}：目录中没有 .yaml、.yml 或 .json 文件。要读取子目录，请加上 --recursive。',
   manifest_compressed: '{file}：这是压缩文件，请先解压。',
   manifest_not_text: '{file}：这不是 UTF-8 或 UTF-16 文本，请另存为 UTF-8。',
+  manifest_file_too_large: '{file}：文件超过 {megabytes, number} MB 的上限。',
   manifest_input_too_large: '{file}：输入超过了 {mebibytes, number} MiB 的上限。',
   manifest_object_too_large: `${at}单个对象超过了 {mebibytes, number} MiB 的上限。JSON 或块格式 YAML 的列表可以更大。`,
   manifest_too_many_objects: `${at}输入中的对象超过了 {limit, number} 个的上限。`,

@@ -15,7 +15,6 @@ export const rules: Record<keyof typeof english, string> = {
   rule_forbidden:
     '更改规则 {name} 需要一项编辑者授权，且须在它可能涵盖的所有节点和集群上涵盖 {key}。如果你的授权只针对部分集群，请列出集群名称。',
   rules_too_many: '节点池规则最多 {limit, number} 条。',
-  rules_file_too_large: '{file} 超过 1 MB，对节点池规则来说太大了。',
   rules_file_syntax: '{file} 第 {line} 行：不是有效的 YAML。{problem}',
   rules_file_empty: '{file} 中没有“rules”列表。要表示没有规则，请写“rules: []”。',
   rules_file_unknown_field: '{file} 第 {line} 行：这里没有“{field}”字段。可用的字段有 {known}。',

@@ -1,0 +1,74 @@
+import {
+  createApprovalRule,
+  deleteApprovalRule,
+  listApprovalRules,
+  type ApprovalRule,
+} from '@taintdeck/contract';
+import { taintEffects, type TaintEffect } from '@taintdeck/scheduling';
+import type { Command } from 'commander';
+import { allPages, connect, connectionHelp } from '../client/connect';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { repeated, repeatedChoice, wholeNumber, listCommand } from '../input/options';
+import { headerRow, table } from '../terminal/table';
+import type { Line } from '../terminal/terminal';
+
+const examples = `
+Examples:
+  taintdeck approval-rules add Production --cluster 'prod-*'
+  taintdeck approval-rules add "Large evictions" --evictions-over 20
+${connectionHelp}`;
+
+interface AddOptions extends OutputOptions {
+  readonly cluster?: string[];
+  readonly effect?: TaintEffect[];
+  readonly nodesOver?: number;
+  readonly evictionsOver?: number;
+}
+
+export function registerApprovalRules(program: Command): void {
+  const rules = program
+    .command('approval-rules')
+    .description('say which plans need a second person')
+    .addHelpText('afterAll', examples);
+  listCommand(rules, 'list the approval rules')
+    .addOption(outputOption())
+    .action(async (options: OutputOptions) => {
+      const api = connect();
+      const reply = await allPages((params) => api.call(listApprovalRules, { params }));
+      await printReply(options, reply, () => ruleLines(reply.items));
+    });
+  const count = wholeNumber(0, 1_000_000);
+  rules
+    .command('add <name>')
+    .description('ask for approval of every plan that meets all the conditions given')
+    .option('--cluster <pattern>', 'it changes such a cluster, with * as a wildcard; repeats', repeated)
+    .addOption(repeatedChoice('--effect <effect>', 'it changes this effect', taintEffects))
+    .option('--nodes-over <count>', 'it changes more nodes than this', count)
+    .option('--evictions-over <count>', 'it evicts more pods than this', count)
+    .addOption(outputOption())
+    .action(async (name: string, { cluster: clusters, effect: effects, output, ...limits }: AddOptions) => {
+      const rule = await connect().call(createApprovalRule, { body: { name, clusters, effects, ...limits } });
+      await printReply({ output }, rule, () => ruleLines([rule]));
+    });
+  rules
+    .command('delete <id>')
+    .description('delete an approval rule')
+    .action(async (id: string) => {
+      await connect().call(deleteApprovalRule, { params: { id } });
+      await printNotes(['Deleted.']);
+    });
+}
+
+function ruleLines(rules: readonly ApprovalRule[]): Line[] {
+  return table([
+    headerRow('ID', 'NAME', 'CLUSTERS', 'EFFECTS', 'NODES OVER', 'EVICTIONS OVER'),
+    ...rules.map(({ id, name, clusters, effects, nodesOver, evictionsOver }) => [
+      id,
+      name,
+      clusters?.join() ?? 'all',
+      effects?.join() ?? 'all',
+      String(nodesOver ?? '-'),
+      String(evictionsOver ?? '-'),
+    ]),
+  ]);
+}
