@@ -4,7 +4,7 @@ import type { Connection } from './connection/connection';
 import { isMissing } from './connection/failures';
 import { Transport } from './connection/transport';
 import { readFingerprint } from './fingerprint';
-import { listAll } from './list';
+import { listAll } from './listing/list';
 import { editRules, readRules, type RbacRule } from './rbac';
 import { Interner, slim, type RecordOf } from './records';
 import { fields, text } from './records/fields';

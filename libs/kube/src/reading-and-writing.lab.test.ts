@@ -1,7 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as lab from '@taintdeck/lab';
+import { Transport } from './connection/transport';
 import { KubeReader, KubeWriter, rbacManifest } from './index';
+import { protobufPodPage } from './listing/list-formats';
+import { protobufOrJson } from './protobuf/envelope';
+import { createVariedPods, watchingReads } from './protobuf/varied-pods.test-kit';
+import { Interner, slim } from './records';
 import { connect, mirror, stopMirrors } from './watch/mirror.test-kit';
 
 const { eventually } = lab;
@@ -50,6 +55,40 @@ describe('reading', () => {
     ]);
     expect(await reader.podsOn('host,metadata.name=here')).toEqual([]);
     expect(await readNode('host')).toMatchObject({ fieldManager: 'kubectl-taint', ready: true });
+  });
+});
+
+describe('pods in protobuf', () => {
+  const path = '/api/v1/namespaces/varied/pods';
+  beforeAll(async () => {
+    await newNode('varied-host');
+    await createVariedPods(plane, 'varied-host');
+  });
+
+  it('give the same records as in JSON', async () => {
+    const transport = new Transport(connect(plane.kubeconfigText));
+    const body = await transport.bytes({ path, accept: protobufOrJson }).finally(() => transport.close());
+    const { items } = await plane.get(path);
+    expect(protobufPodPage(body, new Interner()).items).toEqual(
+      items.map((item) => slim('Pod', item, new Interner())),
+    );
+  });
+
+  it('are compared in every field that a record is made from', async () => {
+    const found = new Map();
+    for (const item of (await plane.get(path)).items) slim('Pod', watchingReads(item, found), new Interner());
+    expect(found.size).toBeGreaterThan(60);
+    expect([...found].filter(([, hadValue]) => !hadValue)).toEqual([]);
+  });
+
+  it('are refused in the API server’s own words', async () => {
+    const limited = new KubeReader(connect(plane.kubeconfigFor({ token: lab.limitedToken })));
+    await expect(limited.podsOn('varied-host').finally(() => limited.close())).rejects.toMatchObject({
+      reason: {
+        code: 'kube_forbidden',
+        params: { message: expect.stringContaining('cannot list resource') },
+      },
+    });
   });
 });
 

@@ -4,6 +4,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { KubeError } from '../kube-error';
+import { isProtobuf, protobufStatus } from '../protobuf/envelope';
 import { fields, type Fields } from '../records/fields';
 import { bareHost } from './address-guard';
 import { createAgent, tlsOptions } from './agent';
@@ -15,6 +16,8 @@ export interface Call {
   readonly path: string;
   readonly query?: Readonly<Record<string, string>>;
   readonly body?: { readonly type: string; readonly text: string };
+  /** JSON unless given. */
+  readonly accept?: string;
   /** How long the server may stay silent. Time that the caller spends on a chunk does not count. */
   readonly silenceSeconds?: number;
   /** How often to wait out a 429. */
@@ -41,11 +44,11 @@ export class Transport {
   constructor(private readonly connection: Connection) {}
 
   async json(call: Call): Promise<Fields> {
-    return this.parse(await this.text(call));
+    return this.parse((await this.bytes(call)).toString());
   }
 
   /** @param onStart Sees the first bytes while the rest is still on its way. */
-  async text(call: Call, onStart?: (start: Buffer) => void): Promise<string> {
+  async bytes(call: Call, onStart?: (start: Buffer) => void): Promise<Buffer> {
     return this.readAll(await this.open(call), onStart);
   }
 
@@ -61,7 +64,7 @@ export class Transport {
       if (status >= 200 && status < 300) return chunks;
 
       const wait = Math.min(Number(response.headers['retry-after']) || 1, 3600);
-      const refusal = this.refusal(status, tryParse(await this.readAll(chunks)), status === 429 ? wait : 0);
+      const refusal = this.refusal(status, statusIn(await this.readAll(chunks)), status === 429 ? wait : 0);
       if (status === 401) this.connection.discard(credentials);
       if (status === 401 && mayRenew && this.connection.trusted) mayRenew = false;
       else if (status === 429 && patience-- > 0 && wait <= longestRetryAfterSeconds) {
@@ -146,7 +149,7 @@ export class Transport {
         ...(call.body && { 'content-type': call.body.type }),
         // A compressor on the way would hold a watch's events back.
         ...(!call.query?.watch && { 'accept-encoding': 'gzip' }),
-        accept: 'application/json',
+        accept: call.accept ?? 'application/json',
         'user-agent': 'taintdeck',
       },
     });
@@ -157,7 +160,7 @@ export class Transport {
     for (const socket of Object.values(this.agent?.freeSockets ?? {}).flat()) socket?.destroy();
   }
 
-  private async readAll(chunks: AsyncGenerator<Buffer>, onStart?: (start: Buffer) => void): Promise<string> {
+  private async readAll(chunks: AsyncGenerator<Buffer>, onStart?: (start: Buffer) => void): Promise<Buffer> {
     const parts: Buffer[] = [];
     let size = 0;
     for await (const chunk of chunks) {
@@ -167,7 +170,7 @@ export class Transport {
       if (size > largestBody) throw this.notKubernetes();
       parts.push(chunk);
     }
-    return Buffer.concat(parts, size).toString();
+    return Buffer.concat(parts, size);
   }
 }
 
@@ -192,6 +195,10 @@ async function* readBody(
   } finally {
     clearTimeout(timer);
   }
+}
+
+function statusIn(body: Buffer): unknown {
+  return isProtobuf(body) ? protobufStatus(body) : tryParse(body.toString());
 }
 
 function tryParse(text: string): unknown {

@@ -1,5 +1,5 @@
 import type { LabelSelector, NodeSelectorTerm, Requirement, Taint, Toleration } from '@taintdeck/scheduling';
-import { count, fields, items, stringMap, text } from './fields';
+import { count, fields, items, stringMap, text, type Fields } from './fields';
 
 // Taints and tolerations keep fields that this release does not know. A guarded write tests against the
 // list and replaces it whole, so dropping a newer Kubernetes' field would fail the guard or erase the field.
@@ -59,6 +59,8 @@ function readRequirements(list: unknown): Requirement[] | null {
   });
 }
 
-function withoutNulls(object: object): object {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value != null));
+function withoutNulls(object: Fields): object {
+  const kept: Record<string, unknown> = {};
+  for (const key in object) if (object[key] != null && key !== '__proto__') kept[key] = object[key];
+  return kept;
 }

@@ -2,7 +2,7 @@ import { recordKinds } from '@taintdeck/scheduling';
 import type { Connection } from '../connection/connection';
 import { Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
-import { defaultPageSize } from '../list';
+import { defaultPageSize } from '../listing/list';
 import { Interner } from '../records';
 import { sameValue } from '../records/same-record';
 import { KindAuditor } from './kind-auditor';

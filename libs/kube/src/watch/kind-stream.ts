@@ -2,7 +2,7 @@ import type { RecordKind } from '@taintdeck/scheduling';
 import { Refusal } from '../connection/failures';
 import type { Call, Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
-import { currentVersion, listAll, type Listing } from '../list';
+import { currentVersion, listAll, type Listing } from '../listing/list';
 import { slim } from '../records';
 import { watchEvents } from './events';
 import { isAtLeast, Ledger } from './ledger';

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
-import type { Listing } from '../list';
+import type { Listing } from '../listing/list';
 import type { WatchListener } from './listener';
 
 /** The latest event of each object since a list was begun, by UID. */
@@ -15,6 +16,8 @@ export interface Comparison {
   readonly outdated: boolean;
   end(): void;
 }
+
+const versionsPerTurn = 10_000;
 
 /** Versions of one kind in one cluster are increasing integers. Any other form is only ever equal. */
 export function isAtLeast(version: string, other: string): boolean {
@@ -104,7 +107,10 @@ export class Ledger {
 
   private async giveList(records: ClusterRecord[], missedEvents: boolean): Promise<void> {
     const versions = new Map<string, string>();
-    for (const { uid, resourceVersion } of records) versions.set(uid, resourceVersion);
+    for (const { uid, resourceVersion } of records) {
+      versions.set(uid, resourceVersion);
+      if (versions.size % versionsPerTurn === 0) await nextTurn();
+    }
     await this.listener.onList(this.kind, records, missedEvents);
     this.versions = versions;
   }

@@ -1,0 +1,82 @@
+import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
+import type { Call, Transport } from '../connection/transport';
+import { isProtobuf, protobufOrJson } from '../protobuf/envelope';
+import { slim, type Interner, type RecordOf } from '../records';
+import { collectionPath } from '../resources';
+import { glimpseToken, jsonPage, protobufPodPage, type ListPage } from './list-formats';
+import { inOwnTurn } from './own-turn';
+
+export interface Listing<Kind extends RecordKind = RecordKind> {
+  readonly records: RecordOf<Kind>[];
+  readonly version: string;
+}
+
+interface PageInFlight {
+  readonly token: string | null;
+  readonly continueToken: Promise<string | null>;
+  readonly body: Promise<Buffer>;
+}
+
+type ListCall = Pick<Call, 'query' | 'signal' | 'silenceSeconds'>;
+
+export const defaultPageSize = 500;
+
+/**
+ * Every object of a kind, as one snapshot. Only one page is parsed at a time. Pods come as protobuf,
+ * which is cheaper for the API server to write, and in which the bulk of a pod can be skipped unread.
+ */
+export async function listAll<Kind extends RecordKind>(
+  transport: Transport,
+  kind: Kind,
+  interner: Interner,
+  call: ListCall,
+): Promise<Listing<Kind>> {
+  let accept = kind === 'Pod' ? protobufOrJson : undefined;
+  const fetchPage = (token: string | null): PageInFlight => {
+    const query = { limit: String(defaultPageSize), ...call.query, ...(token && { continue: token }) };
+    return { token, ...requestPage(transport, { ...call, path: collectionPath(kind), query, accept }) };
+  };
+  const readPage = async (body: Buffer): Promise<ListPage<ClusterRecord> | null> => {
+    if (accept && isProtobuf(body)) return inOwnTurn(() => protobufPodPage(body, interner));
+    return inOwnTurn(() => {
+      const page = jsonPage(transport, body);
+      return { ...page, items: page.items.map((item) => slim<RecordKind>(kind, item, interner)) };
+    });
+  };
+
+  const records: RecordOf<Kind>[] = [];
+  for (let next = fetchPage(null); ;) {
+    // The server prepares the next page while this one arrives and is parsed.
+    const glimpsed = await next.continueToken;
+    const ahead = glimpsed === null ? null : fetchPage(glimpsed);
+    const page = await readPage(await next.body);
+    if (page === null) {
+      accept = undefined;
+      next = fetchPage(next.token);
+      continue;
+    }
+    for (const record of page.items) records.push(record as RecordOf<Kind>);
+    if (page.continueToken === null) return { records, version: page.version };
+    next = ahead?.token === page.continueToken ? ahead : fetchPage(page.continueToken);
+  }
+}
+
+/** A version that is no older than this call. */
+export async function currentVersion(
+  transport: Transport,
+  kind: RecordKind,
+  call: ListCall,
+): Promise<string> {
+  const body = await transport.bytes({ ...call, path: collectionPath(kind), query: { limit: '1' } });
+  return jsonPage(transport, body).version;
+}
+
+function requestPage(transport: Transport, call: Call): Omit<PageInFlight, 'token'> {
+  let glimpse: (token: string | null) => void = () => undefined;
+  const continueToken = new Promise<string | null>((resolve) => (glimpse = resolve));
+  const body = transport.bytes(call, (start) => glimpse(glimpseToken(start)));
+  // This also handles the failure of a page that was fetched ahead and is never awaited.
+  const giveUp = (): void => glimpse(null);
+  body.then(giveUp, giveUp);
+  return { continueToken, body };
+}
