@@ -22,7 +22,7 @@ export function groupView({ id, name, pool, taints, unschedulable, nodes, node }
 }
 
 export function verdictView(judged: Verdict): Draft<typeof verdict> {
-  return { ...judged, fix: judged.fit === 'blocked' ? narrowestTolerations(judged) : [] };
+  return { fix: judged.fit === 'blocked' ? narrowestTolerations(judged) : [], ...judged };
 }
 
 /** Nodes that a toleration would open say more than those that the workload does not select. */

@@ -38,6 +38,10 @@ export function isWaiting(pod: PodRecord): boolean {
 
 const groupsByNodeName = new WeakMap<readonly NodeGroup[], ReadonlyMap<string, NodeGroup>>();
 
+/** A DaemonSet has a pod on every node, and is in the first rows of every matrix. */
+const podsWorthRemembering = 100;
+const tallies = new WeakMap<readonly PodRecord[], { basis: readonly unknown[]; tally: Tally }>();
+
 /** Counts pods against node groups. Pods change all the time, so it lasts for one request. */
 export class PodCensus {
   readonly groups: readonly NodeGroup[];
@@ -53,8 +57,19 @@ export class PodCensus {
   }
 
   tally(workload: Workload): Tally {
+    const { state } = this;
+    const pods = state.podsOf(workload);
+    if (pods.length < podsWorthRemembering) return this.count(workload, pods.filter(isActive));
+    const basis = [workload, this.groups, state.settings, state.runtimeClasses, state.unreadable];
+    const last = tallies.get(pods);
+    if (last?.basis.every((part, at) => part === basis[at])) return last.tally;
+    const tally = this.count(workload, pods.filter(isActive));
+    tallies.set(pods, { basis, tally });
+    return tally;
+  }
+
+  private count(workload: Workload, pods: readonly PodRecord[]): Tally {
     const known = knowsPods(this.state);
-    const pods = this.state.podsOf(workload).filter(isActive);
     const byGroup = new Map<string | undefined, number>();
     const problems = new Set<Problem | null>([this.fitsNowhere(workload) ? 'nowhere' : null]);
     let running = 0;

@@ -7,13 +7,13 @@ import {
   type ControllerRecord,
   defaultClusterSettings,
   type NodeRecord,
-  type PodRecord,
   type RecordKind,
   type RuntimeClassRecord,
   type Subject,
 } from '../model';
 import { byName, bySubject } from '../subject';
 import { type Owned, Ownership } from './ownership';
+import { PodsByNode } from './pods-by-node';
 import { sameValue } from './same-value';
 import { findSorted, SortedList } from './sorted-list';
 import { SubjectTable } from './subject-table';
@@ -35,7 +35,7 @@ const controllerKinds: readonly ControllerKind[] = [
 /** One cluster's records, kept so that a change costs only what it touches. */
 export class ClusterStore {
   private readonly table = new SubjectTable<ClusterRecord>();
-  private readonly podsByNode = new Map<string, Set<PodRecord>>();
+  private readonly podsByNode = new PodsByNode();
   private readonly ownership = new Ownership((kind, namespace, name) => {
     const record = this.table.get(kind, namespace, name);
     return isOwned(record) ? record : undefined;
@@ -125,8 +125,8 @@ export class ClusterStore {
       podCount: this.podCount,
       node: (name) => findSorted(nodes, { name }, byName),
       workload: (subject) => findSorted(workloads, subject, bySubject),
-      podsOn: (nodeName) => [...(this.podsByNode.get(nodeName) ?? [])].sort(bySubject),
-      podsOf: (workload) => this.ownership.podsUnder(workload).sort(byName),
+      podsOn: (nodeName) => this.podsByNode.on(nodeName),
+      podsOf: (workload) => this.workloads.podsOf(workload),
       workloadOf: (pod) => this.workloads.of(pod),
       controllerOf: (pod) => {
         const owner = this.ownership.ownerOf(pod);
@@ -140,10 +140,7 @@ export class ClusterStore {
     this.workloads.touch(record);
     if (record.kind !== 'Pod') return;
     this.podCount++;
-    if (record.nodeName === null) return;
-    const neighbours = this.podsByNode.get(record.nodeName);
-    if (neighbours) neighbours.add(record);
-    else this.podsByNode.set(record.nodeName, new Set([record]));
+    this.podsByNode.add(record);
   }
 
   private detach(record: Owned): void {
@@ -151,9 +148,7 @@ export class ClusterStore {
     this.ownership.unlink(record);
     if (record.kind !== 'Pod') return;
     this.podCount--;
-    if (record.nodeName === null) return;
-    const neighbours = this.podsByNode.get(record.nodeName);
-    if (neighbours?.delete(record) && neighbours.size === 0) this.podsByNode.delete(record.nodeName);
+    this.podsByNode.delete(record);
   }
 
   private changed(record: ClusterRecord, present: boolean): void {

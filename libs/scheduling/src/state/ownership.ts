@@ -45,14 +45,15 @@ export class Ownership {
 
   /** The top-most known owner. In a cycle, the member that sorts first stands for all. */
   rootOf(record: Owned): Root {
-    const path = new Set<Owned>();
+    // Every pod comes through here, so the walk is remembered only once it is too long to be usual.
+    let path: Set<Owned> | undefined;
     let current = record;
-    while (current.owner) {
+    for (let depth = 0; current.owner; depth++) {
       const parent = this.ownerOf(current);
       if (!parent)
         return { kind: current.owner.kind, namespace: current.namespace, name: current.owner.name };
-      path.add(current);
-      if (path.has(parent)) {
+      if (depth > 2) (path ??= new Set()).add(current);
+      if (path?.has(parent)) {
         const members = [...path];
         return members.slice(members.indexOf(parent)).sort(bySubject)[0] ?? parent;
       }

@@ -1,5 +1,5 @@
 import type { PodRecord, Subject, Workload } from '../model';
-import { bySubject, subjectKey } from '../subject';
+import { byName, bySubject, subjectKey } from '../subject';
 import { sameWorkload, workloadOfOrphans, workloadOfRecord } from './fold-workload';
 import type { Owned, Ownership, Root } from './ownership';
 import { SortedList } from './sorted-list';
@@ -14,15 +14,26 @@ export class WorkloadIndex {
   private readonly byKey = new Map<string, Workload>();
   private readonly sorted = new SortedList<Subject, Workload>(bySubject, () => this.byKey.values());
   private readonly touched = new Map<string, Root>();
+  private readonly podsByKey = new Map<string, readonly PodRecord[]>();
   private lastTaken: Map<string, Workload | undefined> | undefined;
 
   constructor(private readonly ownership: Ownership) {}
 
   /** Call before a record leaves and after one arrives: each may belong to another root. */
   touch(record: Owned): void {
-    const root = this.ownership.rootOf(record);
-    this.touched.set(subjectKey(root), root);
-    if (this.ownership.isNamedAsOwner(record)) this.touched.set(subjectKey(record), record);
+    this.touchRoot(this.ownership.rootOf(record));
+    if (this.ownership.isNamedAsOwner(record)) this.touchRoot(record);
+  }
+
+  /** Sorted by name, and the same list until the workload or one of its pods changes. */
+  podsOf(root: Root): readonly PodRecord[] {
+    const key = subjectKey(root);
+    let pods = this.podsByKey.get(key);
+    if (!pods) {
+      pods = this.ownership.podsUnder(root).sort(byName);
+      if (pods.length > 0) this.podsByKey.set(key, pods);
+    }
+    return pods;
   }
 
   list(): readonly Workload[] {
@@ -47,6 +58,12 @@ export class WorkloadIndex {
       .filter(({ before, after }) => !sameWorkload(before, after));
     this.lastTaken = new Map();
     return changes;
+  }
+
+  private touchRoot(root: Root): void {
+    const key = subjectKey(root);
+    this.touched.set(key, root);
+    this.podsByKey.delete(key);
   }
 
   private refold(): void {

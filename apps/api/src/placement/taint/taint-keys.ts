@@ -22,20 +22,22 @@ export class TaintKeys {
   async list(actor: Actor, params: ParamsOf<typeof listTaintKeys>): Promise<DraftOf<typeof listTaintKeys>> {
     const { read, missing } = await this.nodes(actor, params);
     const part = params.search?.toLowerCase() ?? '';
-    const rows = new Map<string, DraftOf<typeof listTaintKeys>['items'][number]>();
+    const rows = new Map<
+      string,
+      { key: string; effects: Set<string>; nodeCount: number; clusters: string[] }
+    >();
     for (const { cluster, nodes } of read) {
       for (const [key, { forms, nodeCount }] of keyUsageOf(nodes)) {
         if (!key.toLowerCase().includes(part)) continue;
-        const row = rows.get(key) ?? { effects: [], nodeCount: 0, clusters: [] };
-        rows.set(key, {
-          key,
-          effects: [...new Set([...row.effects, ...[...forms.values()].map(({ effect }) => effect)])].sort(),
-          nodeCount: row.nodeCount + nodeCount,
-          clusters: [...row.clusters, cluster.name],
-        });
+        const row = rows.get(key) ?? { key, effects: new Set(), nodeCount: 0, clusters: [] };
+        rows.set(key, row);
+        for (const { effect } of forms.values()) row.effects.add(effect);
+        row.nodeCount += nodeCount;
+        row.clusters.push(cluster.name);
       }
     }
-    return { ...pageOf([...rows.values()], ({ key }) => [key], params), missing };
+    const { items, nextCursor } = pageOf([...rows.values()], ({ key }) => [key], params);
+    return { items: items.map((row) => ({ ...row, effects: [...row.effects].sort() })), nextCursor, missing };
   }
 
   async carriers(
