@@ -62,6 +62,15 @@ export class Database {
     return new Database(createPool(databaseUrl, embedded), embedded, assetsDirectory);
   }
 
+  /**
+   * For the few small queries that run many times a second, where planning and Prisma's layers cost more than
+   * the query. Not for use inside a transaction.
+   */
+  async prepared<Row>(name: string, { text, values }: Prisma.Sql): Promise<Row[]> {
+    // The embedded database's one session outlives a connection, and would refuse the name a second time.
+    return (await this.pool.query({ name: this.embedded ? undefined : name, text, values })).rows as Row[];
+  }
+
   backUp(save: (file: Readable) => Promise<void>): Promise<BackupSummary> {
     return this.withConnection((client) => writeBackup(client, save));
   }

@@ -8,5 +8,7 @@ export function isStorable(text: string): boolean {
 
 /** JSON that Postgres will take, with U+FFFD for what it would refuse. For data that cannot be turned away. */
 export function storableJson(value: unknown): string {
-  return JSON.stringify(value).replace(unstorableEscape, (escape) => (escape === '\\\\' ? escape : '\ufffd'));
+  const json = JSON.stringify(value);
+  if (!json.includes('\\u')) return json;
+  return json.replace(unstorableEscape, (escape) => (escape === '\\\\' ? escape : '\ufffd'));
 }

@@ -75,43 +75,83 @@ export function isSnapshot({ source }: Pick<ClusterEntry, 'source'>): boolean {
   return source === 'snapshot' || source === 'sample';
 }
 
+const tables = Prisma.sql`
+  clusters c JOIN cluster_leases l ON l.cluster_id = c.id LEFT JOIN history_horizons h ON h.cluster_id = c.id`;
+const unclaimed = Prisma.sql`
+  CASE WHEN l.holder IS NULL OR l.expires_at < now()
+    THEN extract(epoch FROM now() - COALESCE(l.expires_at, c.created_at))::float8 END`;
+/** The id, then what differs whenever the entry does: `xmin` is the transaction that last wrote a row. */
+const stamp = Prisma.sql`concat_ws(' ', c.id, c.xmin, l.xmin, h.xmin, floor(${unclaimed}))`;
+
 /** Every cluster, for the server's own use. What an actor may see comes from `Fleet`. */
 @Injectable()
 export class ClusterDirectory {
+  private last: { stamps: string; entries: ReadonlyMap<string, ClusterEntry> } = {
+    stamps: '',
+    entries: new Map(),
+  };
+
   constructor(private readonly database: Database) {}
 
-  active(): Promise<ClusterEntry[]> {
-    return this.read(Prisma.sql`c.removed_at IS NULL`);
+  async active(): Promise<ClusterEntry[]> {
+    return (await this.everSeen()).filter(({ removedAt }) => removedAt === null);
   }
 
-  /** Also those that were removed, whose history stays. The sample fleet's is not worth showing. */
-  everSeen(): Promise<ClusterEntry[]> {
-    return this.read(Prisma.sql`c.removed_at IS NULL OR c.source <> 'sample'`);
+  /**
+   * Also those that were removed, whose history stays. The sample fleet's is not worth showing.
+   * Never out of date, although only the entries that have changed since the last call are fetched.
+   */
+  async everSeen(): Promise<ClusterEntry[]> {
+    const [{ stamps } = { stamps: '' }] = await this.database.prepared<{ stamps: string }>(
+      'cluster stamps',
+      Prisma.sql`
+        SELECT COALESCE(string_agg(${stamp}, ',' ORDER BY c.name COLLATE "C", c.created_at), '') AS stamps
+        FROM ${tables} WHERE c.removed_at IS NULL OR c.source <> 'sample'`,
+    );
+    const { last } = this;
+    if (stamps === last.stamps) return [...last.entries.values()];
+    const wanted = stamps === '' ? [] : stamps.split(',');
+    const ids = wanted.filter((each) => !last.entries.has(each)).map(idIn);
+    const fetched = new Map(
+      (await this.read('by ids', Prisma.sql`c.id = ANY(${ids}::text[])`)).map((entry) => [entry.id, entry]),
+    );
+    const entries = new Map<string, ClusterEntry>();
+    for (const each of wanted) {
+      const entry = last.entries.get(each) ?? fetched.get(idIn(each));
+      if (entry) entries.set(each, entry);
+    }
+    this.last = { stamps, entries };
+    return [...entries.values()];
   }
 
   async byId(id: string): Promise<ClusterEntry | null> {
-    return (await this.read(Prisma.sql`c.id = ${id} AND c.removed_at IS NULL`))[0] ?? null;
+    return (await this.read('by id', Prisma.sql`c.id = ${id} AND c.removed_at IS NULL`))[0] ?? null;
   }
 
   async byName(name: string): Promise<ClusterEntry | null> {
-    return (await this.read(Prisma.sql`c.active_name = ${name}`))[0] ?? null;
+    return (await this.read('by name', Prisma.sql`c.active_name = ${name}`))[0] ?? null;
   }
 
-  private async read(condition: Prisma.Sql): Promise<ClusterEntry[]> {
-    const rows = await this.database.prisma.$queryRaw<Row[]>`
+  private async read(which: string, condition: Prisma.Sql): Promise<ClusterEntry[]> {
+    const query = Prisma.sql`
       SELECT c.id, c.name, c.labels, c.source, c.server, c.removed_at AS "removedAt",
         json_build_object('comparisonOperators', c.comparison_operators, 'poolLabel', c.pool_label) AS settings,
         c.foreign_fingerprint IS NOT NULL AS replaced, c.connection_version AS "connectionVersion",
         l.health, l.observed_at AS "observedAt", l.baseline_at AS "baselineAt", l.workloads_known AS "workloadsKnown",
         l.node_cursor AS "nodeCursor", l.sequence::float8, l.revision::float8, l.node_revision::float8 AS "nodeRevision",
         h.kept_since AS "keptSince",
-        l.refresh_wanted AS "refreshWanted", l.refresh_answered AS "refreshAnswered",
-        CASE WHEN l.holder IS NULL OR l.expires_at < now()
-          THEN extract(epoch FROM now() - COALESCE(l.expires_at, c.created_at))::float8 END AS "unclaimedSeconds"
-      FROM clusters c JOIN cluster_leases l ON l.cluster_id = c.id LEFT JOIN history_horizons h ON h.cluster_id = c.id
-      WHERE ${condition} ORDER BY c.name COLLATE "C", c.created_at`;
-    return rows.map((row) => ({ ...row, ...statusOf(row), health: row.health ?? unread }));
+        l.refresh_wanted AS "refreshWanted", l.refresh_answered AS "refreshAnswered", ${unclaimed} AS "unclaimedSeconds"
+      FROM ${tables} WHERE ${condition}`;
+    const rows = await this.database.prepared<Row>(`clusters ${which}`, query);
+    return rows.map((row) => {
+      const { status, error } = statusOf(row);
+      return { status, error, ...row, health: row.health ?? unread };
+    });
   }
+}
+
+function idIn(rowStamp: string): string {
+  return rowStamp.slice(0, rowStamp.indexOf(' '));
 }
 
 /** What a collector last said is only true while somebody is still collecting. */

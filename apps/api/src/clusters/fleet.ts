@@ -92,11 +92,12 @@ function visibleAmong(
   rule: RoleRule,
 ): VisibleCluster[] {
   const named = new Set([filter.cluster ?? [], filter.clusters ?? []].flat());
+  const seesConnection = holdsRole(actor, 'admin');
   const visible = entries
     .filter(({ name }) => named.size === 0 || named.has(name))
     .flatMap((entry) => {
       const sight = sightOf(actor, entry.name, rule);
-      return sight ? [asSeen(entry, sight, holdsRole(actor, 'admin'))] : [];
+      return sight ? [asSeen(entry, sight, seesConnection)] : [];
     });
   for (const { name } of visible) named.delete(name);
   const [missing] = named;
@@ -106,11 +107,12 @@ function visibleAmong(
 
 function asSeen(entry: ClusterEntry, sight: Sight, seesConnection: boolean): VisibleCluster {
   const { name, error, health } = entry;
+  if (!error && !health.error && health.unreadable.length === 0) return { sight, seesConnection, ...entry };
   const reader = { name, seesConnection };
   return {
-    ...entry,
     sight,
     seesConnection,
+    ...entry,
     error: error && faultFor(reader, error),
     health: {
       ...health,

@@ -16,6 +16,7 @@ export class StoredNodes {
     at: Date | null,
   ): Promise<readonly NodeVersion[]> {
     const wanted = `${nodeRevision} ${at?.getTime() ?? 'now'}`;
+    if (this.readFor === wanted) return Promise.resolve(this.nodes);
     return this.inTurn(async () => {
       if (this.readFor === wanted) return this.nodes;
       const ids = await versionIds(client, clusterId, 'Node', at);

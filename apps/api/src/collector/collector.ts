@@ -19,7 +19,7 @@ import { DomainError } from '../transport/domain-error';
 import { AttributedWrites } from './attributed-writes';
 import { checkFingerprint } from './fingerprint';
 import { Journal, leaseLost, type JournalEntry } from './journal';
-import type { Lease } from './leases';
+import type { Contact, Lease } from './leases';
 import { Mirror } from './mirror';
 import { Observer } from './observer';
 import type { WriteIntent } from './pending-writes';
@@ -38,6 +38,8 @@ const lastWordsMs = 5000;
 
 /** Watches one cluster and keeps its state and history, for as long as this replica holds its lease. */
 export class Collector {
+  /** Stored when the leases are renewed, so that a quiet cluster costs no transaction of its own. */
+  contact: Contact | null = null;
   private readonly interner = new Interner();
   private readonly mirror = new Mirror();
   private readonly journal: Journal;
@@ -48,7 +50,7 @@ export class Collector {
   private stopping = false;
   private version: string | null;
   private replaced: boolean;
-  private saved: { health: ClusterHealth | null; contact: number | null } = { health: null, contact: null };
+  private saved: { health?: ClusterHealth; contact?: number | null; nodeCursor?: string } = {};
   private refreshTaken = 0;
 
   constructor(
@@ -226,19 +228,18 @@ export class Collector {
     };
     await this.mirror.writeBehind(this.journal);
     const before = this.saved;
-    this.saved = { health, contact };
     const healthChanged = !isDeepStrictEqual(health, before.health);
-    if (healthChanged || contact !== before.contact) {
-      const observedAt = contact === null ? undefined : new Date(contact).toISOString();
+    const at = contact === null ? undefined : new Date(contact);
+    const nodeCursor = observer.recordedNodeCursor;
+    if (healthChanged || this.stopping || (contact !== before.contact && nodeCursor !== before.nodeCursor)) {
+      this.saved = { health, contact, nodeCursor };
       this.journal.append({
-        progress: {
-          observedAt,
-          nodeCursor: observer.recordedNodeCursor,
-          health: healthChanged ? health : undefined,
-        },
+        progress: { observedAt: at?.toISOString(), nodeCursor, health: healthChanged ? health : undefined },
       });
     }
     await this.journal.flushed();
+    if (at) this.contact = { clusterId: this.lease.clusterId, fence: this.lease.fence, at };
+    if (!healthChanged) return;
     if (isDeepStrictEqual({ ...health, podCount: 0 }, { ...before.health, podCount: 0 })) return;
     if (health.status !== before.health?.status) this.logStatus(health.status, health.error);
     await this.context.events.raise('clusters', this.cluster.name);

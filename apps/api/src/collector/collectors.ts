@@ -72,7 +72,7 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
   }
 
   private async balance(): Promise<void> {
-    const { fences, replicas } = await this.leases.renew();
+    const { fences, replicas } = await this.leases.renew(this.held().flatMap(({ contact }) => contact ?? []));
     const clusters = (await this.directory.active()).filter(({ status }) => status !== 'snapshot');
     const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
     for (const [id, collector] of this.running) {

@@ -13,14 +13,22 @@ export interface Lease {
   readonly fence: number;
 }
 
+/** All that the cluster showed until then is stored. */
+export interface Contact extends Pick<Lease, 'clusterId' | 'fence'> {
+  readonly at: Date;
+}
+
 @Injectable()
 export class Leases {
   private readonly holder = `${hostname()}/${process.pid}/${randomBytes(4).toString('hex')}`;
 
   constructor(private readonly database: Database) {}
 
-  /** Extends this replica's life and its leases. Gives the fences that it holds, and how many replicas live. */
-  async renew(): Promise<{ fences: Map<string, number>; replicas: number }> {
+  /**
+   * Extends this replica's life and its leases, and stores when each cluster was last heard from.
+   * Gives the fences that it holds, and how many replicas live.
+   */
+  async renew(contacts: readonly Contact[]): Promise<{ fences: Map<string, number>; replicas: number }> {
     const [row] = await this.database.prisma.$queryRaw<
       { fences: Record<string, number> | null; others: number }[]
     >`
@@ -29,8 +37,12 @@ export class Leases {
         ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
       ), renewed AS (
         -- A row that is locked is being written to, which renews it as well.
-        UPDATE cluster_leases SET expires_at = now() + make_interval(secs => ${leaseSeconds})
-        WHERE cluster_id IN (SELECT cluster_id FROM cluster_leases WHERE holder = ${this.holder} FOR UPDATE SKIP LOCKED)
+        UPDATE cluster_leases l SET expires_at = now() + make_interval(secs => ${leaseSeconds}),
+          observed_at = GREATEST(l.observed_at, contact.at)
+        FROM (SELECT cluster_id, fence FROM cluster_leases WHERE holder = ${this.holder} FOR UPDATE SKIP LOCKED) held
+          LEFT JOIN json_to_recordset(${JSON.stringify(contacts)}::json) AS contact ("clusterId" text, fence int, at timestamptz)
+            ON contact."clusterId" = held.cluster_id AND contact.fence = held.fence
+        WHERE l.cluster_id = held.cluster_id
       )
       SELECT (SELECT json_object_agg(cluster_id, fence) FROM cluster_leases WHERE holder = ${this.holder}) AS fences,
         (SELECT count(*)::int FROM replicas WHERE id <> ${this.holder} AND expires_at > now()) AS others`;

@@ -61,7 +61,7 @@ export class NodeRecorder {
     const { changes, settledIntents } = previous
       ? this.changesOf(previous, node, moment)
       : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], settledIntents: [] };
-    const version = { ...node, taintOrigins: originsOf(node, previous, changes, moment) };
+    const version = Object.assign({}, node, { taintOrigins: originsOf(node, previous, changes, moment) });
     this.recorded.set(name, version);
     const versions = unchanged
       ? []

@@ -43,9 +43,9 @@ export function changesOfKnown(
   const changes = stages.flatMap(({ facets, author, resourceVersion }, index) =>
     changesBetween(stages[index - 1]?.facets ?? recorded, facets).map((change) =>
       draftChange(change.type, subject, {
+        uid: seen.uid,
         ...author,
         ...change,
-        uid: seen.uid,
         resourceVersion: (watched && resourceVersion) || null,
         pool: seen.pool,
         fieldManager: resourceVersion === seen.resourceVersion ? seen.managerOf(change.type) : null,

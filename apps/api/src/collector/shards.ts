@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
+import { shardRecords, shardText } from './shard-text';
 
 export interface ShardWrite {
   readonly kind: RecordKind;
@@ -90,8 +91,8 @@ export async function writeShards(
 ): Promise<void> {
   if (writes.length === 0) return;
   const latest = [...new Map(writes.map((write) => [`${write.kind}/${write.shard}`, write])).values()];
-  // JSON.stringify never writes a line break, and one long text costs far less to escape than an array of them.
-  const lines = latest.map(({ records }) => JSON.stringify(records)).join('\n');
+  // One long text costs far less to escape than an array of them.
+  const lines = latest.map(({ kind, records }) => shardText(kind, records)).join('\n');
   await transaction.$executeRaw`
     INSERT INTO state_shards (cluster_id, kind, shard, records, revision)
     SELECT ${clusterId}, kind, shard, records, (SELECT revision FROM cluster_leases WHERE cluster_id = ${clusterId})
@@ -122,7 +123,7 @@ export async function* readShards(
       yield {
         kind,
         shard,
-        records: (JSON.parse(records) as ClusterRecord[]).map((record) => interner.adopt(record)),
+        records: shardRecords(records).map((record) => interner.adopt(record)),
       };
     }
   }

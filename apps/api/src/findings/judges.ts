@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { coversCluster, reason, type Reason } from '@taintdeck/scheduling';
-import { Database } from '@taintdeck/store';
+import { Database, Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { ClusterDirectory, type ClusterEntry } from '../clusters/cluster-directory';
 import { ClusterStates } from '../clusters/cluster-states';
@@ -113,9 +113,12 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       ...ruleOf(row),
       updatedAt: row.updatedAt,
     }));
-    const rows = await prisma.$queryRaw<{ id: string; fence: number; basis: string | null }[]>`
-      SELECT cluster_id AS id, fence, basis FROM cluster_leases LEFT JOIN judgements USING (cluster_id)
-      WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`;
+    const rows = await this.database.prepared<{ id: string; fence: number; basis: string | null }>(
+      'judgements',
+      Prisma.sql`
+        SELECT cluster_id AS id, fence, basis FROM cluster_leases LEFT JOIN judgements USING (cluster_id)
+        WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`,
+    );
     const byId = new Map(rows.map((row) => [row.id, row]));
     return clusters.map((cluster) => {
       const { fence = 0, basis: storedBasis = null } = byId.get(cluster.id) ?? {};

@@ -49,8 +49,8 @@ export function draftChange(
   fields: Pick<ChangeDraft, 'at'> & Partial<ChangeDraft>,
 ): ChangeDraft {
   return {
-    ...outsider,
     id: randomUUID(),
+    ...outsider,
     type,
     subjectKind: subject.kind,
     namespace: subject.namespace,

@@ -1,15 +1,21 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { LiveEvent } from '@taintdeck/contract';
-import { Database, type Transaction } from '@taintdeck/store';
+import { Database, Prisma, type Transaction } from '@taintdeck/store';
 import type { Actor } from '../access/actor';
 import { sightOf } from '../access/sight';
 import { Loop } from '../server/loop';
 
 type Listener = (event: LiveEvent) => void;
 
-interface Counter extends LiveEvent {
-  readonly value: string;
-}
+/** A line for each counter: its value, its topic and its cluster. One text is far cheaper to read than rows. */
+const countersQuery = Prisma.sql`
+  SELECT string_agg(lines, E'\\n') AS text FROM (
+    SELECT concat(l.sequence, ' changes ', c.name, E'\\n', l.node_revision, ' nodes ', c.name, E'\\n',
+      l.revision, ' state ', c.name) AS lines
+    FROM clusters c JOIN cluster_leases l ON l.cluster_id = c.id WHERE c.removed_at IS NULL
+    UNION ALL
+    SELECT concat(revision, ' ', topic) FROM signals
+  ) counters`;
 
 /**
  * Tells this replica's listeners what to read again, whichever replica wrote it.
@@ -19,7 +25,10 @@ interface Counter extends LiveEvent {
 export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly listeners = new Set<Listener>();
   private readonly loop: Loop;
-  private counters: Map<string, Counter> | null = null;
+  private last: { text: string | null; counters: ReadonlySet<string> | null } = {
+    text: null,
+    counters: null,
+  };
 
   constructor(private readonly database: Database) {
     // The embedded database has no other writer, so its rounds are only a safety net behind `poke`.
@@ -81,19 +90,14 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async compare(): Promise<void> {
-    const rows = await this.database.prisma.$queryRaw<Counter[]>`
-      SELECT counter.topic, c.name AS cluster, counter.value
-      FROM clusters c JOIN cluster_leases l ON l.cluster_id = c.id,
-        LATERAL (VALUES ('changes', l.sequence::text), ('nodes', l.node_revision::text), ('state', l.revision::text))
-          AS counter (topic, value)
-      WHERE c.removed_at IS NULL
-      UNION ALL
-      SELECT split_part(topic, ' ', 1), substring(topic FROM ' (.*)'), revision::text FROM signals`;
-    const before = this.counters;
-    this.counters = new Map(rows.map((row) => [keyOf(row), row]));
-    if (before === null) return;
-    for (const [key, { topic, cluster, value }] of this.counters) {
-      if (before.get(key)?.value === value) continue;
+    const { text, counters: before } = this.last;
+    const [row] = await this.database.prepared<{ text: string | null }>('counters', countersQuery);
+    if (before && row?.text === text) return;
+    const counters = new Set(row?.text?.split('\n'));
+    this.last = { text: row?.text ?? null, counters };
+    for (const counter of before ? counters : []) {
+      if (before?.has(counter)) continue;
+      const [, topic = '', cluster = null] = /^\d+ (\S+)(?: (.*))?$/s.exec(counter) ?? [];
       for (const listener of this.listeners) listener({ topic, cluster });
     }
   }

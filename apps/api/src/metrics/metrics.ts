@@ -5,6 +5,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { ClusterDirectory } from '../clusters/cluster-directory';
 import { Collectors } from '../collector/collectors';
 import { isEventStream } from '../server/open-requests';
+import { impactDuration } from '../plans/preview/impact-duration';
 import { fleetGauges } from './fleet-gauges';
 
 /** Prometheus metrics: this replica's own, and the fleet's, which every replica reads from the database. */
@@ -36,6 +37,7 @@ export class Metrics {
     private readonly collectors: Collectors,
   ) {
     collectDefaultMetrics({ register: this.own });
+    this.own.registerMetric(impactDuration);
     const restarts = new Counter({
       name: 'taintdeck_watch_restarts_total',
       help: 'Watches that broke and were started again.',

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listNodes, listPools, ParamsOf } from '@taintdeck/contract';
+import type { DraftOf, listNodes, listPools, ParamsOf, Pool } from '@taintdeck/contract';
 import {
   formatTaint,
   matchesLabelSelector,
@@ -21,6 +21,8 @@ type NodeFilter = ParamsOf<typeof listPools>;
 interface ClusterRows {
   readonly rows: readonly NodeRow[];
   readonly poolLabel: string | null;
+  /** Of all the rows, once asked for. */
+  pools?: readonly Pool[];
 }
 
 /** Nodes and their taints across the fleet. */
@@ -34,13 +36,9 @@ export class NodeInventory {
     const { pool, pooled, oddFirst } = params;
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
-    const rows = clusters
-      .flatMap((cluster) => cluster.rows.filter(passes))
-      .filter(
-        (row) =>
-          (pool === undefined || row.pool === pool) &&
-          (pooled === undefined || pooled === (row.pool !== null)),
-      );
+    const isInPool = (row: NodeRow): boolean =>
+      (pool === undefined || row.pool === pool) && (pooled === undefined || pooled === (row.pool !== null));
+    const rows = clusters.flatMap((cluster) => cluster.rows.filter((row) => passes(row) && isInPool(row)));
     const page = pageOf(
       rows,
       ({ cluster, node, odd }) => [cluster, oddFirst && !odd ? 'usual' : '', node.name],
@@ -48,7 +46,7 @@ export class NodeInventory {
     );
     return {
       ...page,
-      items: page.items.map(({ node, ...row }) => ({ ...node, ...row })),
+      items: page.items.map(({ node, ...row }) => Object.assign({}, node, row)),
       total: rows.length,
       missing,
     };
@@ -57,7 +55,12 @@ export class NodeInventory {
   async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
-    const pools = clusters.flatMap(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));
+    const pools = clusters.flatMap((cluster) => {
+      const { rows, poolLabel } = cluster;
+      const kept = rows.filter(passes);
+      if (kept.length < rows.length) return poolsOf(kept, rows, poolLabel);
+      return (cluster.pools ??= poolsOf(rows, rows, poolLabel));
+    });
     const page = pageOf(
       pools,
       ({ cluster, name }) => [cluster, name === null ? 'unpooled' : '', name ?? ''],
@@ -94,8 +97,9 @@ export class NodeInventory {
       pool: poolOf(node, poolLabel),
       odd: odd.has(node.name),
     }));
-    this.rowsByList.set(nodes, { rows, poolLabel });
-    return { rows, poolLabel };
+    const made = { rows, poolLabel };
+    this.rowsByList.set(nodes, made);
+    return made;
   }
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const sliceMs = 5;
+const sliceMs = 2;
 
 /** Runs long work to its end, and lets the event loop turn every few milliseconds. */
 export async function inSlices<Result>(

@@ -7,6 +7,7 @@ import { graphqlErrorOf } from './graphql-errors';
 import type { Endpoint, Invoke } from './handles';
 import { problemOf } from './problem';
 import { parseInput, withoutNulls } from './read-input';
+import { shapeReply } from './reply-shape';
 import { whileAllowed } from './while-allowed';
 
 const downloadLimit = { characters: 16 * 1024 * 1024, label: '16 MiB' };
@@ -33,7 +34,7 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
       exchange,
     });
     if (operation.transfer === 'download') return textOf(operation, reply as Download);
-    if (operation.transfer !== 'stream') return operation.output.parse(reply);
+    if (operation.transfer !== 'stream') return shapeReply(operation, reply);
     const events = whileAllowed(operation, reply as AsyncIterable<unknown>, caller, ended);
     return subscriptionOf(events, ended, exchange);
   }

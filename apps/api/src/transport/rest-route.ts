@@ -6,17 +6,20 @@ import { callerOf, httpExchange, type Caller, type Download } from './call';
 import { DomainError } from './domain-error';
 import type { Endpoint, Invoke } from './handles';
 import { parseInput, readJsonBody, restParams } from './read-input';
+import { shapeReply } from './reply-shape';
 import { chunksWhileAllowed, whileAllowed } from './while-allowed';
 
 const heartbeatMs = 15_000;
 const stalledReaderMs = 30_000;
+/** Without a reason, every request would end by making an exception with a stack trace. */
+const callerGone = new Error('The caller has gone.');
 
 export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
   async function method(this: object, request: Request, response: Response): Promise<void> {
     const exchange = httpExchange(request, response);
     const caller = callerOf(exchange);
     const ended = new AbortController();
-    response.set('cache-control', 'no-store').once('close', () => ended.abort());
+    response.set('cache-control', 'no-store').once('close', () => ended.abort(callerGone));
     const reply = await invoke(this, {
       actor: caller.actor,
       params: parseInput(operation.params, restParams(operation, request)),
@@ -35,7 +38,11 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
         whileAllowed(operation, reply as AsyncIterable<unknown>, caller, ended),
         ended.signal,
       );
-    } else response.status(operation.status).json(operation.output.parse(reply));
+    } else {
+      // Not `json()`, which would hash a reply that is never cached for an ETag.
+      const text = JSON.stringify(shapeReply(operation, reply));
+      response.status(operation.status).type('json').end(text);
+    }
   }
   return {
     method,

@@ -11,6 +11,7 @@ import {
 import { findTarget } from '../intent/find-target';
 import { decide } from '../intent/intent';
 import type { Method, Step } from '../plan-model';
+import { impactDuration } from './impact-duration';
 
 /** What these steps would write, were they run on this state. Conflicts write nothing. */
 export function editOf(state: ClusterState, steps: readonly Step[], method: Method): ClusterEdit {
@@ -39,8 +40,10 @@ export function editOf(state: ClusterState, steps: readonly Step[], method: Meth
 }
 
 export function impactOfSteps(state: ClusterState, steps: readonly Step[], method: Method): ClusterImpact {
+  const endTimer = impactDuration.startTimer();
   const edit = editOf(state, steps, method);
   const impact = impactOf(state, edit);
+  endTimer();
   if (!method.fenceFirst || impact.reEvicted.length === 0) return impact;
   const passing = new Set(drainOf(state, edit).blockers.map(({ workload }) => subjectKey(workload)));
   return { ...impact, reEvicted: impact.reEvicted.filter((workload) => passing.has(subjectKey(workload))) };

@@ -22,10 +22,10 @@ export function previewView(
       if (!part?.sight.sees(step.subject.namespace)) return [];
       const why = step.reason && part.told(step.reason);
       return {
-        ...stepView(step),
         reason: why,
         cluster: part.clusterName,
         undone: undone.get(step.position) ?? null,
+        ...stepView(step),
       };
     }),
     warnings: parts
