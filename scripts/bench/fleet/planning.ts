@@ -1,12 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '@taintdeck/lab';
 import pLimit from 'p-limit';
 import type { Bench, Figures } from './bench-context';
 import { benchNode } from './fleet-objects';
+import { vitalsOf } from './server-probe';
 import { median, repeat, timed } from './timing';
 
 interface Plan {
   readonly id: string;
   readonly status: string;
+  readonly finishedAt: string;
   readonly impact: { readonly counts: { readonly evictions: number } };
 }
 
@@ -14,20 +17,22 @@ interface Plan {
 export async function measureImpact({ plane, server }: Bench): Promise<Figures> {
   const taints = [{ clusters: ['bench'], pool: 'pool-0', specs: ['maintenance=now:NoExecute'] }];
   let evictions = 0;
-  const afterAChange = async (path: string, body: object, round: number): Promise<number> => {
+  const rounds = await repeat(11, async (round) => {
     const labels = { round: `${Date.now()}-${round}` };
     await plane.patch('/api/v1/namespaces/storage/pods/disk-0', { metadata: { labels } });
-    await new Promise((resolve) => setTimeout(resolve, 300));
-    return timed(async () => {
-      evictions = ((await server.call('POST', path, { reason: 'Benchmark', taints, ...body })) as Plan).impact
-        .counts.evictions;
+    const before = await vitalsOf(server);
+    await sleep(300);
+    const planMs = await timed(async () => {
+      const plan = (await server.call('POST', '/plans', { reason: 'Benchmark', taints })) as Plan;
+      evictions = plan.impact.counts.evictions;
     });
+    return { planMs, impactMs: (await vitalsOf(server)).impactMs - before.impactMs };
+  });
+  return {
+    evictionsCount: evictions,
+    impactMs: median(rounds.map(({ impactMs }) => impactMs)),
+    planMs: median(rounds.map(({ planMs }) => planMs)),
   };
-  const computing = await repeat(7, (round) =>
-    afterAChange('/plans/preview', { askApiServer: false }, round),
-  );
-  const whole = await repeat(7, (round) => afterAChange('/plans', {}, round));
-  return { evictionsCount: evictions, impactMs: median(computing), planMs: median(whole) };
 }
 
 /** Taints the same 500 nodes in three ways, in turn. The server records all of them. */
@@ -46,18 +51,18 @@ export async function measureApply({ plane, server, nodeCount }: Bench): Promise
     await eventually(
       async () => ((await server.call('GET', '/nodes?key=bench')) as { total: number }).total === 0,
     );
-    await new Promise((resolve) => setTimeout(resolve, 1500));
+    await sleep(1500);
     return ms;
   };
   const byPlan = async (): Promise<number> => {
     const taints = [{ clusters: ['bench'], selector, specs: [spec] }];
     const { id } = (await server.call('POST', '/plans', { reason: 'Benchmark', taints })) as Plan;
-    return timed(async () => {
-      await server.call('POST', `/plans/${id}/apply`);
-      const statusOf = async (): Promise<string> =>
-        ((await server.call('GET', `/plans/${id}/summary`)) as Plan).status;
-      await eventually(async () => (await statusOf()) === 'applied', { intervalMs: 15 });
-    });
+    const startedAt = Date.now();
+    await server.call('POST', `/plans/${id}/apply`);
+    const summary = async (): Promise<Plan> => (await server.call('GET', `/plans/${id}/summary`)) as Plan;
+    await eventually(async () => (await summary()).status === 'applied', { intervalMs: 250 });
+    // A plan finishes once every write has come back through the watch and is in history.
+    return Date.parse((await summary()).finishedAt) - startedAt;
   };
   await fromSeeded(() => Promise.resolve(0));
   const rounds = await repeat(3, async () => ({

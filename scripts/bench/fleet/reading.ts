@@ -13,6 +13,7 @@ export async function measureUnderChurn(
 ): Promise<Figures> {
   const churn = await startChurn(plane, nodeCount);
   const [matrix, node, explain, resident]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const floor: number[] = [];
   const read = (path: string): Promise<number> => timed(() => server.call('GET', `/clusters/bench/${path}`));
   const before = await vitalsOf(server);
   for (let round = 0, end = Date.now() + minutes * 60_000; Date.now() < end; round++) {
@@ -21,6 +22,7 @@ export async function measureUnderChurn(
     matrix.push(await read('matrix'));
     node.push(await read(`nodes/${name}`));
     explain.push(await read(`explain?${workload}&node=${name}`));
+    floor.push(await timed(async () => (await fetch(`${server.url}/healthz`)).text()));
     if (round % 10 === 0) resident.push((await vitalsOf(server)).residentMiB);
     await sleep(200);
   }
@@ -29,6 +31,7 @@ export async function measureUnderChurn(
   return {
     churnPerSecond: await churn.stop(),
     churnCpuPercent: ((after.cpuSeconds - before.cpuSeconds) / (minutes * 60)) * 100,
+    emptyRequestMs: percentile(floor, 0.95),
     matrixMs: percentile(matrix, 0.95),
     nodeMs: percentile(node, 0.95),
     explainMs: percentile(explain, 0.95),

@@ -13,7 +13,7 @@ import { verdicts, type Results } from './targets';
 const { values: options } = parseArgs({
   options: {
     fleets: { type: 'string', default: 'small,large,many' },
-    parts: { type: 'string', default: 'churn,pages,impact,apply,browser' },
+    parts: { type: 'string', default: 'churn,impact,apply,pages,browser' },
     'churn-minutes': { type: 'string' },
     'sync-rounds': { type: 'string', default: '3' },
     embedded: { type: 'boolean', default: false },
@@ -38,9 +38,10 @@ async function measureOneCluster(nodeCount: number, churnMinutes: number): Promi
   const bench: Bench = { plane, server, nodeCount };
   const parts = {
     churn: () => measureUnderChurn(bench, Number(options['churn-minutes'] ?? churnMinutes)),
-    pages: () => measureFleetPages(server),
     impact: () => measureImpact(bench),
     apply: () => measureApply(bench),
+    // After applying, so that history fills a page as that of many clusters does.
+    pages: () => measureFleetPages(server),
     browser: () => measureBrowser(bench),
   };
   for (const [name, measure] of Object.entries(parts))

@@ -6,6 +6,8 @@ export interface Vitals {
   readonly stallMs: number;
   readonly cpuSeconds: number;
   readonly clustersCollected: number;
+  /** All the time spent computing impacts so far. */
+  readonly impactMs: number;
 }
 
 export async function vitalsOf(server: Taintdeck): Promise<Vitals> {
@@ -16,6 +18,7 @@ export async function vitalsOf(server: Taintdeck): Promise<Vitals> {
     residentMiB: value('process_resident_memory_bytes') / 2 ** 20,
     stallMs: value('nodejs_eventloop_lag_max_seconds') * 1000,
     cpuSeconds: value('process_cpu_seconds_total'),
+    impactMs: value('taintdeck_impact_duration_seconds_sum') * 1000,
     clustersCollected: value('taintdeck_clusters_collected'),
   };
 }
@@ -29,6 +32,6 @@ export async function untilAllLive(
     const { items } = (await server.call('GET', '/clusters?limit=1000')) as { items: { status: string }[] };
     if (items.filter(({ status }) => status === 'live').length === count) return;
     await onPoll?.();
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await new Promise((resolve) => setTimeout(resolve, 50));
   }
 }
