@@ -17,10 +17,16 @@ export function named<Schema extends z.ZodType>(id: string, schema: Schema, desc
 }
 
 /** Postgres has no year 0, and reads no year of five digits in this form. */
-export const instant = z.iso.datetime({ offset: true, abort: true }).refine((text) => {
-  const year = new Date(text).getUTCFullYear();
-  return year >= 1 && year <= 9999;
-}, 'The year must be from 1 to 9999 in UTC');
+export const instant = z.iso
+  .datetime({
+    offset: true,
+    abort: true,
+    error: 'Write an instant with its zone, such as 2027-01-31T22:00:00Z',
+  })
+  .refine((text) => {
+    const year = new Date(text).getUTCFullYear();
+    return year >= 1 && year <= 9999;
+  }, 'The year must be from 1 to 9999 in UTC');
 
 export const maxPageSize = 1000;
 

@@ -23,7 +23,7 @@ export function readEnvironment<Schema extends z.ZodObject>(schema: Schema): z.o
   );
   if (result.success) return result.data;
   throw new ConfigError(
-    result.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'),
+    result.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('. '),
   );
 }
 

@@ -51,6 +51,7 @@ describe('taintdeck clusters and nodes', () => {
     ['clusters snapshot site -f missing.yaml', {}, 2, 'missing.yaml: No such file'],
     ['clusters snapshot site -f .', {}, 2, 'This is a directory'],
     ['clusters snapshot site -f a.yaml -f b.yaml', {}, 2, 'Give one file'],
+    ['clusters add other --kubeconfig -', { input: 'kind: Config\n' }, 2, 'context'],
     ['clusters lst', {}, 2, 'clusters has no command "lst". It has list, add, snapshot, remove.'],
     ['clusters snapshot site -f -', { input: 'kind: ConfigMap\napiVersion: v1\n' }, 2, 'no Node'],
   ])('answers `%s` with %j by status %i and the cause', async (line, options, status, cause) => {

@@ -79,22 +79,25 @@ async function add(
     }),
   );
   const kubeconfig = await textOf(await oneSource(options.kubeconfig));
-  const cluster = await connect().call(addCluster, {
-    body: { name, kubeconfig, context: options.context, labels },
-  });
+  const cluster = await connect()
+    .call(addCluster, {
+      body: { name, kubeconfig, context: options.context, labels },
+    })
+    .catch(blameFile);
   await printReply(options, cluster, () => clusterLines([cluster]));
 }
 
 async function snapshot(name: string, options: OutputOptions & { filename: string }): Promise<void> {
   const file = await blobOf(options.filename);
-  const cluster = await connect()
-    .call(putSnapshot, { params: { name }, file })
-    .catch((error: unknown) => {
-      const inFile = error instanceof ApiError && error.reason.code.startsWith('manifest_');
-      throw inFile ? new UsageError(error.message) : error;
-    });
+  const cluster = await connect().call(putSnapshot, { params: { name }, file }).catch(blameFile);
   await printNotes(cluster.notes.map(({ message }) => message));
   await printReply(options, cluster, () => clusterLines([cluster]));
+}
+
+/** The server reads the file, but a fault in it is still bad input. */
+function blameFile(error: unknown): never {
+  const inFile = error instanceof ApiError && /^(manifest|kubeconfig)_/.test(error.reason.code);
+  throw inFile ? new UsageError(error.message) : error;
 }
 
 function clusterLines(clusters: readonly Cluster[]): Line[] {

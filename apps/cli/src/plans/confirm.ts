@@ -8,6 +8,8 @@ const pipedAnswerMs = 2000;
 /** Null when no answer comes. */
 function ask(question: string): Promise<string | null> {
   const { stdin: input, stderr: output } = process;
+  // The plan itself may have come that way.
+  if (input.readableEnded) return Promise.resolve(null);
   const signal = input.isTTY ? undefined : AbortSignal.timeout(pipedAnswerMs);
   const lines = createInterface({ input, output, signal });
   return new Promise((resolve) => {

@@ -154,6 +154,10 @@ test('a plan from a file edits tolerations, and a fault in the file is named', a
   const input = `reason: Run on spot
 tolerations:
   - { clusters: [eu], kind: Deployment, namespace: shop, name: db, add: [{ key: spot, effect: NoSchedule }] }`;
+  expect(await run('plans create -f -', { input })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('add --yes'),
+  });
   expect((await run('plans create -f - --yes', { input })).status).toBe(0);
   const { spec } = await plane.get('/apis/apps/v1/namespaces/shop/deployments/db');
   expect(spec.template.spec.tolerations).toEqual([{ key: 'spot', effect: 'NoSchedule' }]);

@@ -1,4 +1,5 @@
 import { planInput, type PlanInput } from '@taintdeck/contract';
+import { yamlFault } from '@taintdeck/manifests';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { UsageError } from '../failure';
@@ -7,13 +8,14 @@ import { oneSource, textOf } from '../input/sources';
 /** The body of `POST /plans`, as YAML or JSON. */
 export async function readPlanFile(path: string): Promise<PlanInput> {
   const source = await oneSource(path);
-  const document = parseDocument(await textOf(source, 2));
+  const text = await textOf(source, 2);
+  const document = parseDocument(text, { prettyErrors: false });
   // An unquoted selector such as `!gpu` is a tag, which the library only warns of.
   const [fault] = [...document.errors, ...document.warnings];
   if (fault?.code === 'MULTIPLE_DOCS')
     throw new UsageError(`${source.name}: It holds several documents, and a plan is one.`);
-  if (fault) throw new UsageError(`${source.name}: ${fault.message.replace(/:\n.*/s, '.')}`);
-  const { data, error } = planInput.safeParse(document.toJS());
+  if (fault) throw yamlFault(source.name, text, fault);
+  const { data, error } = planInput.safeParse(document.toJS() ?? {});
   if (data) return data;
   const problems = error.issues.map(({ path: at, message }) =>
     [z.core.toDotPath(at), message].filter(Boolean).join(': '),

@@ -18,7 +18,7 @@ export const change = named(
       .string()
       .describe(
         '`taints`, `tolerations`, `cordon`, `node-added`, `node-removed`, `node-recreated`, ' +
-          '`workload-added`, `workload-removed`, `baseline` or `gap`.',
+          '`workload-added`, `workload-removed`, `baseline`, `gap` or `cluster-removed`.',
       ),
     before: z.unknown().describe('The whole list of taints or tolerations; for `cordon`, a boolean.'),
     after: z.unknown(),
@@ -63,6 +63,7 @@ export const changeTypes = [
   'workload-removed',
   'baseline',
   'gap',
+  'cluster-removed',
 ] as const;
 
 export const changeSources = ['user', 'token', 'system', 'external'] as const;

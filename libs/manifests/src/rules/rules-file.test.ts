@@ -57,3 +57,10 @@ describe('a file of pool rules', () => {
     expect(refusalOf(text)).toBe('rules_file_empty -');
   });
 });
+
+it.each([
+  ['```yaml\nrules: []\n```\n', 'manifest_markdown_fence'],
+  ['rules:\u00a0\n  - name: a\n    never: spot\n', 'manifest_odd_space'],
+])('names what came with %j when it was pasted', (text, code) => {
+  expect(() => readPoolRules('pasted.yaml', text)).toThrow(`${code} {"file":"pasted.yaml","line":1}`);
+});

@@ -11,6 +11,7 @@ import {
   type Document,
 } from 'yaml';
 import { errorAt, excerpt, ManifestError, type Place } from '../manifest-error';
+import { yamlFault } from '../parse/yaml-fault';
 
 const ruleFields = ['name', 'description', 'clusters', 'clusterSelector', 'selector', 'carry', 'never'];
 
@@ -41,7 +42,7 @@ export function readPoolRules(file: string, text: string): PoolRule[] {
   let hasList = false;
   for (const document of documents) {
     const [fault] = document.errors;
-    if (fault) throw errorAt(placeAt(fault.pos[0]), 'rules_file_syntax', { problem: `${fault.message}.` });
+    if (fault) throw yamlFault(file, text, fault);
     if (document.contents === null || (isScalar(document.contents) && document.contents.value === ''))
       continue;
     const reader = new Reader(document, (node) => placeAt(isNode(node) ? node.range?.[0] : 0));

@@ -23,6 +23,7 @@ export const manifests = {
   manifest_json_syntax: `${at}This is not valid JSON: unexpected {found}. JSON allows no comments, single quotes or trailing commas.`,
   manifest_yaml_syntax: `${at}This is not valid YAML: {detail}.`,
   manifest_tab_indent: `${at}This line is indented with a tab. YAML needs spaces.`,
+  manifest_markdown_fence: `${at}This line is a Markdown code fence, not YAML. Remove it and its closing line.`,
   manifest_odd_space: `${at}This line holds a no-break or full-width space, as text copied from a web page can. Use plain spaces.`,
   manifest_cut_off: `${at}The JSON ends in the middle of a value. The file was cut off, or a closing bracket or quote is missing.`,
   manifest_list_cut_off: `${at}This list has no kind. kubectl writes it last, so the file was probably cut off.`,

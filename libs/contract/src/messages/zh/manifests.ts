@@ -24,6 +24,7 @@ export const manifests: Record<keyof typeof english, string> = {
   manifest_json_syntax: `${at}这不是有效的 JSON：出现了意外的 {found}。JSON 不允许注释、单引号或结尾多余的逗号。`,
   manifest_yaml_syntax: `${at}这不是有效的 YAML：{detail}。`,
   manifest_tab_indent: `${at}此行用制表符缩进，YAML 只能用空格。`,
+  manifest_markdown_fence: `${at}这一行是 Markdown 代码块标记，不是 YAML。请删除它及对应的结束行。`,
   manifest_odd_space: `${at}此行含有不间断空格或全角空格，常见于从网页复制的文本。请改用普通空格。`,
   manifest_cut_off: `${at}JSON 在某个值的中间结束。文件被截断了，或者缺少右括号或引号。`,
   manifest_list_cut_off: `${at}此列表没有 kind。kubectl 把它写在最后，因此文件很可能被截断了。`,
