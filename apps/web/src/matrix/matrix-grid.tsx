@@ -2,19 +2,15 @@ import { CloseButton } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import { useEffect, useEffectEvent, useId, useState, type KeyboardEvent, type ReactNode } from 'react';
 import classes from './matrix-grid.module.css';
-import { moveCursor, within, type CellPosition } from './move-cursor';
+import { cellId, MatrixRow, type MatrixContent } from './matrix-row';
+import { isBody, moveCursor, within, type CellPosition } from './move-cursor';
 import { useAxis } from './use-axis';
 import { useRoom } from './use-room';
 
-export interface MatrixGridProps {
+export interface MatrixGridProps extends MatrixContent {
   readonly label: string;
   readonly rowCount: number;
   readonly columnCount: number;
-  readonly corner: ReactNode;
-  readonly columnHeader: (column: number) => ReactNode;
-  readonly rowHeader: (row: number) => ReactNode;
-  readonly cell: (row: number, column: number) => ReactNode;
-  readonly rowLook?: (row: number) => 'group' | 'selected' | undefined;
   readonly rowHeaderWidth?: number;
   /** The least width: columns grow by up to half to fill the room. */
   readonly columnWidth?: number;
@@ -22,18 +18,15 @@ export interface MatrixGridProps {
   readonly headerHeight?: number;
   /** Without it, the grid reaches to the bottom of the window. */
   readonly maxHeight?: number;
-  /** The cell that the panel explains. While there is one, it follows the arrow keys. */
-  readonly selected?: CellPosition | null;
-  /** A click or Enter on a cell that is no header; null for Escape or closing the panel. */
-  readonly onSelect?: (cell: CellPosition | null) => void;
   readonly panel?: ReactNode;
   /** A legend or totals, below the cells. */
   readonly footer?: ReactNode;
-  readonly onNearEnd?: () => void;
+  /** The rows in view and some around them. It moves in steps, because the caller's render redraws every row. */
   readonly onRowsShown?: (first: number, last: number) => void;
 }
 
-const controls = 'a, button, input';
+const controls = ':is(a, button, input):not([tabindex="-1"])';
+const rowsAStep = 50;
 
 /**
  * A virtualised table that is one stop for Tab. Arrows move; Enter follows the cell's link or
@@ -67,7 +60,6 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
     header: headerWidth,
     kept: cursor.column,
   });
-  const idOf = ({ row, column }: CellPosition): string => `${id}${row}_${column}`;
 
   const reveal = ({ row, column }: CellPosition): void => {
     if (row >= 0) rows.scrollToIndex(row);
@@ -78,11 +70,10 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
 
   const [shownRows, shownColumns] = [rows.getVirtualItems(), columns.getVirtualItems()];
   const { startIndex = 0, endIndex = -1 } = rows.range ?? {};
-  const reportRange = useEffectEvent(() => {
-    props.onRowsShown?.(startIndex, endIndex);
-    if (endIndex >= rowCount - 20) props.onNearEnd?.();
-  });
-  useEffect(() => reportRange(), [startIndex, endIndex, rowCount]);
+  const firstShown = Math.floor(startIndex / rowsAStep) * rowsAStep;
+  const lastShown = firstShown + Math.ceil((rows.scrollRect?.height ?? 0) / rowHeight) + rowsAStep;
+  const reportRange = useEffectEvent(() => props.onRowsShown?.(firstShown, lastShown));
+  useEffect(() => reportRange(), [firstShown, lastShown]);
   useEffect(() => {
     for (const control of scroller?.querySelectorAll<HTMLElement>(controls) ?? []) control.tabIndex = -1;
   });
@@ -97,35 +88,26 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
       if (selected && isBody(moved)) onSelect?.(moved);
     } else if (event.key === 'Escape') onSelect?.(null);
     else if (event.key === 'Enter' || event.key === ' ')
-      activate(document.getElementById(idOf(cursor)), event.key);
+      activate(document.getElementById(cellId(id, cursor)), event.key);
     else return;
     event.preventDefault();
     event.currentTarget.focus({ preventScroll: true });
   };
 
-  const cellAt = (position: CellPosition, content: ReactNode, left?: number): ReactNode => {
-    const { row, column } = position;
-    const bodyRole = column < 0 ? 'rowheader' : 'gridcell';
-    return (
-      <div
-        key={column}
-        id={idOf(position)}
-        role={row < 0 ? 'columnheader' : bodyRole}
-        aria-colindex={column + 2}
-        aria-selected={(selected?.row === row && selected.column === column) || undefined}
-        data-cursor={(cursor.row === row && cursor.column === column) || undefined}
-        data-selectable={(onSelect && isBody(position)) || undefined}
-        className={column < 0 ? classes.pinned : classes.cell}
-        style={column < 0 ? { width: headerWidth } : { left, width: columnWidth }}
-        onClick={() => {
-          setCursor(position);
-          if (isBody(position)) onSelect?.(position);
-        }}
-      >
-        {content}
-      </div>
-    );
-  };
+  const rowAt = (row: number, top: number, height: number): ReactNode => (
+    <MatrixRow
+      key={row}
+      gridId={id}
+      content={props}
+      row={row}
+      top={top}
+      height={height}
+      headerWidth={headerWidth}
+      columns={shownColumns}
+      cursorColumn={cursor.row === row ? cursor.column : null}
+      onCursor={setCursor}
+    />
+  );
 
   const width = headerWidth + columnCount * columnWidth;
   const maxHeight = props.maxHeight ?? `max(420px, 100dvh - ${room.top + (footer ? 60 : 22)}px)`;
@@ -139,7 +121,7 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
           aria-label={label}
           aria-rowcount={rowCount + 1}
           aria-colcount={columnCount + 1}
-          aria-activedescendant={shownRows.length > 0 ? idOf(cursor) : undefined}
+          aria-activedescendant={shownRows.length > 0 ? cellId(id, cursor) : undefined}
           className={classes.scroller}
           style={{ maxHeight }}
           onKeyDown={onKeyDown}
@@ -149,27 +131,8 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
             className={classes.sheet}
             style={{ width, height: headerHeight + rowCount * rowHeight }}
           >
-            <div role="row" aria-rowindex={1} className={classes.header} style={{ height: headerHeight }}>
-              {cellAt({ row: -1, column: -1 }, props.corner)}
-              {shownColumns.map(({ index, start }) =>
-                cellAt({ row: -1, column: index }, props.columnHeader(index), start),
-              )}
-            </div>
-            {shownRows.map(({ index: row, start: top }) => (
-              <div
-                key={row}
-                role="row"
-                aria-rowindex={row + 2}
-                data-look={props.rowLook?.(row)}
-                className={classes.row}
-                style={{ top, height: rowHeight }}
-              >
-                {cellAt({ row, column: -1 }, props.rowHeader(row))}
-                {shownColumns.map(({ index: column, start }) =>
-                  cellAt({ row, column }, props.cell(row, column), start),
-                )}
-              </div>
-            ))}
+            {rowAt(-1, 0, headerHeight)}
+            {shownRows.map(({ index, start }) => rowAt(index, start, rowHeight))}
           </div>
         </div>
         {footer && <div className={classes.footer}>{footer}</div>}
@@ -189,10 +152,6 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
       )}
     </div>
   );
-}
-
-function isBody({ row, column }: CellPosition): boolean {
-  return row >= 0 && column >= 0;
 }
 
 function activate(cell: HTMLElement | null, key: string): void {

@@ -10,6 +10,8 @@ interface Bounds {
   readonly pageRows: number;
 }
 
+export const isBody = ({ row, column }: CellPosition): boolean => row >= 0 && column >= 0;
+
 export function within({ row, column }: CellPosition, bounds: Omit<Bounds, 'pageRows'>): CellPosition {
   const clamp = (value: number, count: number): number => Math.max(-1, Math.min(value, count - 1));
   return { row: clamp(row, bounds.rowCount), column: clamp(column, bounds.columnCount) };

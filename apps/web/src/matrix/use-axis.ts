@@ -34,7 +34,7 @@ export function useAxis({
     rangeExtractor,
     getScrollElement: () => scroller,
     estimateSize: () => size,
-    overscan: horizontal ? 2 : 8,
+    overscan: horizontal ? 1 : 5,
     paddingStart: header,
     scrollPaddingStart: header,
     useFlushSync: false,

@@ -14,10 +14,11 @@ import { Status, Tag } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import { FitLegend, FitMark } from '../verdict/fit';
+import { FitLegend } from '../verdict/fit';
 import { qualifiedName } from '../verdict/names';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
+import { useFitMark } from '../verdict/use-fit-mark';
 import classes from './placement.module.css';
 import { columnKey } from './use-shown-rows';
 import { workloadKey, type WorkloadName } from './workload-key';
@@ -28,6 +29,7 @@ type Row = OutputOf<typeof compareWorkload>['items'][number];
 export function Comparison({ workload }: { readonly workload: WorkloadName }): ReactNode {
   const t = useTranslations('placement');
   const words = useTranslations('verdict');
+  const markOf = useFitMark();
   const sentence = useReason();
   const { clusters, at } = useScope();
   const pages = usePages(compareWorkload, { ...workload, clusters, at }, { topics: verdictTopics });
@@ -59,7 +61,7 @@ export function Comparison({ workload }: { readonly workload: WorkloadName }): R
         const href = links.placement({ in: cluster, row: workloadKey(workload), column: columnKey(group) });
         return (
           <Link key={group.id} href={href} className={classes.compared} title={group.name}>
-            <FitMark cell={cell} group={group} />×{group.nodeCount}
+            {markOf(cell, group)}×{group.nodeCount}
           </Link>
         );
       }),

@@ -8,7 +8,7 @@ import { lookOfEffect } from '../kit/chips';
 import { Tag } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { Kind, useGroupName, WorkloadLink } from '../verdict/names';
+import { useGroupName, WorkloadLink } from '../verdict/names';
 import { Problems } from '../verdict/problems';
 import classes from './placement.module.css';
 import type { MatrixView } from './use-matrix-view';
@@ -101,13 +101,16 @@ export const WorkloadHeader = memo(function WorkloadHeader({
   return (
     <div className={classes.workload}>
       <WorkloadLink cluster={cluster} workload={row} />
-      <span className={classes.kind}>
-        <Kind>{row.kind}</Kind>
-      </span>
-      <span className={classes.marks}>
-        <Problems problems={row.problems.slice(0, 1)} />
-        {row.idle && row.problems.length === 0 && <Tag>{t('idle')}</Tag>}
-      </span>
+      <span className={classes.kind}>{row.kind}</span>
+      {(row.idle || row.problems.length > 0) && (
+        <span className={classes.marks}>
+          {row.problems.length > 0 ? (
+            <Problems problems={row.problems.slice(0, 1)} />
+          ) : (
+            <Tag>{t('idle')}</Tag>
+          )}
+        </span>
+      )}
     </div>
   );
 });

@@ -4,7 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { ErrorNotice } from '../kit/notice';
 import { MatrixGrid } from '../matrix/matrix-grid';
 import { useUrlState } from '../navigation/use-url-state';
-import { FitLegend, FitMark } from '../verdict/fit';
+import { FitLegend } from '../verdict/fit';
+import { useFitMark } from '../verdict/use-fit-mark';
 import { CellPanel } from './cell-panel';
 import { GroupHeader, NodePager, WorkloadHeader } from './headers';
 import type { MatrixView } from './use-matrix-view';
@@ -20,6 +21,7 @@ interface PlacementMatrixProps {
 
 export function PlacementMatrix({ view, params, head, comparable }: PlacementMatrixProps): ReactNode {
   const t = useTranslations('placement');
+  const markOf = useFitMark();
   const { cluster } = params;
   const { groups, total } = head;
   const [range, setRange] = useState<readonly [number, number]>([0, 0]);
@@ -53,7 +55,7 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
         cell={(row, index) => {
           const column = groups[index];
           const cell = column && cellAt(row, column);
-          return cell && <FitMark cell={cell} group={column} />;
+          return cell && markOf(cell, column);
         }}
         onRowsShown={(first, last) => setRange([first, last])}
         selected={selected.row >= 0 && group ? selected : null}

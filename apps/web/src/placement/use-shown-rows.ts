@@ -13,7 +13,7 @@ import { verdictTopics } from '../verdict/topics';
 export type MatrixPage = OutputOf<typeof getMatrix>;
 export type MatrixParams = Draft<typeof getMatrix.params>;
 
-const rowsAhead = 15;
+const rowsBehind = 15;
 
 export const columnKey = ({ id, node }: NodeGroup): string => (node === null ? id : `${id}/${node}`);
 
@@ -34,8 +34,8 @@ export function useShownRows(
 ): ShownRows {
   // The server shortens its pages where there are very many columns.
   const size = Math.max(1, head.items.length);
-  const from = Math.max(1, Math.floor((first - rowsAhead) / size));
-  const to = Math.floor(Math.min(last + rowsAhead, head.total - 1) / size);
+  const from = Math.max(1, Math.floor((first - rowsBehind) / size));
+  const to = Math.floor(Math.min(last, head.total - 1) / size);
   const numbers = Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
   const results = useQueries({
     queries: numbers.map((page) =>
