@@ -1,10 +1,12 @@
 'use client';
 
-import { Tabs } from '@mantine/core';
+import { Button, Tabs } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Page } from '../kit/page';
 import { ForbiddenState } from '../kit/states';
+import { Link } from '../navigation/link';
+import { links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
 import { holds, useSession } from '../session/use-session';
 import { OwnRights } from './account/own-rights';
@@ -26,13 +28,24 @@ const tabs = [
 export function AccessPage(): ReactNode {
   const t = useTranslations('access');
   const kit = useTranslations('kit');
+  const plans = useTranslations('plans');
   const session = useSession();
   const [view, setView] = useUrlState({ tab: '', search: '' });
   const first = holds(session, 'admin') ? tabs[0] : tabs[2];
   const current = tabs.find(({ name }) => name === view.tab) ?? first;
   const listed = tabs.filter((tab) => tab === current || holds(session, tab.needs));
   return (
-    <Page title={t('title')} description={t('description')}>
+    <Page
+      title={t('title')}
+      description={t('description')}
+      actions={
+        holds(session, 'admin') && (
+          <Button variant="default" component={Link} href={links.plans({ tab: 'rules' })}>
+            {plans('tabs.rules')}
+          </Button>
+        )
+      }
+    >
       <Tabs value={current.name} onChange={(tab) => setView({ tab: tab ?? '', search: '' })}>
         <Tabs.List mb="md">
           {listed.map(({ name }) => (

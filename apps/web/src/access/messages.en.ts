@@ -172,8 +172,6 @@ export const en = {
     target: 'Target',
     outcome: 'Outcome',
     address: 'Address',
-    everyAction: 'Every action',
-    everyOutcome: 'Every outcome',
     kinds: {
       sign: 'Sign-ins',
       request: 'Requests',
@@ -185,8 +183,6 @@ export const en = {
     },
     done: 'Done',
     refused: 'Refused',
-    since: 'From',
-    until: 'Until',
     export: 'Export',
     csv: 'CSV',
     jsonl: 'JSON Lines',

@@ -166,8 +166,6 @@ export const access = translated(en, {
     target: '对象',
     outcome: '结果',
     address: '地址',
-    everyAction: '所有操作',
-    everyOutcome: '所有结果',
     kinds: {
       sign: '登录',
       request: '请求',
@@ -179,8 +177,6 @@ export const access = translated(en, {
     },
     done: '已完成',
     refused: '已拒绝',
-    since: '从',
-    until: '至',
     export: '导出',
     csv: 'CSV',
     jsonl: 'JSON Lines',

@@ -12,6 +12,7 @@ import { ActionButton } from '../kit/action-button';
 import { Page, Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { EmptyState } from '../kit/states';
+import { useExactTime } from '../kit/time';
 import { Link, useNavigate } from '../navigation/link';
 import { address, links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
@@ -58,6 +59,7 @@ function Actions({ change }: { readonly change: Change }): ReactNode {
   const clusters = useClusters();
   const now = clusters.items.find(({ name }) => name === cluster);
   const writable = now ? now.status !== 'snapshot' : clusters.data === undefined;
+  const reason = t('undoReason', { name: qualifiedName(subject), at: useExactTime()(at) });
   const view = subject.namespace === null ? '/nodes' : '/placement';
   const past = (label: 'before' | 'after', instant: string): ReactNode => (
     <ActionButton
@@ -79,7 +81,7 @@ function Actions({ change }: { readonly change: Change }): ReactNode {
           refusal={!writable && t('notWritable')}
           leftSection={<IconArrowBackUp size={14} />}
           loading={undo.isPending}
-          onClick={() => undo.mutate({ params: { id }, body: {} })}
+          onClick={() => undo.mutate({ params: { id }, body: { reason } })}
         >
           {t('undo')}
         </ActionButton>

@@ -1,12 +1,13 @@
 import type { Change } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Time } from '../kit/time';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { Evicted, What, Where, Who } from './change-parts';
 import classes from './change-row.module.css';
 import { ClockTime, Interval } from './change-time';
+import { sameData } from './same-data';
 
 interface RowOptions {
   /** The time of day, for a list that names the day itself. Otherwise, how long ago. */
@@ -29,7 +30,10 @@ export function ChangeList({
 }
 
 /** When, where, what and who. */
-export function ChangeRow({ change, clock }: RowOptions & { readonly change: Change }): ReactNode {
+export const ChangeRow = memo(function ChangeRow({
+  change,
+  clock,
+}: RowOptions & { readonly change: Change }): ReactNode {
   const kit = useTranslations('kit');
   const { id, at, type, earliestAt, evicted, evictedCount } = change;
   const pods = evicted.slice(0, podsInRow).map(({ namespace, name }) => `${namespace}/${name}`);
@@ -64,4 +68,4 @@ export function ChangeRow({ change, clock }: RowOptions & { readonly change: Cha
       </div>
     </li>
   );
-}
+}, sameData);

@@ -22,7 +22,7 @@ export function EntryList({
   const pages = usePages(listHistoryEntries, { ...filter, limit: 50 }, reading);
   const days = new Map<string, HistoryEntry[]>();
   for (const entry of pages.items) {
-    const day = format.dateTime(new Date(entry.change.at), { dateStyle: 'full' });
+    const day = new Date(entry.change.at).toDateString();
     days.set(day, [...(days.get(day) ?? []), entry]);
   }
   return (
@@ -43,7 +43,7 @@ export function EntryList({
         {() =>
           [...days].map(([day, entries]) => (
             <Fragment key={day}>
-              <h3 className={classes.day}>{day}</h3>
+              <h3 className={classes.day}>{format.dateTime(new Date(day), { dateStyle: 'full' })}</h3>
               <ul className={classes.list}>
                 {entries.map((entry) =>
                   entry.fold === null ? (

@@ -2,7 +2,7 @@ import { UnstyledButton } from '@mantine/core';
 import { IconChevronRight } from '@tabler/icons-react';
 import { listChanges, type ChangeFilter, type HistoryEntry } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
 import { LoadMore } from '../kit/data-table';
 import { QueryBoundary } from '../kit/query-boundary';
@@ -14,6 +14,7 @@ import { Aside, Evicted, Where, Who } from './change-parts';
 import { ChangeList } from './change-row';
 import classes from './change-row.module.css';
 import { ClockTime, useEnds } from './change-time';
+import { sameData } from './same-data';
 
 interface FoldProps {
   readonly entry: HistoryEntry;
@@ -23,7 +24,7 @@ interface FoldProps {
 const keysInRow = 3;
 
 /** A plan's changes, or a node's flapping system taints, as one row that opens. */
-export function FoldedRow({ entry, filter }: FoldProps): ReactNode {
+export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): ReactNode {
   const t = useTranslations('history');
   const kit = useTranslations('kit');
   const ends = useEnds();
@@ -74,7 +75,7 @@ export function FoldedRow({ entry, filter }: FoldProps): ReactNode {
       {open && <Unfolded entry={entry} filter={filter} />}
     </li>
   );
-}
+}, sameData);
 
 function membersOf({ change: { planId, cluster, subject } }: HistoryEntry): ChangeFilter {
   return planId === null

@@ -5,10 +5,10 @@ import { taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { SearchInput } from '../kit/search-input';
+import { TimeRange } from '../kit/time-range';
 import { usePools } from '../nodes/use-pools';
 import { useTypeName } from './change-parts';
 import { en } from './messages.en';
-import { TimeRange } from './time-range';
 import type { Filters, HistoryView } from './use-history-view';
 
 const field = { size: 'xs', flex: '1 1 104px', w: 104, maw: 220 } as const;
@@ -22,7 +22,8 @@ export function HistoryFilters({ view }: { readonly view: HistoryView }): ReactN
   const sources = useTranslations('history.sources');
   const kit = useTranslations('kit');
   const typeName = useTypeName();
-  const pools = usePools().items;
+  // Suggestions need not be live, and reading them at each change would hold up the list.
+  const pools = usePools({}, { topics: [], everyMs: 60_000 }).items;
   const { filters, setFilters, clearFilters } = view;
   const text = (name: 'node' | 'actor'): ReactNode => (
     <SearchInput
@@ -58,7 +59,7 @@ export function HistoryFilters({ view }: { readonly view: HistoryView }): ReactN
   );
   return (
     <Group gap={8} role="search" aria-label={t('label')}>
-      <TimeRange view={view} />
+      <TimeRange range={filters} onChange={setFilters} />
       {suggested(
         'pool',
         pools.map(({ name }) => name),

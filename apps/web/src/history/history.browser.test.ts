@@ -58,7 +58,7 @@ it('answers what changed on a pool, who did it and what it evicted, and leads to
   const created = page.waitForResponse(/\/undo$/);
   await page.getByRole('button', { name: 'Make a plan that undoes it' }).click();
   expect((await created).status()).toBe(201);
-  await page.waitForURL(/\/plan\?id=/);
+  await page.getByRole('heading', { name: /^Undo the change to / }).waitFor();
 });
 
 it('verifies and compares, on a phone, in Chinese and in the dark', async () => {

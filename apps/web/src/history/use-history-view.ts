@@ -1,6 +1,7 @@
 import { changeSources, type ChangeFilter } from '@taintdeck/contract';
 import { taintEffects } from '@taintdeck/scheduling';
 import type { ReadOptions } from '../api/use-operation';
+import { instantIn } from '../navigation/instant-in';
 import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
 
@@ -31,11 +32,6 @@ export interface HistoryView {
   /** As the API takes them, with the header's clusters and instant. */
   readonly filter: ChangeFilter;
   readonly reading: ReadOptions;
-}
-
-/** An address may have been typed by hand. */
-export function instantIn(text: string): string | undefined {
-  return Number.isNaN(Date.parse(text)) ? undefined : new Date(text).toISOString();
 }
 
 export function useHistoryView(): HistoryView {

@@ -26,6 +26,8 @@ interface DataTableProps<Row> {
   readonly rowKey: (row: Row) => string;
   /** The query parameter that holds the order, where a page has two tables. */
   readonly sortParam?: string;
+  /** On a phone, puts each row's cells below one another. For few columns that all need width. */
+  readonly stacked?: boolean;
   readonly pages?: LoadMoreProps['pages'];
 }
 
@@ -35,6 +37,7 @@ export function DataTable<Row>({
   rows,
   rowKey,
   sortParam = 'sort',
+  stacked,
   pages,
 }: DataTableProps<Row>): ReactNode {
   const [view, setView] = useUrlState({ [sortParam]: '' });
@@ -45,7 +48,7 @@ export function DataTable<Row>({
   return (
     <div className={classes.frame}>
       <div className={classes.scroller} role="group" aria-label={label} tabIndex={0}>
-        <table className={classes.table} aria-label={label}>
+        <table className={classes.table} data-stacked={stacked} aria-label={label}>
           <thead>
             <tr>
               {columns.map((column) => {
@@ -75,8 +78,8 @@ export function DataTable<Row>({
           <tbody>
             {inOrder(rows, sorted?.sortBy, descending).map((row) => (
               <tr key={rowKey(row)}>
-                {columns.map(({ id, cell, align, secondary }) => (
-                  <td key={id} data-align={align} data-secondary={secondary}>
+                {columns.map(({ id, header, cell, align, secondary }) => (
+                  <td key={id} data-header={header} data-align={align} data-secondary={secondary}>
                     {cell(row)}
                   </td>
                 ))}

@@ -49,4 +49,17 @@ export const en = {
     replaced: 'Another cluster now answers at its address; changes wait for an admin.',
     unreadable: 'Cannot be read: {kinds}.',
   },
+  range: {
+    hour: 'Last hour',
+    night: 'Last night',
+    day: 'Last 24 hours',
+    week: 'Last 7 days',
+    month: 'Last 30 days',
+    all: 'All time',
+    since: 'Since {since}',
+    until: 'Until {until}',
+    from: 'From',
+    to: 'To',
+    apply: 'Show this range',
+  },
 } as const;

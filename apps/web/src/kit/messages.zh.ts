@@ -52,4 +52,17 @@ export const kit = translated(en, {
     replaced: '该地址现在由另一个集群应答；管理员确认前不会执行变更。',
     unreadable: '无法读取：{kinds}。',
   },
+  range: {
+    hour: '最近 1 小时',
+    night: '昨夜',
+    day: '最近 24 小时',
+    week: '最近 7 天',
+    month: '最近 30 天',
+    all: '全部时间',
+    since: '{since} 起',
+    until: '截至 {until}',
+    from: '开始',
+    to: '结束',
+    apply: '显示此范围',
+  },
 });

@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { instantIn } from './instant-in';
 import { useUrlState } from './use-url-state';
 
 /** What the header has chosen. */
@@ -16,7 +17,7 @@ export function useScope(): Scope {
   return useMemo(
     () => ({
       clusters: cluster.length > 0 ? cluster : undefined,
-      at: Number.isNaN(Date.parse(at)) ? undefined : new Date(at).toISOString(),
+      at: instantIn(at),
       setClusters: (clusters) => set({ cluster: clusters }),
       setAt: (instant) => set({ at: instant }),
     }),

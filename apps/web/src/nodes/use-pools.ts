@@ -1,5 +1,5 @@
 import { listPools, maxPageSize, type Draft, type OutputOf } from '@taintdeck/contract';
-import { usePages, type Pages } from '../api/use-operation';
+import { usePages, type Pages, type ReadOptions } from '../api/use-operation';
 import { useScope } from '../navigation/use-scope';
 
 export type NodeFilter = Draft<typeof listPools.params>;
@@ -7,11 +7,14 @@ export type NodeFilter = Draft<typeof listPools.params>;
 export const nodeTopics = ['nodes', 'clusters'];
 
 /** Every pool in the header's clusters, at the header's instant. */
-export function usePools(filter: NodeFilter = {}): Pages<OutputOf<typeof listPools>> {
+export function usePools(
+  filter: NodeFilter = {},
+  reading: ReadOptions = {},
+): Pages<OutputOf<typeof listPools>> {
   const { clusters, at } = useScope();
   return usePages(
     listPools,
     { ...filter, clusters, at, limit: maxPageSize },
-    { topics: nodeTopics, all: true, keepPrevious: true },
+    { topics: nodeTopics, all: true, keepPrevious: true, ...reading },
   );
 }

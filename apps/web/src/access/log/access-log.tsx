@@ -1,13 +1,15 @@
-import { Button, Group, Menu, NativeSelect, Stack, Text } from '@mantine/core';
+import { Button, Group, Menu, Stack, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { exportAccessLog, listAccessLog, type AccessLogFilter } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { usePages } from '../../api/use-operation';
-import { InstantInput } from '../../kit/instant-input';
+import { FilterSelect } from '../../kit/filter-select';
 import { QueryBoundary } from '../../kit/query-boundary';
 import { SearchInput } from '../../kit/search-input';
+import { TimeRange } from '../../kit/time-range';
+import { instantIn } from '../../navigation/instant-in';
 import { useScope } from '../../navigation/use-scope';
 import { useUrlState } from '../../navigation/use-url-state';
 import { EntryTable } from './entry-table';
@@ -25,8 +27,8 @@ export function AccessLog(): ReactNode {
     search: view.search.trim() || undefined,
     action: view.action || undefined,
     outcome: outcomes.find((one) => one === view.outcome),
-    since: view.since || undefined,
-    until: view.until || at,
+    since: instantIn(view.since),
+    until: instantIn(view.until) ?? at,
   };
   // A refusal raises no event.
   const entries = usePages(listAccessLog, filter, {
@@ -36,45 +38,31 @@ export function AccessLog(): ReactNode {
   });
   return (
     <Stack gap="sm">
-      <Group gap="xs" align="flex-end">
+      <Group gap={8}>
+        <TimeRange range={view} onChange={setView} />
         <SearchInput
-          w={200}
+          w={240}
           label={t('log.search')}
           value={view.search}
           onChange={(search) => setView({ search }, { replace: true })}
         />
-        <NativeSelect
-          size="xs"
-          aria-label={t('log.action')}
-          data={[
-            { value: '', label: t('log.everyAction') },
-            ...kinds.map((value) => ({ value, label: t(`log.kinds.${value}`) })),
-          ]}
+        <FilterSelect
+          label={t('log.action')}
+          width={130}
+          options={kinds.map((value) => ({ value, label: t(`log.kinds.${value}`) }))}
           value={view.action}
-          onChange={({ currentTarget }) => setView({ action: currentTarget.value })}
+          onChange={(action) => setView({ action })}
         />
-        <NativeSelect
-          size="xs"
-          aria-label={t('log.outcome')}
-          data={[
-            { value: '', label: t('log.everyOutcome') },
-            ...outcomes.map((value) => ({ value, label: t(`log.${value}`) })),
-          ]}
+        <FilterSelect
+          label={t('log.outcome')}
+          width={104}
+          options={outcomes.map((value) => ({ value, label: t(`log.${value}`) }))}
           value={view.outcome}
-          onChange={({ currentTarget }) => setView({ outcome: currentTarget.value })}
+          onChange={(outcome) => setView({ outcome })}
         />
-        {(['since', 'until'] as const).map((end) => (
-          <InstantInput
-            key={end}
-            size="xs"
-            label={t(`log.${end}`)}
-            value={view[end]}
-            onChange={(instant) => setView({ [end]: instant }, { replace: true })}
-          />
-        ))}
         <Menu position="bottom-end">
           <Menu.Target>
-            <Button variant="default" ml="auto" leftSection={<IconDownload size={14} />}>
+            <Button size="xs" variant="default" ml="auto" leftSection={<IconDownload size={14} />}>
               {t('log.export')}
             </Button>
           </Menu.Target>

@@ -19,10 +19,13 @@ function Target({
 }: {
   readonly entry: AccessEntry;
 }): ReactNode {
+  const plan = useTranslations('plans')('plan');
   return (
-    <Group gap={6} className={classes.sentence}>
+    <Group gap={6} miw={170} className={classes.sentence}>
       {target !== null && action.startsWith('plan.') ? (
-        <Link href={links.plan(target)}>{target}</Link>
+        <Link href={links.plan(target)} title={target}>
+          {plan} {target.slice(0, 8)}
+        </Link>
       ) : (
         target
       )}
@@ -45,7 +48,7 @@ export function EntryTable({ entries, pages }: EntryTableProps): ReactNode {
         type === 'anonymous' ? (
           <Text c="dimmed">{t('log.anonymous')}</Text>
         ) : (
-          <Group gap={6} className={classes.sentence}>
+          <Group gap={6} miw={110} className={classes.sentence}>
             {name}
             {type === 'token' && <Tag>{t('tokens.secret')}</Tag>}
           </Group>

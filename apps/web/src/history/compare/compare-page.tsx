@@ -14,10 +14,10 @@ import { Page, Panel } from '../../kit/page';
 import { QueryBoundary } from '../../kit/query-boundary';
 import { EmptyState } from '../../kit/states';
 import { useExactTime } from '../../kit/time';
+import { instantIn } from '../../navigation/instant-in';
 import { links } from '../../navigation/links';
 import { useScope } from '../../navigation/use-scope';
 import { useUrlState } from '../../navigation/use-url-state';
-import { instantIn } from '../use-history-view';
 import { DifferenceTable } from './difference-table';
 
 export function ComparePage(): ReactNode {

@@ -37,6 +37,7 @@ export function DifferenceTable({ pages, clusters, headers }: DifferenceTablePro
   };
   return (
     <DataTable
+      stacked
       label={t('compare.differences')}
       rows={pages.items}
       rowKey={({ subject }) => subjectKey(subject)}

@@ -1,26 +1,21 @@
 import { SegmentedControl, Text } from '@mantine/core';
 import { IconDoorExit } from '@tabler/icons-react';
-import { getTimeline } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useOperation } from '../../api/use-operation';
 import { Panel } from '../../kit/page';
 import { QueryBoundary } from '../../kit/query-boundary';
 import { useUrlState } from '../../navigation/use-url-state';
 import type { HistoryView } from '../use-history-view';
 import { TimelineChart } from './timeline-chart';
 import classes from './timeline.module.css';
+import { useTimeline } from './use-timeline';
 
 export function TimelinePanel({ view }: { readonly view: HistoryView }): ReactNode {
   const t = useTranslations('history.timeline');
   const [chosen, choose] = useUrlState({ lanes: '' });
   const natural = (view.filter.pool ?? view.filter.node) ? 'node' : 'pool';
   const lanes = chosen.lanes === 'pool' || chosen.lanes === 'node' ? chosen.lanes : natural;
-  const query = useOperation(
-    getTimeline,
-    { ...view.filter, ...{ withGaps: undefined }, lanes },
-    { ...view.reading, topics: ['changes', 'clusters'], everyMs: 30_000 },
-  );
+  const query = useTimeline(view, lanes);
   const { data, error } = query;
   // The list below says that there is nothing, or why it cannot be shown.
   if (data ? data.marks.length + data.gaps.length === 0 : error) return null;

@@ -2,11 +2,20 @@ import { Button, Divider, Popover, SimpleGrid, Stack } from '@mantine/core';
 import { IconCalendarTime } from '@tabler/icons-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { InstantInput } from '../kit/instant-input';
+import { instantIn } from '../navigation/instant-in';
 import { useScope } from '../navigation/use-scope';
-import { instantIn, type Filters, type HistoryView } from './use-history-view';
+import { InstantInput } from './instant-input';
 
-type Range = Pick<Filters, 'since' | 'until'>;
+/** As in the address: an open end is empty. */
+interface Range {
+  readonly since: string;
+  readonly until: string;
+}
+
+interface TimeRangeProps {
+  readonly range: Range;
+  readonly onChange: (range: Range) => void;
+}
 
 const hours =
   (count: number) =>
@@ -18,7 +27,7 @@ function lastNight(now: Date): Range {
   return { since: at(-1, 18), until: at(0, 9) };
 }
 
-/** Each sets fixed instants, so that a link shows everyone the same changes. */
+/** Each sets fixed instants, so that a link shows everyone the same entries. */
 const presets = {
   hour: hours(1),
   night: lastNight,
@@ -28,11 +37,11 @@ const presets = {
   all: (): Range => ({ since: '', until: '' }),
 };
 
-export function TimeRange({ view: { filters, setFilters } }: { readonly view: HistoryView }): ReactNode {
-  const t = useTranslations('history.range');
+export function TimeRange({ range, onChange }: TimeRangeProps): ReactNode {
+  const t = useTranslations('kit.range');
   const format = useFormatter();
   const [opened, setOpened] = useState(false);
-  const [since, until] = [filters.since, filters.until].map((text) => {
+  const [since, until] = [range.since, range.until].map((text) => {
     const at = instantIn(text);
     return (
       at &&
@@ -60,9 +69,9 @@ export function TimeRange({ view: { filters, setFilters } }: { readonly view: Hi
       </Popover.Target>
       <Popover.Dropdown>
         <RangeForm
-          initial={{ since: filters.since, until: filters.until }}
-          onChoose={(range) => {
-            setFilters(range);
+          initial={{ since: range.since, until: range.until }}
+          onChoose={(chosen) => {
+            onChange(chosen);
             setOpened(false);
           }}
         />
@@ -78,7 +87,7 @@ function RangeForm({
   readonly initial: Range;
   readonly onChoose: (range: Range) => void;
 }): ReactNode {
-  const t = useTranslations('history.range');
+  const t = useTranslations('kit.range');
   const { at } = useScope();
   const [range, setRange] = useState(initial);
   return (
