@@ -1,5 +1,5 @@
 import { Anchor, Text } from '@mantine/core';
-import { IconBarrierBlock, IconEqualNot, type Icon } from '@tabler/icons-react';
+import { IconBarrierBlock, IconEqualNot, IconUserCheck, type Icon } from '@tabler/icons-react';
 import type { Cluster, Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
@@ -14,14 +14,16 @@ import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import type { usePools } from '../nodes/use-pools';
+import { useInbox } from '../plans/list/use-inbox';
 import classes from './fleet.module.css';
+import { useFindingSubjects } from './use-finding-subjects';
 
 interface Item {
   readonly tone: Tone;
   readonly icon?: Icon;
   readonly href: string;
   readonly name: string;
-  readonly text: string;
+  readonly text: ReactNode;
 }
 
 interface AttentionProps {
@@ -50,11 +52,24 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
       text: sentence(reason),
     }));
   const words = useFindingWords();
+  const subjectsOf = useFindingSubjects();
   const findings = usePressingFindings().map(({ rule, severity, open }): Item => ({
     tone: toneOf(severity),
     href: links.findings({ rule }),
     name: words.rule(rule),
-    text: words.count(open),
+    text: (
+      <>
+        {words.count(open)}
+        {subjectsOf(rule)}
+      </>
+    ),
+  }));
+  const awaiting = useInbox().items.map(({ id, reason, author }): Item => ({
+    tone: 'warn',
+    icon: IconUserCheck,
+    href: links.plan(id),
+    name: reason,
+    text: t('awaitsYou', { name: author.name }),
   }));
   const placeOf = ({ cluster, name }: Pool): Pick<Item, 'href' | 'name'> => ({
     href: links.nodes({ cluster, pool: name }),
@@ -78,7 +93,7 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
       text: t('cordoned', { count: pool.cordonedCount, total: pool.nodeCount }),
     }));
   const worstFirst = troubled.toSorted((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
-  return [...worstFirst, ...unknown, ...findings, ...odd, ...cordoned];
+  return [...worstFirst, ...unknown, ...awaiting, ...findings, ...odd, ...cordoned];
 }
 
 export function Attention(props: AttentionProps): ReactNode {

@@ -13,8 +13,6 @@ import { QueryBoundary } from '../kit/query-boundary';
 import { useScope } from '../navigation/use-scope';
 import { usePools } from '../nodes/use-pools';
 import { Attention } from './attention';
-import classes from './fleet.module.css';
-import { summaries } from './summaries';
 import { Totals } from './totals';
 
 export function FleetPage(): ReactNode {
@@ -44,12 +42,7 @@ function Overview({ clusters }: { readonly clusters: readonly Cluster[] }): Reac
   return (
     <>
       <Totals clusters={clusters} pools={pools.data} />
-      <div className={classes.panels}>
-        <Attention clusters={inPast ? [] : clusters} pools={pools} />
-        {summaries.map((Summary, index) => (
-          <Summary key={index} />
-        ))}
-      </div>
+      <Attention clusters={inPast ? [] : clusters} pools={pools} />
       <Panel title={t(inPast ? 'clustersNow' : 'clusters')} flush>
         <ClusterTable clusters={clusters} />
       </Panel>

@@ -15,6 +15,7 @@ export const en = {
   oddNodes: 'Odd nodes',
   unlikeTheirPool: 'tainted unlike their pool',
   attention: 'Needs attention',
+  awaitsYou: 'A plan by {name} awaits your approval.',
   odd: '{count, number} of {total, number} nodes {count, plural, one {is} other {are}} tainted unlike the rest.',
   cordoned:
     '{count, number} of {total, plural, one {# node} other {# nodes}} {count, plural, one {is} other {are}} cordoned.',

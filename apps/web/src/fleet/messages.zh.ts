@@ -17,6 +17,7 @@ export const fleet = translated(en, {
   oddNodes: '不一致的节点',
   unlikeTheirPool: '污点与所在节点池不同',
   attention: '需要关注',
+  awaitsYou: '{name} 的计划等待你审批。',
   odd: '{total, number} 个节点中有 {count, number} 个的污点与其余节点不同。',
   cordoned: '{total, number} 个节点中有 {count, number} 个已封锁。',
   nothing: '一切正常',

@@ -84,6 +84,9 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await expectAccessible(second);
   await second.getByRole('link', { name: 'Wipe the batch disks' }).click();
   await button(second, 'Approve').waitFor();
+  expect(await second.getByRole('group', { name: 'What the plan changes' }).textContent()).toMatch(
+    /^On 1 node.*Addedwipe=disk:NoExecute$/,
+  );
   await expectAccessible(second);
   await screenshot(second, 'plan-approval-on-a-phone');
   await button(second, 'Approve').click();
@@ -111,6 +114,29 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await button(page, 'Delete').click();
   await button(page.getByRole('dialog'), 'Delete').click();
   await page.getByText('No plan needs a second person').waitFor();
+});
+
+test('an approver finds a plan on the Fleet page and rejects it; an admin breaks glass', async () => {
+  const rule = await app.server.call('POST', '/approval-rules', {
+    name: 'Soft',
+    effects: ['PreferNoSchedule'],
+  });
+  await planOn('general-1', 'soft:PreferNoSchedule');
+  const second = await app.open(links.fleet(), { user: approver });
+  await panel(second, 'Needs attention').getByRole('link', { name: 'Work on general-1' }).click();
+  await button(second, 'Reject').click();
+  await second.getByLabel('Comment (optional)').fill('Not today');
+  await button(second.getByRole('dialog'), 'Reject').click();
+  await untilStatus(second, 'Cancelled');
+  await second.getByRole('main').getByText('Not today').waitFor();
+
+  const page = await app.open(links.plan((await planOn('general-1', 'soft:PreferNoSchedule')).id));
+  await button(page, 'Break glass').click();
+  await page.getByRole('dialog').getByLabel('Reason').fill('An outage');
+  await button(page.getByRole('dialog'), 'Break glass').click();
+  await untilStatus(page, 'Ready to apply');
+  await page.getByText('platform-admin broke glass').waitFor();
+  await app.server.call('DELETE', `/approval-rules/${rule.id}`);
 });
 
 test('tolerations are typed with the matrix following, reordered, applied and reverted', async () => {

@@ -13,7 +13,7 @@ export const en = {
     failed: 'Failed',
     stale: 'Stale',
     cancelled: 'Cancelled',
-    pending: 'Pending',
+    pending: 'To do',
     unchanged: 'Unchanged',
     conflict: 'Conflict',
     skipped: 'Skipped',
@@ -22,7 +22,7 @@ export const en = {
   harm: {
     evictions: '{count, plural, one {# pod} other {# pods}} deleted',
     budgets: '{count, plural, one {# budget} other {# budgets}} broken',
-    stranded: '{count, number} with no node',
+    stranded: '{count, plural, one {# workload} other {# workloads}} with no node',
     unknown: 'Impact unknown',
     none: 'No harm',
   },

@@ -25,7 +25,7 @@ export const plans = translated(en, {
   harm: {
     evictions: '删除 {count, number} 个 Pod',
     budgets: '突破 {count, number} 个干扰预算',
-    stranded: '{count, number} 个无节点可用',
+    stranded: '{count, number} 个工作负载无节点可用',
     unknown: '影响未知',
     none: '无损害',
   },

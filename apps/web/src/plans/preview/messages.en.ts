@@ -66,7 +66,7 @@ export const en = {
   reEvicted:
     '{pods, plural, one {# pod} other {# pods}} could land on {nodes, plural, one {# later target} other {# later targets}}.',
   daemonSet:
-    'Loses {now, plural, one {# node} other {# nodes}} now and {atNextRollout, number} at its next rollout; {nodesAfter, number} left.',
+    'Loses {now, plural, =0 {{atNextRollout, plural, one {# node} other {# nodes}} at its next rollout} one {# node now} other {# nodes now}}{now, plural, =0 {} other {{atNextRollout, plural, =0 {} other { and # at its next rollout}}}}; {nodesAfter, number} left.',
   gain: 'May run on {count, plural, one {# more node} other {# more nodes}}.',
   rescued: 'Stays on {node}.',
   fence: 'Fence all targets first',

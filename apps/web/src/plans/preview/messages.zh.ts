@@ -67,7 +67,7 @@ export const planPreview = translated(en, {
   short: '缺少 {resources}。',
   reEvicted: '{pods, number} 个 Pod 可能落到 {nodes, number} 个后续目标上。',
   daemonSet:
-    '立即失去 {now, number} 个节点，下次滚动更新时再失去 {atNextRollout, number} 个；剩余 {nodesAfter, number} 个。',
+    '{now, plural, =0 {下次滚动更新时失去 {atNextRollout, number} 个节点} other {立即失去 # 个节点{atNextRollout, plural, =0 {} other {，下次滚动更新时再失去 # 个}}}}；剩余 {nodesAfter, number} 个。',
   gain: '可运行的节点增加 {count, number} 个。',
   rescued: '留在 {node} 上。',
   fence: '先给所有目标加围栏',

@@ -10,6 +10,7 @@ import { Time } from '../../kit/time';
 import { HarmSummary } from '../harm-summary';
 import { isKeyOf } from '../is-key-of';
 import { PlanButton } from './plan-button';
+import { PlanGist } from './plan-gist';
 
 const decisions = ['approve', 'reject', 'break-glass'] as const;
 type Decision = (typeof decisions)[number];
@@ -87,6 +88,7 @@ function DecisionDialog({
       onConfirm={decide}
       onClose={onClose}
     >
+      <PlanGist steps={plan.steps} />
       <HarmSummary impact={plan.impact} />
       <Text>{t(`decisions.${decision}.text`)}</Text>
       <Textarea

@@ -2,6 +2,12 @@ export const en = {
   noId: 'This address names no plan',
   status: 'Status of the plan',
   byline: 'By {name}, <time></time> · {clusters}',
+  gist: {
+    label: 'What the plan changes',
+    nodes: 'On {count, plural, one {# node} other {# nodes}}',
+    workloads: 'On {count, plural, one {# workload} other {# workloads}}',
+    rearranged: 'Same tolerations, rearranged',
+  },
   actions: {
     apply: 'Apply',
     approve: 'Approve',

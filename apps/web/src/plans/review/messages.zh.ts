@@ -5,6 +5,12 @@ export const planReview = translated(en, {
   noId: '此地址没有指明计划',
   status: '计划状态',
   byline: '由 {name} 创建，<time></time> · {clusters}',
+  gist: {
+    label: '计划的变更内容',
+    nodes: '{count, number} 个节点',
+    workloads: '{count, number} 个工作负载',
+    rearranged: '容忍度不变，仅重新排列',
+  },
   actions: {
     apply: '应用',
     approve: '批准',

@@ -15,11 +15,15 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
   const sentence = useReason();
   const [extending, setExtending] = useState(false);
   const { outcome, status, expiresAt, lateMatches, actions } = plan;
+  // The approval's own notice says so, with the comment.
+  const rejected = plan.approval?.decision === 'rejected';
   const names = lateMatches.slice(0, namesShown).map(({ cluster, name }) => `${name} (${cluster})`);
   if (lateMatches.length > namesShown) names.push('…');
   return (
     <>
-      {outcome && <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>}
+      {outcome && !rejected && (
+        <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>
+      )}
       {expiresAt !== null && actions.some(({ name }) => name === 'extend') && (
         <Notice
           action={

@@ -20,6 +20,7 @@ import { GrownHarm } from './grown-harm';
 import { PlanButton } from './plan-button';
 import { PlanError } from './plan-error';
 import { PlanFacts } from './plan-facts';
+import { PlanGist } from './plan-gist';
 import { PlanNotices } from './plan-notices';
 import { PlanProgress } from './plan-progress';
 import { usePlanControls } from './use-plan-controls';
@@ -73,6 +74,7 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
     >
       {boundary(
         <>
+          <PlanGist steps={plan.steps} />
           <PlanError error={controls.error} />
           {plan.finishedAt === null && <ClusterNotice clusters={clusters} />}
           <PlanNotices plan={plan} />
@@ -82,6 +84,7 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
           <HarmCounts preview={plan} />
           <PreviewDetails
             preview={plan}
+            temporary={plan.expiresAt !== null}
             outcome={appliedAt === null ? undefined : { appliedAt, evicted }}
             fence={
               mayFence && (

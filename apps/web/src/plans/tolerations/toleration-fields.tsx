@@ -38,7 +38,8 @@ export function TolerationFields({
       <KeyInput
         value={key}
         placeholder={operator === 'Exists' ? t('tolerations.everyKey') : undefined}
-        error={errorIn('key')}
+        // A row that was just added is not a mistake yet.
+        error={key === '' && value === '' && operator === 'Equal' ? undefined : errorIn('key')}
         onChange={(typed) => change({ key: typed })}
       />
       <NativeSelect

@@ -1,0 +1,57 @@
+import { Group, Stack, Text } from '@mantine/core';
+import type { PlanStep } from '@taintdeck/contract';
+import { formatToleration, type Toleration } from '@taintdeck/scheduling';
+import { useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { TaintDiff, TolerationDiff } from '../../kit/list-diff';
+import { Tag } from '../../kit/status';
+import { asTaints, changesCordon, changesSomething } from '../preview/step-groups';
+
+/** What any of the steps has on one side only. */
+function onlyIn(side: 'before' | 'after', steps: readonly PlanStep[]): Toleration[] {
+  const entries = steps.flatMap((step) => {
+    const other = new Set(step[side === 'before' ? 'after' : 'before'].map(formatToleration));
+    return step[side]
+      .map((one) => [formatToleration(one), one] as const)
+      .filter(([text]) => !other.has(text));
+  });
+  return [...new Map(entries).values()];
+}
+
+/** What a plan does, in a line for its nodes and one for its workloads. */
+export function PlanGist({ steps }: { readonly steps: readonly PlanStep[] }): ReactNode {
+  const t = useTranslations('planReview.gist');
+  const preview = useTranslations('planPreview');
+  const changing = steps.filter(changesSomething);
+  if (changing.length === 0) return null;
+  const nodes = changing.filter(({ subject }) => subject.kind === 'Node');
+  const workloads = changing.filter(({ subject }) => subject.kind !== 'Node');
+  const cordons = new Set(
+    nodes.filter(changesCordon).map(({ cordon }) => (cordon?.after ? 'cordons' : 'uncordons')),
+  );
+  const taints = { before: asTaints(onlyIn('before', nodes)), after: asTaints(onlyIn('after', nodes)) };
+  const tolerations = { before: onlyIn('before', workloads), after: onlyIn('after', workloads) };
+  return (
+    <Stack gap={4} role="group" aria-label={t('label')}>
+      {nodes.length > 0 && (
+        <Group gap="4px 8px">
+          <Text fw={500}>{t('nodes', { count: nodes.length })}</Text>
+          {[...cordons].map((name) => (
+            <Tag key={name}>{preview(name)}</Tag>
+          ))}
+          {taints.before.length + taints.after.length > 0 && <TaintDiff {...taints} compact />}
+        </Group>
+      )}
+      {workloads.length > 0 && (
+        <Group gap="4px 8px">
+          <Text fw={500}>{t('workloads', { count: workloads.length })}</Text>
+          {tolerations.before.length + tolerations.after.length > 0 ? (
+            <TolerationDiff {...tolerations} compact />
+          ) : (
+            <Tag>{t('rearranged')}</Tag>
+          )}
+        </Group>
+      )}
+    </Stack>
+  );
+}
