@@ -80,6 +80,7 @@ The clusters are real, so edits take effect. To reach them from another terminal
 
   export KUBECONFIG=${kubeconfig} TAINTDECK_URL=${link.origin} TAINTDECK_TOKEN=${token}
   kubectl --context prod-eu get pods --all-namespaces
+  kubectl --context prod-eu taint nodes eu-gpu-01 dedicated-   # then find it in History, and undo it
 
 Ctrl-C stops the demo and removes its data.`);
   const [status] = (await exited) as [number | null];

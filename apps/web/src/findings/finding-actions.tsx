@@ -15,7 +15,7 @@ export function FindingActions({ finding }: { readonly finding: Finding }): Reac
   const [muting, setMuting] = useState(false);
   const unmute = useAction(unmuteFinding, { done: t('unmutedDone') });
   return (
-    <Group gap="xs">
+    <Group gap={6}>
       {plan && !mute && <FixButton plan={plan} />}
       {poolRule !== null && (
         <Button variant="default" size="xs" component={Link} href={links.rules({ rule: poolRule })}>

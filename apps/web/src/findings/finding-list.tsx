@@ -1,8 +1,8 @@
-import { Text } from '@mantine/core';
-import { IconBellOff } from '@tabler/icons-react';
+import { Text, UnstyledButton } from '@mantine/core';
+import { IconBellOff, IconChevronRight } from '@tabler/icons-react';
 import type { Finding } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { CodeBlock } from '../kit/code-block';
 import { Status } from '../kit/status';
@@ -23,7 +23,12 @@ export function FindingList({ findings, withSubjects = false }: FindingListProps
   return (
     <ul className={classes.list}>
       {findings.map((finding) => (
-        <FindingRow key={finding.id} finding={finding} withSubject={withSubjects} />
+        <FindingRow
+          key={finding.id}
+          finding={finding}
+          withSubject={withSubjects}
+          alone={findings.length === 1}
+        />
       ))}
     </ul>
   );
@@ -32,15 +37,19 @@ export function FindingList({ findings, withSubjects = false }: FindingListProps
 function FindingRow({
   finding,
   withSubject,
+  alone,
 }: {
   readonly finding: Finding;
   readonly withSubject: boolean;
+  readonly alone: boolean;
 }): ReactNode {
-  const { rule, severity, cluster, subject, reason, consequence, remedy, snippet, mute } = finding;
+  const { rule, severity, cluster, subject, reason, mute } = finding;
   const t = useTranslations('findings');
   const words = useFindingWords();
   const sentence = useReason();
   const exactly = useExactTime();
+  const [toggled, setOpen] = useState<boolean>();
+  const open = toggled ?? alone;
   return (
     <li className={classes.finding}>
       <div className={classes.severity}>
@@ -49,7 +58,15 @@ function FindingRow({
         </Status>
       </div>
       <div className={classes.heading}>
-        <b title={rule}>{words.rule(rule)}</b>
+        <UnstyledButton
+          className={classes.toggle}
+          title={t('adviceHint')}
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+        >
+          <IconChevronRight size={14} aria-hidden />
+          {words.rule(rule)}
+        </UnstyledButton>
         {withSubject && (
           <>
             <Link href={links.subject(cluster, subject)}>
@@ -60,34 +77,43 @@ function FindingRow({
             </span>
           </>
         )}
-        <span className={classes.since}>
+        <span className={classes.aside}>
           {t('firstSeen')} <Time at={finding.firstSeenAt} />
         </span>
       </div>
       <div className={classes.body}>
-        <div>{sentence(reason)}</div>
-        {mute ? (
-          <Text c="dimmed">{t('mutedBy', { ...mute, until: exactly(mute.until) })}</Text>
-        ) : (
-          <dl className={classes.advice}>
-            <div>
-              <dt>{t('consequence')}</dt>
-              <dd>{sentence(consequence)}</dd>
-            </div>
-            <div>
-              <dt>{t('remedy')}</dt>
-              <dd>{sentence(remedy)}</dd>
-            </div>
-          </dl>
-        )}
-        {snippet && !mute && (
-          <details className={classes.snippet}>
-            <summary>{t('atThePool', { platform: snippet.platform })}</summary>
-            <CodeBlock label={t('atThePool', { platform: snippet.platform })} code={snippet.text} />
-          </details>
-        )}
+        <Text lineClamp={open ? undefined : 2}>{sentence(reason)}</Text>
+        {mute && <Text c="dimmed">{t('mutedBy', { ...mute, until: exactly(mute.until) })}</Text>}
+      </div>
+      {open && <Advice finding={finding} />}
+      <div className={classes.actions}>
         <FindingActions finding={finding} />
       </div>
     </li>
+  );
+}
+
+function Advice({ finding: { consequence, remedy, snippet } }: { readonly finding: Finding }): ReactNode {
+  const t = useTranslations('findings');
+  const sentence = useReason();
+  return (
+    <dl className={classes.advice}>
+      <div>
+        <dt>{t('consequence')}</dt>
+        <dd>{sentence(consequence)}</dd>
+      </div>
+      <div>
+        <dt>{t('remedy')}</dt>
+        <dd>{sentence(remedy)}</dd>
+      </div>
+      {snippet && (
+        <div className={classes.snippet}>
+          <dt>{t('atThePool', { platform: snippet.platform })}</dt>
+          <dd>
+            <CodeBlock label={t('atThePool', { platform: snippet.platform })} code={snippet.text} />
+          </dd>
+        </div>
+      )}
+    </dl>
   );
 }

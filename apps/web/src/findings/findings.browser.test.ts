@@ -92,7 +92,8 @@ it('applies YAML after showing what it changes, and refuses a contradiction', as
 
 it('reads in Chinese, in the dark, and on a phone', async () => {
   const page = await app.open('/findings', { locale: 'zh-CN', colorScheme: 'dark' });
-  await page.getByText('会发生什么').first().waitFor();
+  await page.getByRole('listitem').getByRole('button', { expanded: false }).first().click();
+  await page.getByText('会发生什么').waitFor();
   await expectAccessible(page);
   await screenshot(page, 'findings-zh');
   await page.goto('/rules?rule=gpu-for-ml');

@@ -17,6 +17,7 @@ export const en = {
     'unused-toleration': 'Unused toleration',
   },
   consequence: 'What will happen',
+  adviceHint: 'What will happen, and how to fix it',
   remedy: 'How to fix it',
   atThePool: 'At the pool ({platform})',
   firstSeen: 'First seen',

@@ -20,6 +20,7 @@ export const findings = translated(en, {
     'unused-toleration': '未使用的容忍度',
   },
   consequence: '会发生什么',
+  adviceHint: '会发生什么，以及如何修复',
   remedy: '如何修复',
   atThePool: '在节点池上（{platform}）',
   firstSeen: '首次发现',

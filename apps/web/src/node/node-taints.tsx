@@ -7,6 +7,7 @@ import { TaintChip } from '../kit/chips';
 import { DataTable, type Column } from '../kit/data-table';
 import { Meaning } from '../taint/meaning';
 import { Since } from '../taint/since';
+import { taintColumnWidth } from '../taint/taint-width';
 
 export function NodeTaints({ node: { taints } }: { readonly node: NodeView }): ReactNode {
   const t = useTranslations('taint');
@@ -16,11 +17,17 @@ export function NodeTaints({ node: { taints } }: { readonly node: NodeView }): R
     {
       id: 'taint',
       header: t('taint'),
-      width: '48%',
+      width: taintColumnWidth(taints),
       cell: (taint) => <TaintChip taint={taint} wrap linked />,
     },
     { id: 'meaning', header: t('meaning'), cell: (taint) => <Meaning taint={taint} /> },
-    { id: 'since', header: t('since'), secondary: true, cell: (taint) => <Since taint={taint} /> },
+    {
+      id: 'since',
+      header: t('since'),
+      secondary: true,
+      align: 'right',
+      cell: (taint) => <Since taint={taint} />,
+    },
   ];
-  return <DataTable label={t('taints')} columns={columns} rows={taints} rowKey={formatTaint} />;
+  return <DataTable stacked label={t('taints')} columns={columns} rows={taints} rowKey={formatTaint} />;
 }

@@ -50,6 +50,7 @@ it('says why a pod is Pending within three clicks of the home page', async () =>
     region(page, 'Tolerations'),
     /not-ready:NoExecute op=Exists for 300s added at admission.*1 pod has the same list/,
   );
+  await shows(region(page, 'Where it runs and may run'), /gpu 1 node without dedicated=ml ?:NoSchedule/);
   await expectAccessible(page);
 
   await page.getByRole('link', { name: 'Compare across clusters' }).click();
@@ -124,10 +125,10 @@ it('fetches only the rows in view, and keeps them live', async () => {
   await page.getByText('nodes 1 to 50 of 60').waitFor();
   await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
   const last = rowOf(page, 'app-1999').getByRole('gridcell').first();
-  await shows(last, 'Blocked');
+  await last.getByRole('img', { name: /^Blocked/ }).waitFor();
   expect([...firstRows]).toEqual([null, '900']);
   await uploadWide('PreferNoSchedule');
-  await shows(last, 'Discouraged');
+  await last.getByRole('img', { name: /^Discouraged/ }).waitFor();
 });
 
 it('finds things with the palette, and follows a key across the fleet', async () => {

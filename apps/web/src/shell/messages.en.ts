@@ -6,7 +6,7 @@ export const en = {
     findings: 'Findings',
     plans: 'Plans',
     history: 'History',
-    rules: 'Rules',
+    rules: 'Pool rules',
     clusters: 'Clusters',
     notifications: 'Notifications',
     access: 'Access',

@@ -9,7 +9,7 @@ export const shell = translated(en, {
     findings: '检查结果',
     plans: '计划',
     history: '历史',
-    rules: '规则',
+    rules: '节点池规则',
     clusters: '集群',
     notifications: '通知',
     access: '访问控制',

@@ -1,5 +1,5 @@
 import { ActionIcon, Group, Menu, useMantineColorScheme } from '@mantine/core';
-import { IconCheck, IconLanguage, IconSunMoon, type Icon } from '@tabler/icons-react';
+import { IconCheck, IconContrast, IconLanguage, type Icon } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useLanguage } from '../i18n/language';
@@ -22,7 +22,7 @@ export function Preferences(): ReactNode {
       />
       <Choice
         label={t('colourScheme')}
-        icon={IconSunMoon}
+        icon={IconContrast}
         options={(['auto', 'light', 'dark'] as const).map((scheme) => [scheme, t(`schemes.${scheme}`)])}
         value={colorScheme}
         onChange={setColorScheme}

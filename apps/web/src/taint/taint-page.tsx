@@ -19,6 +19,7 @@ import { nodeTopics } from '../nodes/use-pools';
 import { Carriers } from './carriers';
 import { KeyList } from './key-list';
 import { Meaning } from './meaning';
+import { taintColumnWidth } from './taint-width';
 import { Tolerators } from './tolerators';
 
 export function TaintPage(): ReactNode {
@@ -32,7 +33,12 @@ function OneKey({ taintKey: key }: { readonly taintKey: string }): ReactNode {
   const carriers = usePages(listTaintCarriers, { key, clusters, at, limit: 15 }, { topics: nodeTopics });
   const { data } = carriers;
   const forms: Column<Taint>[] = [
-    { id: 'taint', header: t('taint'), width: '48%', cell: (taint) => <TaintChip taint={taint} wrap /> },
+    {
+      id: 'taint',
+      header: t('taint'),
+      width: taintColumnWidth(data?.taints ?? []),
+      cell: (taint) => <TaintChip taint={taint} wrap />,
+    },
     { id: 'meaning', header: t('meaning'), cell: (taint) => <Meaning taint={taint} /> },
   ];
   return (
@@ -50,7 +56,7 @@ function OneKey({ taintKey: key }: { readonly taintKey: string }): ReactNode {
     >
       <ClusterNotice missing={data?.missing} />
       {data && data.taints.length > 0 && (
-        <DataTable label={t('taints')} columns={forms} rows={data.taints} rowKey={formatTaint} />
+        <DataTable stacked label={t('taints')} columns={forms} rows={data.taints} rowKey={formatTaint} />
       )}
       <Carriers pages={carriers} />
       <Tolerators taintKey={key} />

@@ -39,6 +39,7 @@ export const en = {
   onSomeNodes: 'on {count, number} of {total, number} nodes',
   noPool: 'No pool',
   cordoned: 'Cordoned',
+  traits: { with: 'with', without: 'without', uncordoned: 'Not cordoned' },
   terminating: 'Terminating',
   tolerated: 'Tolerated',
   anyTaint: 'matches every taint',

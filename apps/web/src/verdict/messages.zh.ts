@@ -42,6 +42,7 @@ export const verdict = translated(en, {
   onSomeNodes: '{total, number} 个节点中的 {count, number} 个',
   noPool: '无节点池',
   cordoned: '已封锁',
+  traits: { with: '多出', without: '缺少', uncordoned: '未封锁' },
   terminating: '终止中',
   tolerated: '已容忍',
   anyTaint: '匹配所有污点',

@@ -7,6 +7,7 @@ import { CodeBlock } from '../kit/code-block';
 import { Panel } from '../kit/page';
 import { Time } from '../kit/time';
 import { EditTolerations } from '../verdict/edit-tolerations';
+import { GroupTraits } from '../verdict/group-traits';
 import { Lines } from '../verdict/line';
 import { Kind, NameList, useGroupName } from '../verdict/names';
 import { BlockerLine } from '../verdict/verdict-lines';
@@ -22,6 +23,7 @@ export function Pending({ view, pending }: PendingProps): ReactNode {
   const sentence = useReason();
   const nameOf = useGroupName();
   const { pods, podCount, since, why, obstacles, fix, fixYaml } = pending;
+  const allGroups = view.groups.map(({ group }) => group);
   return (
     <Panel
       title={t('title', { count: podCount })}
@@ -36,10 +38,11 @@ export function Pending({ view, pending }: PendingProps): ReactNode {
         <Stack gap="sm" miw={0}>
           <Text fw={500}>{sentence(why)}</Text>
           {obstacles.map(({ group, nodeCount, blockers }, index) => (
-            <Stack key={index} gap={4}>
+            <Stack key={index} gap={4} align="flex-start">
               <Title order={3}>
                 {nameOf(group)} <Kind>{words('nodes', { count: nodeCount })}</Kind>
               </Title>
+              <GroupTraits group={group} among={allGroups} />
               <Lines>
                 {blockers.map((blocker, place) => (
                   <BlockerLine key={place} blocker={blocker} />

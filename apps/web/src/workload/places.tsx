@@ -10,6 +10,7 @@ import { links } from '../navigation/links';
 import { workloadKey, type WorkloadName } from '../placement/workload-key';
 import { FitStatus, fitLooks } from '../verdict/fit';
 import { GroupParts } from '../verdict/group-parts';
+import { GroupTraits } from '../verdict/group-traits';
 import { Kind, useGroupName } from '../verdict/names';
 import { verdictTopics } from '../verdict/topics';
 import classes from './workload.module.css';
@@ -37,6 +38,7 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
     { cluster, ...workload },
     { topics: verdictTopics, enabled: podsKnown },
   );
+  const allGroups = view.groups.map(({ group }) => group);
   const groups = view.groups.toSorted((a, b) => rankOf(a) - rankOf(b));
 
   const roomIn = (id: string): ReactNode => {
@@ -52,20 +54,23 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
       <ul className={classes.places}>
         {groups.slice(0, shown).map(({ group, cell, parts }) => (
           <li key={group.id}>
-            <Group gap="0 6px" align="baseline">
-              <Link
-                href={links.placement({
-                  in: cluster,
-                  unfold: group.id,
-                  row: workloadKey(workload),
-                  column: group.id,
-                })}
-                title={group.name}
-              >
-                {nameOf(group)}
-              </Link>
-              <Kind>{words('nodes', { count: group.nodeCount })}</Kind>
-            </Group>
+            <Stack gap={2} align="flex-start" miw={0}>
+              <Group gap="0 6px" align="baseline">
+                <Link
+                  href={links.placement({
+                    in: cluster,
+                    unfold: group.id,
+                    row: workloadKey(workload),
+                    column: group.id,
+                  })}
+                  title={group.name}
+                >
+                  {nameOf(group)}
+                </Link>
+                <Kind>{words('nodes', { count: group.nodeCount })}</Kind>
+              </Group>
+              <GroupTraits group={group} among={allGroups} />
+            </Stack>
             <Stack gap={2} align="flex-start">
               <FitStatus fit={cell.fit} />
               {cell.running ? <Text size="xs">{words('running', { count: cell.running })}</Text> : null}
