@@ -106,7 +106,6 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
           )}
           <PreviewDetails
             preview={preview}
-            temporary={method.expiry !== 'never'}
             fence={
               addsNoExecute && (
                 <Button

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box, Text } from '@mantine/core';
 import type { listPlans, OutputOf, PlanSummary } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -32,18 +32,22 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
     {
       id: 'plan',
       header: t('plan'),
+      width: '45%',
       cell: ({ id, reason, changes }) => (
-        <TwoLines
-          below={
-            <code>
-              <Truncated>{changes.join('  ')}</Truncated>
-            </code>
-          }
-        >
-          <Link href={links.plan(id)}>
-            <Truncated>{reason}</Truncated>
-          </Link>
-        </TwoLines>
+        // It is cut to the room that the other columns leave.
+        <Box miw={170} style={{ contain: 'inline-size' }}>
+          <TwoLines
+            below={
+              <code>
+                <Truncated>{changes.join('  ')}</Truncated>
+              </code>
+            }
+          >
+            <Link href={links.plan(id)}>
+              <Truncated>{reason}</Truncated>
+            </Link>
+          </TwoLines>
+        </Box>
       ),
     },
     {

@@ -10,13 +10,11 @@ import { WarningList } from './warning-list';
 interface PreviewDetailsProps {
   readonly preview: PlanPreview;
   readonly outcome?: Outcome;
-  /** It undoes itself, so its taints do not belong in a pool's own settings. */
-  readonly temporary: boolean;
   readonly fence?: ReactNode;
 }
 
 /** What follows the counts: the worst first, then the diff. Once a plan has started, its results lead. */
-export function PreviewDetails({ preview, outcome, temporary, fence }: PreviewDetailsProps): ReactNode {
+export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps): ReactNode {
   const t = useTranslations('planPreview');
   const { impact, blockers, warnings, snippets } = preview;
   return (
@@ -28,7 +26,7 @@ export function PreviewDetails({ preview, outcome, temporary, fence }: PreviewDe
       <ImpactSections impact={impact} fence={fence} />
       <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
       {!outcome && <StepList preview={preview} />}
-      <Snippets snippets={snippets.filter(({ purpose }) => !temporary || purpose !== 'pool')} />
+      <Snippets snippets={snippets} />
     </>
   );
 }

@@ -84,7 +84,6 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
           <HarmCounts preview={plan} />
           <PreviewDetails
             preview={plan}
-            temporary={plan.expiresAt !== null}
             outcome={appliedAt === null ? undefined : { appliedAt, evicted }}
             fence={
               mayFence && (
