@@ -44,7 +44,7 @@ export async function writeVersions(
   writes: readonly VersionWrite[],
 ): Promise<void> {
   if (writes.length === 0) return;
-  const rows = writes.map((write) => ({ ...write, until: null as string | null }));
+  const rows = writes.map((write) => ({ until: null as string | null, ...write }));
   const closings = [];
   const latest = new Map<string, (typeof rows)[number]>();
   for (const row of rows) {

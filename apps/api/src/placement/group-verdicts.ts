@@ -40,21 +40,24 @@ export function cellOf(parts: readonly GroupVerdict[], running: number | null): 
   };
 }
 
-const cells = new WeakMap<NodeGroup, WeakMap<object, MatrixCell>>();
+const emptyCells = new WeakMap<object, WeakMap<NodeGroup, MatrixCell>>();
 
-/** Judged once for each class of workloads, for as long as the group stands. */
-export function cellIn(
+/** A workload's row. Each cell is judged once for a class of workloads, for as long as its group stands. */
+export function cellsOf(
   state: ClusterState,
   workload: Workload,
-  group: NodeGroup,
-  running: number | null,
-): MatrixCell {
-  let byClass = cells.get(group);
-  if (!byClass) cells.set(group, (byClass = new WeakMap()));
+  columns: readonly Column[],
+  runningIn: (column: Column) => number | null,
+): MatrixCell[] {
   const key = placementOf(state).classOf(workload);
-  let cell = byClass.get(key);
-  if (!cell) byClass.set(key, (cell = cellOf(partsOf(state, workload, group), null)));
-  return { ...cell, running };
+  const byGroup = emptyCells.get(key) ?? new WeakMap<NodeGroup, MatrixCell>();
+  emptyCells.set(key, byGroup);
+  return columns.map((column) => {
+    let cell = byGroup.get(column);
+    if (!cell) byGroup.set(column, (cell = cellOf(partsOf(state, workload, column), 0)));
+    const running = runningIn(column);
+    return running === 0 ? cell : { ...cell, running };
+  });
 }
 
 export function placementIn(

@@ -3,7 +3,7 @@ import { Database, type Transaction } from '@taintdeck/store';
 import type { Actor } from '../access/actor';
 import { LiveEvents } from '../live/live-events';
 import { DomainError } from '../transport/domain-error';
-import type { Plan, WholePlan } from './plan-model';
+import type { Part, Plan, WholePlan } from './plan-model';
 import { lockPlan, readParts, readWholePlan } from './plan-rows';
 import { seesAnyOf } from './reading/visibility';
 
@@ -33,8 +33,8 @@ export class PlanStore {
     return result;
   }
 
-  async announce(id: string): Promise<void> {
-    const parts = await readParts(this.database.prisma, id);
-    for (const { clusterName } of parts) await this.events.raise('plans', clusterName);
+  async announce(id: string, parts?: readonly Part[]): Promise<void> {
+    for (const { clusterName } of parts ?? (await readParts(this.database.prisma, id)))
+      await this.events.raise('plans', clusterName);
   }
 }

@@ -130,14 +130,16 @@ export class Planner {
       askApiServer: true,
       lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
-    await refuseOverlap(prisma, contents.steps, [fields.sourcePlanId ?? null]);
-    const approvalReasons = await approvalReasonsOf(prisma, contents);
+    const [approvalReasons] = await Promise.all([
+      approvalReasonsOf(prisma, contents),
+      refuseOverlap(prisma, contents.steps, [fields.sourcePlanId ?? null]),
+    ]);
     const whole = {
       ...contents,
       plan: newPlan(contents, { ...fields, author: personOf(actor), approvalReasons }),
     };
     await prisma.$transaction((transaction) => insertPlan(transaction, whole));
-    await this.store.announce(whole.plan.id);
+    await this.store.announce(whole.plan.id, whole.parts);
     return this.views.of(actor, whole);
   }
 }

@@ -1,13 +1,16 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
-import { createSecureContext } from 'node:tls';
+import { createSecureContext, type SecureContext } from 'node:tls';
 import { KubeConfig, type User } from '@kubernetes/client-node';
 import { KubeError, systemCode } from '../kube-error';
 import type { Fields } from '../records/fields';
 import type { InlineCredentials } from './settings';
 
 export interface Credentials {
-  readonly tls: Pick<RequestOptions, 'ca' | 'cert' | 'key' | 'servername' | 'rejectUnauthorized'>;
+  /** Connections are pooled by the certificates, and all made with the one context that holds them. */
+  readonly tls: Pick<RequestOptions, 'ca' | 'cert' | 'key' | 'servername' | 'rejectUnauthorized'> & {
+    readonly secureContext: SecureContext;
+  };
   readonly headers: OutgoingHttpHeaders;
   readonly proxyUrl: string | null;
   /** What to hide, should a server repeat it in a message. */
@@ -58,8 +61,9 @@ const authProviderTimeoutMs = 30_000;
 async function toCredentials(loaded: LoadedSettings): Promise<Credentials> {
   const { settings, expiresAt } = loaded;
   const { ca, cert, key, servername, rejectUnauthorized, auth, headers: given } = await httpsOptions(loaded);
+  let secureContext: SecureContext;
   try {
-    createSecureContext({ ca, cert, key });
+    secureContext = createSecureContext({ ca, cert, key });
   } catch (error) {
     throw new KubeError('kube_client_certificate_invalid', { cause: systemCode(error) });
   }
@@ -71,7 +75,7 @@ async function toCredentials(loaded: LoadedSettings): Promise<Credentials> {
   if (settings.impersonateUid) headers['impersonate-uid'] = settings.impersonateUid;
   if (settings.impersonateGroups) headers['impersonate-group'] = [...settings.impersonateGroups];
   return {
-    tls: { ca, cert, key, servername, rejectUnauthorized: rejectUnauthorized ?? true },
+    tls: { ca, cert, key, secureContext, servername, rejectUnauthorized: rejectUnauthorized ?? true },
     headers,
     proxyUrl: settings.proxyUrl ?? null,
     secrets: [authorization?.split(' ')[1], settings.password].flatMap((secret) => secret ?? []),

@@ -46,9 +46,7 @@ export class KindAuditor {
     const comparable =
       stream.loaded && !stream.polling && stream.ledger.size <= this.context.settings.pageSize;
     if (comparable && (await this.audit(signal, false))) return;
-    const version = await stream.currentVersion(signal);
-    if (!stream.ledger.hasReached(version)) await pause(graceSeconds, signal);
-    await stream.reach(version, signal);
+    await stream.reach(await stream.currentVersion(signal), signal);
   }
 
   /**

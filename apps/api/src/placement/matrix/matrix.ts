@@ -4,7 +4,7 @@ import { nodeGroupsOf, type ClusterState, type Workload } from '@taintdeck/sched
 import type { Actor } from '../../access/actor';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
 import type { Download } from '../../transport/call';
-import { cellIn, groupView } from '../group-verdicts';
+import { cellsOf, groupView } from '../group-verdicts';
 import { PodCensus } from '../pod-census';
 import { knowsPods, unknownPartsOf } from '../unknown-parts';
 import { workloadPage } from '../workload-page';
@@ -38,7 +38,7 @@ export class Matrix {
         const { kind, namespace, name, idle } = workload;
         const tally = census.tally(workload);
         const { running, pending, problems } = tally;
-        const cells = columns.map((column) => cellIn(state, workload, column, tally.runningIn(column)));
+        const cells = cellsOf(state, workload, columns, (column) => tally.runningIn(column));
         return { kind, namespace, name, idle, running, pending, problems, cells };
       }),
       nextCursor: page.nextCursor,
