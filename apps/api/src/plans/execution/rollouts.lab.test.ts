@@ -1,71 +1,17 @@
-import {
-  daemonSet,
-  deployment,
-  eventually,
-  node,
-  pathOf,
-  pod,
-  startControlPlane,
-  startFaultProxy,
-  startPostgres,
-  startTaintdeck,
-} from '@taintdeck/lab';
-import { join, mint, outcomeOf } from '../../access/people.test-kit';
-import {
-  addPool,
-  codesOf,
-  denial,
-  inSeconds,
-  plansOn,
-  setTaints,
-  startWebhook,
-  statusesOf,
-  tainting,
-  taintsOn,
-} from '../plans.test-kit';
+import { daemonSet, pathOf, pod } from '@taintdeck/lab';
+import { join, outcomeOf } from '../../access/people.test-kit';
+import { addPool, denial, plansOn, setTaints, statusesOf, tainting, taintsOn } from '../plans.test-kit';
+import { both, holdWriteTo, startTwoClusters } from './two-clusters.test-kit';
 
-let plane;
-let far;
-let proxy;
-let postgres;
-let server;
-let webhook;
+let plane, far, proxy, webhook, server, stopClusters;
 const plans = plansOn(() => server);
-const both = { clusters: ['lab', 'far'] };
 
-beforeAll(async () => {
-  [plane, far, postgres] = await Promise.all([
-    startControlPlane({ controllers: false }),
-    startControlPlane({ controllers: false, name: 'far' }),
-    startPostgres(),
-  ]);
-  [proxy, webhook, server] = await Promise.all([
-    startFaultProxy(far.port),
-    startWebhook(plane),
-    startTaintdeck({ databaseUrl: await postgres.createDatabase(), kubeconfigs: [plane.kubeconfigPath] }),
-  ]);
-  await server.call('POST', '/clusters', {
-    name: 'far',
-    kubeconfig: far.kubeconfigFor({ server: proxy.url }),
-  });
-  await server.untilLive('lab', 'far');
-});
-
+beforeAll(async () => ({ plane, far, proxy, webhook, server, stopClusters } = await startTwoClusters()));
 afterEach(() => (webhook.judge = () => undefined));
 afterAll(async () => {
   await server?.stop();
-  await Promise.all([plane?.stop(), far?.stop(), proxy?.stop(), postgres?.dispose(), webhook?.stop()]);
+  await stopClusters?.();
 });
-
-/** Keeps the real write to a node waiting in admission until `release` is called. */
-function holdWriteTo(name) {
-  return new Promise((held) => {
-    webhook.judge = (request) =>
-      request.name === name && !request.dryRun
-        ? new Promise((release) => held((answer = {}) => release(answer)))
-        : undefined;
-  });
-}
 
 describe('waves', () => {
   it('start with a canary, go cluster by cluster, stop at the first failure, and go on at a retry', async () => {
@@ -97,7 +43,7 @@ describe('waves', () => {
   it('are judged again one by one, and stop when the harm has grown', async () => {
     const [canary, next] = await addPool(plane, 'growing', 2);
     const { id } = await plans.create(tainting('growing', 'a:NoExecute', { waves: {} }));
-    const held = holdWriteTo(canary);
+    const held = holdWriteTo(webhook, canary);
     await plans.do(id, 'apply');
     const release = await held;
     await plane.create(pod('newcomer', { nodeName: next }));
@@ -115,7 +61,7 @@ describe('waves', () => {
       plane.create({ ...pod('', { nodeName }), metadata: { generateName: 'crowd-' } });
     await Promise.all([canary, canary, next].map(addWorker));
     const { id } = await plans.create(tainting('crowd', 'a:NoExecute', { waves: {} }));
-    const held = holdWriteTo(canary);
+    const held = holdWriteTo(webhook, canary);
     await plans.do(id, 'apply');
     const release = await held;
     await addWorker(next);
@@ -135,7 +81,7 @@ describe('waves', () => {
     const { id } = await plans.create(tainting('agreed', 'a:NoExecute', { waves: {} }));
     await plans.do(id, 'approve', undefined, await join(server, 'cho', [{ role: 'approver' }]));
     await server.call('DELETE', `/approval-rules/${rule.id}`);
-    const held = holdWriteTo(canary);
+    const held = holdWriteTo(webhook, canary);
     await plans.do(id, 'apply');
     const release = await held;
     await addWorker();
@@ -227,174 +173,6 @@ it('fails only the steps of an unreachable cluster, and does them at a retry', a
   await plans.do(id, 'retry');
   expect((await plans.ended(id)).status).toBe('applied');
   expect(await taintsOn(far, name)).toEqual(['a:NoSchedule']);
-});
-
-describe('an expiry', () => {
-  const expiring = (pool, spec, edit?) => tainting(pool, spec, { expiresAt: inSeconds(3600) }, edit);
-  const bringForward = (id) => eventually(() => plans.do(id, 'extend', { expiresAt: inSeconds(1) }));
-  const reversalOf = async (id) => (await plans.until(id, { expiry: { status: 'started' } })).expiry.planId;
-
-  it('refuses another plan on the same key and effect, offering to extend, until a revert cancels it', async () => {
-    await addPool(plane, 'window');
-    const earlier = await plans.create(tainting('window', 'repair:NoSchedule'));
-    const { id } = await plans.run(expiring('window', 'repair:NoSchedule'));
-
-    const refused = await plans.ask(expiring('window', 'repair:NoSchedule'));
-    expect(refused.body).toMatchObject({ status: 409, code: 'expiry_pending', params: { planId: id } });
-    expect(outcomeOf(await plans.act(earlier.id, 'apply'))).toBe('409 expiry_pending');
-    expect(outcomeOf(await plans.ask(tainting('window', 'repair-')))).toBe('409 expiry_pending');
-    expect(outcomeOf(await plans.ask(tainting('window', 'repair:PreferNoSchedule')))).toBe('201');
-    const expiresAt = inSeconds(7200);
-    const extended = await server.call('POST', refused.body.details.extend.replace('/api/v1', ''), {
-      expiresAt,
-    });
-    expect(extended).toMatchObject({ id, expiresAt, expiry: { status: 'scheduled' } });
-
-    await plans.revert(id);
-    expect((await plans.get(id)).expiry.status).toBe('cancelled');
-    expect(outcomeOf(await plans.ask(tainting('window', 'repair:NoSchedule')))).toBe('201');
-  });
-
-  async function partlyApplied(pool) {
-    const names = await addPool(plane, pool, 2);
-    webhook.judge = ({ name }) => (name === names[1] ? denial : undefined);
-    const { id } = await plans.run(expiring(pool, 'repair:NoSchedule'));
-    webhook.judge = () => undefined;
-    return id;
-  }
-
-  it('outlives a revert that fails, or that was made before a retry', async () => {
-    const id = await partlyApplied('twice');
-    const early = await plans.do(id, 'revert');
-    await plans.do(id, 'retry');
-    await plans.ended(id);
-    expect(outcomeOf(await plans.act(early.id, 'apply'))).toBe('409 plan_stale');
-
-    webhook.judge = ({ name }) => (name === 'twice-2' ? denial : undefined);
-    const failed = await plans.revert(id);
-    expect([failed.status, (await plans.get(id)).expiry.status]).toEqual(['partly_applied', 'scheduled']);
-    webhook.judge = () => undefined;
-    await plans.do(failed.id, 'retry');
-    await plans.ended(failed.id);
-    expect((await plans.get(id)).expiry.status).toBe('cancelled');
-  });
-
-  it('waits while a revert runs, and does what that leaves undone', async () => {
-    const [name] = await addPool(plane, 'race');
-    const { id } = await plans.run(expiring('race', 'repair:NoSchedule'));
-    const revert = await plans.do(id, 'revert');
-    const held = holdWriteTo(name);
-    await plans.do(revert.id, 'apply');
-    const release = await held;
-    const { expiresAt } = await bringForward(id);
-    await eventually(() => Date.now() > Date.parse(expiresAt) + 1500);
-    expect((await plans.get(id)).expiry).toMatchObject({ status: 'scheduled', planId: null });
-
-    webhook.judge = () => undefined;
-    release(denial);
-    expect((await plans.ended(revert.id)).status).toBe('failed');
-    expect((await plans.ended(await reversalOf(id))).status).toBe('applied');
-    expect(await taintsOn(plane, name)).toEqual([]);
-  });
-
-  it('leaves out the change to the pool that would make a taint last, as a revert does', async () => {
-    await plane.create(
-      node('managed', { labels: { pool: 'managed', 'eks.amazonaws.com/nodegroup': 'managed' } }),
-    );
-    const lasting = await plans.run(tainting('managed', 'team:NoSchedule'));
-    expect(lasting.snippets).toMatchObject([{ purpose: 'pool', platform: 'EKS' }]);
-    const passing = expiring('managed', 'repair:NoSchedule');
-    const others = [
-      await server.call('POST', '/plans/preview', passing),
-      await plans.create(passing),
-      await plans.do(lasting.id, 'revert'),
-    ];
-    expect(others.map(({ snippets }) => snippets)).toEqual([[], [], []]);
-  });
-
-  it('moves with a refresh that ends later, which needs approval if the plan did', async () => {
-    const rule = await server.call('POST', '/approval-rules', { name: 'Several', nodesOver: 1 });
-    const approver = await join(server, 'ben', [{ role: 'approver' }]);
-    await addPool(plane, 'longer', 2);
-    const { id } = await plans.create(expiring('longer', 'repair:NoSchedule'));
-    await plans.do(id, 'approve', undefined, approver);
-    await server.call('DELETE', `/approval-rules/${rule.id}`);
-    webhook.judge = ({ name }) => (name === 'longer-2' ? denial : undefined);
-    await plans.apply(id);
-    webhook.judge = () => undefined;
-
-    const expiresAt = inSeconds(7200);
-    const fresh = await plans.do(id, 'refresh', { expiresAt });
-    expect(outcomeOf(await plans.act(fresh.id, 'apply'))).toBe('409 approval_required');
-    await plans.do(fresh.id, 'approve', undefined, approver);
-    await plans.apply(fresh.id);
-    expect(await plans.get(id)).toMatchObject({ expiresAt, expiry: { status: 'scheduled' } });
-  });
-
-  it('waits for a person if it would evict or strand anything', async () => {
-    const [name] = await addPool(plane, 'opened', 1, ['closed:NoExecute']);
-    const { id } = await plans.run(expiring('opened', 'closed-'));
-    await plane.create(pod('guest', { nodeName: name }));
-    await plane.create(deployment('settler', { nodeSelector: { pool: 'opened' } }));
-    await bringForward(id);
-
-    const waiting = await plans.get(await reversalOf(id));
-    expect(waiting).toMatchObject({ status: 'awaiting_approval', impact: { evictions: [{ pod: 'guest' }] } });
-    expect(codesOf(waiting.approvalReasons)).toEqual(['expiry_would_harm']);
-    expect(await taintsOn(plane, name)).toEqual([]);
-    await plans.apply(waiting.id);
-    expect(await taintsOn(plane, name)).toEqual(['closed:NoExecute']);
-  });
-
-  it('goes ahead in the clusters that answer, and in a silent one when it is back', async () => {
-    const [[name]] = await Promise.all([addPool(plane, 'silent'), addPool(far, 'silent')]);
-    const { id } = await plans.run(expiring('silent', 'repair:NoSchedule', both));
-    proxy.stall();
-    await bringForward(id);
-    const reversal = await reversalOf(id);
-    const { impact } = await plans.until(reversal, {
-      status: 'applying',
-      progress: { applied: 1, pending: 1 },
-    });
-    expect(impact.unknown).toMatchObject([{ cluster: 'far', reason: { code: 'cluster_not_fresh' } }]);
-    expect(await taintsOn(plane, name)).toEqual([]);
-
-    await proxy.heal();
-    expect((await plans.ended(reversal)).status).toBe('applied');
-    expect(await taintsOn(far, name)).toEqual([]);
-  });
-
-  it('outlasts its author’s rights, a kill and a spell of --read-only, in which nothing is written', async () => {
-    const [name] = await addPool(plane, 'night');
-    const author = await mint(server, 'night-shift', [{ role: 'editor' }]);
-    const { id } = await plans.run(expiring('night', 'repair:NoSchedule'), author);
-    const waiting = await plans.create(tainting('night', 'other:NoSchedule'));
-    await server.call('DELETE', `/tokens/${author.id}`);
-    await setTaints(plane, name, 'repair:NoSchedule', 'colleague:NoSchedule');
-    await server.stop('SIGKILL');
-
-    server = await server.startAgain({ flags: ['--read-only'] });
-    await server.untilLive('lab');
-    const { expiresAt } = await bringForward(id);
-    await eventually(() => Date.now() > Date.parse(expiresAt) + 1500);
-    const replies = [
-      await plans.act(waiting.id, 'apply'),
-      await plans.act(id, 'revert'),
-      await plans.ask(tainting('night', 'more:NoSchedule')),
-    ];
-    expect(replies.map(outcomeOf)).toEqual(Array(3).fill('403 read_only'));
-    expect(await taintsOn(plane, name)).toEqual(['colleague:NoSchedule', 'repair:NoSchedule']);
-    await server.stop();
-
-    server = await server.startAgain({ flags: [] });
-    const reversal = await plans.ended(await reversalOf(id));
-    expect(reversal).toMatchObject({ status: 'applied', origin: 'expiry', sourcePlanId: id });
-    expect(await taintsOn(plane, name)).toEqual(['colleague:NoSchedule']);
-    expect((await plans.changesOf(name))[0]).toMatchObject({
-      planId: reversal.id,
-      actor: { type: 'system' },
-    });
-  });
 });
 
 it('is run by the replica that holds the cluster, whichever one is asked', async () => {

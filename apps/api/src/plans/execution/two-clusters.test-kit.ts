@@ -1,0 +1,34 @@
+import { startControlPlane, startFaultProxy, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import { startWebhook } from '../plans.test-kit';
+
+export const both = { clusters: ['lab', 'far'] };
+
+/** A server that watches `lab`, whose node writes pass a webhook, and `far`, which is behind a fault proxy. */
+export async function startTwoClusters() {
+  const [plane, far, postgres] = await Promise.all([
+    startControlPlane({ controllers: false }),
+    startControlPlane({ controllers: false, name: 'far' }),
+    startPostgres(),
+  ]);
+  const [proxy, webhook, server] = await Promise.all([
+    startFaultProxy(far.port),
+    startWebhook(plane),
+    startTaintdeck({ databaseUrl: await postgres.createDatabase(), kubeconfigs: [plane.kubeconfigPath] }),
+  ]);
+  const kubeconfig = far.kubeconfigFor({ server: proxy.url });
+  await server.call('POST', '/clusters', { name: 'far', kubeconfig });
+  await server.untilLive('lab', 'far');
+  const stopClusters = () =>
+    Promise.all([plane.stop(), far.stop(), proxy.stop(), postgres.dispose(), webhook.stop()]);
+  return { plane, far, proxy, webhook, server, stopClusters };
+}
+
+/** Keeps the real write to a node waiting in admission until `release` is called. */
+export function holdWriteTo(webhook, name) {
+  return new Promise((held) => {
+    webhook.judge = (request) =>
+      request.name === name && !request.dryRun
+        ? new Promise((release) => held((answer = {}) => release(answer)))
+        : undefined;
+  });
+}
