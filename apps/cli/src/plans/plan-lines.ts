@@ -146,7 +146,16 @@ export function* statusLines(plan: Plan): Generator<Line> {
 
 export function wholeLines(plan: Plan): Line[] {
   const title = `${plan.reason} (${plan.author.name}, ${plan.createdAt})`;
-  return [title, '', ...previewLines(plan), ...snippetLines(plan), ...resultLines(plan)];
+  const mayApprove = plan.actions.some(({ name, refusal }) => name === 'approve' && refusal === null);
+  const hint = `To approve what is shown here: taintdeck plans approve ${plan.id} --seen ${plan.updatedAt}`;
+  return [
+    title,
+    '',
+    ...previewLines(plan),
+    ...snippetLines(plan),
+    ...resultLines(plan),
+    ...(mayApprove ? [hint] : []),
+  ];
 }
 
 export function listLines(plans: readonly PlanSummary[]): Line[] {

@@ -31,6 +31,7 @@ interface ListOptions extends OutputOptions {
 
 interface PlanOptions extends CarryOutOptions {
   readonly comment?: string;
+  readonly seen?: string;
   readonly reason?: string;
   readonly for?: number;
   readonly fenceFirst?: boolean;
@@ -112,9 +113,11 @@ ${connectionHelp}`,
   )
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
     .option('--for <time>', 'undo it after this long', secondsIn);
-  printing('approve', "approve someone else's plan", (api, params, { comment }) =>
-    api.call(approvePlan, { params, body: { comment } }),
-  ).option('--comment <text>', 'for its author');
+  printing('approve', "approve someone else's plan", (api, params, { comment, seen }) =>
+    api.call(approvePlan, { params, body: { comment, updatedAt: seen } }),
+  )
+    .option('--comment <text>', 'for its author')
+    .option('--seen <time>', 'refuse if it has changed since `plans show` printed this time');
   printing('reject', 'reject a plan that awaits approval', (api, params, { comment }) =>
     api.call(rejectPlan, { params, body: { comment } }),
   ).option('--comment <text>', 'for its author');

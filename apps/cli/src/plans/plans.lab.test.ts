@@ -129,7 +129,10 @@ test('a plan under an approval rule waits until someone else approves it', async
   expect([waiting.status, await taintsOf('guarded')]).toEqual([1, []]);
   expect((await run(`plans approve ${id}`)).stderr).toContain('Nobody approves their own plan');
   expect((await run('plans --inbox', { token })).stdout).toContain(id);
-  await run(`plans approve ${id} --comment Fine`, { token });
+  const outdated = await run(`plans approve ${id} --seen 2020-01-01T00:00:00Z`, { token });
+  expect([outdated.status, (await server.call('GET', `/plans/${id}`)).approval]).toEqual([1, null]);
+  const [approve] = /plans approve \S+ --seen \S+/.exec((await run(`plans show ${id}`, { token })).stdout);
+  await run(`${approve} --comment Fine`, { token });
   expect((await run(`plans apply ${id} --yes`)).stdout).toContain('approved by bo-cli: Fine');
   expect(await taintsOf('guarded')).toEqual(['slow:PreferNoSchedule']);
 });
