@@ -15,26 +15,38 @@ export const watchedPaths = [
   '/apis/node.k8s.io/v1/runtimeclasses',
 ];
 
+const json = 'application/json';
+export const protobuf = 'application/vnd.kubernetes.protobuf';
+
 function agentFor(plane: ControlPlane): Agent {
   return new Agent({ keepAlive: true, ca: Buffer.from(plane.caData, 'base64') });
 }
 
-async function open(plane: ControlPlane, agent: Agent, path: string): Promise<IncomingMessage> {
-  const request = get(plane.url + path, { agent, headers: { authorization: `Bearer ${adminToken}` } });
+async function open(
+  plane: ControlPlane,
+  agent: Agent,
+  path: string,
+  accept = json,
+): Promise<IncomingMessage> {
+  const request = get(plane.url + path, {
+    agent,
+    headers: { accept, authorization: `Bearer ${adminToken}` },
+  });
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode ?? 'nothing'}`);
   return response;
 }
 
-/** The floor: pages of 500, one after another, neither parsed nor kept. */
-export async function rawRead(plane: ControlPlane, paths: readonly string[]): Promise<void> {
+/** Pages of 500, one after another, neither parsed nor kept. */
+export async function rawRead(plane: ControlPlane, paths: readonly string[], accept = json): Promise<void> {
   const agent = agentFor(plane);
   for (const path of paths) {
     for (let token: string | undefined = ''; token !== undefined;) {
       let head = '';
-      for await (const chunk of await open(plane, agent, `${path}?limit=500&continue=${token}`))
+      for await (const chunk of await open(plane, agent, `${path}?limit=500&continue=${token}`, accept))
         if (head.length < 1000) head += String(chunk);
-      token = /"continue":"([^"]+)"/.exec(head)?.[1];
+      // In either encoding, the token is near the start, and is JSON in base64.
+      token = /eyJ[\w-]+/.exec(head.slice(0, 600))?.[0];
     }
   }
   agent.destroy();

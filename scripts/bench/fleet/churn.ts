@@ -6,7 +6,8 @@ const eventsPerSecond = 100;
 const turns = 10;
 
 /**
- * Pods that arrive, become ready and leave, under ever new names, as in rollouts.
+ * Pods that arrive, become ready and leave, under ever new names, as in rollouts. Once a second a daemon pod
+ * changes too, because a DaemonSet is the costliest row to count again.
  * `stop` gives the rate that the API server kept up with.
  */
 export async function startChurn(
@@ -41,6 +42,9 @@ export async function startChurn(
       await inTurn(() => plane.create(object));
       await inTurn(() => plane.patch(`${pathOf(object)}/status`, { status }));
       await inTurn(() => plane.remove(pathOf(object)));
+      if (index % Math.round(eventsPerSecond / 3) > 0) continue;
+      const daemon = `/api/v1/namespaces/kube-system/pods/log-shipper-${index % nodeCount}`;
+      await inTurn(() => plane.patch(daemon, { metadata: { labels: { beat: String(Date.now()) } } }));
     }
   };
   const runs = Promise.all(Array.from({ length: turns }, run));
@@ -51,4 +55,9 @@ export async function startChurn(
       return events / ((performance.now() - started) / 1000);
     },
   };
+}
+
+/** Changes a node, which voids everything that was worked out from the cluster's nodes. */
+export async function relabelNode(plane: ControlPlane): Promise<void> {
+  await plane.patch(`/api/v1/nodes/${nodeName(2)}`, { metadata: { labels: { beat: String(Date.now()) } } });
 }

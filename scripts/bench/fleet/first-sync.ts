@@ -1,5 +1,5 @@
 import type { ControlPlane, Taintdeck } from '@taintdeck/lab';
-import { podsPath, rawRead, watchedPaths } from './baselines';
+import { podsPath, protobuf, rawRead, watchedPaths } from './baselines';
 import type { Figures } from './bench-context';
 import { untilAllLive, vitalsOf, type Vitals } from './server-probe';
 import { median, timed } from './timing';
@@ -11,12 +11,14 @@ export async function measureFirstSync(
   startServer: () => Promise<Taintdeck>,
 ): Promise<{ server: Taintdeck; figures: Figures }> {
   const [pods, raw, sync]: [number[], number[], number[]] = [[], [], []];
+  const inProtobuf: number[] = [];
   const vitals: Vitals[] = [];
   await rawRead(plane, watchedPaths);
   for (let round = 1; ; round++) {
     const server = await startServer();
     pods.push(await timed(() => rawRead(plane, [podsPath])));
     raw.push((pods.at(-1) ?? 0) + (await timed(() => rawRead(plane, watchedPaths.slice(1)))));
+    inProtobuf.push(await timed(() => rawRead(plane, [podsPath], protobuf)));
     await vitalsOf(server);
     let readAt = 0;
     const read = async (): Promise<void> => {
@@ -35,6 +37,7 @@ export async function measureFirstSync(
     else {
       const figures = {
         rawPodsMs: median(pods),
+        rawProtobufPodsMs: median(inProtobuf),
         rawAllMs: median(raw),
         syncMs: median(sync),
         syncStallMs: Math.max(...vitals.map(({ stallMs }) => stallMs)),

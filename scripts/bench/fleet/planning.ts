@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '@taintdeck/lab';
 import pLimit from 'p-limit';
 import type { Bench, Figures } from './bench-context';
+import { relabelNode } from './churn';
 import { benchNode } from './fleet-objects';
 import { vitalsOf } from './server-probe';
 import { median, repeat, timed } from './timing';
@@ -13,13 +14,12 @@ interface Plan {
   readonly impact: { readonly counts: { readonly evictions: number } };
 }
 
-/** Each round follows a change of a pod, as it would in a living cluster, so that no result is cached. */
+/** Each round follows a change of a node, as it could in a living cluster. */
 export async function measureImpact({ plane, server }: Bench): Promise<Figures> {
   const taints = [{ clusters: ['bench'], pool: 'pool-0', specs: ['maintenance=now:NoExecute'] }];
   let evictions = 0;
-  const rounds = await repeat(11, async (round) => {
-    const labels = { round: `${Date.now()}-${round}` };
-    await plane.patch('/api/v1/namespaces/storage/pods/disk-0', { metadata: { labels } });
+  const rounds = await repeat(11, async () => {
+    await relabelNode(plane);
     const before = await vitalsOf(server);
     await sleep(300);
     const planMs = await timed(async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Taintdeck } from '@taintdeck/lab';
 import type { Bench, Figures } from './bench-context';
-import { startChurn } from './churn';
+import { relabelNode, startChurn } from './churn';
 import { nodeName } from './fleet-objects';
 import { vitalsOf } from './server-probe';
 import { median, percentile, repeat, timed } from './timing';
@@ -27,12 +27,18 @@ export async function measureUnderChurn(
     await sleep(200);
   }
   const after = await vitalsOf(server);
+  const afterNodeChange = await repeat(11, async () => {
+    await relabelNode(plane);
+    await sleep(300);
+    return read('matrix');
+  });
   const fifth = Math.ceil(resident.length / 5);
   return {
     churnPerSecond: await churn.stop(),
     churnCpuPercent: ((after.cpuSeconds - before.cpuSeconds) / (minutes * 60)) * 100,
     emptyRequestMs: percentile(floor, 0.95),
     matrixMs: percentile(matrix, 0.95),
+    matrixAfterNodeChangeMs: median(afterNodeChange),
     nodeMs: percentile(node, 0.95),
     explainMs: percentile(explain, 0.95),
     churnPeakMiB: Math.max(...resident),

@@ -3,8 +3,9 @@ import { parseArgs } from 'node:util';
 import { startPostgres, startTaintdeck, type Taintdeck } from '@taintdeck/lab';
 import type { Bench, Figures } from './bench-context';
 import { measureBrowser } from './browsing';
+import { measureFailover } from './failover';
 import { measureFirstSync } from './first-sync';
-import { measureFailover, measureManyClusters } from './many-clusters';
+import { measureManyClusters } from './many-clusters';
 import { measureApply, measureImpact } from './planning';
 import { measureFleetPages, measureUnderChurn } from './reading';
 import { startSeededPlane } from './seeded-plane';
@@ -26,7 +27,7 @@ const startServer = async (): Promise<Taintdeck> =>
 
 function shown(figures: Figures): Figures {
   for (const [name, value] of Object.entries(figures))
-    console.log(`  ${name.padEnd(20)} ${value.toFixed(1)}`);
+    console.log(`  ${name.padEnd(24)} ${value.toFixed(1)}`);
   return figures;
 }
 

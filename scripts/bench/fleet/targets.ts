@@ -21,10 +21,10 @@ const most = (work: string, value: number, atMost: number, unit: string): Row =>
   unit,
   target: { atMost },
 });
-const least = (work: string, value: number, atLeast: number): Row => ({
+const least = (work: string, value: number, atLeast: number, unit = '× faster'): Row => ({
   work,
   value,
-  unit: '× faster',
+  unit,
   target: { atLeast },
 });
 const reader =
@@ -39,6 +39,7 @@ function rowsOfSize(size: string, figures: Figures | undefined, rawSmallPodsMs: 
     most('Longest stall while syncing', of('syncStallMs'), 200, ' ms'),
     most('Resident memory, peak', Math.max(of('syncPeakMiB'), of('churnPeakMiB')), 500, ' MiB'),
     most('Resident memory, end / start of churn', of('churnLateMiB') / of('churnEarlyMiB'), 1.1, '×'),
+    least('Pod events a second', of('churnPerSecond'), 99, ''),
     ...['matrix', 'node', 'explain'].map((view) =>
       least(`${view} p95, against reading 15,000 pods`, rawSmallPodsMs / of(`${view}Ms`), 100),
     ),
@@ -63,6 +64,10 @@ export function verdicts(results: Results): string[] {
     'impactMs',
     'planMs',
     'applyMs',
+    'churnPeakMiB',
+    'matrixAfterNodeChangeMs',
+    'liveUpdateMs',
+    ...fleetPages.map((page) => `${page}PageMs`),
   ];
   const rows = [
     ...rowsOfSize('500 nodes', results.small, small('rawPodsMs')),
@@ -71,7 +76,9 @@ export function verdicts(results: Results): string[] {
     ...fleetPages.map((page) =>
       most(`100 clusters / one: /${page}`, many(`${page}PageMs`) / large(`${page}PageMs`), 2, '×'),
     ),
-    most('Failover of three replicas', many('failoverMs') / 1000, 15, ' s'),
+    ...['collection', 'plans', 'expiries'].map((work) =>
+      most(`Failover of three replicas: ${work}`, many(`${work}MovedMs`) / 1000, 15, ' s'),
+    ),
   ];
   return rows
     .filter(({ value }) => !Number.isNaN(value))

@@ -1,0 +1,80 @@
+import { eventually, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
+import type { Figures } from './bench-context';
+import { startChurn } from './churn';
+import { benchNode, nodeName } from './fleet-objects';
+import { register } from './many-clusters';
+import { untilAllLive, vitalsOf } from './server-probe';
+import { repeat, timed } from './timing';
+
+interface Plan {
+  readonly id: string;
+  readonly status: string;
+  readonly nextWaveAt: string | null;
+  readonly expiry: { readonly planId: string | null };
+}
+
+const clusterCount = 6;
+const nodesPerCluster = 3;
+
+/**
+ * Under pod churn, one replica is killed and another paused. At that moment every cluster has a plan
+ * between two waves, and an expiry that is about to be due. Each figure ends when the last of them is done.
+ */
+export async function measureFailover(plane: ControlPlane, replicas: readonly Taintdeck[]): Promise<Figures> {
+  const [killed, paused, survivor] = replicas;
+  if (!killed || !paused || !survivor) throw new Error('Three replicas are needed.');
+  for (let index = 0; index < clusterCount * nodesPerCluster; index++)
+    await plane.patch(`/api/v1/nodes/${nodeName(index)}`, { spec: benchNode(index).spec });
+  await register(survivor, plane, clusterCount);
+  for (const replica of replicas)
+    await eventually(async () => (await vitalsOf(replica)).clustersCollected === clusterCount / 3);
+  await untilAllLive(survivor, clusterCount);
+  const churn = await startChurn(plane, 50);
+
+  const read = async (id: string | null): Promise<Plan> =>
+    (await survivor.call('GET', `/plans/${id ?? ''}`)) as Plan;
+  const until = (
+    ids: readonly string[],
+    holds: (plan: Plan) => boolean | Promise<boolean>,
+  ): Promise<unknown> => repeat(ids.length, (at) => eventually(async () => holds(await read(ids[at] ?? ''))));
+  const isApplied = ({ status }: Plan): boolean => status === 'applied';
+  const inSeconds = (seconds: number): object => ({ expiresAt: new Date(Date.now() + seconds * 1000) });
+
+  const expiring = await applyEverywhere(survivor, [0], inSeconds(3600));
+  await until(expiring, isApplied);
+  const inWaves = await applyEverywhere(survivor, [1, 2], { waves: { canary: 1, pauseSeconds: 6 } });
+  await until(inWaves, ({ nextWaveAt }) => nextWaveAt !== null);
+  await Promise.all(expiring.map((id) => survivor.call('POST', `/plans/${id}/extend`, inSeconds(2))));
+
+  process.kill(paused.pid, 'SIGSTOP');
+  const [collectionMovedMs, plansMovedMs, expiriesMovedMs] = await Promise.all([
+    timed(async () => {
+      await killed.stop('SIGKILL');
+      await eventually(async () => (await vitalsOf(survivor)).clustersCollected === clusterCount);
+      await untilAllLive(survivor, clusterCount);
+    }),
+    timed(() => until(inWaves, isApplied)),
+    timed(() =>
+      until(expiring, async ({ expiry }) => expiry.planId !== null && isApplied(await read(expiry.planId))),
+    ),
+  ]);
+  await Promise.all([churn.stop(), paused.stop('SIGKILL'), survivor.stop()]);
+  return { collectionMovedMs, plansMovedMs, expiriesMovedMs };
+}
+
+/** One plan for each cluster. They are all one API server, so each takes nodes of its own. */
+function applyEverywhere(server: Taintdeck, places: readonly number[], fields: object): Promise<string[]> {
+  return Promise.all(
+    Array.from({ length: clusterCount }, async (_, cluster) => {
+      const nodes = places.map((place) => nodeName(cluster * nodesPerCluster + place));
+      const taints = [{ clusters: [`cluster-${cluster}`], nodes, specs: ['repair:NoSchedule'] }];
+      const { id } = (await server.call('POST', '/plans', {
+        reason: 'Benchmark',
+        taints,
+        ...fields,
+      })) as Plan;
+      await server.call('POST', `/plans/${id}/apply`);
+      return id;
+    }),
+  );
+}
