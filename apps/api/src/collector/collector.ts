@@ -226,7 +226,8 @@ export class Collector {
       unknownKinds: observer.unknownKinds(),
       version: this.version,
     };
-    await this.mirror.writeBehind(this.journal);
+    // The renewal passes over a lease row that is being written to, which a busy cluster's can often be.
+    await this.mirror.writeBehind(this.journal, { observedAt: this.contact?.at.toISOString() });
     const before = this.saved;
     const healthChanged = !isDeepStrictEqual(health, before.health);
     const at = contact === null ? undefined : new Date(contact);

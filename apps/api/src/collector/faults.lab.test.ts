@@ -200,6 +200,21 @@ describe('Postgres', () => {
     );
   });
 
+  it('is named as the cause while it is down, and gets what happened meanwhile', async () => {
+    await watchThrough('outage', await startFaultProxy(plane.port));
+    await postgres.stop();
+    await taint('outage', 'a');
+    await taint('outage', 'b');
+    const replies = await Promise.all(
+      ['/nodes', '/clusters/outage'].map((path) => server.request('GET', path)),
+    );
+    await postgres.start();
+    expect(replies.map(({ body }) => body)).toMatchObject(
+      Array(2).fill({ status: 503, code: 'database_unavailable' }),
+    );
+    await endsInStep('outage', 'a', 'b');
+  });
+
   async function intentIsStored(name) {
     const client = new pg.Client(databaseUrl);
     client.on('error', () => undefined);

@@ -141,7 +141,7 @@ export class Journal {
     if (head.lastBatch === batchId) return;
     const versions = entries.flatMap((entry) => entry.versions ?? []);
     const shards = entries.flatMap((entry) => entry.shards ?? []);
-    const progress = entries.reduce<Progress>((merged, entry) => ({ ...merged, ...entry.progress }), {});
+    const progress = latestProgress(entries);
     const stateChanged = shards.length > 0 || progress.health !== undefined;
     await transaction.$executeRaw`
       UPDATE cluster_leases SET
@@ -161,6 +161,12 @@ export class Journal {
     await writeShards(transaction, clusterId, shards);
     await writeIntents(transaction, clusterId, entries);
   }
+}
+
+/** What an entry leaves undefined does not take back what an earlier one said. */
+export function latestProgress(entries: readonly JournalEntry[]): Progress {
+  const said = entries.flatMap(({ progress = {} }) => Object.entries(progress));
+  return Object.fromEntries(said.filter(([, value]) => value !== undefined));
 }
 
 export function leaseLost({ clusterName }: Lease): DomainError {

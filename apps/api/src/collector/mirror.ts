@@ -12,7 +12,7 @@ import {
 } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import type { ClusterHealth } from '../clusters/cluster-directory';
-import type { Journal } from './journal';
+import type { Journal, Progress } from './journal';
 import { readShards, ShardIndex } from './shards';
 
 const recordsPerTurn = 1000;
@@ -93,11 +93,11 @@ export class Mirror {
   }
 
   /** Writes the rows that are out of date now, one batch at a time, so that change records can go between. */
-  async writeBehind(journal: Journal): Promise<void> {
+  async writeBehind(journal: Journal, progress?: Progress): Promise<void> {
     for (let left = this.shards.dirtyCount; left > 0 && this.shards.dirtyCount > 0;) {
       const shards = this.shards.takeDirty(recordsPerWrite);
       left -= shards.length;
-      journal.append({ shards });
+      journal.append({ shards, progress });
       await journal.flushed();
     }
   }

@@ -50,8 +50,18 @@ async function watching(...records) {
     }
   };
   const dates = () => changes.map(({ type, earliestAt }) => [type, earliestAt]);
-  return { observer, changes, dates, passTo, start };
+  return { observer, journal, changes, dates, passTo, start };
 }
+
+it('holds the watch back while 20,000 entries wait for the database', async () => {
+  const { observer, journal } = await watching(node('a'));
+  const committed = Promise.resolve();
+  journal.flushed = () => committed;
+  journal.backlog = 20_000;
+  expect(observer.onEvent('Node', 'put', node('a', ['a:NoSchedule']))).toBeUndefined();
+  journal.backlog++;
+  expect(observer.onEvent('Node', 'put', node('a', ['b:NoSchedule']))).toBe(committed);
+});
 
 describe('a kind that becomes unreadable', () => {
   const web = (...tolerations) => controller('Deployment', 'web', { tolerations }, { uid: 'web' });

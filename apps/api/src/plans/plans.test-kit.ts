@@ -132,3 +132,13 @@ export function watchEvents(plane: ControlPlane, path: string, since: string, on
 }
 
 export const denial = { allowed: false, status: { code: 403, message: 'this pool is frozen' } };
+
+/** Keeps the real write to a node waiting in admission until `release` is called. */
+export function holdWriteTo(webhook, name) {
+  return new Promise((held) => {
+    webhook.judge = (request) =>
+      request.name === name && !request.dryRun
+        ? new Promise((release) => held((answer = {}) => release(answer)))
+        : undefined;
+  });
+}

@@ -1,16 +1,13 @@
-import { once } from 'node:events';
 import { Req, RequestMapping, RequestMethod, Res } from '@nestjs/common';
 import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
 import type { Request, Response } from 'express';
-import { callerOf, httpExchange, type Caller, type Download } from './call';
-import { DomainError } from './domain-error';
+import { callerOf, httpExchange, type Download } from './call';
 import type { Endpoint, Invoke } from './handles';
 import { parseInput, readJsonBody, restParams } from './read-input';
 import { shapeReply } from './reply-shape';
-import { chunksWhileAllowed, whileAllowed } from './while-allowed';
+import { sendEvents, sendFile } from './streamed-reply';
+import { whileAllowed } from './while-allowed';
 
-const heartbeatMs = 15_000;
-const stalledReaderMs = 30_000;
 /** Without a reason, every request would end by making an exception with a stack trace. */
 const callerGone = new Error('The caller has gone.');
 
@@ -53,58 +50,4 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
 
 export function routeOf({ path }: Operation): string {
   return `${apiPrefix}${path.replace(/\{(\w+)\}/g, ':$1')}`;
-}
-
-async function sendFile(
-  response: Response,
-  file: Download,
-  caller: Caller,
-  signal: AbortSignal,
-): Promise<void> {
-  response.attachment(file.filename).type(file.contentType);
-  for await (const chunk of chunksWhileAllowed(file, caller)) {
-    if (!(await write(response, chunk, signal))) return;
-  }
-  response.end();
-}
-
-async function sendEvents(
-  response: Response,
-  events: AsyncIterable<unknown>,
-  signal: AbortSignal,
-): Promise<void> {
-  response.set({
-    'content-type': 'text/event-stream',
-    'cache-control': 'no-store, no-transform',
-    'x-accel-buffering': 'no',
-  });
-  response.flushHeaders();
-  const heartbeat = setInterval(() => response.write(':\n\n'), heartbeatMs);
-  try {
-    for await (const event of events) {
-      if (!(await write(response, `data: ${JSON.stringify(event)}\n\n`, signal))) return;
-    }
-    response.end();
-  } catch (error) {
-    // A browser connects again by itself, and learns then what it may see.
-    if (!(error instanceof DomainError)) throw error;
-    response.end();
-  } finally {
-    clearInterval(heartbeat);
-  }
-}
-
-/** Waits for a slow reader instead of buffering for it, and drops one that has stopped. */
-async function write(response: Response, chunk: string, signal: AbortSignal): Promise<boolean> {
-  if (response.write(chunk)) return true;
-  const timer = setTimeout(() => response.destroy(), stalledReaderMs);
-  try {
-    await once(response, 'drain', { signal });
-    return true;
-  } catch {
-    response.destroy();
-    return false;
-  } finally {
-    clearTimeout(timer);
-  }
 }

@@ -1,7 +1,16 @@
 import { json } from 'node:stream/consumers';
 import { eventually, startControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import fc from 'fast-check';
-import { addPool, nodePath, plansOn, startWebhook, tainting, taintsOn, watchEvents } from '../plans.test-kit';
+import {
+  addPool,
+  holdWriteTo,
+  nodePath,
+  plansOn,
+  startWebhook,
+  tainting,
+  taintsOn,
+  watchEvents,
+} from '../plans.test-kit';
 
 let plane;
 let postgres;
@@ -142,4 +151,22 @@ it('does and records each step of a 200-node plan once, through kill -9 at rando
   expect(
     records.map(({ subject, planId, actor }) => `${subject.name} ${planId} ${actor.name}`).sort(),
   ).toEqual(names.map((name) => `${name} ${id} admin-token`).sort());
+});
+
+it('finishes the write in flight when it is told to stop, and leaves the rest to its successor', async () => {
+  const [canary, next] = await addPool(plane, 'handover', 2);
+  const { id } = await plans.create(tainting('handover', 'a:NoSchedule', { waves: { pauseSeconds: 3 } }));
+  const held = holdWriteTo(webhook, canary);
+  await plans.do(id, 'apply');
+  const release = await held;
+  const stopped = server.stop();
+  await eventually(() => expect(fetch(`${server.url}/healthz`)).rejects.toThrow());
+  release();
+  await stopped;
+  expect([await taintsOn(plane, canary), await taintsOn(plane, next)]).toEqual([['a:NoSchedule'], []]);
+
+  server = await server.startAgain();
+  expect(await plans.ended(id)).toMatchObject({ status: 'applied', progress: { applied: 2 } });
+  // Had the stop not recorded it, it would have been found afterwards, and dated within the gap.
+  expect(await plans.changesOf(canary)).toMatchObject([{ planId: id, earliestAt: null }]);
 });

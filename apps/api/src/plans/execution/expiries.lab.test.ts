@@ -4,13 +4,14 @@ import {
   addPool,
   codesOf,
   denial,
+  holdWriteTo,
   inSeconds,
   plansOn,
   setTaints,
   tainting,
   taintsOn,
 } from '../plans.test-kit';
-import { both, holdWriteTo, startTwoClusters } from './two-clusters.test-kit';
+import { both, startTwoClusters } from './two-clusters.test-kit';
 
 let plane, far, proxy, webhook, server, stopClusters;
 const plans = plansOn(() => server);

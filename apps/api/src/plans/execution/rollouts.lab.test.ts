@@ -1,7 +1,16 @@
 import { daemonSet, pathOf, pod } from '@taintdeck/lab';
 import { join, outcomeOf } from '../../access/people.test-kit';
-import { addPool, denial, plansOn, setTaints, statusesOf, tainting, taintsOn } from '../plans.test-kit';
-import { both, holdWriteTo, startTwoClusters } from './two-clusters.test-kit';
+import {
+  addPool,
+  denial,
+  holdWriteTo,
+  plansOn,
+  setTaints,
+  statusesOf,
+  tainting,
+  taintsOn,
+} from '../plans.test-kit';
+import { both, startTwoClusters } from './two-clusters.test-kit';
 
 let plane, far, proxy, webhook, server, stopClusters;
 const plans = plansOn(() => server);

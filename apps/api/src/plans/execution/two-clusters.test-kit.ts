@@ -22,13 +22,3 @@ export async function startTwoClusters() {
     Promise.all([plane.stop(), far.stop(), proxy.stop(), postgres.dispose(), webhook.stop()]);
   return { plane, far, proxy, webhook, server, stopClusters };
 }
-
-/** Keeps the real write to a node waiting in admission until `release` is called. */
-export function holdWriteTo(webhook, name) {
-  return new Promise((held) => {
-    webhook.judge = (request) =>
-      request.name === name && !request.dryRun
-        ? new Promise((release) => held((answer = {}) => release(answer)))
-        : undefined;
-  });
-}
