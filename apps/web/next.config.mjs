@@ -7,7 +7,7 @@ const always = {
   turbopack: { root: fileURLToPath(new URL('../..', import.meta.url)) },
   // `npm run typecheck` does it, so that `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },
-  experimental: { optimizePackageImports: ['@mantine/core', '@mantine/hooks'], cpus: 1 },
+  experimental: { agentUpgrade: false, optimizePackageImports: ['@mantine/core', '@mantine/hooks'], cpus: 1 },
 };
 
 const development = {
