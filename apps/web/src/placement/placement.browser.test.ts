@@ -180,7 +180,12 @@ it('shows the past read-only, without its pods', async () => {
   await region(page, 'What is allowed here').getByRole('link', { name: 'calico-node' }).click();
   await shows(region(page, 'Tolerations'), 'Its pods are unknown.');
   await page.getByRole('link', { name: 'sample-prod-eu' }).first().click();
-  await shows(rowOf(page, 'calico-node'), /DaemonSet( Fits)+$/);
+  const daemon = rowOf(page, 'calico-node');
+  await shows(daemon, /DaemonSet$/);
+  await daemon.getByRole('gridcell').first().waitFor();
+  expect(await daemon.getByRole('img', { name: 'Fits', exact: true }).count()).toBe(
+    await daemon.getByRole('gridcell').count(),
+  );
   await notice.waitFor();
 });
 
