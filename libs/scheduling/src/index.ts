@@ -87,3 +87,4 @@ export { firstContradiction } from './rules/contradictions';
 export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
 export { groupBy } from './placement/node-classes';
+export { sameValue } from './state/same-value';

@@ -32,7 +32,7 @@ export function linkOf({ sequence, hash }: { readonly sequence: bigint; readonly
 }
 
 /** Why this record is not the one that follows `previous`, or null. */
-export function faultOf(previous: Link, row: rows.Change): ChainFault | null {
+export function linkFaultOf(previous: Link, row: rows.Change): ChainFault | null {
   const sequence = previous.sequence + 1;
   if (Number(row.sequence) !== sequence) return { code: 'chain_record_missing', params: { sequence } };
   // Unlike `toISOString`, `toJSON` does not throw on a time that was altered beyond any date.

@@ -1,5 +1,5 @@
 import type { Database, Transaction } from '@taintdeck/store';
-import { faultOf, linkOf, recordsAfter, recordsAtOnce, type ChainFault } from './chain-links';
+import { linkFaultOf, linkOf, recordsAfter, recordsAtOnce, type ChainFault } from './chain-links';
 
 export interface Pruned {
   readonly records: number;
@@ -40,7 +40,7 @@ async function pruneRecords(transaction: Transaction, clusterId: string, cutoff:
   let last = linkOf(horizon);
   let fault: ChainFault | null = null;
   for (const record of await recordsAfter(transaction, clusterId, last, Number.MAX_SAFE_INTEGER)) {
-    if (record.at >= cutoff || (fault = faultOf(last, record))) break;
+    if (record.at >= cutoff || (fault = linkFaultOf(last, record))) break;
     last = linkOf(record);
   }
   await transaction.historyHorizon.update({ where: { clusterId }, data: last });

@@ -1,6 +1,6 @@
 import type { ChainVerdict } from '@taintdeck/contract';
 import type { Transaction } from '@taintdeck/store';
-import { faultOf, linkOf, recordsAfter, type ChainFault, type Link } from './chain-links';
+import { linkFaultOf, linkOf, recordsAfter, type ChainFault, type Link } from './chain-links';
 
 export type ChainCheck = Omit<ChainVerdict, 'cluster' | 'clusterId' | 'fault' | 'faultAt'> & {
   readonly fault: ChainFault | null;
@@ -74,7 +74,7 @@ async function walk(
     const records = await recordsAfter(client, clusterId, last, head.sequence);
     if (records.length === 0) break;
     for (const record of records) {
-      if ((fault = faultOf(last, record))) break;
+      if ((fault = linkFaultOf(last, record))) break;
       last = linkOf(record);
       if ((fault = compareExported())) break;
     }

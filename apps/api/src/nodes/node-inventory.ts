@@ -8,12 +8,11 @@ import {
   poolLabelOf,
   poolOf,
   type NodeRecord,
-  type Reason,
 } from '@taintdeck/scheduling';
 import type { Actor } from '../access/actor';
 import { Fleet, type VisibleCluster } from '../clusters/fleet';
+import { orMissing, type UnreadCluster } from '../placement/unknown-parts';
 import { pageOf } from '../transport/cursor';
-import { DomainError } from '../transport/domain-error';
 import { poolsOf, type NodeRow } from './pool-summary';
 
 type NodeFilter = ParamsOf<typeof listPools>;
@@ -72,16 +71,12 @@ export class NodeInventory {
   private async read(
     actor: Actor,
     { cluster, clusters: names, at }: NodeFilter,
-  ): Promise<{ clusters: ClusterRows[]; missing: { cluster: string; reason: Reason }[] }> {
+  ): Promise<{ clusters: ClusterRows[]; missing: UnreadCluster[] }> {
     const clusters: ClusterRows[] = [];
-    const missing: { cluster: string; reason: Reason }[] = [];
+    const missing: UnreadCluster[] = [];
     for (const visible of await this.fleet.clusters(actor, { cluster, clusters: names, at })) {
-      try {
-        clusters.push(this.rowsOf(visible, await this.fleet.nodes(visible, at)));
-      } catch (error) {
-        if (!(error instanceof DomainError)) throw error;
-        missing.push({ cluster: visible.name, reason: error.reason });
-      }
+      const nodes = await orMissing(visible, this.fleet.nodes(visible, at), missing);
+      if (nodes) clusters.push(this.rowsOf(visible, nodes));
     }
     return { clusters, missing };
   }

@@ -1,5 +1,5 @@
 import type { Pool } from '@taintdeck/contract';
-import { formatTaint, type NodeRecord, type Taint } from '@taintdeck/scheduling';
+import { formatTaint, groupBy, type NodeRecord } from '@taintdeck/scheduling';
 
 export interface NodeRow {
   readonly cluster: string;
@@ -10,14 +10,8 @@ export interface NodeRow {
 
 /** Folds one cluster's rows by pool. `all` is the cluster's every row, whatever filter gave `rows`. */
 export function poolsOf(rows: readonly NodeRow[], all: readonly NodeRow[], poolLabel: string | null): Pool[] {
-  const members = new Map<string | null, NodeRow[]>();
-  for (const row of rows) {
-    const earlier = members.get(row.pool);
-    if (earlier) earlier.push(row);
-    else members.set(row.pool, [row]);
-  }
-  return [...members].map(([name, nodes]) => ({
-    cluster: nodes[0]?.cluster ?? '',
+  return [...groupBy(rows, ({ pool }) => pool)].map(([name, nodes]) => ({
+    cluster: nodes[0].cluster,
     name,
     selector: name === null ? null : selectorOf(name, nodes, all, poolLabel),
     nodeCount: nodes.length,
@@ -28,13 +22,10 @@ export function poolsOf(rows: readonly NodeRow[], all: readonly NodeRow[], poolL
 }
 
 function countTaints(rows: readonly NodeRow[]): Pool['taints'] {
-  const counts = new Map<string, { taint: Taint; nodeCount: number }>();
-  for (const taint of rows.flatMap(({ node }) => node.taints)) {
-    const count = counts.get(formatTaint(taint)) ?? { taint, nodeCount: 0 };
-    count.nodeCount++;
-    counts.set(formatTaint(taint), count);
-  }
-  return [...counts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, count]) => count);
+  const taints = rows.flatMap(({ node }) => node.taints);
+  return [...groupBy(taints, formatTaint)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, alike]) => ({ taint: alike[0], nodeCount: alike.length }));
 }
 
 /** A cluster can mix the pool labels of two platforms. Null unless one label selects exactly this pool. */

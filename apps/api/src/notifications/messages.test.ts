@@ -6,7 +6,7 @@ import { groupOf, mergeGroups } from './gathering/groups';
 import { messagesOf } from './gathering/messages';
 import { passes } from './gathering/notice';
 import { outcomeOf } from './sending/outcome';
-import { faultOf } from './sending/post';
+import { deliveryFaultOf } from './sending/post';
 import { refusalOfUrl } from './sending/receiver-url';
 import { nextStep } from './sending/retry-schedule';
 import { slackRequest } from './sending/slack-request';
@@ -151,10 +151,10 @@ describe("a receiver's address", () => {
   ])('%s is refused with %s', (url, refusal) => expect(refusalOfUrl(url)).toBe(refusal));
 
   it('is not named when its lookup is refused or fails', () => {
-    expect(faultOf(new KubeError('kube_address_forbidden', { host: 'h' }))).toEqual(
+    expect(deliveryFaultOf(new KubeError('kube_address_forbidden', { host: 'h' }))).toEqual(
       reason('channel_url_forbidden'),
     );
-    expect(faultOf(Object.assign(new Error('h'), { code: 'ENOTFOUND' })).params).toEqual({
+    expect(deliveryFaultOf(Object.assign(new Error('h'), { code: 'ENOTFOUND' })).params).toEqual({
       cause: 'ENOTFOUND',
     });
   });

@@ -1,10 +1,9 @@
-import { recordKinds } from '@taintdeck/scheduling';
+import { recordKinds, sameValue } from '@taintdeck/scheduling';
 import type { Connection } from '../connection/connection';
 import { Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
 import { defaultPageSize } from '../listing/list';
 import { Interner } from '../records';
-import { sameValue } from '../records/same-record';
 import { KindAuditor } from './kind-auditor';
 import { Link } from './link';
 import type { WatchHealth, WatchListener, WatchOptions, WatchSettings } from './listener';

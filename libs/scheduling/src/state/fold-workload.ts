@@ -52,8 +52,7 @@ export function workloadOfOrphans(root: Root, orphans: readonly Owned[]): Worklo
 
 /** A pod's version moves with every status write, which says nothing new about its workload. */
 export function sameWorkload(a: Workload | undefined, b: Workload | undefined): boolean {
-  if (!a || !b) return a === b;
-  return sameValue(a, { ...b, resourceVersion: a.resourceVersion });
+  return sameValue(a, b, 'resourceVersion');
 }
 
 function specOfReplica(root: Root, pod: PodRecord): PlacementSpec {

@@ -1,11 +1,11 @@
-/** Deep equality of JSON-like values. */
-export function sameValue(a: unknown, b: unknown): boolean {
+/** Equality of JSON values, whatever their key order. `ignoredKey` counts only at the top level. */
+export function sameValue(a: unknown, b: unknown, ignoredKey?: string): boolean {
   if (a === b) return true;
   if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false;
   const keys = Object.keys(a);
   return (
     keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && sameValue(a[key], b[key]))
+    keys.every((key) => key === ignoredKey || (Object.hasOwn(b, key) && sameValue(a[key], b[key])))
   );
 }
 

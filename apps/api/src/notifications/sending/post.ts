@@ -45,7 +45,7 @@ export async function post(url: string, { body, headers }: Outgoing, stopped?: A
     const { statusCode: status = 0, headers: replied } = response;
     return { status, retryAfter: replied['retry-after'], body: await startOf(response) };
   } catch (error) {
-    return { fault: cut.signal.aborted ? reason('delivery_timed_out') : faultOf(error) };
+    return { fault: cut.signal.aborted ? reason('delivery_timed_out') : deliveryFaultOf(error) };
   } finally {
     clearTimeout(timer);
     stopped?.removeEventListener('abort', abort);
@@ -65,7 +65,7 @@ async function startOf(response: IncomingMessage): Promise<string> {
   return text.slice(0, keptBytes);
 }
 
-export function faultOf(error: unknown): Reason {
+export function deliveryFaultOf(error: unknown): Reason {
   if (error instanceof KubeError) return reason('channel_url_forbidden');
   return reason('delivery_unreachable', { cause: (error as NodeJS.ErrnoException).code ?? 'unknown' });
 }
