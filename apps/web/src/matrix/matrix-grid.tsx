@@ -65,8 +65,14 @@ export function MatrixGrid(props: MatrixGridProps): ReactNode {
     if (row >= 0) rows.scrollToIndex(row);
     if (column >= 0) columns.scrollToIndex(column);
   };
-  const revealSelected = useEffectEvent(() => selected && reveal(selected));
-  useEffect(() => void revealSelected(), [scroller, room.width, selected?.row, selected?.column]);
+  // An opening panel narrows the columns, and their old widths would scroll too far.
+  const revealSelected = useEffectEvent(
+    () => selected && scroller?.clientWidth === room.width && reveal(selected),
+  );
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => void revealSelected());
+    return () => cancelAnimationFrame(frame);
+  }, [scroller, room.width, selected?.row, selected?.column]);
 
   const [shownRows, shownColumns] = [rows.getVirtualItems(), columns.getVirtualItems()];
   const { startIndex = 0, endIndex = -1 } = rows.range ?? {};
