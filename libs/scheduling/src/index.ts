@@ -40,7 +40,7 @@ export { detectPoolLabel, poolLabelOf, poolOf } from './platforms/pools';
 
 export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
 export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
-export { freeCapacity, requestsOfWorkload, shortResources } from './resources/capacity';
+export { freeCapacity, requestsOfWorkload, shortResources, statesCapacity } from './resources/capacity';
 
 export type { EffectiveToleration, TolerationOrigin } from './tolerations/additions';
 export { type Eviction, evictionOf } from './tolerations/eviction';
@@ -88,3 +88,5 @@ export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
 export { groupBy } from './placement/node-classes';
 export { sameValue } from './state/same-value';
+export { mayGainTolerations } from './findings/class-findings';
+export { isFinished } from './state/fold-workload';

@@ -97,7 +97,16 @@ export interface NodeRecord extends ObjectRecord {
   readonly cordonManager: string | null;
 }
 
-export type ControllerKind = 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'ReplicaSet' | 'Job' | 'CronJob';
+export const controllerKinds = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'CronJob',
+  'Job',
+] as const;
+
+export type ControllerKind = (typeof controllerKinds)[number];
 
 export interface ControllerRecord extends ObjectRecord {
   readonly kind: ControllerKind;

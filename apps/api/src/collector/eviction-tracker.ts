@@ -78,10 +78,24 @@ function causeOf(
   settings: ClusterSettings,
 ): { node: NodeVersion; taint: Taint } | null {
   if (!node) return null;
-  const { taint, afterSeconds } = evictionOf(node.taints, pod.spec.tolerations, settings);
+  const { taint, toleration, afterSeconds } = evictionOf(node.taints, pod.spec.tolerations, settings);
   // The DaemonSet controller may be quicker than the eviction controller, and leaves no condition.
   const byTaint =
     pod.disruptionReason === 'DeletionByTaintManager' ||
     (pod.disruptionReason === null && afterSeconds === 0);
-  return taint && byTaint ? { node, taint } : null;
+  if (!taint || !byTaint) return null;
+  return { node, taint: toleration ? (timerStarter(pod, node, settings) ?? taint) : taint };
+}
+
+/** A running timer is never moved, so it belongs to the taints that the pod met first. */
+function timerStarter(pod: PodRecord, node: NodeVersion, settings: ClusterSettings): Taint | null {
+  const bound = Date.parse(pod.scheduledAt ?? pod.createdAt ?? '') || 0;
+  const metAt = (taint: Taint): number =>
+    Math.max(bound, Date.parse(node.taintOrigins[taintIdOf(taint)]?.since ?? '') || 0);
+  for (const instant of node.taints.map(metAt).sort((a, b) => a - b)) {
+    const met = node.taints.filter((taint) => metAt(taint) <= instant);
+    const { taint, afterSeconds } = evictionOf(met, pod.spec.tolerations, settings);
+    if (afterSeconds !== null) return taint;
+  }
+  return null;
 }

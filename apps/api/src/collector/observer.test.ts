@@ -1,4 +1,5 @@
 import { recordKinds } from '@taintdeck/scheduling';
+import { taintIdOf } from '../history/versions';
 import { controller, exists, node, ownedBy, pod, taint } from './records.test-kit';
 import { EvictionTracker } from './eviction-tracker';
 import { Mirror } from './mirror';
@@ -178,5 +179,30 @@ describe('a pod that is seen to go just before a taint is seen', () => {
     tracker.noteDeparture(pod('p', {}, { nodeName: 'a', ...fields }), 0);
     version = { ...version, taints: [taint('k:NoExecute')] };
     expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toHaveLength(count);
+  });
+});
+
+describe('a pod whose time runs out', () => {
+  const [later, earlier] = [taint('later:NoExecute'), taint('earlier:NoExecute')];
+  const taintOrigins = {
+    [taintIdOf(earlier)]: { since: second(10), changeId: 'earlier' },
+    [taintIdOf(later)]: { since: second(100), changeId: 'later' },
+  };
+  const tolerations = [
+    { ...exists('earlier'), tolerationSeconds: 300 },
+    { ...exists('later'), tolerationSeconds: 60 },
+  ];
+
+  it.each([
+    ['is charged to the taint that started its timer', second(20), tolerations, 'earlier'],
+    ['is charged to the shorter of two that it met together', second(200), tolerations, 'later'],
+    ['is charged to a later taint that it does not tolerate', second(20), [tolerations[0]], 'later'],
+  ])('%s', (_, scheduledAt, tolerations, refersTo) => {
+    const tracker = new EvictionTracker(() => ({ ...node('a'), taints: [later, earlier], taintOrigins }));
+    const fields = { nodeName: 'a', scheduledAt, disruptionReason: 'DeletionByTaintManager' };
+    tracker.noteDeparture(pod('p', { tolerations }, fields), 0);
+    expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toMatchObject([
+      { refersTo },
+    ]);
   });
 });

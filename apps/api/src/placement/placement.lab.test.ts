@@ -212,6 +212,12 @@ describe('the matrix', () => {
 });
 
 describe('the view of a workload', () => {
+  it('does not call a node full that states no capacity', async () => {
+    await upload('unsized', [{ ...node('n1'), status: undefined }, deployment('web')]);
+    const room = await get('/clusters/unsized/workload/room?kind=Deployment&namespace=default&name=web');
+    expect(room.groups).toEqual([]);
+  });
+
   const embedder = { kind: 'Deployment', namespace: 'ml', name: 'embedder' };
   const query = new URLSearchParams(embedder).toString();
 

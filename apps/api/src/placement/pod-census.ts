@@ -1,8 +1,9 @@
 import {
   evictionOf,
-  explainPod,
   isDaemonSet,
   isDedicated,
+  isFinished,
+  mayGainTolerations,
   nodeGroupsOf,
   placementOf,
   podTolerations,
@@ -27,8 +28,8 @@ export interface Tally {
   runningIn(column: Column): number | null;
 }
 
-export function isActive({ phase }: PodRecord): boolean {
-  return phase !== 'Succeeded' && phase !== 'Failed';
+export function isActive(pod: PodRecord): boolean {
+  return !isFinished(pod);
 }
 
 /** A manifest that no API server has stored is not waiting for anything. */
@@ -100,14 +101,7 @@ export class PodCensus {
     // A DaemonSet for hardware that this cluster lacks is doing as it should.
     if (isDaemonSet(workload))
       return this.groups.some((group) => partsOf(state, workload, group)[0]?.verdict.fit === 'blocked');
-    return !state.podsOf(workload).some((pod) => this.wasLetInByAdmission(pod));
-  }
-
-  /** A webhook's additions show only on stored pods, and it will add them to the next one too. */
-  private wasLetInByAdmission(pod: PodRecord): boolean {
-    const node = pod.nodeName === null ? undefined : this.state.node(pod.nodeName);
-    const verdict = node && explainPod(this.state, pod, node);
-    return verdict?.schedulable === true && verdict.matches.some(({ origin }) => origin === 'admission');
+    return !mayGainTolerations(state, workload);
   }
 
   private troubleOf(pod: PodRecord): Problem | null {

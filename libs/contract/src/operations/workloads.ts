@@ -135,7 +135,7 @@ export const getWorkloadRoom = operation({
           'GroupRoom',
           z.object({
             id: z.string(),
-            eligibleNodeCount: z.int(),
+            eligibleNodeCount: z.int().describe('Without nodes that state no capacity, as in a manifest.'),
             nodesWithRoom: z.int(),
             short: z.array(z.string()).describe('The resources that the other nodes lack.'),
           }),

@@ -58,12 +58,18 @@ function draftsOnPlacement(nodes: Nodes, workload: Workload, profile: Profile): 
 
 function holdsFor(state: ClusterState, workload: Workload, { rule }: Draft): boolean {
   if (rule === 'unused-toleration') return true;
-  const { spec, specSource } = workload;
-  // A RuntimeClass that cannot be seen may add any toleration or selector.
-  if (specSource === 'template' && spec.runtimeClassName !== null && !runtimeClassOf(state, spec))
-    return false;
-  if (rule === 'eviction-loop') return canLoop(workload);
-  return rule !== 'unschedulable' || !isLetInByAdmission(state, workload);
+  if (rule === 'unschedulable') return !mayGainTolerations(state, workload);
+  return !hasUnseenRuntimeClass(state, workload) && (rule !== 'eviction-loop' || canLoop(workload));
+}
+
+/** Whether its pods may find a node although its template finds none. */
+export function mayGainTolerations(state: ClusterState, workload: Workload): boolean {
+  return hasUnseenRuntimeClass(state, workload) || isLetInByAdmission(state, workload);
+}
+
+/** It may add any toleration or selector. */
+function hasUnseenRuntimeClass(state: ClusterState, { spec, specSource }: Workload): boolean {
+  return specSource === 'template' && spec.runtimeClassName !== null && !runtimeClassOf(state, spec);
 }
 
 /** Webhooks, and the plugin that tolerates GPU taints for pods that ask for one, show only on stored pods. */

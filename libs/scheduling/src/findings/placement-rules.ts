@@ -9,7 +9,7 @@ import { isDaemonSet, type Profile } from '../placement/profile';
 import { knownTaint } from '../platforms/known-taints';
 import { amountOf } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
-import { tolerates } from '../tolerations/match';
+import { tolerates, tolerationOf } from '../tolerations/match';
 import { type Draft, draft, keysOf, listTaints, reserves, sentences } from './draft';
 import { lastingTaints } from './pool-norms';
 
@@ -71,12 +71,7 @@ function guardsSystem(taint: Taint): boolean {
 
 export function tolerationsFor(taints: readonly Taint[]): Toleration[] {
   const distinct = new Map(taints.map((taint) => [formatTaint(taint), taint]));
-  return [...distinct.values()].map(({ key, value, effect }) => ({
-    key,
-    operator: 'Equal',
-    ...(value ? { value } : {}),
-    effect,
-  }));
+  return [...distinct.values()].map(tolerationOf);
 }
 
 /** The 300 s that every pod gives a failed node are by design, so only lasting taints count. */

@@ -41,6 +41,18 @@ export function budgetsExceeded(state: ClusterState, pods: readonly PodRecord[])
   );
 }
 
+/** The Eviction API refuses these for good, however much their budgets allow. It asks no budget about a pending pod. */
+export function underSeveralBudgets(state: ClusterState, pods: readonly PodRecord[]): PodRecord[] {
+  const budgetsIn = groupBy(state.budgets, ({ namespace }) => namespace);
+  return pods.filter((pod) => {
+    if (pod.phase === 'Pending' || isFinished(pod)) return false;
+    const budgets = budgetsIn.get(pod.namespace) ?? [];
+    return (
+      budgets.filter(({ selector }) => selector && matchesLabelSelector(selector, pod.labels)).length > 1
+    );
+  });
+}
+
 function coveredBy({ selector }: BudgetRecord, byLabels: ReadonlyMap<Labels, PodRecord[]>): PodRecord[] {
   const covered: PodRecord[][] = [];
   for (const [labels, pods] of byLabels) {

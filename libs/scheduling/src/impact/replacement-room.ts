@@ -1,6 +1,6 @@
 import type { ClusterState, NodeRecord, PodRecord, Resources, Workload } from '../model';
 import { groupBy, type Nodes } from '../placement/node-classes';
-import { requestsOfWorkload } from '../resources/capacity';
+import { requestsOfWorkload, statesCapacity } from '../resources/capacity';
 import { amountOf } from '../resources/quantity';
 import { isFinished } from '../state/fold-workload';
 import { bySubject } from '../subject';
@@ -102,7 +102,7 @@ export function capacityEstimates(
   casualties: readonly Casualty[],
   openings: Openings,
 ): CapacityEstimate[] {
-  if (!state.nodes.some(({ allocatable }) => Object.keys(allocatable).length > 0)) return [];
+  if (!state.nodes.some(statesCapacity)) return [];
   const room = new Room(state, new Set(casualties.map(({ pod }) => pod)));
   const demands = [...groupBy(casualties.filter(needsNode), ({ maker }) => maker)]
     .map(([maker, own]) => ({

@@ -1,11 +1,12 @@
-import type {
-  ClusterState,
-  ControllerRecord,
-  PodRecord,
-  Reason,
-  Subject,
-  Toleration,
-  Workload,
+import {
+  type ClusterState,
+  controllerKinds,
+  type ControllerRecord,
+  type PodRecord,
+  type Reason,
+  type Subject,
+  type Toleration,
+  type Workload,
 } from '../model';
 import { managerOf } from '../platforms/manager';
 import { reason } from '../reason';
@@ -15,8 +16,6 @@ import { evictionOfPod } from './deletions';
 import type { TolerationEditNotes } from './impact-model';
 import { locate } from './locate';
 
-const controllerKinds = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'CronJob']);
-
 /** What will roll, what cannot be edited and what cannot be undone, if the subject's list becomes `after`. */
 export function tolerationEditNotes(
   state: ClusterState,
@@ -24,7 +23,8 @@ export function tolerationEditNotes(
   after: readonly Toleration[],
 ): TolerationEditNotes {
   const { kind, name } = subject;
-  if (kind !== 'Pod' && !controllerKinds.has(kind)) return refused(reason('edit_kind_unsupported', { kind }));
+  if (kind !== 'Pod' && !controllerKinds.some((each) => each === kind))
+    return refused(reason('edit_kind_unsupported', { kind }));
   const found = locate(state, subject);
   // An owned controller is reached through its pods, so one that has none is left to the API server to judge.
   if (!found?.record) return { editable: true, notes: [reason('edit_subject_unseen', { kind, name })] };

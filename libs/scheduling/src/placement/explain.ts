@@ -2,6 +2,7 @@ import type { ClusterState, NodeRecord, PodRecord, Toleration, Workload } from '
 import { reason } from '../reason';
 import { cordonTaint, sameTaintIdentity } from '../taints/taint';
 import type { EffectiveToleration } from '../tolerations/additions';
+import { tolerationOf } from '../tolerations/match';
 import { isNoExecute, judge } from './judge';
 import { placementOf } from './placement';
 import { profileOfPod, profileOfTemplate, type Rules } from './profile';
@@ -58,10 +59,5 @@ export function narrowestTolerations({ blockers }: Pick<Verdict, 'blockers'>): T
   if (cordoned && !taints.some((taint) => sameTaintIdentity(taint, cordonTaint) && !taint.value)) {
     taints.push(cordonTaint);
   }
-  return taints.map(({ key, value, effect }) => ({
-    key,
-    operator: 'Equal',
-    ...(value ? { value } : {}),
-    effect,
-  }));
+  return taints.map(tolerationOf);
 }

@@ -3,6 +3,11 @@ import { runtimeClassOf } from '../placement/profile';
 import { isFinished } from '../state/fold-workload';
 import { amountOf, sumResources } from './quantity';
 
+/** A node from a manifest seldom does. */
+export function statesCapacity({ allocatable }: NodeRecord): boolean {
+  return Object.keys(allocatable).length > 0;
+}
+
 /** Allocatable less what the node's pods request, with `pods` as free slots. Null when pods are unknown. */
 export function freeCapacity(state: ClusterState, node: NodeRecord): Resources | null {
   if (state.unreadable.includes('Pod')) return null;

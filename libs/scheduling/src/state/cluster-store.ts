@@ -4,6 +4,7 @@ import {
   type ClusterSettings,
   type ClusterState,
   type ControllerKind,
+  controllerKinds,
   type ControllerRecord,
   defaultClusterSettings,
   type NodeRecord,
@@ -22,15 +23,6 @@ import { type WorkloadChange, WorkloadIndex } from './workload-index';
 export type RecordOf<K extends RecordKind> = K extends ControllerKind
   ? ControllerRecord
   : Extract<ClusterRecord, { kind: K }>;
-
-const controllerKinds: readonly ControllerKind[] = [
-  'Deployment',
-  'StatefulSet',
-  'DaemonSet',
-  'ReplicaSet',
-  'CronJob',
-  'Job',
-];
 
 /** One cluster's records, kept so that a change costs only what it touches. */
 export class ClusterStore {

@@ -3,7 +3,7 @@ import { bySubject, compareText, subjectKey } from '../subject';
 import type { Owned, Root } from './ownership';
 import { sameValue } from './same-value';
 
-export function isFinished(pod: PodRecord): boolean {
+export function isFinished(pod: Pick<PodRecord, 'phase'>): boolean {
   return pod.phase === 'Succeeded' || pod.phase === 'Failed';
 }
 

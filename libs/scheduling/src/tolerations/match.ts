@@ -68,3 +68,8 @@ function valueMismatch(toleration: Toleration, taint: Taint, settings: MatchSett
       return 'mismatch_operator_unknown';
   }
 }
+
+/** The narrowest toleration of a taint. */
+export function tolerationOf({ key, value, effect }: Taint): Toleration {
+  return { key, operator: 'Equal', ...(value ? { value } : {}), effect };
+}

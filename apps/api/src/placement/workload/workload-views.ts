@@ -10,6 +10,7 @@ import {
   nodeGroupsOf,
   placementOf,
   requestsOfWorkload,
+  statesCapacity,
   shortResources,
   subjectOf,
   type ClusterState,
@@ -102,9 +103,9 @@ export class WorkloadViews {
     const groups = [];
     let visited = 0;
     for (const group of nodeGroupsOf(whole)) {
-      const nodes = judgeGroup(whole, workload, group).flatMap((part) =>
-        part.verdict.schedulable ? part.nodes() : [],
-      );
+      const nodes = judgeGroup(whole, workload, group)
+        .flatMap((part) => (part.verdict.schedulable ? part.nodes() : []))
+        .filter(statesCapacity);
       const shortages: string[][] = [];
       for (const node of nodes) {
         shortages.push(shortResources(requests, freeCapacity(whole, node) ?? {}));

@@ -55,6 +55,8 @@ describe('grants', () => {
     ['403 grant_lacks_key', ours, tainting('ml', ['ml/a:NoSchedule', 'b:NoSchedule'])],
     ['403 grant_lacks_key', ours, tainting('ml', [], {}, { cordon: true })],
     ['403 grant_lacks_effect', ours, tainting('ml', 'ml/a:NoExecute')],
+    ['400 node_has_taint', ours, tainting('ml', 'ml/old=other:NoSchedule')],
+    ['403 grant_lacks_effect', ours, tainting('ml', 'ml/old=other:NoExecute')],
     ['403 grant_lacks_effect', ours, tainting('ml', 'ml/old-')],
     ['201', ours, tainting('ml', 'ml/old:NoSchedule-')],
     ['403 grant_lacks_effect', ours, tainting('ml', 'ml/a:NoSchedule', { strategy: 'drain' })],

@@ -10,6 +10,8 @@ import {
   type Taint,
   type TaintEdit,
 } from '@taintdeck/scheduling';
+import type { Actor } from '../../access/actor';
+import { mayChangeTaint } from '../../access/edit-rights';
 import { DomainError } from '../../transport/domain-error';
 import { nodeIntent, type NodeWish, type TaintRight } from '../intent/node-intent';
 import type { Observation } from '../observations';
@@ -41,7 +43,10 @@ export class NodeWishes {
   readonly warnings: Warning[] = [];
   private readonly wishes = new Map<NodeRecord, NodeWish>();
 
-  constructor(private readonly observation: Observation) {}
+  constructor(
+    private readonly observation: Observation,
+    private readonly actor: Actor,
+  ) {}
 
   /** Returns the names of the nodes that it chose. */
   add(edit: TaintEditInput): string[] {
@@ -61,6 +66,16 @@ export class NodeWishes {
         this.wishes.set(node, wishAfter(wish, edit, specs));
       } catch (error) {
         if (!(error instanceof InvalidInput) || error.reason.code !== 'taint_exists') throw error;
+        // Advice to overwrite would lead someone who may not touch the key to a second refusal.
+        for (const { key, effect } of specs.add) {
+          const { refusal } = mayChangeTaint(this.actor, {
+            cluster: cluster.name,
+            nodeLabels: node.labels,
+            key,
+            effect,
+          });
+          if (refusal) throw new DomainError('forbidden', refusal);
+        }
         const params = { ...error.reason.params, node: node.name, cluster: cluster.name };
         throw new DomainError('invalid', 'node_has_taint', params);
       }

@@ -37,7 +37,7 @@ export class RequestDrafter {
     );
     const parts = observed.map((observation) => ({
       observation,
-      nodes: new NodeWishes(observation),
+      nodes: new NodeWishes(observation, actor),
       workloads: new WorkloadWishes(observation),
     }));
     const partsOf = (edit: Edit): typeof parts =>

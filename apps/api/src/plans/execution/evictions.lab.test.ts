@@ -288,6 +288,20 @@ describe('a drain', () => {
     expect(await taintsOn(plane, name)).toEqual([]);
   });
 
+  it('warns of pods under two budgets, which the API server refuses to evict whatever they allow', async () => {
+    await populate('double', 1, 2, guardedWeb(2, 0));
+    await plane.create(
+      budget('second', { namespace: 'double', matchLabels: { app: 'web' }, minAvailable: 0 }),
+    );
+    expect((await plans.create(draining('double'))).warnings).toMatchObject([
+      { subject: { name: 'web' }, count: 2, reason: { code: 'drain_several_budgets' } },
+    ]);
+    const [{ metadata }] = await podsIn('double');
+    const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: metadata.name } };
+    const { body } = await plane.request('POST', `${podsPath('double')}/${metadata.name}/eviction`, eviction);
+    expect(body.message).toContain('more than one PodDisruptionBudget');
+  });
+
   it('shows in its preview that the credentials may not evict', async () => {
     await populate('barred', 1, 1, (here) => [deployment('web', here)]);
     await plane.kubectl(

@@ -87,6 +87,7 @@ export class Previewer {
         warnings: [
           ...draft.warnings,
           ...templateDoubts(state, editOf(state, steps, method), impact),
+          ...drainDoubts(state, steps, method),
           ...(idleDrain ? [warning('warning', null, 'drain_moves_nothing')] : []),
         ],
         blockers: [
@@ -135,6 +136,14 @@ export function drainBlockers(state: ClusterState, steps: readonly Step[], metho
   if (state.unreadable.includes('Pod')) return [warning('error', null, 'drain_needs_pods')];
   return drainOf(state, editOf(state, steps, method)).blockers.map(({ namespace, pod }) =>
     warning('error', { kind: 'Pod', namespace, name: pod }, passesFence(namespace, pod)),
+  );
+}
+
+/** No blocker, because a budget can be put right while the drain waits. */
+function drainDoubts(state: ClusterState, steps: readonly Step[], method: Method): Warning[] {
+  if (method.strategy !== 'drain' || !steps.some(addsNoExecute)) return [];
+  return drainOf(state, editOf(state, steps, method)).immovable.map(({ workload }) =>
+    warning('error', workload, reason('drain_several_budgets', { kind: workload.kind, name: workload.name })),
   );
 }
 

@@ -26,6 +26,7 @@ export async function undoneSteps(
   const changes = await client.change.findMany({
     where: {
       clusterId: { in: [...new Set(steps.map(({ clusterId }) => clusterId))] },
+      uid: { in: [...applied.keys()] },
       at: { gte: plan.createdAt, lte: until },
       type: { in: facetTypes },
     },

@@ -48,6 +48,8 @@ export const plans = {
   dry_run_altered:
     'In a dry run the API server took this write but would have stored something else. An admission webhook probably undoes it.',
   drain_moves_nothing: 'No NoExecute taint is added here, so the drain moves no pod.',
+  drain_several_budgets:
+    'More than one disruption budget selects the pods of {kind} {name}, so Kubernetes will refuse to evict them and the drain will time out. Leave one budget on them.',
   drain_needs_pods: 'Pods cannot be read, so a drain cannot tell which to move.',
   drain_fence_passed:
     'The replacement of {namespace}/{pod} would pass the NoSchedule fence and come straight back.',

@@ -46,6 +46,8 @@ export const plans: Record<keyof typeof english, string> = {
   dry_run_altered:
     '试运行中，API 服务器接受了此写入，但将要保存的内容与之不同。很可能有准入 Webhook 会撤销它。',
   drain_moves_nothing: '这里没有添加 NoExecute 污点，因此腾空不会迁移任何 Pod。',
+  drain_several_budgets:
+    '{kind} {name} 的 Pod 被多个干扰预算选中，Kubernetes 会拒绝驱逐它们，腾空将会超时。请只为它们保留一个预算。',
   drain_needs_pods: '无法读取 Pod，腾空无法确定要迁移哪些。',
   drain_fence_passed: '{namespace}/{pod} 的替代 Pod 会越过 NoSchedule 围栏并立即回到节点。',
   drain_fence_passed_hidden: '在你不可见的命名空间中，有 {count} 个 Pod 会越过 NoSchedule 围栏。',
