@@ -4,14 +4,10 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { noTelemetry, root } from './quiet-tools.mjs';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-Object.assign(process.env, {
-  CHECKPOINT_DISABLE: '1',
-  NEXT_TELEMETRY_DISABLED: '1',
-  SCARF_ANALYTICS: 'false',
-});
+process.chdir(root);
+Object.assign(process.env, noTelemetry);
 
 /** A suite needs a tool when it, or a test kit that it imports, asks the lab for that tool. */
 const signsOfUse = {
@@ -22,7 +18,6 @@ const signsOfUse = {
   'docker-compose': /findPrograms\('docker-compose'/,
 };
 
-if (!existsSync('node_modules/jest')) runOrStop('npm', 'ci', '--ignore-scripts');
 runOrStop('npm', 'run', 'build');
 
 const gaps = await findGaps();

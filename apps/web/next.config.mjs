@@ -10,10 +10,13 @@ const always = {
   experimental: { agentUpgrade: false, optimizePackageImports: ['@mantine/core', '@mantine/hooks'], cpus: 1 },
 };
 
+const server = `http://127.0.0.1:${process.env.TAINTDECK_PORT || 8080}`;
+
 const development = {
   // Compression would hold back the event stream.
   compress: false,
-  rewrites: async () => [{ source: '/api/:path*', destination: 'http://127.0.0.1:8080/api/:path*' }],
+  rewrites: async () =>
+    ['/api/:path*', '/graphql'].map((source) => ({ source, destination: server + source })),
 };
 
 export default (phase) => ({
