@@ -1,12 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import pg from 'pg';
 import { isFree } from './free-port';
-import { eventually, node, startControlPlane, startPostgres, temporaryDirectory } from './index';
+import {
+  eventually,
+  node,
+  startControlPlane,
+  startPostgres,
+  startTaintdeck,
+  temporaryDirectory,
+} from './index';
 
 describe('the lab', () => {
   it('leaves no server and no file behind when the tests are killed', async () => {
@@ -26,6 +33,12 @@ describe('the lab', () => {
     expect(whileRunning).toEqual([false, false]);
     await eventually(async () => expect(await Promise.all(ports.map(isFree))).toEqual([true, true]));
     await eventually(() => !existsSync(directory));
+  });
+
+  it('names the signal that killed a starting server', async () => {
+    const program = join(temporaryDirectory(), 'killed.mjs');
+    writeFileSync(program, `process.kill(process.pid, 'SIGKILL')`);
+    await expect(startTaintdeck({ program })).rejects.toThrow('exited with SIGKILL');
   });
 
   it('resumes a control plane from its directory', async () => {

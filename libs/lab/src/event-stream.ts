@@ -9,8 +9,8 @@ export interface EventStream {
   close(): void;
 }
 
-export async function openEventStream(url: string, token: string): Promise<EventStream> {
-  const request = get(url, { headers: { authorization: `Bearer ${token}` } });
+export async function openEventStream(url: string, headers: Record<string, string>): Promise<EventStream> {
+  const request = get(url, { headers });
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode ?? 'nothing'}`);
   const events: unknown[] = [];

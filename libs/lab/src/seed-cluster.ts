@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { ApiClient, KubeObject } from './api-client';
 import { eventually } from './eventually';
 import { markRunning } from './kubelets';
@@ -7,7 +8,7 @@ interface Owner {
   readonly uid: string;
 }
 
-const batchSize = 16;
+const writesAtOnce = 16;
 const ownerOf = (object: KubeObject): Owner | undefined =>
   (object.metadata.ownerReferences as Owner[] | undefined)?.[0];
 const isBound = (object: KubeObject): boolean => object.kind === 'Pod' && object.spec?.nodeName !== undefined;
@@ -26,10 +27,7 @@ function asNew(object: KubeObject): KubeObject {
 }
 
 async function createAll(plane: ApiClient, objects: readonly KubeObject[]): Promise<void> {
-  for (let start = 0; start < objects.length; start += batchSize) {
-    const batch = objects.slice(start, start + batchSize);
-    await Promise.all(batch.map((object) => plane.create(asNew(object))));
-  }
+  await pLimit(writesAtOnce).map(objects, (object) => plane.create(asNew(object)));
 }
 
 /**

@@ -91,9 +91,13 @@ export async function startTaintdeck(options: TaintdeckOptions = {}): Promise<Ta
     stream?.on('data', (chunk: Buffer) => (output += chunk.toString()));
   const exited = once(child, 'close');
   const printedLink = (): string | undefined => /Open (http\S+)/.exec(output)?.[1];
-  await eventually(() => printedLink() !== undefined || child.exitCode !== null, { timeoutMs: 170_000 });
+  const end = (): number | string | null => child.exitCode ?? child.signalCode;
+  await eventually(() => printedLink() !== undefined || end() !== null, { timeoutMs: 170_000 });
   const link = printedLink();
-  if (link === undefined) throw new Error(`Taintdeck exited with ${String((await exited)[0])}:\n${output}`);
+  if (link === undefined) {
+    await exited;
+    throw new Error(`Taintdeck exited with ${String(end())}:\n${output}`);
+  }
 
   const url = `http://127.0.0.1:${port}`;
   const server: Taintdeck = {
@@ -112,7 +116,7 @@ export async function startTaintdeck(options: TaintdeckOptions = {}): Promise<Ta
     },
     graphql: async (query, variables, how) =>
       (await send('POST', `${url}/graphql`, { query, variables }, how)).body,
-    stream: (path, how) => openEventStream(`${url}/api/v1${path}`, how?.token ?? serverToken),
+    stream: (path, how) => openEventStream(`${url}/api/v1${path}`, headersOf(how)),
     async untilLive(...clusters) {
       for (const name of clusters) {
         await eventually(async () => {
@@ -154,20 +158,22 @@ function environment(own: Variables): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), ...own };
 }
 
+function headersOf({ token = serverToken, headers }: RequestOptions = {}): Record<string, string> {
+  return { ...(token === null ? {} : { authorization: `Bearer ${token}` }), ...headers };
+}
+
 async function send(
   method: string,
   url: string,
   body: unknown,
   options: RequestOptions = {},
 ): Promise<ApiReply> {
-  const { token = serverToken } = options;
   const response = await fetch(url, {
     method,
     redirect: 'manual',
     headers: {
-      ...(token === null ? {} : { authorization: `Bearer ${token}` }),
       ...(body === undefined || typeof body === 'string' ? {} : { 'content-type': 'application/json' }),
-      ...options.headers,
+      ...headersOf(options),
     },
     body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
   });
