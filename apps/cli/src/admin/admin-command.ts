@@ -7,6 +7,12 @@ interface AdminOptions {
   readonly admin?: boolean;
 }
 
+const examples = `
+Examples:
+  taintdeck admin reset-password alice
+  taintdeck admin rotate-key
+  TAINTDECK_SECRET_KEY=$NEW TAINTDECK_PREVIOUS_SECRET_KEY=$OLD taintdeck admin rotate-key`;
+
 export function registerAdmin(program: Command): void {
   const admin = program
     .command('admin')
@@ -16,7 +22,8 @@ export function registerAdmin(program: Command): void {
       `
 Run these with the server's DATABASE_URL and TAINTDECK_SECRET_KEY, or with its --data-dir.
 The embedded database has one user at a time, so stop the server first.`,
-    );
+    )
+    .addHelpText('afterAll', examples);
   admin
     .command('reset-password')
     .description('give a local user a new password, enable them and end their sessions')
@@ -28,13 +35,6 @@ The embedded database has one user at a time, so stop the server first.`,
     .command('rotate-key')
     .description('encrypt stored secrets under a new key; safe to interrupt and run again')
     .addOption(dataDirectoryOption())
-    .addHelpText(
-      'after',
-      `
-Examples:
-  taintdeck admin rotate-key
-  TAINTDECK_SECRET_KEY=$NEW TAINTDECK_PREVIOUS_SECRET_KEY=$OLD taintdeck admin rotate-key`,
-    )
     .action(rotateKey);
 }
 

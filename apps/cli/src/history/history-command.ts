@@ -13,6 +13,7 @@ const examples = `
 Examples:
   taintdeck history --cluster prod-eu --pool gpu --since 12h --with-gaps
   taintdeck history --workload shop/web -o json
+  taintdeck history show ID
   taintdeck history undo ID --reason "Removed by mistake"
   taintdeck history export --since 30d > history.csv
 ${connectionHelp}`;
@@ -31,6 +32,7 @@ export function registerHistory(program: Command): void {
     .command('show <id>')
     .description('print one change, with the whole list before and after, and every pod that it evicted')
     .addOption(outputOption())
+    .addHelpText('after', examples)
     .action(async (id: string, options: OutputOptions) => {
       const change = await connect().call(getChange, { params: { id } });
       await printReply(options, change, () => changeDetailLines(change));
@@ -41,6 +43,7 @@ export function registerHistory(program: Command): void {
     .option('--reason <text>', 'why, for history')
     .addOption(yesOption())
     .addOption(outputOption())
+    .addHelpText('after', examples)
     .action(async (id: string, options: CarryOutOptions & { reason?: string }) => {
       const api = connect();
       const plan = await api.call(undoChange, { params: { id }, body: { reason: options.reason } });

@@ -1,0 +1,41 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { registerApprovalRules } from './access/approval-rules-command';
+import { registerGroups } from './access/groups-command';
+import { registerTokens } from './access/tokens-command';
+import { registerUsers } from './access/users-command';
+import { registerCheck } from './check/check-command';
+import { registerClusters } from './clusters/clusters-command';
+import { registerAdmin } from './admin/admin-command';
+import { registerBackup } from './evidence/backup-command';
+import { registerExplain } from './explain/explain-command';
+import { registerHistory } from './history/history-command';
+import { registerFindings } from './findings/findings-command';
+import { registerNodes } from './nodes/nodes-command';
+import { registerPlans } from './plans/plans-command';
+import { registerTaint } from './plans/taint-command';
+import { registerRules } from './rules/rules-command';
+import { registerServe } from './serve/serve-command';
+
+export const program = new Command('taintdeck')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help for usage and examples.')
+  .exitOverride();
+
+registerServe(program);
+registerCheck(program);
+registerClusters(program);
+registerNodes(program);
+registerTaint(program);
+registerPlans(program);
+registerExplain(program);
+registerFindings(program);
+registerRules(program);
+registerHistory(program);
+registerTokens(program);
+registerUsers(program);
+registerGroups(program);
+registerApprovalRules(program);
+registerAdmin(program);
+registerBackup(program);
