@@ -1,17 +1,8 @@
-import type { AccessRule, Grant, Role } from '@taintdeck/contract';
+import { rolesFor, type Grant, type RoleRule } from '@taintdeck/contract';
 import type { Actor } from './actor';
 import { inScope } from './wildcard';
 
-export type RoleRule = Exclude<AccessRule, 'public' | 'signed-in'>;
-
-const rolesFor: Record<RoleRule, readonly Role[]> = {
-  read: ['viewer', 'auditor', 'editor', 'approver', 'admin'],
-  audit: ['auditor', 'admin'],
-  edit: ['editor', 'admin'],
-  approve: ['approver', 'admin'],
-  'edit-or-approve': ['editor', 'approver', 'admin'],
-  admin: ['admin'],
-};
+export type { RoleRule };
 
 /** The role to name when a rule is not met. */
 export const roleNames: Record<RoleRule, string> = {

@@ -56,7 +56,7 @@ describe('a team member', () => {
     await review(page, 'invite');
     await press(page, 'Create the link');
     const link = await page.getByRole('group', { name: 'Link', exact: true }).textContent();
-    await press(page, 'Done');
+    await press(page, 'I have stored it');
     await page.getByRole('row', { name: /ml-oncall Invited/ }).waitFor();
 
     const theirs = await app.open(link, { user: null });
@@ -105,7 +105,7 @@ describe('a team member', () => {
     const statusWithToken = async () =>
       (await app.server.request('GET', '/clusters', undefined, { token })).status;
     await review(page, 'token');
-    await press(page, 'Done');
+    await press(page, 'I have stored it');
     await page.getByRole('row', { name: /pipeline/ }).waitFor();
     expect(await page.content()).not.toContain(token);
     expect(await statusWithToken()).toBe(200);
@@ -195,6 +195,14 @@ it('searches the access log, and exports what it shows', async () => {
   await press(page, 'Details');
   await page.getByRole('dialog').getByText('Auditor: may see').waitFor();
   await review(page, 'entry');
+});
+
+it('fits the access log on a phone', async () => {
+  const page = await app.open('/access?tab=log', phone);
+  const table = page.getByRole('table');
+  await table.waitFor();
+  await screenshot(page, 'access-log-on-a-phone');
+  expect(await table.evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth)).toBe(0);
 });
 
 it('keeps markup and the longest key as text, in Chinese, in the dark and on a phone', async () => {

@@ -25,9 +25,7 @@ export const en = {
   editTitle: 'Access of {name}',
   save: 'Save',
   saved: 'Saved. It applies at once.',
-  done: 'Done',
   never: 'Never',
-  shownOnce: 'Copy it now. Taintdeck keeps only a hash, and cannot show it again.',
   status: {
     active: 'Active',
     invited: 'Invited',

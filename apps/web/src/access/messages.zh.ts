@@ -28,9 +28,7 @@ export const access = translated(en, {
   editTitle: '{name} 的权限',
   save: '保存',
   saved: '已保存，立即生效。',
-  done: '完成',
   never: '从未',
-  shownOnce: '请立即复制。Taintdeck 只保存其哈希值，无法再次显示。',
   status: { active: '正常', invited: '已邀请', disabled: '已停用', expired: '已过期', revoked: '已吊销' },
   roles: { viewer: '查看者', auditor: '审计员', editor: '编辑者', approver: '审批人', admin: '管理员' },
   sentence: {

@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } fro
 import type { Draft, Operation, OutputOf, Page } from '@taintdeck/contract';
 import { useCallback, useEffect, useMemo } from 'react';
 import { api } from './client';
+import { mergePages } from './merge-pages';
 import type { Interest } from './refresh';
 
 export interface ReadOptions {
@@ -61,7 +62,7 @@ export function useOperation<Op extends Operation>(
 type ItemOf<Output> = Output extends { readonly items: readonly (infer Item)[] } ? Item : never;
 
 export interface Pages<Output> {
-  /** The first page, with the items of every page so far. */
+  /** The first page, with the items and missing clusters of every page so far. */
   readonly data: Output | undefined;
   readonly items: readonly ItemOf<Output>[];
   readonly error: Error | null;
@@ -70,6 +71,8 @@ export interface Pages<Output> {
   readonly loadMore: () => void;
   readonly refetch: () => unknown;
 }
+
+const noItems = [] as const;
 
 /** A list, page by page. `all` goes on to its end by itself. */
 export function usePages<Op extends Operation>(
@@ -89,8 +92,8 @@ export function usePages<Op extends Operation>(
   });
   const { error, hasNextPage, isFetching, isFetchingNextPage, fetchNextPage, refetch } = query;
   const pages = query.data?.pages;
-  const items = useMemo(() => pages?.flatMap((page) => page.items) ?? [], [pages]);
-  const data = useMemo(() => pages && ({ ...pages[0], items } as OutputOf<Op>), [pages, items]);
+  const merged = useMemo(() => mergePages(pages ?? []), [pages]);
+  const [data, items] = [merged as OutputOf<Op> | undefined, merged?.items ?? noItems];
   const loadMore = useCallback(() => {
     if (hasNextPage) void fetchNextPage({ cancelRefetch: false });
   }, [hasNextPage, fetchNextPage]);

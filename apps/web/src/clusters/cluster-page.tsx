@@ -8,6 +8,7 @@ import { useOperation } from '../api/use-operation';
 import { AuditWebhookPanel } from '../audit/audit-webhook-panel';
 import { useReason } from '../i18n/use-reason';
 import { ClusterStatus } from '../kit/cluster-status';
+import { isKeyOf } from '../kit/is-key-of';
 import { Notice } from '../kit/notice';
 import { Facts, Page, Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
@@ -107,8 +108,6 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
   );
 }
 
-const isSource = (source: string): source is keyof typeof en.sources => Object.hasOwn(en.sources, source);
-
 function Overview({ cluster }: { readonly cluster: Cluster }): ReactNode {
   const t = useTranslations('clusters');
   const { source, server, version, observedAt, recordedSince, poolLabel, nodeCount, taintedNodeCount } =
@@ -117,7 +116,7 @@ function Overview({ cluster }: { readonly cluster: Cluster }): ReactNode {
     <Panel title={t('overview')}>
       <Facts
         facts={[
-          [t('source'), isSource(source) ? t(`sources.${source}`) : source],
+          [t('source'), isKeyOf(en.sources, source) ? t(`sources.${source}`) : source],
           server !== null && [t('server'), <code key="server">{server}</code>],
           version !== null && [t('version'), version],
           [t('age'), observedAt === null ? t('never') : <Time at={observedAt} />],

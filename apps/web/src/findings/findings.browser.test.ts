@@ -40,6 +40,31 @@ it('leads from the fleet to a finding, which can be muted', async () => {
   await screenshot(page, 'findings');
 });
 
+it('gives no all-clear while findings are loading, failing or missing', async () => {
+  const page = await app.open('/help');
+  const attention = page.getByRole('region', { name: 'Needs attention' });
+  const allClear = attention.getByText('Nothing', { exact: true });
+  const visitWith = async (reply) => {
+    await page.route('**/finding-counts*', (route) => reply && route.fulfill(reply));
+    await page.goto('/?cluster=eu');
+  };
+  const reason = { code: 'from_a_later_release', params: {}, message: 'Not read yet.' };
+  for (const [reply, sign] of [
+    [null, attention.getByText('Checking for findings…')],
+    [{ status: 500, json: {} }, attention.getByText('Findings could not be read')],
+    [
+      { json: { rules: [], missing: [{ cluster: 'eu', reason }] } },
+      attention.getByRole('link', { name: 'eu' }),
+    ],
+  ]) {
+    await visitWith(reply);
+    await sign.waitFor();
+    expect(await allClear.count()).toBe(0);
+  }
+  await visitWith({ json: { rules: [], missing: [] } });
+  await allClear.waitFor();
+});
+
 it('dedicates a pool, sees new nodes break its rule, and mends them with one plan', async () => {
   const page = await app.open('/rules/dedicate');
   await page.getByPlaceholder('Choose live clusters').first().click();

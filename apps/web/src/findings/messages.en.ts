@@ -1,3 +1,5 @@
+import type { FindingRule } from '@taintdeck/scheduling';
+
 export const en = {
   title: 'Findings',
   description: 'Trouble in taints and tolerations, worst first.',
@@ -15,7 +17,7 @@ export const en = {
     'stuck-taint': 'Stuck taint',
     'not-pinned': 'Not pinned to its pool',
     'unused-toleration': 'Unused toleration',
-  },
+  } satisfies Record<FindingRule, string>,
   consequence: 'What will happen',
   adviceHint: 'What will happen, and how to fix it',
   remedy: 'How to fix it',

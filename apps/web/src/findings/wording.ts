@@ -1,4 +1,5 @@
 import { useTranslations } from 'next-intl';
+import { isKeyOf } from '../kit/is-key-of';
 import type { Tone } from '../kit/status';
 import { en } from './messages.en';
 
@@ -6,9 +7,6 @@ export function toneOf(severity: string): Tone {
   if (severity === 'error') return 'bad';
   return severity === 'warning' ? 'warn' : 'info';
 }
-
-const isIn = <Names extends object>(names: Names, name: string): name is string & keyof Names =>
-  Object.hasOwn(names, name);
 
 interface FindingWords {
   readonly rule: (name: string) => string;
@@ -20,8 +18,8 @@ interface FindingWords {
 export function useFindingWords(): FindingWords {
   const t = useTranslations('findings');
   return {
-    rule: (name) => (isIn(en.rules, name) ? t(`rules.${name}`) : name),
-    severity: (name) => (isIn(en.severity, name) ? t(`severity.${name}`) : name),
+    rule: (name) => (isKeyOf(en.rules, name) ? t(`rules.${name}`) : name),
+    severity: (name) => (isKeyOf(en.severity, name) ? t(`severity.${name}`) : name),
     count: (count) => t('total', { count }),
   };
 }

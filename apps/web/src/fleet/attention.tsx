@@ -3,7 +3,7 @@ import { IconBarrierBlock, IconEqualNot, IconUserCheck, type Icon } from '@table
 import type { Cluster, Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { usePressingFindings } from '../findings/use-findings';
+import { useFindingCounts, usePressingFindings } from '../findings/use-findings';
 import { toneOf, useFindingWords } from '../findings/wording';
 import { useReason } from '../i18n/use-reason';
 import { useClusterTrouble } from '../kit/cluster-notice';
@@ -43,7 +43,11 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
     const tone = status === 'unreachable' || replaced ? 'bad' : 'warn';
     return text === null ? [] : [{ tone, href: links.cluster(name), name, text }];
   });
-  const unknown = (pools.data?.missing ?? [])
+  const inPast = useScope().at !== undefined;
+  const counts = useFindingCounts();
+  const missing = [...(pools.data?.missing ?? []), ...((!inPast && counts.data?.missing) || [])];
+  const unknown = missing
+    .filter(({ cluster }, index) => missing.findIndex((first) => first.cluster === cluster) === index)
     .filter(({ cluster }) => !troubled.some(({ name }) => name === cluster))
     .map(({ cluster, reason }): Item => ({
       tone: 'warn',
@@ -51,6 +55,10 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
       name: cluster,
       text: sentence(reason),
     }));
+  const failed: Item[] =
+    counts.error && !inPast
+      ? [{ tone: 'warn', href: links.findings(), name: t('findingsUnknown'), text: sentence(counts.error) }]
+      : [];
   const words = useFindingWords();
   const subjectsOf = useFindingSubjects();
   const findings = usePressingFindings().map(({ rule, severity, open }): Item => ({
@@ -76,7 +84,7 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
     name: name === null ? cluster : `${cluster} / ${name}`,
   });
   // In the present, odd nodes are among the findings, where they can be muted.
-  const odd = (useScope().at === undefined ? [] : pools.items)
+  const odd = (inPast ? pools.items : [])
     .filter(({ oddCount }) => oddCount > 0)
     .map((pool): Item => ({
       ...placeOf(pool),
@@ -93,7 +101,7 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
       text: t('cordoned', { count: pool.cordonedCount, total: pool.nodeCount }),
     }));
   const worstFirst = troubled.toSorted((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
-  return [...worstFirst, ...unknown, ...awaiting, ...findings, ...odd, ...cordoned];
+  return [...worstFirst, ...unknown, ...failed, ...awaiting, ...findings, ...odd, ...cordoned];
 }
 
 export function Attention(props: AttentionProps): ReactNode {
@@ -125,15 +133,30 @@ export function Attention(props: AttentionProps): ReactNode {
                 </Anchor>
               </li>
             )}
-            {items.length === 0 && (
-              <li>
-                <Status tone="good">{t('nothing')}</Status>
-                <Text c="dimmed">{t('nothingHint')}</Text>
-              </li>
-            )}
+            {items.length === 0 && <NothingListed />}
           </ul>
         )}
       </QueryBoundary>
     </Panel>
+  );
+}
+
+/** Green only when the findings are known. */
+function NothingListed(): ReactNode {
+  const t = useTranslations('fleet');
+  const inPast = useScope().at !== undefined;
+  const { data } = useFindingCounts();
+  if (inPast || data === undefined) {
+    return (
+      <li aria-busy={!inPast}>
+        <Text c="dimmed">{t(inPast ? 'nothingThen' : 'findingsLoading')}</Text>
+      </li>
+    );
+  }
+  return (
+    <li>
+      <Status tone="good">{t('nothing')}</Status>
+      <Text c="dimmed">{t('nothingHint')}</Text>
+    </li>
   );
 }

@@ -19,6 +19,9 @@ export const en = {
   odd: '{count, number} of {total, number} nodes {count, plural, one {is} other {are}} tainted unlike the rest.',
   cordoned:
     '{count, number} of {total, plural, one {# node} other {# nodes}} {count, plural, one {is} other {are}} cordoned.',
+  findingsLoading: 'Checking for findings…',
+  findingsUnknown: 'Findings could not be read',
+  nothingThen: 'No node was cordoned or tainted unlike its pool. Findings are not kept for the past.',
   nothing: 'Nothing',
   nothingHint: 'No cluster is failing, no node is cordoned, and no error or warning is open.',
 } as const;

@@ -2,10 +2,10 @@ import { listFindings } from '@taintdeck/contract';
 import { Fragment, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
 import { liveFindings } from '../findings/use-findings';
+import { qualifiedName } from '../kit/qualified-name';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import { qualifiedName } from '../verdict/names';
 
 const subjectsShown = 2;
 

@@ -6,6 +6,7 @@ import { useReason } from '../i18n/use-reason';
 import { TolerationChip } from '../kit/chips';
 import { Facts, Panel } from '../kit/page';
 import { Status } from '../kit/status';
+import { verbatim } from '../kit/verbatim';
 import { FitStatus } from '../verdict/fit';
 import { useDuration } from '../verdict/use-duration';
 import classes from './help.module.css';
@@ -24,8 +25,7 @@ export function Playground({ trial, onChange }: PlaygroundProps): ReactNode {
     label: t(name),
     value: trial[name],
     error: judgement.problems.has(name),
-    spellCheck: false,
-    autoCapitalize: 'none',
+    ...verbatim,
     classNames: { input: classes.code },
     onChange: (event: ChangeEvent<HTMLInputElement>) => onChange({ [name]: event.currentTarget.value }),
   });

@@ -3,10 +3,11 @@ import type { Change } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Facts } from '../kit/page';
+import { qualifiedName } from '../kit/qualified-name';
 import { useExactTime } from '../kit/time';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { qualifiedName, useActorName } from './change-parts';
+import { useActorName } from './change-parts';
 
 export function ChangeFacts({ change }: { readonly change: Change }): ReactNode {
   const t = useTranslations('history');

@@ -10,6 +10,7 @@ import { useOperation } from '../api/use-operation';
 import { useClusters } from '../clusters/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { Page, Panel } from '../kit/page';
+import { qualifiedName } from '../kit/qualified-name';
 import { QueryBoundary } from '../kit/query-boundary';
 import { EmptyState } from '../kit/states';
 import { useExactTime } from '../kit/time';
@@ -17,7 +18,7 @@ import { Link, useNavigate } from '../navigation/link';
 import { address, links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
 import { ChangeFacts } from './change-facts';
-import { Evicted, ListsDiff, qualifiedName, useTypeName, What } from './change-parts';
+import { Evicted, ListsDiff, useTypeName, What } from './change-parts';
 import { Consequences } from './consequences';
 import { RecentChanges } from './recent-changes';
 

@@ -4,7 +4,9 @@ import { describeChange, listsOf, type Change } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
+import { isKeyOf } from '../kit/is-key-of';
 import { TaintDiff, TolerationDiff } from '../kit/list-diff';
+import { qualifiedName } from '../kit/qualified-name';
 import { Status } from '../kit/status';
 import { Truncated } from '../kit/truncated';
 import { Link } from '../navigation/link';
@@ -13,10 +15,6 @@ import { en } from './messages.en';
 
 interface PartProps {
   readonly change: Change;
-}
-
-export function qualifiedName({ namespace, name }: Change['subject']): string {
-  return namespace === null ? name : `${namespace}/${name}`;
 }
 
 /** A second line, cut to fit. */
@@ -30,7 +28,7 @@ export function Aside({ parts }: { readonly parts: readonly (string | null | fal
 
 export function useTypeName(): (type: string) => string {
   const t = useTranslations('history.types');
-  return (type) => (Object.hasOwn(en.types, type) ? t(type as keyof typeof en.types) : type);
+  return (type) => (isKeyOf(en.types, type) ? t(type) : type);
 }
 
 export function Where({ change: { cluster, subject, pool } }: PartProps): ReactNode {

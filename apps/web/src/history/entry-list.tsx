@@ -1,5 +1,6 @@
 import { IconHistory } from '@tabler/icons-react';
 import { listHistoryEntries, type HistoryEntry } from '@taintdeck/contract';
+import { groupBy } from '@taintdeck/scheduling';
 import { useFormatter, useTranslations } from 'next-intl';
 import { Fragment, type ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
@@ -20,11 +21,7 @@ export function EntryList({
   const t = useTranslations('history');
   const format = useFormatter();
   const pages = usePages(listHistoryEntries, { ...filter, limit: 50 }, reading);
-  const days = new Map<string, HistoryEntry[]>();
-  for (const entry of pages.items) {
-    const day = new Date(entry.change.at).toDateString();
-    days.set(day, [...(days.get(day) ?? []), entry]);
-  }
+  const days = groupBy(pages.items, ({ change }) => new Date(change.at).toDateString());
   return (
     <Panel
       title={t('changes')}

@@ -1,12 +1,13 @@
 import { Button, Tooltip, type ButtonProps } from '@mantine/core';
+import type { RoleRule } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Link } from '../navigation/link';
 import { useScope } from '../navigation/use-scope';
-import { holds, useSession, type Right } from '../session/use-session';
+import { holds, useSession } from '../session/use-session';
 
 /** Why the reader cannot make a change that needs this right, or null. */
-export function useRefusal(needs: Right): string | null {
+export function useRefusal(needs: RoleRule): string | null {
   const t = useTranslations('kit');
   const session = useSession();
   const { at } = useScope();
@@ -17,7 +18,7 @@ export function useRefusal(needs: Right): string | null {
 }
 
 interface ActionButtonProps extends ButtonProps {
-  readonly needs: Right;
+  readonly needs: RoleRule;
   /** Another reason why it cannot be used now. */
   readonly refusal?: string | null | false;
   readonly href?: string;

@@ -26,8 +26,8 @@ interface DataTableProps<Row> {
   readonly rowKey: (row: Row) => string;
   /** The query parameter that holds the order, where a page has two tables. */
   readonly sortParam?: string;
-  /** On a phone, puts each row's cells below one another. For few columns that all need width. */
-  readonly stacked?: boolean;
+  /** On a phone, puts each row's cells below one another. For columns that all need width; `paired` puts two on a line. */
+  readonly stacked?: true | 'paired';
   readonly pages?: LoadMoreProps['pages'];
 }
 
@@ -78,8 +78,13 @@ export function DataTable<Row>({
           <tbody>
             {inOrder(rows, sorted?.sortBy, descending).map((row) => (
               <tr key={rowKey(row)}>
-                {columns.map(({ id, header, cell, align, secondary }) => (
-                  <td key={id} data-header={header} data-align={align} data-secondary={secondary}>
+                {columns.map(({ id, header, cell, align, secondary, unlabelled }) => (
+                  <td
+                    key={id}
+                    data-header={unlabelled ? undefined : header}
+                    data-align={align}
+                    data-secondary={secondary}
+                  >
                     {cell(row)}
                   </td>
                 ))}

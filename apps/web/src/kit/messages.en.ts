@@ -2,6 +2,8 @@ export const en = {
   close: 'Close',
   cancel: 'Cancel',
   save: 'Save',
+  shownOnce: 'Copy it now. It cannot be shown again.',
+  stored: 'I have stored it',
   retry: 'Try again',
   loading: 'Loading',
   loadMore: 'Show more',

@@ -5,6 +5,8 @@ export const kit = translated(en, {
   close: '关闭',
   cancel: '取消',
   save: '保存',
+  shownOnce: '请立即复制，之后无法再次显示。',
+  stored: '我已保存',
   retry: '重试',
   loading: '加载中',
   loadMore: '显示更多',

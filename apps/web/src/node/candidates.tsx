@@ -1,5 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import { listNodeCandidates, type NodeView, type OutputOf } from '@taintdeck/contract';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
@@ -7,7 +8,6 @@ import { DataTable, type Column } from '../kit/data-table';
 import { Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { useScope } from '../navigation/use-scope';
-import { workloadKey } from '../placement/workload-key';
 import { FitStatus } from '../verdict/fit';
 import { Kind, WorkloadLink } from '../verdict/names';
 import { Sourced } from '../verdict/tolerations';
@@ -75,7 +75,7 @@ export function Candidates({
             label={title}
             columns={columns}
             rows={items}
-            rowKey={({ workload }) => workloadKey(workload)}
+            rowKey={({ workload }) => subjectKey(workload)}
             pages={pages}
           />
         )}

@@ -24,6 +24,7 @@ import { useAction } from '../api/use-action';
 import { useClusters } from '../clusters/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { ErrorNotice, Notice } from '../kit/notice';
+import { verbatim } from '../kit/verbatim';
 import { useEventName } from './use-event-name';
 
 type Fields = Omit<NotificationChannelInput, 'enabled'>;
@@ -36,7 +37,6 @@ interface ChannelFormProps {
 }
 
 const examples = { slack: 'https://hooks.slack.com/services/…', webhook: 'https://example.com/taintdeck' };
-const literal = { spellCheck: false, autoCapitalize: 'none', autoComplete: 'off' };
 
 export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): ReactNode {
   const t = useTranslations('notifications');
@@ -93,7 +93,7 @@ export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): R
           label={t('url')}
           description={t(`urlHints.${channel ? 'kept' : kind}`)}
           placeholder={channel ? '••••••••' : examples[kind]}
-          {...literal}
+          {...verbatim}
           {...form.getInputProps('url')}
         />
         {/^\s*http:/i.test(url) && <Notice tone="warn">{t('unencrypted')}</Notice>}
@@ -110,14 +110,14 @@ export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): R
             description={t('patternHint')}
             placeholder="prod-*"
             data={clusterNames}
-            {...literal}
+            {...verbatim}
             {...form.getInputProps('clusters')}
           />
           <TagsInput
             label={t('keys')}
             description={t('patternHint')}
             placeholder="nvidia.com/*"
-            {...literal}
+            {...verbatim}
             {...form.getInputProps('keys')}
           />
           <NativeSelect

@@ -66,9 +66,7 @@ export const en = {
   deleteHint:
     '{count, plural, =0 {Its delivery log goes with it.} one {Its delivery log and # waiting message go with it.} other {Its delivery log and # waiting messages go with it.}}',
   secret: 'Signing secret',
-  secretOnce: 'Copy it now. It is not shown again.',
   secretHint: 'The receiver verifies each message with this secret and any Standard Webhooks library.',
-  secretStored: 'I have stored it',
   log: 'Delivery log',
   allChannels: 'All channels',
   anyStatus: 'Any status',

@@ -69,9 +69,7 @@ export const notifications = translated(en, {
   deleteHint:
     '{count, plural, =0 {其投递记录将一并删除。} other {其投递记录和 # 条等待中的消息将一并删除。}}',
   secret: '签名密钥',
-  secretOnce: '请立即复制，之后不再显示。',
   secretHint: '接收方可使用此密钥和任意 Standard Webhooks 库验证每条消息。',
-  secretStored: '我已保存',
   log: '投递记录',
   allChannels: '全部渠道',
   anyStatus: '全部状态',

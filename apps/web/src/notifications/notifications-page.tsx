@@ -9,12 +9,12 @@ import { ActionButton } from '../kit/action-button';
 import { Dialog } from '../kit/dialog';
 import { Page } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
+import { SecretDialog } from '../kit/secret-dialog';
 import { EmptyState } from '../kit/states';
 import { useUrlState } from '../navigation/use-url-state';
 import { ChannelForm } from './channel-form';
 import { ChannelTable } from './channel-table';
 import { DeliveryLog } from './delivery-log';
-import { SecretDialog } from './secret-dialog';
 
 export function NotificationsPage(): ReactNode {
   const t = useTranslations('notifications');
@@ -54,7 +54,15 @@ export function NotificationsPage(): ReactNode {
       >
         <ChannelForm key={edit} channel={edited} onSecret={setSecret} onClose={closeForm} />
       </Dialog>
-      {secret !== null && <SecretDialog secret={secret} onClose={() => setSecret(null)} />}
+      {secret !== null && (
+        <SecretDialog
+          title={t('secret')}
+          label={t('secret')}
+          advice={t('secretHint')}
+          secret={secret}
+          onClose={() => setSecret(null)}
+        />
+      )}
     </Page>
   );
 }

@@ -4,11 +4,12 @@ import { searchFleet, type SearchHit } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useOperation } from '../api/use-operation';
 import { useReason } from '../i18n/use-reason';
+import { isKeyOf } from '../kit/is-key-of';
+import { qualifiedName } from '../kit/qualified-name';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { holds, useSession } from '../session/use-session';
 import { sectionGroups } from '../shell/sections';
-import { qualifiedName } from '../verdict/names';
 
 export interface Entry {
   readonly group: string;
@@ -25,7 +26,6 @@ const icons = {
   'taint-key': IconTag,
   pod: IconBox,
 };
-const isKnown = (type: string): type is keyof typeof icons => Object.hasOwn(icons, type);
 
 function addressOf({ type, cluster, kind, namespace, name }: SearchHit): string {
   if (type === 'cluster') return links.cluster(name);
@@ -70,7 +70,7 @@ export function useEntries(query: string, clusters: readonly string[] | undefine
     }));
   const hits = (reply?.items ?? []).flatMap((hit): Entry[] => {
     const { type, cluster, kind } = hit;
-    if (!isKnown(type)) return [];
+    if (!isKeyOf(icons, type)) return [];
     const detail = [type === 'workload' && kind, type !== 'cluster' && cluster].filter(Boolean).join(' · ');
     return [
       {

@@ -1,5 +1,6 @@
 import { Anchor, Divider, Group, Stack, Text, Title } from '@mantine/core';
 import { explainCell, type NodeGroup } from '@taintdeck/contract';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
@@ -11,7 +12,7 @@ import { FitStatus, isFit } from '../verdict/fit';
 import { GroupParts } from '../verdict/group-parts';
 import { NameList, useGroupName } from '../verdict/names';
 import { verdictTopics } from '../verdict/topics';
-import { workloadKey, type WorkloadName } from './workload-key';
+import type { WorkloadName } from './workload-key';
 
 interface CellPanelProps {
   readonly cluster: string;
@@ -60,7 +61,7 @@ export function CellPanel({ cluster, workload, group, comparable }: CellPanelPro
                 {t('openWorkload')}
               </Anchor>
               {comparable && (
-                <Anchor component={Link} href={links.placement({ compare: workloadKey(workload) })}>
+                <Anchor component={Link} href={links.placement({ compare: subjectKey(workload) })}>
                   {words('compare')}
                 </Anchor>
               )}

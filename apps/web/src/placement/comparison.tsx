@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { compareWorkload, type OutputOf } from '@taintdeck/contract';
-import { sameTolerations } from '@taintdeck/scheduling';
+import { sameTolerations, subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
@@ -9,19 +9,19 @@ import { TolerationChip } from '../kit/chips';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { DataTable, type Column } from '../kit/data-table';
 import { Page } from '../kit/page';
+import { qualifiedName } from '../kit/qualified-name';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Status, Tag } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { FitLegend } from '../verdict/fit';
-import { qualifiedName } from '../verdict/names';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
 import { useFitMark } from '../verdict/use-fit-mark';
 import classes from './placement.module.css';
 import { columnKey } from './use-shown-rows';
-import { workloadKey, type WorkloadName } from './workload-key';
+import type { WorkloadName } from './workload-key';
 
 type Row = OutputOf<typeof compareWorkload>['items'][number];
 
@@ -58,7 +58,7 @@ export function Comparison({ workload }: { readonly workload: WorkloadName }): R
       groups.map((group, index) => {
         const cell = cells[index];
         if (group.pool !== pool || !cell) return null;
-        const href = links.placement({ in: cluster, row: workloadKey(workload), column: columnKey(group) });
+        const href = links.placement({ in: cluster, row: subjectKey(workload), column: columnKey(group) });
         return (
           <Link key={group.id} href={href} className={classes.compared} title={group.name}>
             {markOf(cell, group)}×{group.nodeCount}

@@ -1,4 +1,5 @@
 import { Text } from '@mantine/core';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { ErrorNotice } from '../kit/notice';
@@ -8,9 +9,10 @@ import { FitLegend } from '../verdict/fit';
 import { useFitMark } from '../verdict/use-fit-mark';
 import { CellPanel } from './cell-panel';
 import { GroupHeader, NodePager, WorkloadHeader } from './headers';
+import { useLinkedRow } from './use-linked-row';
 import type { MatrixView } from './use-matrix-view';
 import { columnKey, useShownRows, type MatrixPage, type MatrixParams } from './use-shown-rows';
-import { workloadKey, workloadOfKey } from './workload-key';
+import { workloadOfKey } from './workload-key';
 
 interface PlacementMatrixProps {
   readonly view: MatrixView;
@@ -27,8 +29,12 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
   const [range, setRange] = useState<readonly [number, number]>([0, 0]);
   const { rowAt, cellAt, indexOf, error } = useShownRows(params, head, range);
   const [chosen, choose] = useUrlState({ row: '', column: '' });
+  const [clicked, setClicked] = useState('');
+  const linked = useLinkedRow(params, head, chosen.row === clicked ? '' : chosen.row);
+  const atHand = indexOf((row) => subjectKey(row) === chosen.row);
   const selected = {
-    row: indexOf((row) => workloadKey(row) === chosen.row),
+    // Rows move, so the place that was found counts only until its page has come.
+    row: atHand < 0 && rowAt(linked) === undefined ? linked : atHand,
     column: groups.findIndex((group) => columnKey(group) === chosen.column),
   };
   const [workload, group] = [workloadOfKey(chosen.row), groups[selected.column]];
@@ -62,7 +68,8 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
         onSelect={(position) => {
           const [row, column] = position ? [rowAt(position.row), groups[position.column]] : [];
           if (position && !row) return;
-          choose({ row: row && workloadKey(row), column: column && columnKey(column) }, { replace: true });
+          setClicked(row ? subjectKey(row) : '');
+          choose({ row: row && subjectKey(row), column: column && columnKey(column) }, { replace: true });
         }}
         panel={
           workload &&

@@ -38,8 +38,9 @@ export function PlacementPage(): ReactNode {
   if (compared) return <Comparison workload={compared} />;
 
   const names = scope.clusters ?? clusters.items.map(({ name }) => name);
-  // A cluster that the address names but the fleet lacks is asked for, so that the server says so.
-  const cluster = view.in !== '' && (scope.clusters?.includes(view.in) ?? true) ? view.in : names[0];
+  // The address wins over the picker. A cluster that the fleet lacks is asked for, so that the server says so.
+  const cluster = view.in || names[0];
+  const choices = scope.clusters && view.in ? [...new Set([...names, view.in])] : names;
   const add = (
     <ActionButton needs="admin" variant="default" href={links.addCluster()}>
       {t('addCluster')}
@@ -48,7 +49,9 @@ export function PlacementPage(): ReactNode {
   return (
     <Page
       title={t('title')}
-      status={cluster !== undefined && names.length > 1 && <ClusterSwitch names={names} cluster={cluster} />}
+      status={
+        cluster !== undefined && choices.length > 1 && <ClusterSwitch names={choices} cluster={cluster} />
+      }
       actions={cluster !== undefined && <ExportButton cluster={cluster} />}
     >
       {cluster === undefined ? (

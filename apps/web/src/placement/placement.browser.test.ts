@@ -163,10 +163,58 @@ it('judges in the playground as one types', async () => {
   await page.getByLabel('Taint', { exact: true }).fill('dedicated=ml:noschedule');
   await shows(outcome, '"noschedule" is not an effect');
   await expectAccessible(page);
-  for (const name of ['REST explorer', 'GraphQL explorer']) {
-    const href = await page.getByRole('link', { name }).getAttribute('href');
-    expect((await page.request.get(href)).status()).toBe(200);
-  }
+});
+
+it.each([
+  ['REST explorer', '/finding-counts'],
+  ['GraphQL explorer', 'tainted'],
+])('draws the %s without asking another origin for anything', async (name, text) => {
+  const page = await app.open('/help');
+  const outside: string[] = [];
+  await page.context().route(
+    ({ origin }) => origin !== app.server.url,
+    (route) => {
+      outside.push(route.request().url());
+      return route.abort();
+    },
+  );
+  await page.goto(await page.getByRole('link', { name }).getAttribute('href'));
+  await page.getByText(text).first().waitFor();
+  await page.waitForLoadState('networkidle');
+  expect(outside).toEqual([]);
+});
+
+it('follows a link to a far cell of a cluster that the picker leaves out', async () => {
+  const { groups } = await app.server.call('GET', '/clusters/wide/matrix');
+  const cell = new URLSearchParams({ row: 'Pod/default/app-1750', column: groups[0].id });
+  const page = await app.open(`/placement?cluster=sample-staging&in=wide&${cell}`);
+  await shows(region(page, 'Details'), 'app-1750 on wide');
+  const marked = rowOf(page, 'app-1750').getByRole('gridcell', { selected: true });
+  await marked.waitFor();
+  const [grid, box] = [await page.getByRole('grid').boundingBox(), await marked.boundingBox()];
+  expect(box.y).toBeGreaterThan(grid.y);
+  expect(box.y).toBeLessThan(grid.y + grid.height);
+});
+
+it('keeps the order of a table through a reload and Back', async () => {
+  const page = await app.open('/clusters');
+  const first = page.getByRole('table').getByRole('row').nth(1);
+  const sort = page.getByRole('columnheader').getByRole('button', { name: 'Cluster', exact: true });
+  await sort.click();
+  await sort.click();
+  await shows(first, /^wide/);
+  await page.reload();
+  await shows(first, /^wide/);
+  await page.goBack();
+  await shows(first, /^sample-prod-eu/);
+  expect(await page.locator('th[aria-sort]').getAttribute('aria-sort')).toBe('ascending');
+});
+
+it('stays in the past when the filters of Plans are cleared', async () => {
+  const at = new Date().toISOString();
+  const page = await app.open(`/plans?status=failed&cluster=wide&at=${at}`);
+  await page.getByRole('button', { name: /^Clear/ }).click();
+  await eventually(() => expect([...new URL(page.url()).searchParams]).toEqual([['at', at]]));
 });
 
 it('shows the past read-only, without its pods', async () => {

@@ -1,15 +1,10 @@
-import type { Subject } from '@taintdeck/scheduling';
-
 export interface WorkloadName {
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;
 }
 
-/** A workload as one query parameter. Kubernetes allows no slash in any of its parts. */
-export const workloadKey = ({ kind, namespace, name }: Subject): string =>
-  `${kind}/${namespace ?? ''}/${name}`;
-
+/** Reads a `subjectKey` from the address. Kubernetes allows no slash in any of its parts. */
 export function workloadOfKey(key: string): WorkloadName | null {
   const [kind, namespace, ...rest] = key.split('/');
   const name = rest.join('/');

@@ -232,3 +232,14 @@ test('the form names a bad or controller-owned key, and offers to extend an expi
     expect((await app.server.call('GET', `/plans/${window.id}`)).expiresAt).toBe('2099-01-01T01:00:00.000Z'),
   );
 });
+
+test('an expiry chosen in the form reaches the plan', async () => {
+  const page = await app.open(links.newPlan(), { timezoneId: 'Asia/Shanghai' });
+  await page.getByLabel('Paste a kubectl line').fill('kubectl taint nodes gpu-1 firmware:NoSchedule');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Undo it by itself').selectOption('At a time');
+  await page.getByLabel('Undo it at').fill('2099-01-01T08:30:15');
+  await review(page, 'New firmware');
+  const plan = await app.server.call('GET', `/plans/${new URL(page.url()).searchParams.get('id')}`);
+  expect(plan.expiresAt).toBe('2099-01-01T00:30:15.000Z');
+});

@@ -10,8 +10,8 @@ import {
 } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { isKeyOf } from '../kit/is-key-of';
 import { Status, type Tone } from '../kit/status';
-import { isKeyOf } from './is-key-of';
 import type { en } from './messages.en';
 
 const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {

@@ -1,7 +1,7 @@
-/** For an input that takes a name, selector or taint, which no browser should correct. */
+import { verbatim } from '../kit/verbatim';
+
+/** For an input that holds Kubernetes' text rather than words. */
 export const exactText = {
-  spellCheck: false,
-  autoCapitalize: 'none',
-  autoComplete: 'off',
+  ...verbatim,
   styles: { input: { fontFamily: 'var(--mantine-font-family-monospace)' } },
 } as const;

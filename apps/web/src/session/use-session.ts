@@ -1,4 +1,4 @@
-import type { AccessRule, Role, Session } from '@taintdeck/contract';
+import { rolesFor, type RoleRule, type Session } from '@taintdeck/contract';
 import { createContext, use } from 'react';
 
 export const SessionContext = createContext<Session | null>(null);
@@ -9,22 +9,11 @@ export function useSession(): Session {
   return session;
 }
 
-export type Right = Exclude<AccessRule, 'public' | 'signed-in'>;
-
-const rolesFor: Record<Right, readonly Role[]> = {
-  read: ['viewer', 'auditor', 'editor', 'approver', 'admin'],
-  audit: ['auditor', 'admin'],
-  edit: ['editor', 'admin'],
-  approve: ['approver', 'admin'],
-  'edit-or-approve': ['editor', 'approver', 'admin'],
-  admin: ['admin'],
-};
-
-export function holds({ actor }: Session, right: Right): boolean {
+export function holds({ actor }: Session, right: RoleRule): boolean {
   return actor?.grants.some(({ role }) => rolesFor[right].includes(role)) ?? false;
 }
 
 /** Whether some grant has a role for it. The server also applies that grant's scopes. */
-export function useRole(right: Right): boolean {
+export function useRole(right: RoleRule): boolean {
   return holds(useSession(), right);
 }

@@ -12,18 +12,18 @@ import {
   IconUsers,
   type Icon,
 } from '@tabler/icons-react';
+import type { RoleRule } from '@taintdeck/contract';
 import type { ComponentType } from 'react';
 import { FindingsBadge } from '../findings/findings-badge';
 import { InboxBadge } from '../plans/list/inbox-badge';
-import type { Right } from '../session/use-session';
 import type { en } from './messages.en';
 
 export interface Section {
   readonly name: keyof typeof en.sections;
-  /** Its own page first, then the other pages that belong to it. */
+  /** Its own page first, then the other pages that belong to it. Only a first segment is compared. */
   readonly paths: readonly [string, ...string[]];
   readonly icon: Icon;
-  readonly needs?: Right;
+  readonly needs?: RoleRule;
   /** Usually a `NavigationBadge` with a count. */
   readonly badge?: ComponentType;
 }
@@ -37,10 +37,10 @@ export const sectionGroups: readonly (readonly Section[])[] = [
   ],
   [
     { name: 'plans', paths: ['/plans', '/plan'], icon: IconChecklist, badge: InboxBadge },
-    { name: 'history', paths: ['/history', '/history/compare', '/change'], icon: IconHistory },
+    { name: 'history', paths: ['/history', '/change'], icon: IconHistory },
   ],
   [
-    { name: 'rules', paths: ['/rules', '/rules/dedicate'], icon: IconScale },
+    { name: 'rules', paths: ['/rules'], icon: IconScale },
     { name: 'clusters', paths: ['/clusters', '/cluster'], icon: IconHexagons },
     { name: 'notifications', paths: ['/notifications'], icon: IconBell, needs: 'admin' },
     { name: 'access', paths: ['/access'], icon: IconUsers },

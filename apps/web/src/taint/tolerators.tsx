@@ -1,5 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import { listTaintTolerators, type OutputOf } from '@taintdeck/contract';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
@@ -9,7 +10,6 @@ import { Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Status } from '../kit/status';
 import { useScope } from '../navigation/use-scope';
-import { workloadKey } from '../placement/workload-key';
 import { WorkloadLink } from '../verdict/names';
 import { Sourced } from '../verdict/tolerations';
 import { UnknownParts } from '../verdict/unknown-parts';
@@ -72,7 +72,7 @@ export function Tolerators({ taintKey: key }: { readonly taintKey: string }): Re
             label={t('tolerators')}
             columns={columns}
             rows={items}
-            rowKey={({ cluster, workload }) => `${cluster} ${workloadKey(workload)}`}
+            rowKey={({ cluster, workload }) => `${cluster} ${subjectKey(workload)}`}
             pages={pages}
           />
         )}

@@ -3,12 +3,10 @@ import type { NodeGroup } from '@taintdeck/contract';
 import type { Subject } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { Fragment, type ReactNode } from 'react';
+import { qualifiedName } from '../kit/qualified-name';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import classes from './verdict.module.css';
-
-export const qualifiedName = ({ namespace, name }: Pick<Subject, 'namespace' | 'name'>): string =>
-  namespace === null ? name : `${namespace}/${name}`;
 
 /** A group's own name lists its taints, which are shown beside it as chips. */
 export function useGroupName(): (group: NodeGroup) => string {

@@ -1,5 +1,6 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { getWorkloadRoom, type GroupPlacement, type WorkloadView } from '@taintdeck/contract';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
@@ -7,7 +8,7 @@ import { LoadMore } from '../kit/data-table';
 import { Panel } from '../kit/page';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { workloadKey, type WorkloadName } from '../placement/workload-key';
+import type { WorkloadName } from '../placement/workload-key';
 import { FitStatus, fitLooks } from '../verdict/fit';
 import { GroupParts } from '../verdict/group-parts';
 import { GroupTraits } from '../verdict/group-traits';
@@ -60,7 +61,7 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
                   href={links.placement({
                     in: cluster,
                     unfold: group.id,
-                    row: workloadKey(workload),
+                    row: subjectKey(workload),
                     column: group.id,
                   })}
                   title={group.name}

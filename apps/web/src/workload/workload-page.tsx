@@ -2,6 +2,7 @@
 
 import { Button } from '@mantine/core';
 import { getWorkload, type WorkloadView } from '@taintdeck/contract';
+import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
@@ -11,15 +12,15 @@ import { RecentChanges } from '../history/recent-changes';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { Notice } from '../kit/notice';
 import { Page } from '../kit/page';
+import { qualifiedName } from '../kit/qualified-name';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Tag } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
-import { workloadKey, type WorkloadName } from '../placement/workload-key';
+import type { WorkloadName } from '../placement/workload-key';
 import { EditTolerations } from '../verdict/edit-tolerations';
-import { qualifiedName } from '../verdict/names';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
 import { UnknownParts } from '../verdict/unknown-parts';
@@ -71,7 +72,7 @@ export function WorkloadPage(): ReactNode {
               <Button
                 variant="default"
                 component={Link}
-                href={links.placement({ compare: workloadKey(workload) })}
+                href={links.placement({ compare: subjectKey(workload) })}
               >
                 {words('compare')}
               </Button>
@@ -95,7 +96,7 @@ function Sections({ view, asked }: { readonly view: WorkloadView; readonly asked
   return (
     <>
       <UnknownParts unknown={view.unknown} />
-      {workloadKey(asked) !== workloadKey(owner) && (
+      {subjectKey(asked) !== subjectKey(owner) && (
         <Notice>{t('ownerOf', { kind: asked.kind, name: asked.name })}</Notice>
       )}
       {view.pending?.map((pending) => (

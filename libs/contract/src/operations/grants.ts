@@ -1,9 +1,22 @@
 import { taintEffects } from '@taintdeck/scheduling';
 import { z } from 'zod';
+import type { AccessRule } from '../operation';
 import { named, type Shape } from '../shape';
 
 export const roles = ['viewer', 'auditor', 'editor', 'approver', 'admin'] as const;
 export type Role = (typeof roles)[number];
+
+export type RoleRule = Exclude<AccessRule, 'public' | 'signed-in'>;
+
+/** The roles that meet each rule. */
+export const rolesFor: Readonly<Record<RoleRule, readonly Role[]>> = {
+  read: ['viewer', 'auditor', 'editor', 'approver', 'admin'],
+  audit: ['auditor', 'admin'],
+  edit: ['editor', 'admin'],
+  approve: ['approver', 'admin'],
+  'edit-or-approve': ['editor', 'approver', 'admin'],
+  admin: ['admin'],
+};
 
 const patterns = z.array(z.string().min(1).max(317)).min(1).max(100);
 

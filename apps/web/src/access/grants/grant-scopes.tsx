@@ -5,13 +5,12 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useClusters } from '../../clusters/use-clusters';
 import { useReason } from '../../i18n/use-reason';
+import { verbatim } from '../../kit/verbatim';
 
 interface GrantScopesProps {
   readonly grant: Grant;
   readonly onChange: (grant: Grant) => void;
 }
-
-const code = { spellCheck: false, autoCapitalize: 'none', autoComplete: 'off' };
 
 function faultOf(selector = ''): Error | null {
   try {
@@ -32,7 +31,7 @@ export function GrantScopes({ grant, onChange }: GrantScopesProps): ReactNode {
   const effects = effectsOf(grant);
   const patterns = (scope: 'clusters' | 'namespaces' | 'taintKeys', data?: string[]): ReactNode => (
     <TagsInput
-      {...code}
+      {...verbatim}
       label={t(`editor.${scope}`)}
       placeholder={
         grant[scope]
@@ -54,7 +53,7 @@ export function GrantScopes({ grant, onChange }: GrantScopesProps): ReactNode {
         {patterns('namespaces')}
         {changes && (
           <TextInput
-            {...code}
+            {...verbatim}
             label={t('editor.nodeSelector')}
             placeholder={t(reachesTaints(grant) ? 'editor.allNodes' : 'editor.noNodes')}
             error={fault && sentence(fault)}

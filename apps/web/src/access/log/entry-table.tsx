@@ -21,7 +21,7 @@ function Target({
 }): ReactNode {
   const plan = useTranslations('plans')('plan');
   return (
-    <Group gap={6} miw={170} className={classes.sentence}>
+    <Group gap={6} miw={{ sm: 170 }} className={classes.sentence}>
       {target !== null && action.startsWith('plan.') ? (
         <Link href={links.plan(target)} title={target}>
           {plan} {target.slice(0, 8)}
@@ -48,7 +48,7 @@ export function EntryTable({ entries, pages }: EntryTableProps): ReactNode {
         type === 'anonymous' ? (
           <Text c="dimmed">{t('log.anonymous')}</Text>
         ) : (
-          <Group gap={6} miw={110} className={classes.sentence}>
+          <Group gap={6} miw={{ sm: 110 }} className={classes.sentence}>
             {name}
             {type === 'token' && <Tag>{t('tokens.secret')}</Tag>}
           </Group>
@@ -96,6 +96,7 @@ export function EntryTable({ entries, pages }: EntryTableProps): ReactNode {
   return (
     <>
       <DataTable
+        stacked="paired"
         label={t('tabs.log')}
         columns={columns}
         rows={entries}

@@ -8,10 +8,11 @@ import type { Pages } from '../../api/use-operation';
 import { TaintChip, TaintList, TolerationChip } from '../../kit/chips';
 import { DataTable } from '../../kit/data-table';
 import { TaintDiff, TolerationDiff } from '../../kit/list-diff';
+import { qualifiedName } from '../../kit/qualified-name';
 import { Status } from '../../kit/status';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
-import { Aside, qualifiedName } from '../change-parts';
+import { Aside } from '../change-parts';
 
 type Sides = Readonly<Record<'left' | 'right', string>>;
 

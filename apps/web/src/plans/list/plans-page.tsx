@@ -77,13 +77,13 @@ export function PlansPage(): ReactNode {
 function AllPlans(): ReactNode {
   const t = useTranslations('plans');
   const { clusters } = useScope();
-  const [{ status }, setView] = useUrlState({ status: [] });
+  const [{ status }, setView] = useUrlState({ status: [], cluster: [] });
   const plans = usePages(
     listPlans,
     { clusters, status: status.length > 0 ? status : undefined, limit: 50 },
     { topics: ['plans'], keepPrevious: true },
   );
-  const clear = (): void => history.pushState(null, '', links.plans());
+  const clear = (): void => setView({ status: [], cluster: [] });
   return (
     <Stack>
       <MultiSelect

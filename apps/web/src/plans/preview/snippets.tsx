@@ -1,5 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { PlanSnippet } from '@taintdeck/contract';
+import { groupBy } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { CodeBlock } from '../../kit/code-block';
@@ -9,9 +10,10 @@ import { Rows } from './rows';
 export function Snippets({ snippets }: { readonly snippets: readonly PlanSnippet[] }): ReactNode {
   const t = useTranslations('planPreview');
   return (['pool', 'patch'] as const).map((purpose) => {
-    const alike = new Map<string, PlanSnippet[]>();
-    for (const one of snippets.filter((snippet) => snippet.purpose === purpose))
-      alike.set(one.text, [...(alike.get(one.text) ?? []), one]);
+    const alike = groupBy(
+      snippets.filter((snippet) => snippet.purpose === purpose),
+      ({ text }) => text,
+    );
     if (alike.size === 0) return null;
     return (
       <Panel key={purpose} flush title={t(`snippets.${purpose}`)} description={t(`snippetHints.${purpose}`)}>

@@ -1,5 +1,11 @@
 import type { PlanStep } from '@taintdeck/contract';
-import { formatToleration, sameTolerations, type Taint, type Toleration } from '@taintdeck/scheduling';
+import {
+  formatToleration,
+  groupBy,
+  sameTolerations,
+  type Taint,
+  type Toleration,
+} from '@taintdeck/scheduling';
 
 /** Targets that read alike: the same place, difference and result. */
 export type StepGroup = readonly [PlanStep, ...PlanStep[]];
@@ -15,13 +21,10 @@ export const changesCordon = ({ cordon }: PlanStep): boolean =>
 export const changesSomething = (step: PlanStep): boolean => changesList(step) || changesCordon(step);
 
 export function groupSteps(steps: readonly PlanStep[]): StepGroup[] {
-  const groups = new Map<string, [PlanStep, ...PlanStep[]]>();
-  for (const step of steps) {
-    const { subject, before, after, finishedAt, ...rest } = step;
+  const groups = groupBy(steps, ({ subject, before, after, finishedAt, ...rest }) => {
     const lists = [before, after].map((list) => list.map(formatToleration).sort());
-    const key = JSON.stringify([subject.kind === 'Node' || subject, lists, rest]);
-    if (!groups.get(key)?.push(step)) groups.set(key, [step]);
-  }
+    return JSON.stringify([subject.kind === 'Node' || subject, lists, rest]);
+  });
   const rank = ([{ status, undone }]: StepGroup): number => worstFirst.indexOf(undone ? 'undone' : status);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b) || a[0].wave - b[0].wave);
 }

@@ -1,9 +1,9 @@
 import { Text } from '@mantine/core';
 import type { Subject } from '@taintdeck/scheduling';
 import type { ReactNode } from 'react';
+import { qualifiedName } from '../../kit/qualified-name';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
-import { qualifiedName } from '../../verdict/names';
 
 export const budgetKind = 'PodDisruptionBudget';
 

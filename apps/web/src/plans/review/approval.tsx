@@ -5,10 +5,10 @@ import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
 import { useReason } from '../../i18n/use-reason';
 import { ConfirmDialog } from '../../kit/dialog';
+import { isKeyOf } from '../../kit/is-key-of';
 import { Notice } from '../../kit/notice';
 import { Time } from '../../kit/time';
 import { HarmSummary } from '../harm-summary';
-import { isKeyOf } from '../is-key-of';
 import { PlanButton } from './plan-button';
 import { PlanGist } from './plan-gist';
 

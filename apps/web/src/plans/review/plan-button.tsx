@@ -1,15 +1,14 @@
 import type { ButtonProps } from '@mantine/core';
-import type { Plan } from '@taintdeck/contract';
+import { type Plan, type RoleRule } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { ActionButton } from '../../kit/action-button';
-import type { Right } from '../../session/use-session';
 import type { en } from './messages.en';
 
 type Action = keyof typeof en.actions;
 
-const rights: Partial<Record<Action, Right>> = {
+const rights: Partial<Record<Action, RoleRule>> = {
   approve: 'approve',
   reject: 'approve',
   'break-glass': 'admin',

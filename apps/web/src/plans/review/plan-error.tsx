@@ -6,7 +6,6 @@ import { useState, type ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { ActionButton } from '../../kit/action-button';
 import { ErrorNotice, Notice } from '../../kit/notice';
-import { useExactTime } from '../../kit/time';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { WarningList } from '../preview/warning-list';
@@ -30,15 +29,14 @@ export function PlanError({ error }: { readonly error: Error | null }): ReactNod
   );
 }
 
-function PendingExpiry({ reason: { code, params } }: { readonly reason: Reason }): ReactNode {
+function PendingExpiry({ reason }: { readonly reason: Reason }): ReactNode {
   const t = useTranslations('planReview');
   const sentence = useReason();
-  const exactly = useExactTime();
   const [extending, setExtending] = useState(false);
-  const [id, expiresAt] = [String(params.planId), String(params.expiresAt)];
+  const [id, expiresAt] = [String(reason.params.planId), String(reason.params.expiresAt)];
   return (
     <Notice tone="warn">
-      {sentence({ code, params: { ...params, expiresAt: exactly(expiresAt) } })}
+      {sentence(reason)}
       <Group gap="xs" mt="xs">
         <ActionButton needs="edit" onClick={() => setExtending(true)}>
           {t('extendOther')}

@@ -1,9 +1,9 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { CodeBlock } from '../kit/code-block';
-import { Dialog } from '../kit/dialog';
-import { Notice } from '../kit/notice';
+import { CodeBlock } from './code-block';
+import { Dialog } from './dialog';
+import { Notice } from './notice';
 
 interface SecretDialogProps {
   readonly title: string;
@@ -15,7 +15,7 @@ interface SecretDialogProps {
 
 /** A stray click must not lose what cannot be shown again. */
 export function SecretDialog({ title, label, secret, advice, onClose }: SecretDialogProps): ReactNode {
-  const t = useTranslations('access');
+  const t = useTranslations('kit');
   return (
     <Dialog opened title={title} size={560} closeOnClickOutside={false} onClose={onClose}>
       <Stack>
@@ -23,7 +23,7 @@ export function SecretDialog({ title, label, secret, advice, onClose }: SecretDi
         <CodeBlock label={label} code={secret} wrap />
         <Notice tone="warn">{t('shownOnce')}</Notice>
         <Group justify="flex-end">
-          <Button onClick={onClose}>{t('done')}</Button>
+          <Button onClick={onClose}>{t('stored')}</Button>
         </Group>
       </Stack>
     </Dialog>
