@@ -24,7 +24,14 @@ describe('the lab', () => {
       console.log(JSON.stringify({ ports: [plane.port, postgres.port], directory: plane.directory }));
       setInterval(() => {}, 1000);`;
     const stdin = { contents, resolveDir: fileURLToPath(new URL('.', import.meta.url)) };
-    await build({ stdin, outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
+    await build({
+      stdin,
+      outfile,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      external: ['playwright-core'],
+    });
     const tests = spawn(process.execPath, [outfile], { stdio: ['ignore', 'pipe', 'inherit'] });
     const { ports, directory } = JSON.parse(await once(tests.stdout, 'data'));
     const whileRunning = await Promise.all(ports.map(isFree));
