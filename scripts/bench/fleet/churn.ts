@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathOf, pod, type ControlPlane } from '@taintdeck/lab';
 import { nodeName } from './fleet-objects';
 
-const eventsPerSecond = 100;
 const turns = 10;
 
 /**
@@ -13,6 +12,7 @@ const turns = 10;
 export async function startChurn(
   plane: ControlPlane,
   nodeCount: number,
+  eventsPerSecond: number,
 ): Promise<{ stop(): Promise<number> }> {
   const { items: owners = [] } = await plane.get('/apis/apps/v1/namespaces/team-0/replicasets?limit=100');
   const started = performance.now();

@@ -29,7 +29,8 @@ export async function measureFailover(plane: ControlPlane, replicas: readonly Ta
   for (const replica of replicas)
     await eventually(async () => (await vitalsOf(replica)).clustersCollected === clusterCount / 3);
   await untilAllLive(survivor, clusterCount);
-  const churn = await startChurn(plane, 50);
+  // Every cluster sees every event, so the fleet has 100 a second.
+  const churn = await startChurn(plane, 50, 100 / clusterCount);
 
   const read = async (id: string | null): Promise<Plan> =>
     (await survivor.call('GET', `/plans/${id ?? ''}`)) as Plan;

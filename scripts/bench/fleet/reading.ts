@@ -11,7 +11,7 @@ export async function measureUnderChurn(
   { plane, server, nodeCount }: Bench,
   minutes: number,
 ): Promise<Figures> {
-  const churn = await startChurn(plane, nodeCount);
+  const churn = await startChurn(plane, nodeCount, 100);
   const [matrix, node, explain, resident]: [number[], number[], number[], number[]] = [[], [], [], []];
   const floor: number[] = [];
   const read = (path: string): Promise<number> => timed(() => server.call('GET', `/clusters/bench/${path}`));
