@@ -11,6 +11,7 @@ const typescript = {
       {
         jsc: {
           target: 'es2022',
+          experimental: { keepImportAttributes: true },
           parser: { syntax: 'typescript', decorators: true },
           transform: { legacyDecorator: true, decoratorMetadata: true },
         },
@@ -24,7 +25,8 @@ const typescript = {
 
 export default {
   testTimeout: 180_000,
-  maxWorkers: 2,
+  // One more than the two cores that it is timed on: suites spend much of their time waiting for Kubernetes.
+  maxWorkers: 3,
   projects: [
     {
       ...typescript,
