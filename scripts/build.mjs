@@ -58,6 +58,7 @@ if (!hasLockedPackages()) {
     '--include=dev',
     '--no-audit',
     '--no-fund',
+    '--loglevel=error',
     '--global=false',
     '--dry-run=false',
   ];
