@@ -8,6 +8,7 @@ import type { Readable } from 'node:stream';
 import { temporaryDirectory, type ControlPlane } from '@taintdeck/lab';
 import { sampleFleet, type SampleCluster } from '@taintdeck/manifests';
 import { parse, stringify } from 'yaml';
+import { startAuditRelay, type AuditRelay } from './audit-relay';
 import { startSampleCluster } from './sample-cluster';
 
 type Kubeconfig = Record<'clusters' | 'users' | 'contexts', unknown[]>;
@@ -37,13 +38,25 @@ function linkPrintedOn(output: Readable): Promise<URL> {
   });
 }
 
-async function label(link: URL, token: string, { name, labels }: SampleCluster): Promise<void> {
-  const response = await fetch(new URL(`/api/v1/clusters/${name}`, link), {
-    method: 'PATCH',
-    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-    body: JSON.stringify({ labels }),
-  });
-  if (!response.ok) console.error(`Could not label ${name}: ${await response.text()}`);
+/** Labels a cluster, and has its API server tell Taintdeck who makes each change. */
+async function setUp(
+  link: URL,
+  token: string,
+  { name, labels }: SampleCluster,
+  relay: AuditRelay,
+): Promise<void> {
+  const send = async (method: string, path: string, body: object): Promise<unknown> => {
+    const response = await fetch(new URL(`/api/v1/clusters/${name}${path}`, link), {
+      method,
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`Could not set ${name} up: ${await response.text()}`);
+    return response.json();
+  };
+  await send('PATCH', '', { labels });
+  const webhook = (await send('POST', '/audit-webhook', {})) as { url: string; token: string };
+  relay.leadTo(new URL(webhook.url, link), webhook.token);
 }
 
 let server: ChildProcess | undefined;
@@ -57,10 +70,18 @@ process.on('exit', () => server?.kill('SIGTERM'));
 try {
   const fleet = sampleFleet(new Date());
   console.error(`Starting ${fleet.length} Kubernetes control planes and loading the sample fleet…`);
-  const planes = await Promise.all(fleet.map(startSampleCluster));
+  const clusters = await Promise.all(
+    fleet.map(async (sample) => {
+      const relay = await startAuditRelay();
+      return { sample, relay, plane: await startSampleCluster(sample, relay.apiServerFlags) };
+    }),
+  );
   const directory = temporaryDirectory('demo');
   const kubeconfig = join(directory, 'kubeconfig');
-  writeKubeconfig(kubeconfig, planes);
+  writeKubeconfig(
+    kubeconfig,
+    clusters.map(({ plane }) => plane),
+  );
 
   const token = process.env.TAINTDECK_ADMIN_TOKEN || randomBytes(24).toString('hex');
   const flags = ['--data-dir', join(directory, 'data'), '--kubeconfig', kubeconfig, ...process.argv.slice(2)];
@@ -74,7 +95,7 @@ try {
   server = child;
   const exited = once(child, 'exit');
   const link = await linkPrintedOn(child.stdout);
-  await Promise.all(fleet.map((cluster) => label(link, token, cluster)));
+  await Promise.all(clusters.map(({ sample, relay }) => setUp(link, token, sample, relay)));
 
   console.log(`
 The clusters are real, so edits take effect. To reach them from another terminal:

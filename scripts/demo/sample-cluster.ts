@@ -1,8 +1,11 @@
 import { seedCluster, startControlPlane, startKubelets, type ControlPlane } from '@taintdeck/lab';
 import type { SampleCluster } from '@taintdeck/manifests';
 
-export async function startSampleCluster({ name, objects }: SampleCluster): Promise<ControlPlane> {
-  const plane = await startControlPlane({ name });
+export async function startSampleCluster(
+  { name, objects }: SampleCluster,
+  apiServerFlags?: readonly string[],
+): Promise<ControlPlane> {
+  const plane = await startControlPlane({ name, apiServerFlags });
   await seedCluster(plane, objects);
   startKubelets(plane, 1000);
   console.error(`${name} is ready.`);

@@ -5,7 +5,7 @@ import { sampleFleet } from '@taintdeck/manifests';
 import { startSampleCluster } from '../demo/sample-cluster';
 
 const fleet = sampleFleet(new Date());
-const planes = await Promise.all(fleet.map(startSampleCluster));
+const planes = await Promise.all(fleet.map((cluster) => startSampleCluster(cluster)));
 const server = await startTaintdeck({ kubeconfigs: planes.map(({ kubeconfigPath }) => kubeconfigPath) });
 await server.untilLive(...fleet.map(({ name }) => name));
 
