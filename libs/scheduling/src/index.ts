@@ -61,6 +61,7 @@ export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placemen
 
 export * from './impact/impact-model';
 export { tolerationsBeyondTemplate } from './impact/beyond-template';
+export { underSeveralBudgets } from './impact/budgets';
 export { drainOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';

@@ -3,7 +3,7 @@ import type { BudgetRecord, ClusterState, Labels, PodRecord } from '../model';
 import { groupBy } from '../placement/node-classes';
 import { isFinished } from '../state/fold-workload';
 import { byName, compareText } from '../subject';
-import type { BudgetImpact } from './impact-model';
+import type { BudgetImpact, PodOnNode } from './impact-model';
 import { workloadsIn } from './locate';
 
 interface Standing extends Pick<BudgetImpact, 'healthy' | 'desiredHealthy' | 'allowed'> {
@@ -42,10 +42,11 @@ export function budgetsExceeded(state: ClusterState, pods: readonly PodRecord[])
 }
 
 /** The Eviction API refuses these for good, however much their budgets allow. It asks no budget about a pending pod. */
-export function underSeveralBudgets(state: ClusterState, pods: readonly PodRecord[]): PodRecord[] {
+export function underSeveralBudgets(state: ClusterState, pods: readonly PodOnNode[]): PodOnNode[] {
   const budgetsIn = groupBy(state.budgets, ({ namespace }) => namespace);
-  return pods.filter((pod) => {
-    if (pod.phase === 'Pending' || isFinished(pod)) return false;
+  return pods.filter(({ node, uid }) => {
+    const pod = state.podsOn(node).find((each) => each.uid === uid);
+    if (!pod || pod.phase === 'Pending' || isFinished(pod)) return false;
     const budgets = budgetsIn.get(pod.namespace) ?? [];
     return (
       budgets.filter(({ selector }) => selector && matchesLabelSelector(selector, pod.labels)).length > 1

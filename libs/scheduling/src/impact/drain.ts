@@ -6,7 +6,6 @@ import { isFinished } from '../state/fold-workload';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit } from '../taints/taint-edit';
 import { evictionOf } from '../tolerations/eviction';
-import { underSeveralBudgets } from './budgets';
 import { type BoundPod, type Deletion, podOutcomes } from './deletions';
 import type { ClusterEdit, Drain, PodOnNode } from './impact-model';
 import { selectedAmong } from './openings';
@@ -50,10 +49,6 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
     fences: fenced.map((node) => fenceOf(node, transition.nodeAfter(node))),
     pods: moved.map(named),
     blockers: moved.filter(blocks).map(named),
-    immovable: underSeveralBudgets(
-      state,
-      moved.map(({ pod }) => pod),
-    ).map((pod) => podOnNode(pod, state.workloadOf(pod))),
   };
 }
 

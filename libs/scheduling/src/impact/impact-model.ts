@@ -166,8 +166,6 @@ export interface Drain {
   readonly pods: readonly PodOnNode[];
   /** Those of `pods` whose replacement would pass the fence and come straight back. */
   readonly blockers: readonly PodOnNode[];
-  /** Those of `pods` that several disruption budgets select, which the Eviction API refuses to judge. */
-  readonly immovable: readonly PodOnNode[];
 }
 
 export type TolerationEdit =

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { drainOf, reason, type ClusterImpact, type ClusterState, type Reason } from '@taintdeck/scheduling';
+import {
+  drainOf,
+  reason,
+  underSeveralBudgets,
+  type ClusterImpact,
+  type ClusterState,
+  type PodOnNode,
+  type Reason,
+} from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
 import type { ClusterEntry } from '../../clusters/cluster-directory';
 import { Connections } from '../../clusters/connections';
@@ -87,7 +95,7 @@ export class Previewer {
         warnings: [
           ...draft.warnings,
           ...templateDoubts(state, editOf(state, steps, method), impact),
-          ...drainDoubts(state, steps, method),
+          ...drainDoubts(state, impact),
           ...(idleDrain ? [warning('warning', null, 'drain_moves_nothing')] : []),
         ],
         blockers: [
@@ -107,12 +115,11 @@ export class Previewer {
   private async askApiServer(
     { cluster, state, fault }: PartDraft,
     steps: readonly Step[],
-    { evictions }: ClusterImpact,
+    impact: ClusterImpact,
   ): Promise<Warning[]> {
     if (steps.length === 0 || fault || this.writeBar(cluster)) return [];
     try {
-      const drained = evictions.filter(({ cause }) => cause === 'drain');
-      return await dryRuns(await this.connections.of(cluster), state, steps, drained);
+      return await dryRuns(await this.connections.of(cluster), state, steps, drainedIn(impact));
     } catch (error) {
       return [warning('warning', null, faultOf(error))];
     }
@@ -140,11 +147,14 @@ export function drainBlockers(state: ClusterState, steps: readonly Step[], metho
 }
 
 /** No blocker, because a budget can be put right while the drain waits. */
-function drainDoubts(state: ClusterState, steps: readonly Step[], method: Method): Warning[] {
-  if (method.strategy !== 'drain' || !steps.some(addsNoExecute)) return [];
-  return drainOf(state, editOf(state, steps, method)).immovable.map(({ workload }) =>
+function drainDoubts(state: ClusterState, impact: ClusterImpact): Warning[] {
+  return underSeveralBudgets(state, drainedIn(impact)).map(({ workload }) =>
     warning('error', workload, reason('drain_several_budgets', { kind: workload.kind, name: workload.name })),
   );
+}
+
+function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {
+  return evictions.filter(({ cause }) => cause === 'drain');
 }
 
 export function passesFence(namespace: string, pod: string): Reason {
