@@ -190,12 +190,7 @@ export type RecordKind = ClusterRecord['kind'];
 export const recordKinds: readonly RecordKind[] = [
   'Node',
   'RuntimeClass',
-  'Deployment',
-  'StatefulSet',
-  'DaemonSet',
-  'ReplicaSet',
-  'CronJob',
-  'Job',
+  ...controllerKinds,
   'PodDisruptionBudget',
   'Pod',
 ];

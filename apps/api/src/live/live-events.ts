@@ -25,10 +25,7 @@ const countersQuery = Prisma.sql`
 export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly listeners = new Set<Listener>();
   private readonly loop: Loop;
-  private last: { text: string | null; counters: ReadonlySet<string> | null } = {
-    text: null,
-    counters: null,
-  };
+  private last: { text: string; counters: ReadonlySet<string> } | null = null;
 
   constructor(private readonly database: Database) {
     // The embedded database has no other writer, so its rounds are only a safety net behind `poke`.
@@ -90,13 +87,14 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async compare(): Promise<void> {
-    const { text, counters: before } = this.last;
     const [row] = await this.database.prepared<{ text: string | null }>('counters', countersQuery);
-    if (before && row?.text === text) return;
-    const counters = new Set(row?.text?.split('\n'));
-    this.last = { text: row?.text ?? null, counters };
-    for (const counter of before ? counters : []) {
-      if (before?.has(counter)) continue;
+    const text = row?.text ?? '';
+    const before = this.last;
+    if (before?.text === text) return;
+    this.last = { text, counters: new Set(text === '' ? [] : text.split('\n')) };
+    if (before === null) return;
+    for (const counter of this.last.counters) {
+      if (before.counters.has(counter)) continue;
       const [, topic = '', cluster = null] = /^\d+ (\S+)(?: (.*))?$/s.exec(counter) ?? [];
       for (const listener of this.listeners) listener({ topic, cluster });
     }

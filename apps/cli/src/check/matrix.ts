@@ -1,5 +1,6 @@
 import {
   formatTaint,
+  isFinished,
   judgeGroup,
   nodeGroupsOf,
   type ClusterState,
@@ -70,8 +71,9 @@ export function* matrixLines(
   const columnOf = new Map(columns.flatMap((column) => column.group.nodes.map(({ name }) => [name, column])));
   const row = (workload: Workload): Row => {
     const pods = new Map<Column | undefined, number>();
-    for (const { nodeName, phase } of state.podsOf(workload)) {
-      if (nodeName === null || phase === 'Succeeded' || phase === 'Failed') continue;
+    for (const pod of state.podsOf(workload)) {
+      const { nodeName } = pod;
+      if (nodeName === null || isFinished(pod)) continue;
       pods.set(columnOf.get(nodeName), (pods.get(columnOf.get(nodeName)) ?? 0) + 1);
     }
     const cells = columns.map((column) =>

@@ -1,11 +1,11 @@
 import { IconDoorExit, IconStopwatch } from '@tabler/icons-react';
 import type { PodOnNode } from '@taintdeck/contract';
+import { isFinished } from '@taintdeck/scheduling';
 import { useNow, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Status } from '../kit/status';
 import { useDuration } from '../verdict/use-duration';
 
-const isFinished = ({ phase }: PodOnNode): boolean => phase === 'Succeeded' || phase === 'Failed';
 const isBarred = ({ cells }: PodOnNode): boolean =>
   cells.some(({ taint, toleration }) => toleration === null && taint.effect === 'NoSchedule');
 const isDismissed = ({ notes }: PodOnNode): boolean =>

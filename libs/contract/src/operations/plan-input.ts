@@ -1,3 +1,4 @@
+import { controllerKinds } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { tolerationInput } from '../kubernetes-shapes';
 import { instant, named, type Shape } from '../shape';
@@ -37,15 +38,7 @@ const taintEditInput = named(
 );
 export type TaintEditInput = Shape<typeof taintEditInput>;
 
-export const editableKinds = [
-  'Deployment',
-  'StatefulSet',
-  'DaemonSet',
-  'ReplicaSet',
-  'CronJob',
-  'Job',
-  'Pod',
-] as const;
+export const editableKinds = [...controllerKinds, 'Pod'] as const;
 
 const tolerations = z.array(tolerationInput).max(200).optional();
 

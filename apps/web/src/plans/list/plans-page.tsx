@@ -2,7 +2,7 @@
 
 import { MultiSelect, Stack, Tabs } from '@mantine/core';
 import { IconChecklist } from '@tabler/icons-react';
-import { listPlans } from '@taintdeck/contract';
+import { listPlans, planStatuses } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/use-operation';
@@ -18,17 +18,6 @@ import { ApprovalRules } from '../approval-rules/approval-rules';
 import { InboxBadge } from './inbox-badge';
 import { PlanTable } from './plan-table';
 import { useInbox } from './use-inbox';
-
-const statuses = [
-  'planned',
-  'awaiting_approval',
-  'applying',
-  'applied',
-  'partly_applied',
-  'failed',
-  'stale',
-  'cancelled',
-] as const;
 
 export function PlansPage(): ReactNode {
   const t = useTranslations('plans');
@@ -91,7 +80,7 @@ function AllPlans(): ReactNode {
         maw={420}
         aria-label={t('status')}
         placeholder={status.length === 0 ? t('anyStatus') : undefined}
-        data={statuses.map((value) => ({ value, label: t(`statuses.${value}`) }))}
+        data={planStatuses.map((value) => ({ value, label: t(`statuses.${value}`) }))}
         value={[...status]}
         onChange={(chosen) => setView({ status: chosen })}
       />
