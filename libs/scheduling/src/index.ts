@@ -1,6 +1,6 @@
 export * from './model';
 export { InvalidInput, reason } from './reason';
-export { subjectKey, subjectOf } from './subject';
+export { byName, compareText, subjectKey, subjectOf } from './subject';
 
 export { ClusterStore, type RecordOf } from './state/cluster-store';
 export { stateOf, stateOfWorkloads } from './state/state-of';
@@ -91,3 +91,4 @@ export { groupBy } from './placement/node-classes';
 export { sameValue } from './state/same-value';
 export { mayGainTolerations } from './findings/class-findings';
 export { isFinished } from './state/fold-workload';
+export { differenceOfSorted, findSorted } from './state/sorted-list';

@@ -107,10 +107,15 @@ export class ClusterStates {
         since: cluster.baselineAt.toISOString(),
       });
     }
-    const key = `${cluster.id} ${at === null ? 'now' : 'past'}`;
+    const key = at === null ? cluster.id : `${cluster.id} past`;
     const stored = this.nodeLists.get(key) ?? new StoredNodes();
     this.nodeLists.set(key, stored, { size: Math.min(cluster.health.nodeCount + 10, cachedNodes) });
     return stored.read(this.database.prisma, cluster.id, cluster.nodeRevision, at);
+  }
+
+  /** What `nodes` gives for the present, if that needs no reading. */
+  nodesAtHand({ id, nodeRevision }: ClusterEntry): readonly NodeVersion[] | undefined {
+    return this.nodeLists.get(id)?.present(nodeRevision);
   }
 
   /** As `current`, but also of a cluster whose nodes are unknown. */

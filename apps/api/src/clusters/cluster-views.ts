@@ -2,19 +2,22 @@ import { Injectable } from '@nestjs/common';
 import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
 import type { Actor } from '../access/actor';
 import { pageOf } from '../transport/cursor';
+import { reusable } from '../transport/reply-text';
 import { Fleet, type VisibleCluster } from './fleet';
 
 export type ClusterView = Draft<typeof clusterShape>;
 
 @Injectable()
 export class ClusterViews {
+  private readonly kept = new WeakMap<VisibleCluster, ClusterView>();
+
   constructor(private readonly fleet: Fleet) {}
 
   async list(actor: Actor, params: ParamsOf<typeof listClusters>): Promise<Page<ClusterView>> {
     const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], params);
     const items: ClusterView[] = [];
-    for (const cluster of page.items) items.push(await this.viewOf(cluster));
-    return { ...page, items };
+    for (const cluster of page.items) items.push(this.kept.get(cluster) ?? (await this.viewOf(cluster)));
+    return { items, nextCursor: page.nextCursor };
   }
 
   async get(actor: Actor, name: string): Promise<ClusterView> {
@@ -23,7 +26,7 @@ export class ClusterViews {
 
   private async viewOf(cluster: VisibleCluster): Promise<ClusterView> {
     const { name, labels, status, error, source, settings, replaced, health } = cluster;
-    return {
+    const view = {
       name,
       labels,
       status,
@@ -42,6 +45,8 @@ export class ClusterViews {
       taintedNodeCount: health.taintedNodeCount,
       podCount: await this.visiblePodCount(cluster),
     };
+    if (cluster.sight.everything) this.kept.set(cluster, reusable(view));
+    return view;
   }
 
   private async visiblePodCount(cluster: VisibleCluster): Promise<number> {

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
 import type { Actor } from '../access/actor';
-import { holdsRole, sightOf, type RoleRule, type Sight } from '../access/sight';
+import { holdsRole, seesEverything, Sight, sightOf, type RoleRule } from '../access/sight';
 import type { NodeVersion } from '../history/versions';
 import { DomainError } from '../transport/domain-error';
 import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
 import { ClusterStates } from './cluster-states';
 import { faultFor } from './connection-details';
+import { orMissing, type UnreadCluster } from './unread-clusters';
 import { visibleState } from './visible-state';
 
 export interface VisibleCluster extends ClusterEntry {
@@ -20,6 +21,16 @@ export interface ClusterFilter {
   /** The clusters that existed then, including any that have been removed since. */
   readonly at?: string;
 }
+
+export interface ClusterNodes {
+  readonly cluster: VisibleCluster;
+  readonly nodes: readonly NodeVersion[];
+}
+
+const wholeClusters = {
+  withConnection: new WeakMap<ClusterEntry, VisibleCluster>(),
+  without: new WeakMap<ClusterEntry, VisibleCluster>(),
+};
 
 /**
  * The clusters and their contents as one actor may see them. Every feature reads through here,
@@ -76,6 +87,21 @@ export class Fleet {
     return this.states.nodes(cluster, at === undefined ? null : new Date(at));
   }
 
+  /** The recorded nodes of each cluster that can give them. The others are named in `missing`. */
+  async nodesOfEach(
+    actor: Actor,
+    { cluster: name, clusters, at }: ClusterFilter,
+  ): Promise<{ read: ClusterNodes[]; missing: UnreadCluster[] }> {
+    const read: ClusterNodes[] = [];
+    const missing: UnreadCluster[] = [];
+    for (const cluster of await this.clusters(actor, { cluster: name, clusters, at })) {
+      const atHand = at === undefined ? this.states.nodesAtHand(cluster) : undefined;
+      const nodes = atHand ?? (await orMissing(cluster, this.nodes(cluster, at), missing));
+      if (nodes) read.push({ cluster, nodes });
+    }
+    return { read, missing };
+  }
+
   /** Of the clusters that have had one name, the first that was not yet removed then. */
   private async existingAt(at: Date): Promise<ClusterEntry[]> {
     const entries = (await this.directory.everSeen()).filter(
@@ -93,16 +119,26 @@ function visibleAmong(
 ): VisibleCluster[] {
   const named = new Set([filter.cluster ?? [], filter.clusters ?? []].flat());
   const seesConnection = holdsRole(actor, 'admin');
-  const visible = entries
-    .filter(({ name }) => named.size === 0 || named.has(name))
-    .flatMap((entry) => {
-      const sight = sightOf(actor, entry.name, rule);
-      return sight ? [asSeen(entry, sight, seesConnection)] : [];
-    });
+  const chosen = named.size === 0 ? entries : entries.filter(({ name }) => named.has(name));
+  const visible = seesEverything(actor, rule)
+    ? chosen.map((entry) => seenWhole(entry, seesConnection))
+    : chosen.flatMap((entry) => {
+        const sight = sightOf(actor, entry.name, rule);
+        return sight ? [asSeen(entry, sight, seesConnection)] : [];
+      });
+  if (named.size === 0) return visible;
   for (const { name } of visible) named.delete(name);
   const [missing] = named;
   if (missing !== undefined) throw notFound(missing);
   return visible;
+}
+
+/** The same object while the entry stands, so that what is made of it can be kept too. */
+function seenWhole(entry: ClusterEntry, seesConnection: boolean): VisibleCluster {
+  const kept = seesConnection ? wholeClusters.withConnection : wholeClusters.without;
+  let cluster = kept.get(entry);
+  if (!cluster) kept.set(entry, (cluster = asSeen(entry, new Sight([]), seesConnection)));
+  return cluster;
 }
 
 function asSeen(entry: ClusterEntry, sight: Sight, seesConnection: boolean): VisibleCluster {

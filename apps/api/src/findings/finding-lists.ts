@@ -33,9 +33,9 @@ export class FindingLists {
     const matching = Prisma.join([visibleFindings(clusters), ...conditionsOf(params)], ' AND ');
     const found = await prisma.$queryRaw<{ id: string; rank: number; place: string }[]>`
       SELECT * FROM (
-        SELECT id, ${rank} AS rank,
-          concat_ws(' ', (SELECT c.name FROM clusters c WHERE c.id = cluster_id), namespace, name, id) COLLATE "C" AS place
-        FROM findings WHERE ${matching}
+        SELECT id, ${rank} AS rank, concat_ws(' ', cluster_name, namespace, name, id) COLLATE "C" AS place
+        FROM findings JOIN (SELECT id, name FROM clusters) c (cluster_id, cluster_name) USING (cluster_id)
+        WHERE ${matching}
       ) ranked
       WHERE (rank, place) > (${afterRank}::bigint, ${afterPlace}) ORDER BY rank, place LIMIT ${params.limit + 1}`;
     const [{ total } = { total: 0 }] = await prisma.$queryRaw<{ total: number }[]>`

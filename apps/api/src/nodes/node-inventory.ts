@@ -11,8 +11,9 @@ import {
 } from '@taintdeck/scheduling';
 import type { Actor } from '../access/actor';
 import { Fleet, type VisibleCluster } from '../clusters/fleet';
-import { orMissing, type UnreadCluster } from '../placement/unknown-parts';
-import { pageOf } from '../transport/cursor';
+import type { UnreadCluster } from '../clusters/unread-clusters';
+import { pageAcrossClusters } from '../transport/cursor';
+import { reusable } from '../transport/reply-text';
 import { poolsOf, type NodeRow } from './pool-summary';
 
 type NodeFilter = ParamsOf<typeof listPools>;
@@ -37,16 +38,14 @@ export class NodeInventory {
     const { clusters, missing } = await this.read(actor, params);
     const isInPool = (row: NodeRow): boolean =>
       (pool === undefined || row.pool === pool) && (pooled === undefined || pooled === (row.pool !== null));
-    const rows = clusters.flatMap((cluster) => cluster.rows.filter((row) => passes(row) && isInPool(row)));
-    const page = pageOf(
-      rows,
-      ({ cluster, node, odd }) => [cluster, oddFirst && !odd ? 'usual' : '', node.name],
+    const page = pageAcrossClusters(
+      clusters.map(({ rows }) => rows.filter((row) => passes(row) && isInPool(row))),
+      ({ node, odd }) => [oddFirst && !odd ? 'usual' : '', node.name],
       params,
     );
     return {
       ...page,
       items: page.items.map(({ node, ...row }) => Object.assign({}, node, row)),
-      total: rows.length,
       missing,
     };
   }
@@ -54,31 +53,26 @@ export class NodeInventory {
   async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
-    const pools = clusters.flatMap((cluster) => {
+    const pools = clusters.map((cluster) => {
       const { rows, poolLabel } = cluster;
       const kept = rows.filter(passes);
       if (kept.length < rows.length) return poolsOf(kept, rows, poolLabel);
-      return (cluster.pools ??= poolsOf(rows, rows, poolLabel));
+      return (cluster.pools ??= poolsOf(rows, rows, poolLabel).map(reusable));
     });
-    const page = pageOf(
+    const page = pageAcrossClusters(
       pools,
-      ({ cluster, name }) => [cluster, name === null ? 'unpooled' : '', name ?? ''],
+      ({ name }) => [name === null ? 'unpooled' : '', name ?? ''],
       params,
     );
-    return { ...page, total: pools.length, missing };
+    return { ...page, missing };
   }
 
   private async read(
     actor: Actor,
-    { cluster, clusters: names, at }: NodeFilter,
+    filter: NodeFilter,
   ): Promise<{ clusters: ClusterRows[]; missing: UnreadCluster[] }> {
-    const clusters: ClusterRows[] = [];
-    const missing: UnreadCluster[] = [];
-    for (const visible of await this.fleet.clusters(actor, { cluster, clusters: names, at })) {
-      const nodes = await orMissing(visible, this.fleet.nodes(visible, at), missing);
-      if (nodes) clusters.push(this.rowsOf(visible, nodes));
-    }
-    return { clusters, missing };
+    const { read, missing } = await this.fleet.nodesOfEach(actor, filter);
+    return { clusters: read.map(({ cluster, nodes }) => this.rowsOf(cluster, nodes)), missing };
   }
 
   private rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {

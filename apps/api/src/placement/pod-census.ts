@@ -1,4 +1,6 @@
 import {
+  byName,
+  differenceOfSorted,
   evictionOf,
   isDaemonSet,
   isDedicated,
@@ -41,7 +43,14 @@ const groupsByNodeName = new WeakMap<readonly NodeGroup[], ReadonlyMap<string, N
 
 /** A DaemonSet has a pod on every node, and is in the first rows of every matrix. */
 const podsWorthRemembering = 100;
-const tallies = new WeakMap<readonly PodRecord[], { basis: readonly unknown[]; tally: Tally }>();
+const countsByGroups = new WeakMap<readonly NodeGroup[], WeakMap<Workload, Counts>>();
+
+interface Counts {
+  readonly pods: readonly PodRecord[];
+  readonly rules: Pick<ClusterState, 'settings' | 'runtimeClasses'>;
+  /** How many of the active pods are `running`, have each problem, and are in the group of each id. */
+  readonly of: ReadonlyMap<string, number>;
+}
 
 /** Counts pods against node groups. Pods change all the time, so it lasts for one request. */
 export class PodCensus {
@@ -58,35 +67,19 @@ export class PodCensus {
   }
 
   tally(workload: Workload): Tally {
-    const { state } = this;
-    const pods = state.podsOf(workload);
-    if (pods.length < podsWorthRemembering) return this.count(workload, pods.filter(isActive));
-    const basis = [workload, this.groups, state.settings, state.runtimeClasses, state.unreadable];
-    const last = tallies.get(pods);
-    if (last?.basis.every((part, at) => part === basis[at])) return last.tally;
-    const tally = this.count(workload, pods.filter(isActive));
-    tallies.set(pods, { basis, tally });
-    return tally;
-  }
-
-  private count(workload: Workload, pods: readonly PodRecord[]): Tally {
     const known = knowsPods(this.state);
-    const byGroup = new Map<string | undefined, number>();
-    const problems = new Set<Problem | null>([this.fitsNowhere(workload) ? 'nowhere' : null]);
-    let running = 0;
-    for (const pod of pods) {
-      problems.add(this.troubleOf(pod));
-      if (pod.nodeName === null) continue;
-      const id = this.groupOf.get(pod.nodeName)?.id;
-      byGroup.set(id, (byGroup.get(id) ?? 0) + 1);
-      running++;
-    }
-    const runningIn = ({ id, node }: Column): number =>
-      node === undefined ? (byGroup.get(id) ?? 0) : pods.filter((pod) => pod.nodeName === node).length;
+    const { pods, of } = this.countsOf(workload);
+    const count = (what: string): number => of.get(what) ?? 0;
+    const runningIn = (column: Column): number =>
+      column.node === undefined
+        ? count(column.id)
+        : pods.filter((pod) => pod.nodeName === column.node && isActive(pod)).length;
     return {
-      running: known ? running : null,
-      pending: known ? pods.filter(isWaiting).length : null,
-      problems: worstFirst.filter((problem) => problems.has(problem)),
+      running: known ? count('running') : null,
+      pending: known ? count('pending') : null,
+      problems: worstFirst.filter((problem) =>
+        problem === 'nowhere' ? this.fitsNowhere(workload) : count(problem) > 0,
+      ),
       runningIn: (column) => (known ? runningIn(column) : null),
     };
   }
@@ -102,6 +95,37 @@ export class PodCensus {
     if (isDaemonSet(workload))
       return this.groups.some((group) => partsOf(state, workload, group)[0]?.verdict.fit === 'blocked');
     return !mayGainTolerations(state, workload);
+  }
+
+  /** Of a large workload, only the pods that differ from the last count are looked at. */
+  private countsOf(workload: Workload): Counts {
+    const { settings, runtimeClasses } = this.state;
+    const pods = this.state.podsOf(workload);
+    const remembered = countsByGroups.get(this.groups) ?? new WeakMap<Workload, Counts>();
+    countsByGroups.set(this.groups, remembered);
+    let last = remembered.get(workload);
+    if (last?.rules.settings !== settings || last.rules.runtimeClasses !== runtimeClasses) last = undefined;
+    if (last?.pods === pods) return last;
+
+    const { left, came } = differenceOfSorted(last?.pods ?? [], pods, byName);
+    const of = new Map(last?.of);
+    for (const pod of left) this.addTo(of, pod, -1);
+    for (const pod of came) this.addTo(of, pod, 1);
+    const counts = { pods, rules: { settings, runtimeClasses }, of };
+    if (pods.length >= podsWorthRemembering) remembered.set(workload, counts);
+    else remembered.delete(workload);
+    return counts;
+  }
+
+  private addTo(counts: Map<string, number>, pod: PodRecord, amount: number): void {
+    if (!isActive(pod)) return;
+    const add = (what: string | null | undefined): void => {
+      if (what) counts.set(what, (counts.get(what) ?? 0) + amount);
+    };
+    add(this.troubleOf(pod));
+    if (pod.nodeName === null) return;
+    add('running');
+    add(this.groupOf.get(pod.nodeName)?.id);
   }
 
   private troubleOf(pod: PodRecord): Problem | null {

@@ -1,11 +1,5 @@
 import { reason, type ClusterState, type Reason } from '@taintdeck/scheduling';
 import type { VisibleCluster } from '../clusters/fleet';
-import { DomainError } from '../transport/domain-error';
-
-export interface UnreadCluster {
-  readonly cluster: string;
-  readonly reason: Reason;
-}
 
 export function knowsPods(state: ClusterState): boolean {
   return !state.unreadable.includes('Pod');
@@ -29,19 +23,4 @@ export function unknownPartsOf(
 
 export function unreadableKind({ name }: VisibleCluster, kind: string): Reason {
   return reason('placement_kind_unreadable', { cluster: name, kind });
-}
-
-/** In a view of the fleet, a cluster that cannot answer is named in `missing`, and the others still show. */
-export async function orMissing<Result>(
-  { name }: VisibleCluster,
-  reading: Promise<Result>,
-  missing: UnreadCluster[],
-): Promise<Result | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (!(error instanceof DomainError)) throw error;
-    missing.push({ cluster: name, reason: error.reason });
-    return undefined;
-  }
 }

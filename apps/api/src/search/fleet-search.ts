@@ -4,8 +4,8 @@ import type { DraftOf, ParamsOf, searchFleet } from '@taintdeck/contract';
 import { reason } from '@taintdeck/scheduling';
 import type { Actor } from '../access/actor';
 import { Fleet } from '../clusters/fleet';
+import { orMissing, type UnreadCluster } from '../clusters/unread-clusters';
 import { keyUsageOf } from '../placement/taint/key-usage';
-import { orMissing, type UnreadCluster } from '../placement/unknown-parts';
 import { BestHits } from './best-hits';
 
 /** What one search may load. Each is a little under the cache that holds it, so typing on does not empty that. */

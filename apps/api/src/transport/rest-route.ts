@@ -3,8 +3,9 @@ import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
 import type { Request, Response } from 'express';
 import { callerOf, httpExchange, type Download } from './call';
 import type { Endpoint, Invoke } from './handles';
+import { sendJson } from './json-reply';
 import { parseInput, readJsonBody, restParams } from './read-input';
-import { shapeReply } from './reply-shape';
+import { replyText } from './reply-text';
 import { sendEvents, sendFile } from './streamed-reply';
 import { whileAllowed } from './while-allowed';
 
@@ -35,11 +36,7 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
         whileAllowed(operation, reply as AsyncIterable<unknown>, caller, ended),
         ended.signal,
       );
-    } else {
-      // Not `json()`, which would hash a reply that is never cached for an ETag.
-      const text = JSON.stringify(shapeReply(operation, reply));
-      response.status(operation.status).type('json').end(text);
-    }
+    } else sendJson(request, response.status(operation.status), replyText(operation, reply));
   }
   return {
     method,

@@ -136,6 +136,38 @@ describe('the store', () => {
     expect(store.takeChangedWorkloads()).toEqual([]);
   });
 
+  it('keeps the pods of a large workload in order as they and their owners come and go', () => {
+    const member = (index, owner, ready) => pod(`p-${index}`, {}, { ...ownedBy(...owner), ready });
+    const owner = fc.constantFrom(
+      ['ReplicaSet', 'web-1'],
+      ['ReplicaSet', 'web-1'],
+      ['Job', 'x'],
+      ['Pod', 'p-3'],
+    );
+    const record = fc.oneof(
+      { weight: 9, arbitrary: fc.tuple(fc.nat(70), owner, fc.boolean()).map((made) => member(...made)) },
+      { weight: 1, arbitrary: fc.constant(replicaSet) },
+    );
+    const event = fc.record({ record, remove: fc.boolean(), look: fc.boolean() });
+    const podLists = (state) => state.workloads.map((workload) => state.podsOf(workload));
+    fc.assert(
+      fc.property(fc.array(event, { maxLength: 40, size: 'max' }), (events) => {
+        const members = Array.from({ length: 60 }, (_, index) =>
+          member(index, ['ReplicaSet', 'web-1'], true),
+        );
+        const store = storeOf([deployment, replicaSet, ...members]);
+        for (const { record, remove, look } of events) {
+          if (remove) store.remove(record.kind, record.namespace, record.name);
+          else store.put(record);
+          if (!look) continue;
+          const afresh = stateOf(recordKinds.flatMap((each) => [...store.records(each)]));
+          expect(podLists(store.state())).toEqual(podLists(afresh));
+        }
+      }),
+      { seed: 1, numRuns: 50 },
+    );
+  });
+
   it('equals a store built afresh after any events, and its changes add up', () => {
     const name = fc.constantFrom('a', 'b', '__proto__');
     const kind = fc.constantFrom('Pod', 'Pod', 'ReplicaSet', 'Deployment');

@@ -129,14 +129,14 @@ export class ClusterStore {
 
   private attach(record: Owned): void {
     this.ownership.link(record);
-    this.workloads.touch(record);
+    this.workloads.touch(record, true);
     if (record.kind !== 'Pod') return;
     this.podCount++;
     this.podsByNode.add(record);
   }
 
   private detach(record: Owned): void {
-    this.workloads.touch(record);
+    this.workloads.touch(record, false);
     this.ownership.unlink(record);
     if (record.kind !== 'Pod') return;
     this.podCount--;

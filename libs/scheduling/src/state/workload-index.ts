@@ -2,11 +2,16 @@ import type { PodRecord, Subject, Workload } from '../model';
 import { byName, bySubject, subjectKey } from '../subject';
 import { sameWorkload, workloadOfOrphans, workloadOfRecord } from './fold-workload';
 import type { Owned, Ownership, Root } from './ownership';
-import { SortedList } from './sorted-list';
+import { type ListChange, mostSplices, SortedList, spliced } from './sorted-list';
 
 export interface WorkloadChange {
   readonly before: Workload | undefined;
   readonly after: Workload | undefined;
+}
+
+interface PodList {
+  readonly pods: readonly PodRecord[];
+  readonly since: ListChange<PodRecord, PodRecord>[];
 }
 
 /** The workloads of a cluster, folded again only where a record was touched. */
@@ -14,25 +19,27 @@ export class WorkloadIndex {
   private readonly byKey = new Map<string, Workload>();
   private readonly sorted = new SortedList<Subject, Workload>(bySubject, () => this.byKey.values());
   private readonly touched = new Map<string, Root>();
-  private readonly podsByKey = new Map<string, readonly PodRecord[]>();
+  private readonly podsByKey = new Map<string, PodList>();
   private lastTaken: Map<string, Workload | undefined> | undefined;
 
   constructor(private readonly ownership: Ownership) {}
 
   /** Call before a record leaves and after one arrives: each may belong to another root. */
-  touch(record: Owned): void {
-    this.touchRoot(this.ownership.rootOf(record));
-    if (this.ownership.isNamedAsOwner(record)) this.touchRoot(record);
+  touch(record: Owned, present: boolean): void {
+    const root = this.ownership.rootOf(record);
+    const isOwner = this.ownership.isNamedAsOwner(record);
+    const isLeaf = record.kind === 'Pod' && !isOwner;
+    this.touchRoot(root, isLeaf ? { key: record, item: present ? record : undefined } : undefined);
+    if (isOwner) this.touchRoot(record);
   }
 
   /** Sorted by name, and the same list until the workload or one of its pods changes. */
   podsOf(root: Root): readonly PodRecord[] {
     const key = subjectKey(root);
-    let pods = this.podsByKey.get(key);
-    if (!pods) {
-      pods = this.ownership.podsUnder(root).sort(byName);
-      if (pods.length > 0) this.podsByKey.set(key, pods);
-    }
+    const last = this.podsByKey.get(key);
+    if (last?.since.length === 0) return last.pods;
+    const pods = last ? spliced(last.pods, last.since, byName) : this.ownership.podsUnder(root).sort(byName);
+    if (pods.length > 0) this.podsByKey.set(key, { pods, since: [] });
     return pods;
   }
 
@@ -60,10 +67,14 @@ export class WorkloadIndex {
     return changes;
   }
 
-  private touchRoot(root: Root): void {
+  /** A list is kept while a tenth of it at most has changed, so that one which nobody reads holds little. */
+  private touchRoot(root: Root, change?: ListChange<PodRecord, PodRecord>): void {
     const key = subjectKey(root);
     this.touched.set(key, root);
-    this.podsByKey.delete(key);
+    const list = this.podsByKey.get(key);
+    if (!list) return;
+    if (!change || list.since.push(change) > Math.min(list.pods.length / 10, mostSplices))
+      this.podsByKey.delete(key);
   }
 
   private refold(): void {

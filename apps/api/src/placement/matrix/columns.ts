@@ -9,8 +9,9 @@ interface ColumnFilter {
   readonly firstNode?: number;
 }
 
-export function columnsOf(groups: readonly NodeGroup[], filter: ColumnFilter): Column[] {
+export function columnsOf(groups: readonly NodeGroup[], filter: ColumnFilter): readonly Column[] {
   const { pool, taint, unfold, firstNode = 0 } = filter;
+  if (pool === undefined && taint === undefined && unfold === undefined) return groups;
   return groups
     .filter((group) => pool === undefined || group.pool === pool)
     .filter(

@@ -4,12 +4,13 @@ import { nodeGroupsOf, type ClusterState, type Workload } from '@taintdeck/sched
 import type { Actor } from '../../access/actor';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
 import type { Download } from '../../transport/call';
-import { cellsOf, groupView } from '../group-verdicts';
+import { groupView } from '../group-verdicts';
 import { PodCensus } from '../pod-census';
 import { knowsPods, unknownPartsOf } from '../unknown-parts';
 import { workloadPage } from '../workload-page';
 import { columnsOf } from './columns';
 import { matrixFile } from './matrix-file';
+import { matrixRows } from './matrix-rows';
 import { TroubledWorkloads } from './troubled-workloads';
 
 type MatrixFilter = ParamsOf<typeof exportMatrix>;
@@ -32,15 +33,9 @@ export class Matrix {
     const columns = columnsOf(census.groups, params);
     const workloads = this.matching(cluster, state, census, params);
     const limit = Math.min(params.limit, Math.ceil(mostCells / columns.length));
-    const page = workloadPage(workloads.slice(params.firstRow), { ...params, limit });
+    const page = workloadPage(workloads, { cursor: params.cursor, limit }, params.firstRow);
     return {
-      items: page.items.map((workload) => {
-        const { kind, namespace, name, idle } = workload;
-        const tally = census.tally(workload);
-        const { running, pending, problems } = tally;
-        const cells = cellsOf(state, workload, columns, (column) => tally.runningIn(column));
-        return { kind, namespace, name, idle, running, pending, problems, cells };
-      }),
+      items: matrixRows(state, census, page.items, columns),
       nextCursor: page.nextCursor,
       total: workloads.length,
       groups: columns.map(groupView),
@@ -79,8 +74,9 @@ export class Matrix {
     state: ClusterState,
     census: PodCensus,
     { namespace, kind, search, problems }: MatrixFilter,
-  ): Workload[] {
+  ): readonly Workload[] {
     const part = search?.trim().toLowerCase();
+    if (namespace === undefined && kind === undefined && !part && !problems) return state.workloads;
     const troubled = problems && knowsPods(state) ? this.troubled.in(cluster, state, census) : undefined;
     return state.workloads.filter(
       (workload) =>

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Draft, DraftOf, getNode, listNodeCandidates, ParamsOf, podOnNode } from '@taintdeck/contract';
 import {
+  byName,
   explainPod,
+  findSorted,
   freeCapacity,
   placementOf,
   platformOf,
@@ -20,10 +22,11 @@ import {
 import type { Actor } from '../../access/actor';
 import { ClusterStates } from '../../clusters/cluster-states';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
+import { orMissing } from '../../clusters/unread-clusters';
 import { findNode } from '../find-subject';
 import { isActive } from '../pod-census';
 import { dated, type DatedTaint } from '../taint/dated-taint';
-import { knowsPods, orMissing, unknownPartsOf } from '../unknown-parts';
+import { knowsPods, unknownPartsOf } from '../unknown-parts';
 import { workloadPage } from '../workload-page';
 import { estimateEviction } from './eviction-estimate';
 
@@ -42,8 +45,10 @@ export class NodeViews {
     const state = await this.fleet.state(cluster, at);
     const node = findNode(cluster, state, params.node);
     const { name, labels, unschedulable, createdAt } = node;
-    const recorded = versions?.find(({ uid }) => uid === node.uid);
-    const taints = node.taints.map((taint) => dated(taint, recorded));
+    const recorded = findSorted(versions ?? [], { name }, byName);
+    const taints = node.taints.map((taint) =>
+      dated(taint, recorded?.uid === node.uid ? recorded : undefined),
+    );
     return {
       cluster: cluster.name,
       name,

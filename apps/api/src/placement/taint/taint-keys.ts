@@ -2,17 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { DraftOf, listTaintCarriers, listTaintKeys, ParamsOf } from '@taintdeck/contract';
 import { poolLabelOf, poolOf } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
-import { Fleet, type ClusterFilter, type VisibleCluster } from '../../clusters/fleet';
-import type { NodeVersion } from '../../history/versions';
+import { Fleet } from '../../clusters/fleet';
 import { pageOf } from '../../transport/cursor';
-import { orMissing, type UnreadCluster } from '../unknown-parts';
 import { dated } from './dated-taint';
 import { formsShown, keyUsageOf } from './key-usage';
-
-interface ClusterNodes {
-  readonly cluster: VisibleCluster;
-  readonly nodes: readonly NodeVersion[];
-}
 
 /** Taint keys across the fleet, from the recorded nodes alone. */
 @Injectable()
@@ -20,7 +13,7 @@ export class TaintKeys {
   constructor(private readonly fleet: Fleet) {}
 
   async list(actor: Actor, params: ParamsOf<typeof listTaintKeys>): Promise<DraftOf<typeof listTaintKeys>> {
-    const { read, missing } = await this.nodes(actor, params);
+    const { read, missing } = await this.fleet.nodesOfEach(actor, params);
     const part = params.search?.toLowerCase() ?? '';
     const rows = new Map<
       string,
@@ -44,7 +37,7 @@ export class TaintKeys {
     actor: Actor,
     params: ParamsOf<typeof listTaintCarriers>,
   ): Promise<DraftOf<typeof listTaintCarriers>> {
-    const { read, missing } = await this.nodes(actor, params);
+    const { read, missing } = await this.fleet.nodesOfEach(actor, params);
     const isIt = ({ key }: { key: string }): boolean => key === params.key;
     const carrying = read.filter(({ nodes }) => keyUsageOf(nodes).has(params.key));
     const rows = carrying.flatMap(({ cluster, nodes }) => {
@@ -70,18 +63,5 @@ export class TaintKeys {
       taints: [...forms.values()].slice(0, formsShown),
       missing,
     };
-  }
-
-  private async nodes(
-    actor: Actor,
-    filter: ClusterFilter,
-  ): Promise<{ read: ClusterNodes[]; missing: UnreadCluster[] }> {
-    const read: ClusterNodes[] = [];
-    const missing: UnreadCluster[] = [];
-    for (const cluster of await this.fleet.clusters(actor, filter)) {
-      const nodes = await orMissing(cluster, this.fleet.nodes(cluster, filter.at), missing);
-      if (nodes) read.push({ cluster, nodes });
-    }
-    return { read, missing };
   }
 }

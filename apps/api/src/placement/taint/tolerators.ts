@@ -11,8 +11,9 @@ import {
 import { z } from 'zod';
 import type { Actor } from '../../access/actor';
 import { Fleet } from '../../clusters/fleet';
+import { orMissing, type UnreadCluster } from '../../clusters/unread-clusters';
 import { compareKeys, decodeCursor, encodeCursor } from '../../transport/cursor';
-import { orMissing, unknownPartsOf, type UnreadCluster } from '../unknown-parts';
+import { unknownPartsOf } from '../unknown-parts';
 import { sortKeyOf } from '../workload-page';
 import { formsShown, keyUsageOf } from './key-usage';
 

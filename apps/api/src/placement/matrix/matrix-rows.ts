@@ -1,0 +1,42 @@
+import type { Draft, matrixRow } from '@taintdeck/contract';
+import type { ClusterState, Workload } from '@taintdeck/scheduling';
+import { LRUCache } from 'lru-cache';
+import { reusable } from '../../transport/reply-text';
+import { cellsOf, type Column } from '../group-verdicts';
+import type { PodCensus } from '../pod-census';
+
+type Row = Draft<typeof matrixRow>;
+type KeptRows = LRUCache<Workload, { readonly basis: readonly unknown[]; readonly row: Row }>;
+
+/** About 4 MB for each cluster whose matrix is being looked at. */
+const mostCellsKept = 40_000;
+const keptByColumns = new WeakMap<readonly Column[], KeptRows>();
+
+/** Rows of the unfiltered columns are kept until their workload, its pods or the nodes change. */
+export function matrixRows(
+  state: ClusterState,
+  census: PodCensus,
+  workloads: readonly Workload[],
+  columns: readonly Column[],
+): Row[] {
+  const rowOf = (workload: Workload): Row => {
+    const { kind, namespace, name, idle } = workload;
+    const tally = census.tally(workload);
+    const { running, pending, problems } = tally;
+    const cells = cellsOf(state, workload, columns, (column) => tally.runningIn(column));
+    return { kind, namespace, name, idle, running, pending, problems, cells };
+  };
+  if (columns !== census.groups) return workloads.map(rowOf);
+
+  const kept: KeptRows = keptByColumns.get(columns) ?? new LRUCache({ maxSize: mostCellsKept });
+  keptByColumns.set(columns, kept);
+  return workloads.map((workload) => {
+    const pods = state.podsOf(workload);
+    const basis = [pods.length > 0 && pods, state.settings, state.runtimeClasses, state.unreadable];
+    const last = kept.get(workload);
+    if (last?.basis.every((part, at) => part === basis[at])) return last.row;
+    const row = reusable(rowOf(workload));
+    kept.set(workload, { basis, row }, { size: columns.length + 2 });
+    return row;
+  });
+}
