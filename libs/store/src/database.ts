@@ -7,6 +7,7 @@ import { writeBackup, type BackupSummary } from './backup/write-backup';
 import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
+import { inSqlTransaction, transactionLimitMs, type SqlClient } from './sql-transaction';
 import { StoreError } from './store-error';
 
 export interface DatabaseLocation {
@@ -33,7 +34,7 @@ export class Database {
   ) {
     this.prisma = new PrismaClient({
       adapter: new PrismaPg(pool),
-      transactionOptions: { maxWait: 30_000, timeout: 60_000 },
+      transactionOptions: { maxWait: 30_000, timeout: transactionLimitMs },
       errorFormat: 'minimal',
     });
   }
@@ -69,6 +70,11 @@ export class Database {
   async prepared<Row>(name: string, { text, values }: Prisma.Sql): Promise<Row[]> {
     // The embedded database's one session outlives a connection, and would refuse the name a second time.
     return (await this.pool.query({ name: this.embedded ? undefined : name, text, values })).rows as Row[];
+  }
+
+  /** For frequent writes of long texts, which Prisma would copy and escape twice on their way. */
+  sqlTransaction<Result>(work: (client: SqlClient) => Promise<Result>): Promise<Result> {
+    return inSqlTransaction(this.pool, work);
   }
 
   backUp(save: (file: Readable) => Promise<void>): Promise<BackupSummary> {

@@ -1,10 +1,10 @@
 import { timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Database } from '@taintdeck/store';
+import { Database, Prisma } from '@taintdeck/store';
 import { Config } from '../server/config';
 import type { Exchange } from '../transport/call';
 import { adminTokenActor, anonymous, systemActor, type Actor } from './actor';
-import { actorOfUser } from './people/user-rights';
+import { actorOf, actorOfUser, type UserWithGroups } from './people/user-rights';
 import { hashOf } from './random-secret';
 import { cookieOf, sessionCookie } from './sessions/cookies';
 import { actorOfToken } from './tokens/token-rights';
@@ -44,10 +44,17 @@ export class Authenticator {
 
   private async bySession(secret: string | undefined): Promise<Actor | null> {
     if (secret === undefined) return null;
-    const { prisma } = this.database;
-    const session = { secretHash: hashOf(secret), expiresAt: { gt: new Date() } };
-    const user = await prisma.user.findFirst({ where: { disabled: false, sessions: { some: session } } });
-    return user && actorOfUser(prisma, user);
+    const [user] = await this.database.prepared<UserWithGroups>(
+      'session',
+      Prisma.sql`
+        SELECT u.id, u.name, u.grants, (
+          SELECT COALESCE(json_agg(json_build_object('grants', g.grants) ORDER BY g.name), '[]')
+          FROM user_groups g WHERE g.name = ANY (u.groups)
+        ) AS groups
+        FROM user_sessions s JOIN users u ON u.id = s.user_id
+        WHERE s.secret_hash = ${hashOf(secret)} AND s.expires_at > ${new Date().toISOString()} AND NOT u.disabled`,
+    );
+    return user ? actorOf(user) : null;
   }
 
   private async byToken(secret: string): Promise<Actor | null> {

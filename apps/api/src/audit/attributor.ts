@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database } from '@taintdeck/store';
+import { Database, Prisma } from '@taintdeck/store';
 import { LiveEvents } from '../live/live-events';
 import { Loop } from '../server/loop';
 import { attributeChanges } from './attribute-changes';
@@ -30,10 +30,13 @@ export class Attributor implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async match(): Promise<void> {
     const { prisma } = this.database;
-    const due = await prisma.$queryRaw<{ id: string }[]>`
-      SELECT w.cluster_id AS id FROM audit_webhooks w JOIN cluster_leases l USING (cluster_id)
-      WHERE l.sequence > w.matched_sequence
-        OR EXISTS (SELECT FROM audited_writes WHERE cluster_id = w.cluster_id AND fresh)`;
+    const due = await this.database.prepared<{ id: string }>(
+      'unmatched clusters',
+      Prisma.sql`
+        SELECT w.cluster_id AS id FROM audit_webhooks w JOIN cluster_leases l USING (cluster_id)
+        WHERE l.sequence > w.matched_sequence
+          OR EXISTS (SELECT FROM audited_writes WHERE cluster_id = w.cluster_id AND fresh)`,
+    );
     for (const { id } of due) {
       if (await prisma.$transaction((transaction) => attributeChanges(transaction, id))) this.wake();
     }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Injectable } from '@nestjs/common';
-import { Database } from '@taintdeck/store';
+import { Database, Prisma } from '@taintdeck/store';
 
 /** A replica that stops renewing loses its clusters this much later. All lease times are the database's. */
 export const leaseSeconds = 9;
@@ -29,23 +29,24 @@ export class Leases {
    * Gives the fences that it holds, and how many replicas live.
    */
   async renew(contacts: readonly Contact[]): Promise<{ fences: Map<string, number>; replicas: number }> {
-    const [row] = await this.database.prisma.$queryRaw<
-      { fences: Record<string, number> | null; others: number }[]
-    >`
-      WITH alive AS (
-        INSERT INTO replicas (id, expires_at) VALUES (${this.holder}, now() + make_interval(secs => ${leaseSeconds}))
-        ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
-      ), renewed AS (
-        -- A row that is locked is being written to, which renews it as well.
-        UPDATE cluster_leases l SET expires_at = now() + make_interval(secs => ${leaseSeconds}),
-          observed_at = GREATEST(l.observed_at, contact.at)
-        FROM (SELECT cluster_id, fence FROM cluster_leases WHERE holder = ${this.holder} FOR UPDATE SKIP LOCKED) held
-          LEFT JOIN json_to_recordset(${JSON.stringify(contacts)}::json) AS contact ("clusterId" text, fence int, at timestamptz)
-            ON contact."clusterId" = held.cluster_id AND contact.fence = held.fence
-        WHERE l.cluster_id = held.cluster_id
-      )
-      SELECT (SELECT json_object_agg(cluster_id, fence) FROM cluster_leases WHERE holder = ${this.holder}) AS fences,
-        (SELECT count(*)::int FROM replicas WHERE id <> ${this.holder} AND expires_at > now()) AS others`;
+    const [row] = await this.database.prepared<{ fences: Record<string, number> | null; others: number }>(
+      'renew leases',
+      Prisma.sql`
+        WITH alive AS (
+          INSERT INTO replicas (id, expires_at) VALUES (${this.holder}, now() + make_interval(secs => ${leaseSeconds}))
+          ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
+        ), renewed AS (
+          -- A row that is locked is being written to, which renews it as well.
+          UPDATE cluster_leases l SET expires_at = now() + make_interval(secs => ${leaseSeconds}),
+            observed_at = GREATEST(l.observed_at, contact.at)
+          FROM (SELECT cluster_id, fence FROM cluster_leases WHERE holder = ${this.holder} FOR UPDATE SKIP LOCKED) held
+            LEFT JOIN json_to_recordset(${JSON.stringify(contacts)}::json) AS contact ("clusterId" text, fence int, at timestamptz)
+              ON contact."clusterId" = held.cluster_id AND contact.fence = held.fence
+          WHERE l.cluster_id = held.cluster_id
+        )
+        SELECT (SELECT json_object_agg(cluster_id, fence) FROM cluster_leases WHERE holder = ${this.holder}) AS fences,
+          (SELECT count(*)::int FROM replicas WHERE id <> ${this.holder} AND expires_at > now()) AS others`,
+    );
     return { fences: new Map(Object.entries(row?.fences ?? {})), replicas: (row?.others ?? 0) + 1 };
   }
 

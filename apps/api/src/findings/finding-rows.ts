@@ -12,8 +12,12 @@ export interface FindingRow {
 
 export const isMuted = Prisma.sql`COALESCE(muted_until > now(), false)`;
 
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+export function digestOfText(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+function digestOf(value: unknown): string {
+  return digestOfText(JSON.stringify(value));
 }
 
 export function rowOf(clusterId: string, finding: Finding): FindingRow {

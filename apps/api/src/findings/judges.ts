@@ -2,16 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { coversCluster, reason, type Reason } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ClusterDirectory, type ClusterEntry } from '../clusters/cluster-directory';
 import { ClusterStates } from '../clusters/cluster-states';
 import { Collectors } from '../collector/collectors';
 import { LiveEvents } from '../live/live-events';
-import { ruleOf } from '../rules/rule-rows';
+import { ruleOf, rulesQuery, type RuleRow } from '../rules/rule-rows';
 import { readEnvironment } from '../server/config';
 import { Loop } from '../server/loop';
 import { ClusterJudge, type Assignment, type JudgeContext } from './cluster-judge';
-import { digestOf } from './finding-rows';
+import { digestOfText } from './finding-rows';
 
 const environment = z.object({
   TAINTDECK_STUCK_TAINT_MINUTES: z.coerce.number().positive().max(525_600).default(15),
@@ -26,6 +27,8 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly judges = new Map<string, ClusterJudge>();
   private readonly loop = new Loop('Looking for findings', 1000, () => this.round());
   private readonly context: JudgeContext;
+  /** Most clusters share a basis, and every round and reader asks for each one's. */
+  private readonly digests = new LRUCache<string, string>({ max: 1000, memoMethod: digestOfText });
   private activeIds = '';
 
   constructor(
@@ -107,9 +110,8 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async assignments(clusters: readonly ClusterEntry[]): Promise<Assignment[]> {
-    const { prisma } = this.database;
     // With its time, because a rule that was deleted and added again has lost its findings.
-    const rules = (await prisma.poolRule.findMany({ orderBy: { name: 'asc' } })).map((row) => ({
+    const rules = (await this.database.prepared<RuleRow>('pool rules', rulesQuery)).map((row) => ({
       ...ruleOf(row),
       updatedAt: row.updatedAt,
     }));
@@ -125,7 +127,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       const poolRules = rules.filter((rule) => coversCluster(rule, cluster));
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
       const source = cluster.status === 'snapshot' ? cluster.observedAt : [fence, cluster.status];
-      const basis = digestOf([source, cluster.settings, poolRules]);
+      const basis = this.digests.memo(JSON.stringify([source, cluster.settings, poolRules]));
       return { cluster, fence, poolRules, basis, storedBasis };
     });
   }

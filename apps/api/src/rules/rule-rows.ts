@@ -1,8 +1,15 @@
 import type { PoolRule } from '@taintdeck/scheduling';
-import type { rows, Transaction } from '@taintdeck/store';
+import { Prisma, type rows, type Transaction } from '@taintdeck/store';
+
+export type RuleRow = Omit<rows.PoolRule, 'updatedBy'>;
+
+export const rulesQuery = Prisma.sql`
+  SELECT name, description, COALESCE(clusters, '{}') AS clusters, cluster_selector AS "clusterSelector", selector,
+    carry, never, updated_at AS "updatedAt"
+  FROM pool_rules ORDER BY name`;
 
 /** What is not set is left out, as in a rules file. */
-export function ruleOf(row: rows.PoolRule): PoolRule {
+export function ruleOf(row: RuleRow): PoolRule {
   const { name, description, clusters, clusterSelector, selector, carry, never } = row;
   return {
     name,
@@ -16,7 +23,7 @@ export function ruleOf(row: rows.PoolRule): PoolRule {
 }
 
 export async function readRules(client: Transaction): Promise<PoolRule[]> {
-  return (await client.poolRule.findMany({ orderBy: { name: 'asc' } })).map(ruleOf);
+  return (await client.$queryRaw<RuleRow[]>(rulesQuery)).map(ruleOf);
 }
 
 export async function writeRule(client: Transaction, rule: PoolRule, updatedBy: string): Promise<void> {

@@ -46,7 +46,8 @@ export class Loop {
 
   private pause(): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, this.woken ? 0 : this.intervalMs);
+      // Loops that kept in step would make one long stall of their many short rounds.
+      const timer = setTimeout(resolve, this.woken ? 0 : this.intervalMs * (1 - Math.random() / 10));
       this.endPause = () => {
         clearTimeout(timer);
         resolve();

@@ -4,6 +4,10 @@ import { storedGrants } from '../grants/check-grants';
 
 export type UserRow = Prisma.UserModel;
 
+export interface UserWithGroups extends Pick<UserRow, 'id' | 'name' | 'grants'> {
+  readonly groups: readonly Pick<UserRow, 'grants'>[];
+}
+
 /** Names that differ only in case or in Unicode form are one name. */
 export function localNameOf(name: string): string {
   return name.normalize('NFKC').toLowerCase();
@@ -14,13 +18,16 @@ export async function actorOfUser(client: Transaction, user: UserRow): Promise<A
     user.groups.length === 0
       ? []
       : await client.userGroup.findMany({ where: { name: { in: user.groups } }, orderBy: { name: 'asc' } });
-  const { id, name } = user;
+  return actorOf({ ...user, groups });
+}
+
+export function actorOf({ id, name, grants, groups }: UserWithGroups): Actor {
   return {
     type: 'user',
     id,
     name,
     principalId: id,
-    grants: [user, ...groups].flatMap(storedGrants),
+    grants: [{ grants }, ...groups].flatMap(storedGrants),
     ceilings: [],
   };
 }

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { reason } from '@taintdeck/scheduling';
-import { Database, type rows } from '@taintdeck/store';
+import { Database, Prisma, type rows } from '@taintdeck/store';
 import { ClusterDirectory, type ClusterEntry } from '../../clusters/cluster-directory';
 import { faultFor } from '../../clusters/connection-details';
 import { NotificationSettings } from '../notification-settings';
 import { newsworthyTypes, noticesOfChange } from './change-notices';
 import { batchSize, NoticeBoard } from './notice-board';
 
-type Cursor = rows.NotificationCursor;
+type Cursor = Omit<rows.NotificationCursor, 'sequence'> & { readonly sequence: number };
 
 /**
  * Follows each cluster's changes and status. A cursor moves only from the value that was read,
@@ -27,11 +27,16 @@ export class ClusterNews {
   /** True when more is left to read. */
   async gather(): Promise<boolean> {
     const { prisma } = this.database;
-    const cursors = new Map((await prisma.notificationCursor.findMany()).map((row) => [row.clusterId, row]));
+    const stored = await this.database.prepared<Cursor>(
+      'notification cursors',
+      Prisma.sql`
+        SELECT cluster_id AS "clusterId", sequence::float8, unreachable_since AS "unreachableSince",
+          outage_announced AS "outageAnnounced"
+        FROM notification_cursors`,
+    );
+    const cursors = new Map(stored.map((row) => [row.clusterId, row]));
     // With removed clusters, whose last changes may be unread.
     const clusters = (await this.directory.everSeen()).filter(({ source }) => source !== 'sample');
-    // Asked after the sequences were read, so that a channel made meanwhile misses nothing.
-    const heard = (await prisma.notificationChannel.count({ where: { enabled: true } })) > 0;
     let behind = false;
     for (const cluster of clusters) {
       const cursor = cursors.get(cluster.id);
@@ -40,16 +45,18 @@ export class ClusterNews {
         behind = true;
         continue;
       }
-      if (await this.readChanges(cluster, cursor, heard)) behind = true;
+      if (await this.readChanges(cluster, cursor)) behind = true;
       if (cluster.removedAt === null) await this.watchStatus(cluster, cursor);
     }
     return behind;
   }
 
-  private async readChanges(cluster: ClusterEntry, cursor: Cursor, heard: boolean): Promise<boolean> {
+  private async readChanges(cluster: ClusterEntry, cursor: Cursor): Promise<boolean> {
     const { clusterId, sequence: from } = cursor;
     if (from >= cluster.sequence) return false;
-    const to = heard ? Math.min(cluster.sequence, Number(from) + batchSize) : cluster.sequence;
+    // Asked after the sequence was read, so that a channel made meanwhile misses nothing.
+    const heard = (await this.database.prisma.notificationChannel.count({ where: { enabled: true } })) > 0;
+    const to = heard ? Math.min(cluster.sequence, from + batchSize) : cluster.sequence;
     await this.database.prisma.$transaction(async (transaction) => {
       const moved = await transaction.notificationCursor.updateMany({
         where: { clusterId, sequence: from },

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { NotificationGroup } from '@taintdeck/contract';
-import { Database, type Transaction } from '@taintdeck/store';
+import { Database, Prisma, type Transaction } from '@taintdeck/store';
 import { LiveEvents } from '../../live/live-events';
 import { Loop } from '../../server/loop';
 import { NotificationSettings } from '../notification-settings';
@@ -81,15 +81,18 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
   private async closeBatches(types: readonly NoticeType[]): Promise<void> {
     const { prisma } = this.database;
     const { quietSeconds } = this.settings;
-    const due = await prisma.$queryRaw<(Batch & { last: bigint })[]>`
-      SELECT channel_id AS "channelId", type, max(id) AS last FROM gathered_notices WHERE type = ANY(${types})
-      GROUP BY channel_id, type
-      HAVING max(gathered_at) < now() - make_interval(secs => ${quietSeconds})
-        OR min(gathered_at) < now() - make_interval(secs => ${Math.max(longestWaitSeconds, quietSeconds)})
-      ORDER BY min(id)`;
+    const due = await this.database.prepared<Batch & { last: string }>(
+      'due batches',
+      Prisma.sql`
+        SELECT channel_id AS "channelId", type, max(id) AS last FROM gathered_notices WHERE type = ANY(${types})
+        GROUP BY channel_id, type
+        HAVING max(gathered_at) < now() - make_interval(secs => ${quietSeconds})
+          OR min(gathered_at) < now() - make_interval(secs => ${Math.max(longestWaitSeconds, quietSeconds)})
+        ORDER BY min(id)`,
+    );
     if (due.length === 0) return;
     for (const batch of due)
-      await prisma.$transaction((transaction) => close(transaction, batch, batch.last));
+      await prisma.$transaction((transaction) => close(transaction, batch, BigInt(batch.last)));
     this.sender.wake();
     await this.events.raise('notifications');
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { NotificationMessage } from '@taintdeck/contract';
-import { Database, type Prisma, type rows } from '@taintdeck/store';
+import { Database, Prisma, type rows } from '@taintdeck/store';
 import { LiveEvents } from '../../live/live-events';
 import { log } from '../../server/log';
 import { Loop } from '../../server/loop';
@@ -47,6 +47,8 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async startDue(): Promise<void> {
+    const pending = Prisma.sql`SELECT FROM notification_deliveries WHERE status = 'pending' LIMIT 1`;
+    if ((await this.database.prepared('pending delivery', pending)).length === 0) return;
     const now = new Date();
     // Every condition that a rival's claim changes is on this row, so Postgres checks it again under the lock.
     const claimed = await this.database.prisma.notificationChannel.updateManyAndReturn({

@@ -11,6 +11,7 @@ import { Config } from '../../server/config';
 import { Loop } from '../../server/loop';
 import { DomainError } from '../../transport/domain-error';
 import { faultOf } from '../observations';
+import type { Plan } from '../plan-model';
 import { lockPlan, partOfRow, readPlan, readSteps, updatePart } from '../plan-rows';
 import { PlanStore } from '../plan-store';
 import { PartRun, type RunContext } from './part-run';
@@ -61,21 +62,19 @@ export class Executor implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async dispatch(): Promise<void> {
-    const due = [
-      { nextWaveAt: null },
-      { nextWaveAt: { lte: new Date() } },
-      { outcome: { not: Prisma.DbNull } },
-    ];
-    const parts = await this.database.prisma.planPart.findMany({
-      where: { active: true, plan: { OR: due } },
-      select: { planId: true, clusterId: true, plan: { select: { outcome: true, origin: true } } },
-    });
-    for (const { plan, ...where } of parts) {
+    const parts = await this.database.prepared<Where & Pick<Plan, 'outcome' | 'origin'>>(
+      'due parts',
+      Prisma.sql`
+        SELECT plan_id AS "planId", cluster_id AS "clusterId", outcome, origin
+        FROM plan_parts JOIN plans ON plans.id = plan_id
+        WHERE active AND (next_wave_at IS NULL OR next_wave_at <= ${new Date().toISOString()} OR outcome IS NOT NULL)`,
+    );
+    for (const { outcome, origin, ...where } of parts) {
       const key = `${where.planId} ${where.clusterId}`;
       const collector = this.collectors.of(where.clusterId);
       // Nobody is at hand to retry an expiry, so it waits for its cluster to come back.
-      const waits = plan.origin === 'expiry' && plan.outcome === null;
-      if (plan.outcome !== null) this.halts.get(key)?.abort();
+      const waits = origin === 'expiry' && outcome === null;
+      if (outcome !== null) this.halts.get(key)?.abort();
       if (!collector) this.tasks.start(key, () => this.failIfAbandoned(where, waits));
       else if (!waits || collector.isLive) this.tasks.start(key, () => this.runPart(key, where, collector));
     }

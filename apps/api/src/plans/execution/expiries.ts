@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { reason } from '@taintdeck/scheduling';
-import { Database, type Transaction } from '@taintdeck/store';
+import { Database, Prisma, type Transaction } from '@taintdeck/store';
 import { systemActor } from '../../access/actor';
 import { Config } from '../../server/config';
 import { Loop } from '../../server/loop';
@@ -41,10 +41,11 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async startDue(): Promise<void> {
-    const due = await this.database.prisma.plan.findMany({
-      where: { expiryStatus: 'scheduled', expiresAt: { lte: new Date() } },
-      select: { id: true, status: true },
-    });
+    const due = await this.database.prepared<{ id: string; status: string }>(
+      'due expiries',
+      Prisma.sql`
+        SELECT id, status FROM plans WHERE expiry_status = 'scheduled' AND expires_at <= ${new Date().toISOString()}`,
+    );
     for (const { id, status } of due) {
       this.tasks.start(id, () => (status === 'applying' ? this.stop(id) : this.reverse(id)));
     }
