@@ -8,6 +8,7 @@ import type {
 } from '@taintdeck/scheduling';
 import type { Connection } from './connection/connection';
 import { isMissing, Refusal } from './connection/failures';
+import type { SocketPool } from './connection/socket-pool';
 import { Transport } from './connection/transport';
 import { Interner, slim } from './records';
 import { templatePath } from './records/controllers';
@@ -45,8 +46,9 @@ export class KubeWriter {
   private readonly transport: Transport;
   private readonly interner = new Interner(256);
 
-  constructor(connection: Connection) {
-    this.transport = new Transport(connection);
+  /** @param borrowed For dry runs. A real write takes a new connection, which cannot have died unnoticed. */
+  constructor(connection: Connection, borrowed?: SocketPool) {
+    this.transport = new Transport(connection, borrowed);
   }
 
   patchNode(

@@ -13,33 +13,41 @@ const storeLimitMs = 15_000;
 const leaseMarginMs = 1000;
 const echoLimitMs = 120_000;
 
+export interface Sending<Written> {
+  /** Waits until the API server may be given one more request. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Null when it is not sent after all. */
+  send(): Promise<WriteResult<Written> | null>;
+}
+
 /** Makes a write of ours and its echo from the watch one change record, with its author. */
 export class AttributedWrites {
   constructor(
     private readonly journal: Journal,
     private readonly recorder: Recorder,
+    /** Why nothing may be written now. */
+    private readonly obstacle: () => DomainError | null,
   ) {}
 
+  /** The intent is stored while the write waits for its turn, so that the database holds up no request. */
   async write<Written extends ClusterRecord>(
     intent: WriteIntent,
-    send: () => Promise<WriteResult<Written>>,
-  ): Promise<WriteResult<Written>> {
+    sending: Sending<Written>,
+  ): Promise<WriteResult<Written> | null> {
     const write: PendingWrite = { id: randomUUID(), intent, reply: null, since: Date.now() };
-    await this.storeIntent(write);
-    const release = this.recorder.hold(intent.subject);
-    try {
-      const result = await send();
-      if (result.outcome === 'written') this.confirm(write, result.record);
-      else this.settle(write);
-      return result;
-    } catch (error) {
-      const refused = error instanceof KubeError && error.status !== null && error.status < 500;
-      if (refused) this.settle(write);
-      else this.recorder.ledger.pending.add(write);
-      throw error;
-    } finally {
-      release();
-    }
+    const known = this.obstacle();
+    if (known) throw known;
+    await this.storeIntent(write, performance.now());
+    return sending.inTurn(async () => {
+      const turnCame = performance.now();
+      // An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer.
+      while (this.journal.closed || performance.now() > this.journal.heldUntil - leaseMarginMs)
+        await this.storeIntent(write, turnCame);
+      const arisen = this.obstacle();
+      if (!arisen) return this.send({ ...write, since: Date.now() }, sending);
+      this.settle(write);
+      throw arisen;
+    });
   }
 
   /** False if some write that has been answered so far is still not back after this long. */
@@ -62,22 +70,40 @@ export class AttributedWrites {
     for (const write of overdue) this.settle(write);
   }
 
-  /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
-  private async storeIntent(write: PendingWrite): Promise<void> {
-    const giveUp = new AbortController();
-    const tooSlow = sleep(storeLimitMs, undefined, { signal: giveUp.signal }).then(() => {
-      throw new DomainError('unavailable', 'database_unavailable');
-    });
+  private async storeIntent(write: PendingWrite, waitingSince: number): Promise<void> {
+    this.journal.append({ intent: { id: write.id, intent: write.intent } });
+    let timer: NodeJS.Timeout | undefined;
     try {
-      do {
-        this.journal.append({ intent: { id: write.id, intent: write.intent } });
-        await Promise.race([this.journal.flushed(), tooSlow]);
-      } while (performance.now() > this.journal.heldUntil - leaseMarginMs);
+      await new Promise<void>((resolve, reject) => {
+        const leftMs = Math.max(0, waitingSince + storeLimitMs - performance.now());
+        timer = setTimeout(() => reject(new DomainError('unavailable', 'database_unavailable')), leftMs);
+        this.journal.flushed().then(resolve, reject);
+      });
     } catch (error) {
       this.settle(write);
       throw error;
     } finally {
-      giveUp.abort();
+      clearTimeout(timer);
+    }
+  }
+
+  private async send<Written extends ClusterRecord>(
+    write: PendingWrite,
+    sending: Sending<Written>,
+  ): Promise<WriteResult<Written> | null> {
+    const release = this.recorder.hold(write.intent.subject);
+    try {
+      const result = await sending.send();
+      if (result?.outcome === 'written') this.confirm(write, result.record);
+      else this.settle(write);
+      return result;
+    } catch (error) {
+      const refused = error instanceof KubeError && error.status !== null && error.status < 500;
+      if (refused) this.settle(write);
+      else this.recorder.ledger.pending.add(write);
+      throw error;
+    } finally {
+      release();
     }
   }
 

@@ -6,17 +6,18 @@ import {
   KubeError,
   KubeReader,
   type Connection,
+  type SocketPool,
   type WriteResult,
 } from '@taintdeck/kube';
 import type { ClusterRecord, ClusterSettings, ClusterState, Reason, RecordKind } from '@taintdeck/scheduling';
-import type { Database, Transaction } from '@taintdeck/store';
+import type { Database, SqlClient } from '@taintdeck/store';
 import type { ClusterEntry, ClusterHealth } from '../clusters/cluster-directory';
 import { lockChain } from '../history/append-changes';
 import type { LiveEvents } from '../live/live-events';
 import { log } from '../server/log';
 import { Loop } from '../server/loop';
 import { DomainError } from '../transport/domain-error';
-import { AttributedWrites } from './attributed-writes';
+import { AttributedWrites, type Sending } from './attributed-writes';
 import { checkFingerprint } from './fingerprint';
 import { Journal, leaseLost, type JournalEntry } from './journal';
 import type { Contact, Lease } from './leases';
@@ -85,6 +86,13 @@ export class Collector {
     return this.parts !== null && !this.hasEnded;
   }
 
+  /** Its open connections, while they work and lead where the cluster's entry says. */
+  socketsTo({ connectionVersion }: ClusterEntry): SocketPool | undefined {
+    return this.isLive && connectionVersion === this.cluster.connectionVersion
+      ? this.watcher?.sockets
+      : undefined;
+  }
+
   /** Pass settings that were just read, which may be newer than those this collector was last given. */
   state(settings?: ClusterSettings): ClusterState {
     if (settings) this.mirror.store.setSettings(settings);
@@ -119,20 +127,19 @@ export class Collector {
   }
 
   /** Fences a transaction: it fails if the lease has moved on, and keeps it from moving until the end. */
-  async assertLease(transaction: Transaction): Promise<void> {
+  async assertLease(transaction: SqlClient): Promise<void> {
     if ((await lockChain(transaction, this.lease.clusterId)).fence !== this.lease.fence)
       throw leaseLost(this.lease);
   }
 
-  /** Stores the intent, calls `send`, and sees to it that the change is recorded once, under its author. */
+  /** Stores the intent, sends the write in its turn, and sees to it that the change is recorded once, under its author. */
   async write<Written extends ClusterRecord>(
     intent: WriteIntent,
-    send: () => Promise<WriteResult<Written>>,
-  ): Promise<WriteResult<Written>> {
+    sending: Sending<Written>,
+  ): Promise<WriteResult<Written> | null> {
     await this.started;
-    if (this.replaced) throw new DomainError('conflict', 'cluster_replaced', { name: this.cluster.name });
-    if (!this.parts || this.stopping) throw leaseLost(this.lease);
-    return this.parts.writes.write(intent, send);
+    if (!this.parts) throw leaseLost(this.lease);
+    return this.parts.writes.write(intent, sending);
   }
 
   /** Resolves when every write so far has come back through the watch and is in history. */
@@ -155,6 +162,11 @@ export class Collector {
     await lastWords;
   }
 
+  private obstacleToWriting(): DomainError | null {
+    if (this.replaced) return new DomainError('conflict', 'cluster_replaced', { name: this.cluster.name });
+    return this.stopping ? leaseLost(this.lease) : null;
+  }
+
   private async start(): Promise<void> {
     const { cluster, mirror, journal, context } = this;
     const { prisma } = context.database;
@@ -167,7 +179,10 @@ export class Collector {
       (node) => mirror.poolOf(node),
     );
     const observer = new Observer(cluster, mirror, recorder, journal, () => this.loop.wake());
-    this.parts = { observer, writes: new AttributedWrites(journal, recorder) };
+    this.parts = {
+      observer,
+      writes: new AttributedWrites(journal, recorder, () => this.obstacleToWriting()),
+    };
     try {
       this.watch(await context.connect(cluster), observer);
     } catch (error) {

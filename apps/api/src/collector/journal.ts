@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { isUniqueViolation, storableJson, type Database, type Transaction } from '@taintdeck/store';
+import { isUniqueViolation, storableJson, type Database, type SqlClient } from '@taintdeck/store';
 import type { ClusterHealth } from '../clusters/cluster-directory';
 import { appendChanges, lockChain } from '../history/append-changes';
 import type { ChangeDraft } from '../history/change-record';
@@ -38,6 +38,8 @@ interface Waiter {
 
 const batchSize = 400;
 const retryMs = 500;
+/** In a burst of small entries, fewer and fuller transactions leave more time for whatever causes it. */
+const gatherMs = 25;
 
 /**
  * Writes one cluster's entries in order, in short transactions that the lease's fence guards.
@@ -90,6 +92,11 @@ export class Journal {
     for (const { reject } of this.waiters.splice(0)) reject(this.failure);
   }
 
+  private get isTrickling(): boolean {
+    const { queue } = this;
+    return queue.length > 0 && queue.length < batchSize && !queue.some(({ shards }) => shards);
+  }
+
   private async drain(): Promise<void> {
     this.draining = true;
     await nextTurn();
@@ -101,6 +108,7 @@ export class Journal {
       for (const { position, resolve } of this.waiters) if (position <= this.written) resolve();
       this.waiters = this.waiters.filter(({ position }) => position > this.written);
       this.options.onCommit(batch);
+      if (this.isTrickling) await sleep(gatherMs);
     }
     this.draining = false;
   }
@@ -111,7 +119,7 @@ export class Journal {
     for (let attempt = 0; !this.failure; attempt++) {
       const started = performance.now();
       try {
-        await this.database.prisma.$transaction((transaction) =>
+        await this.database.sqlTransaction((transaction) =>
           this.write(transaction, batchId, entries, changes),
         );
         this.heldUntil = started + leaseSeconds * 1000;
@@ -130,7 +138,7 @@ export class Journal {
   }
 
   private async write(
-    transaction: Transaction,
+    transaction: SqlClient,
     batchId: string,
     entries: readonly JournalEntry[],
     changes: readonly ChangeDraft[],
@@ -174,7 +182,7 @@ export function leaseLost({ clusterName }: Lease): DomainError {
 }
 
 async function writeIntents(
-  transaction: Transaction,
+  transaction: SqlClient,
   clusterId: string,
   entries: readonly JournalEntry[],
 ): Promise<void> {

@@ -92,13 +92,16 @@ export class Mirror {
     };
   }
 
-  /** Writes the rows that are out of date now, one batch at a time, so that change records can go between. */
+  /**
+   * Writes the rows that are out of date now, one batch at a time, so that change records can go between.
+   * The last batch is only appended: what the caller appends next shares its transaction.
+   */
   async writeBehind(journal: Journal, progress?: Progress): Promise<void> {
     for (let left = this.shards.dirtyCount; left > 0 && this.shards.dirtyCount > 0;) {
       const shards = this.shards.takeDirty(recordsPerWrite);
       left -= shards.length;
       journal.append({ shards, progress });
-      await journal.flushed();
+      if (left > 0) await journal.flushed();
     }
   }
 

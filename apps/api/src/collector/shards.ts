@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
-import type { Transaction } from '@taintdeck/store';
+import type { SqlClient, Transaction } from '@taintdeck/store';
 import { shardRecords, shardText } from './shard-text';
 
 export interface ShardWrite {
@@ -85,7 +85,7 @@ export class ShardIndex {
 
 /** Stamps the rows with the cluster's revision, which the same transaction has already raised. */
 export async function writeShards(
-  transaction: Transaction,
+  transaction: SqlClient,
   clusterId: string,
   writes: readonly ShardWrite[],
 ): Promise<void> {

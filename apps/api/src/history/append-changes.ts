@@ -1,4 +1,4 @@
-import { storableJson, type Transaction } from '@taintdeck/store';
+import { storableJson, type SqlClient } from '@taintdeck/store';
 import { hashOf, type ChangeDraft } from './change-record';
 
 export interface ChainHead {
@@ -9,7 +9,7 @@ export interface ChainHead {
 }
 
 /** Locks the cluster's lease row until the transaction ends, so that sequences commit in order. */
-export async function lockChain(transaction: Transaction, clusterId: string): Promise<ChainHead> {
+export async function lockChain(transaction: SqlClient, clusterId: string): Promise<ChainHead> {
   const [head] = await transaction.$queryRaw<ChainHead[]>`
     SELECT fence, sequence::float8, head_hash AS hash, last_batch AS "lastBatch"
     FROM cluster_leases WHERE cluster_id = ${clusterId} FOR UPDATE`;
@@ -19,7 +19,7 @@ export async function lockChain(transaction: Transaction, clusterId: string): Pr
 
 /** `head` is what `lockChain` gave in this transaction; append once for each lock. */
 export async function appendChanges(
-  transaction: Transaction,
+  transaction: SqlClient,
   clusterId: string,
   head: ChainHead,
   drafts: readonly ChangeDraft[],

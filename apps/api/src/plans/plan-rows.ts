@@ -1,4 +1,4 @@
-import { Prisma, storableJson, type rows, type Transaction } from '@taintdeck/store';
+import { Prisma, storableJson, type rows, type SqlClient, type Transaction } from '@taintdeck/store';
 import type { Part, PartPreview, Plan, PreviewedPart, Step, WholePlan } from './plan-model';
 
 const jsonColumns = new Set([
@@ -18,6 +18,14 @@ function columnsOf(fields: object): never {
     return [name, value === null ? Prisma.DbNull : (JSON.parse(storableJson(value)) as unknown)];
   });
   return Object.fromEntries(entries) as never;
+}
+
+/** A row with its columns' names, as `jsonb_populate_record` takes it. */
+function rowJson(fields: object): string {
+  const columnOf = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return storableJson(
+    Object.fromEntries(Object.entries(fields).map(([name, value]) => [columnOf(name), value])),
+  );
 }
 
 export async function readPlan(client: Transaction, id: string): Promise<Plan | null> {
@@ -66,11 +74,14 @@ export async function readWholePlan(client: Transaction, id: string): Promise<Wh
   return { plan, parts, steps };
 }
 
-export async function insertPlan(transaction: Transaction, { plan, parts, steps }: WholePlan): Promise<void> {
-  await transaction.plan.createMany({ data: columnsOf(plan) });
-  await transaction.planPart.createMany({
-    data: parts.map((part) => columnsOf({ ...part, planId: plan.id })),
-  });
+export async function insertPlan(transaction: SqlClient, { plan, parts, steps }: WholePlan): Promise<void> {
+  await transaction.$executeRaw`
+    INSERT INTO plans SELECT * FROM jsonb_populate_record(NULL::plans, ${rowJson(plan)}::jsonb)`;
+  for (const { preview, ...part } of parts) {
+    await transaction.$executeRaw`
+      INSERT INTO plan_parts SELECT * FROM jsonb_populate_record(NULL::plan_parts,
+        ${rowJson({ ...part, planId: plan.id })}::jsonb || jsonb_build_object('preview', ${storableJson(preview)}::text))`;
+  }
   for (let start = 0; start < steps.length; start += stepsPerStatement) {
     const batch = steps.slice(start, start + stepsPerStatement).map((step) => ({ ...step, ...step.subject }));
     await transaction.$executeRaw`
@@ -95,7 +106,7 @@ export async function updatePart(
 }
 
 export async function updateSteps(
-  transaction: Transaction,
+  transaction: SqlClient,
   planId: string,
   steps: readonly Step[],
 ): Promise<void> {

@@ -138,7 +138,7 @@ export class Planner {
       ...contents,
       plan: newPlan(contents, { ...fields, author: personOf(actor), approvalReasons }),
     };
-    await prisma.$transaction((transaction) => insertPlan(transaction, whole));
+    await this.database.sqlTransaction((transaction) => insertPlan(transaction, whole));
     await this.store.announce(whole.plan.id, whole.parts);
     return this.views.of(actor, whole);
   }

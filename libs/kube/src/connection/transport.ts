@@ -7,9 +7,10 @@ import { KubeError } from '../kube-error';
 import { isProtobuf, protobufStatus } from '../protobuf/envelope';
 import { fields, type Fields } from '../records/fields';
 import { bareHost } from './address-guard';
-import { createAgent, tlsOptions } from './agent';
+import { tlsOptions } from './agent';
 import type { Connection, Credentials } from './connection';
 import { connectionFailure, Refusal } from './failures';
+import { SocketPool } from './socket-pool';
 
 export interface Call {
   readonly method?: 'GET' | 'POST' | 'PATCH';
@@ -37,11 +38,18 @@ const largestBody = 256 * 2 ** 20;
 
 /** Requests to one API server over kept-alive connections. It follows no redirect and throws only KubeError. */
 export class Transport {
-  private agent: Agent | null = null;
+  readonly sockets: SocketPool;
+  private readonly requests = new Set<ClientRequest>();
   private closed = false;
   private secrets: readonly string[] = [];
 
-  constructor(private readonly connection: Connection) {}
+  /** @param borrowed Another transport's connections to the same server, which closing this one leaves open. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly borrowed?: SocketPool,
+  ) {
+    this.sockets = borrowed ?? new SocketPool();
+  }
 
   async json(call: Call): Promise<Fields> {
     return this.parse((await this.bytes(call)).toString());
@@ -89,7 +97,8 @@ export class Transport {
 
   close(): void {
     this.closed = true;
-    this.agent?.destroy();
+    if (this.borrowed) for (const request of this.requests) request.destroy();
+    else this.sockets.close();
   }
 
   private async send(call: Call, credentials: Credentials): Promise<Reply> {
@@ -102,42 +111,41 @@ export class Transport {
       setTimeout(() => {
         silence = new KubeError('kube_timeout', { server, seconds });
         request?.destroy(silence);
-        this.dropIdleConnections();
+        this.sockets.dropIdle();
         giveUp?.(silence);
       }, seconds * 1000);
 
     let timer: NodeJS.Timeout | undefined;
     try {
       const url = new URL(server);
-      if (!this.agent) {
-        const agent = await createAgent(url, credentials.proxyUrl, trusted);
-        this.agent ??= agent;
-      }
-      if (this.closed || call.signal?.aborted) throw new KubeError('kube_stopped');
+      const agent = await this.sockets.agentFor(url, credentials.proxyUrl, trusted);
+      if (!agent || this.closed || call.signal?.aborted) throw new KubeError('kube_stopped');
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         timer = awaitServer(reject);
-        request = this.start(url, call, credentials).on('response', resolve).on('error', reject);
+        request = this.start(url, agent, call, credentials).on('response', resolve).on('error', reject);
         request.end(call.body?.text);
       });
       return { response, chunks: readBody(response, awaitServer, failure) };
     } catch (error) {
-      // The server may close an idle connection just as it is reused. Only a read is safe to repeat.
-      const repeatable = request?.reusedSocket && !silence && !call.body && !call.signal?.aborted;
+      // The server may close an idle connection just as it is reused. Only what changes nothing is safe to repeat.
+      const harmless = !call.body || call.query?.dryRun !== undefined;
+      const repeatable =
+        request?.reusedSocket && harmless && !silence && !this.closed && !call.signal?.aborted;
       if (!repeatable) throw failure(error);
     } finally {
       clearTimeout(timer);
     }
-    this.dropIdleConnections();
+    this.sockets.dropIdle();
     return this.send(call, credentials);
   }
 
-  private start(url: URL, call: Call, credentials: Credentials): ClientRequest {
+  private start(url: URL, agent: Agent, call: Call, credentials: Credentials): ClientRequest {
     const secure = url.protocol === 'https:';
     const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
     const query = call.query ? `?${new URLSearchParams(call.query).toString()}` : '';
-    return (secure ? secureRequest : plainRequest)({
+    const request = (secure ? secureRequest : plainRequest)({
       ...tlsOptions(url, credentials),
-      agent: this.agent ?? undefined,
+      agent,
       host: bareHost(url.hostname),
       port: url.port,
       method: call.method ?? 'GET',
@@ -153,11 +161,8 @@ export class Transport {
         'user-agent': 'taintdeck',
       },
     });
-  }
-
-  /** Whatever silenced one connection has probably silenced the idle ones too. */
-  private dropIdleConnections(): void {
-    for (const socket of Object.values(this.agent?.freeSockets ?? {}).flat()) socket?.destroy();
+    this.requests.add(request);
+    return request.once('close', () => this.requests.delete(request));
   }
 
   private async readAll(chunks: AsyncGenerator<Buffer>, onStart?: (start: Buffer) => void): Promise<Buffer> {

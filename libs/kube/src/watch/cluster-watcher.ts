@@ -1,5 +1,6 @@
 import { recordKinds, sameValue } from '@taintdeck/scheduling';
 import type { Connection } from '../connection/connection';
+import type { SocketPool } from '../connection/socket-pool';
 import { Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
 import { defaultPageSize } from '../listing/list';
@@ -42,6 +43,11 @@ export class ClusterWatcher {
     });
     const context = { transport: this.transport, link: this.link, listener, settings, changed };
     this.kinds = settings.kinds.map((kind) => new KindAuditor(kind, context));
+  }
+
+  /** One of them is usually open and idle, between two probes. */
+  get sockets(): SocketPool {
+    return this.transport.sockets;
   }
 
   start(): void {

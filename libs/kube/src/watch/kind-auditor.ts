@@ -1,6 +1,6 @@
 import type { RecordKind } from '@taintdeck/scheduling';
 import { KindStream, type StreamContext } from './kind-stream';
-import { asKubeError, pause } from './waiting';
+import { asKubeError, pause, unlessAborted } from './waiting';
 
 /** An event reaches a healthy watch within milliseconds. */
 const graceSeconds = 0.1;
@@ -59,7 +59,10 @@ export class KindAuditor {
     try {
       const listing = await stream.list(signal);
       if (comparison.differs(listing)) {
-        await pause(graceSeconds, signal);
+        await Promise.all([
+          pause(graceSeconds, signal),
+          unlessAborted(this.context.link.readyAsSameCluster(), signal),
+        ]);
         if (comparison.differs(listing)) await stream.reach(listing.version, signal);
       }
       signal.throwIfAborted();

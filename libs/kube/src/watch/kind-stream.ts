@@ -126,7 +126,7 @@ export class KindStream {
 
   private async relist(signal: AbortSignal): Promise<void> {
     const listing = await this.list(signal);
-    await unlessAborted(this.context.link.ready(), signal);
+    await unlessAborted(this.context.link.readyAsSameCluster(), signal);
     if (!this.polling) await this.replayUpTo(listing.version, signal);
     await this.ledger.replace(listing);
     this.listenerError = null;

@@ -70,6 +70,16 @@ export class Link {
     this.rest.abort();
   }
 
+  /** Like `ready`, but asks first who answers: a cluster can be replaced without any connection breaking. */
+  async readyAsSameCluster(): Promise<void> {
+    const { session, fingerprint } = this;
+    if (this.verified && fingerprint !== null) {
+      const answer = await this.read().catch(() => 'none');
+      if (answer !== null && answer !== fingerprint) this.suspect(session);
+    }
+    await this.ready();
+  }
+
   async run(): Promise<void> {
     let failures = 0;
     while (!this.stopped.aborted) {

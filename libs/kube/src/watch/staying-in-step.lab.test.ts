@@ -247,6 +247,30 @@ describe('a cluster that changes underneath', () => {
       await rebuilt.stop();
     }
   });
+
+  it.each(['its watch expires', 'it is compared'])(
+    'is identified first when it was replaced with no connection broken, and %s',
+    async (occasion) => {
+      const rebuilt = await lab.startControlPlane({ controllers: false, sameCertificateAs: plane });
+      try {
+        await rebuilt.create(lab.node('newcomer'));
+        const behind = { url: plane.url, caData: plane.caData };
+        let expired = false;
+        front = await startFront(behind, (request, response) => {
+          if (!isWatch(request)) expired = false;
+          return expired && refuse(response, 410);
+        });
+        const options = { ...nodesOnly, stallSeconds: 4, probeSeconds: 600 };
+        const copy = await live(connect(plane.kubeconfigFor({ server: front.url })), options);
+        [behind.url, expired] = [rebuilt.url, occasion === 'its watch expires'];
+        if (!expired) await copy.watcher.catchUp();
+        await copy.matches(rebuilt);
+        expect(copy.order).toEqual(['reconnect', 'list', 'reconnect', 'list']);
+      } finally {
+        await rebuilt.stop();
+      }
+    },
+  );
 });
 
 describe('limited rights', () => {

@@ -1,6 +1,8 @@
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, startControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import fc from 'fast-check';
+import pg from 'pg';
 import {
   addPool,
   holdWriteTo,
@@ -14,16 +16,15 @@ import {
 
 let plane;
 let postgres;
+let databaseUrl;
 let server;
 let webhook;
 const plans = plansOn(() => server);
 
 beforeAll(async () => {
   [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
-  server = await startTaintdeck({
-    databaseUrl: await postgres.createDatabase(),
-    kubeconfigs: [plane.kubeconfigPath],
-  });
+  databaseUrl = await postgres.createDatabase();
+  server = await startTaintdeck({ databaseUrl, kubeconfigs: [plane.kubeconfigPath] });
   webhook = await startWebhook(plane);
   await server.untilLive('lab');
 });
@@ -151,6 +152,36 @@ it('does and records each step of a 200-node plan once, through kill -9 at rando
   expect(
     records.map(({ subject, planId, actor }) => `${subject.name} ${planId} ${actor.name}`).sort(),
   ).toEqual(names.map((name) => `${name} ${id} admin-token`).sort());
+});
+
+it('sends none of the writes that wait for their turn at a cancel, and forgets their intents', async () => {
+  const names = await addPool(plane, 'queued', 40);
+  const { id } = await plans.create(tainting('queued', 'a:NoSchedule'));
+  const database = new pg.Client(databaseUrl);
+  await database.connect();
+  const intents = async () =>
+    (await database.query("SELECT FROM write_intents WHERE intent -> 'author' ->> 'planId' = $1", [id]))
+      .rowCount;
+  const held = new Map();
+  webhook.judge = ({ name }) => new Promise((release) => held.set(name, release));
+  try {
+    await plans.do(id, 'apply');
+    await eventually(async () => expect([held.size, await intents()]).toEqual([16, 40]));
+    await plans.do(id, 'cancel');
+    // The executor hears of a cancel within a round of its loop, and shows no sign of it until a write returns.
+    await sleep(2000);
+    webhook.judge = () => undefined;
+    for (const release of held.values()) release({});
+    expect(await plans.ended(id)).toMatchObject({
+      status: 'cancelled',
+      progress: { applied: 16, skipped: 24 },
+    });
+    for (const name of names)
+      expect(await taintsOn(plane, name)).toEqual(held.has(name) ? ['a:NoSchedule'] : []);
+    await eventually(async () => expect(await intents()).toBe(0));
+  } finally {
+    await database.end();
+  }
 });
 
 it('finishes the write in flight when it is told to stop, and leaves the rest to its successor', async () => {

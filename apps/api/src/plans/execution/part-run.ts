@@ -17,7 +17,9 @@ import { isInDoubt, provenSteps } from './recovery';
 import type { StepLedger } from './step-ledger';
 import { attemptOf, carryOut, finished, type Cluster, type Goal } from './step-writer';
 
-const inFlight = 32;
+const inFlight = 16;
+/** The others of these have their intents stored meanwhile. */
+const underWay = 128;
 /** A judgement made at apply serves the first wave, unless the executor comes to it late. */
 const judgementLastsMs = 5000;
 
@@ -85,13 +87,12 @@ export class PartRun {
     await ledger.storeAttempts(
       steps.flatMap((step) => attemptOf(step, findTarget(state, step.subject), goal) ?? []),
     );
-    const author = authorOf(plan);
+    const pass = { author: authorOf(plan), goal, inTurn: pLimit(inFlight), halted: halt.signal };
     const faults: unknown[] = [];
-    const results = await pLimit(inFlight).map(steps, async (step) => {
+    const results = await pLimit(underWay).map(steps, async (step) => {
       let result = step;
       try {
-        if (!this.halted)
-          result = await carryOut(cluster, author, step, goal, (doubtful) => (result = doubtful));
+        if (!this.halted) result = await carryOut(cluster, pass, step, (doubtful) => (result = doubtful));
       } catch (error) {
         faults.push(error);
       }

@@ -46,7 +46,11 @@ export class StepLedger {
     const saved = this.saving.then(async () => {
       const batch = [...this.unsaved.values()];
       if (batch.length === 0) return;
-      await this.fenced((transaction) => updateSteps(transaction, this.planId, batch));
+      await this.database.sqlTransaction(async (transaction) => {
+        await this.collector.assertLease(transaction);
+        await updateSteps(transaction, this.planId, batch);
+      });
+      await this.announce();
       for (const step of batch)
         if (this.unsaved.get(step.position) === step) this.unsaved.delete(step.position);
     });
@@ -60,6 +64,10 @@ export class StepLedger {
       await this.collector.assertLease(transaction);
       await write(transaction);
     });
-    await this.events.raise('plans', this.collector.cluster.name);
+    await this.announce();
+  }
+
+  private announce(): Promise<void> {
+    return this.events.raise('plans', this.collector.cluster.name);
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
 import { reason, type Reason } from '@taintdeck/scheduling';
+import type { LimitFunction } from 'p-limit';
 import type { Collector } from '../../collector/collector';
 import { facetsOf, type Facets } from '../../collector/facets';
 import type { Author } from '../../history/change-record';
@@ -16,6 +17,16 @@ export interface Cluster {
   readonly collector: Collector;
   readonly reader: KubeReader;
   readonly writer: KubeWriter;
+}
+
+/** What the steps of one pass over a cluster share. */
+export interface Pass {
+  readonly author: Author;
+  readonly goal: Goal;
+  /** Limits the requests that the API server has at once. */
+  readonly inTurn: LimitFunction;
+  /** Once aborted, a step that has sent nothing yet is left as it is. */
+  readonly halted: AbortSignal;
 }
 
 const maxLostRaces = 50;
@@ -46,14 +57,13 @@ export function attemptOf(step: Step, target: Target | undefined, goal: Goal): S
  */
 export async function carryOut(
   { collector, reader, writer }: Cluster,
-  author: Author,
+  { author, goal, inTurn, halted }: Pass,
   start: Step,
-  goal: Goal,
   note: (step: Step) => void,
 ): Promise<Step> {
   const { subject, uid } = start;
   const read = (): Promise<Target | null> =>
-    reader.read(subject.kind as Target['kind'], subject.namespace, subject.name);
+    inTurn(() => reader.read(subject.kind as Target['kind'], subject.namespace, subject.name));
   let step = start;
   let target: Target | null | undefined = findTarget(collector.state(), subject);
   const cached = decide(step, target, goal).outcome;
@@ -69,11 +79,12 @@ export async function carryOut(
     const { after } = decision;
     const asRead = target;
     const before = guarded(facetsOf(asRead), after);
-    let result: WriteResult<Target>;
+    const isFirst = lostRaces + unanswered === 0;
+    const send = async (): Promise<WriteResult<Target> | null> =>
+      isFirst && halted.aborted ? null : patch(writer, asRead, after);
+    let result: WriteResult<Target> | null;
     try {
-      result = await collector.write({ subject, uid, author, before, after }, () =>
-        patch(writer, asRead, after),
-      );
+      result = await collector.write({ subject, uid, author, before, after }, { inTurn, send });
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       if (error.status !== null && error.status < 500) return finished(step, 'failed', error.reason);
@@ -82,6 +93,7 @@ export async function carryOut(
       if (++unanswered === maxUnanswered) return finished(step, 'failed', error.reason);
       continue;
     }
+    if (!result) return step;
     if (result.outcome === 'written') return afterWrite(step, asRead, result.record, goal);
     await sleep(Math.random() * Math.min(lostRaces++ * 5, 100));
   }

@@ -1,4 +1,4 @@
-import { KubeError, KubeWriter, type Connection } from '@taintdeck/kube';
+import { KubeError, type KubeWriter } from '@taintdeck/kube';
 import { reason, type ClusterState, type PodOnNode, type Subject } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import { facetsOf } from '../../collector/facets';
@@ -21,10 +21,10 @@ interface Trial {
 
 /**
  * Has the API server judge one node of each pool, every workload, and one eviction in each namespace that
- * a drain touches, so that RBAC and webhooks speak now.
+ * a drain touches, so that RBAC and webhooks speak now. It closes the writer.
  */
 export async function dryRuns(
-  connection: Connection,
+  writer: KubeWriter,
   state: ClusterState,
   steps: readonly Step[],
   drained: readonly PodOnNode[],
@@ -34,7 +34,6 @@ export async function dryRuns(
     const sample = samples.get(trial.group);
     samples.set(trial.group, { trial: sample?.trial ?? trial, count: (sample?.count ?? 0) + 1 });
   }
-  const writer = new KubeWriter(connection);
   const timer = setTimeout(() => writer.close(), patienceMs);
   try {
     const answers = await pLimit(inFlight).map(samples.values(), async ({ trial, count }) => {

@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { KubeWriter } from '@taintdeck/kube';
 import {
   drainOf,
   reason,
@@ -11,6 +13,7 @@ import {
 import type { Actor } from '../../access/actor';
 import type { ClusterEntry } from '../../clusters/cluster-directory';
 import { Connections } from '../../clusters/connections';
+import { Collectors } from '../../collector/collectors';
 import { Config } from '../../server/config';
 import { DomainError } from '../../transport/domain-error';
 import { warning, type PartDraft } from '../drafting/draft';
@@ -38,6 +41,7 @@ interface Request {
 export class Previewer {
   constructor(
     private readonly connections: Connections,
+    private readonly collectors: Collectors,
     private readonly config: Config,
   ) {}
 
@@ -57,11 +61,15 @@ export class Previewer {
     });
     const parts = await Promise.all(
       perCluster.map(async ({ draft, steps, changing, notes }) => {
-        const part = this.partOf(draft, steps, changing, request);
-        const answers = request.askApiServer
-          ? await this.askApiServer(draft, changing, part.preview.impact)
-          : [];
-        const warnings = folded([...answers, ...part.preview.warnings, ...notes]);
+        const ask = (asked: readonly Step[], drained: readonly PodOnNode[]): Promise<Warning[]> =>
+          request.askApiServer ? this.askApiServer(draft, asked, drained) : Promise.resolve([]);
+        // The API server judges the steps while their impact is worked out.
+        const [onSteps, part] = await Promise.all([
+          ask(changing, []),
+          nextTurn().then(() => this.partOf(draft, steps, changing, request)),
+        ]);
+        const onEvictions = await ask([], drainedIn(part.preview.impact));
+        const warnings = folded([...onSteps, ...onEvictions, ...part.preview.warnings, ...notes]);
         return { ...part, preview: { ...part.preview, warnings } };
       }),
     );
@@ -115,11 +123,13 @@ export class Previewer {
   private async askApiServer(
     { cluster, state, fault }: PartDraft,
     steps: readonly Step[],
-    impact: ClusterImpact,
+    drained: readonly PodOnNode[],
   ): Promise<Warning[]> {
-    if (steps.length === 0 || fault || this.writeBar(cluster)) return [];
+    if (steps.length + drained.length === 0 || fault || this.writeBar(cluster)) return [];
     try {
-      return await dryRuns(await this.connections.of(cluster), state, steps, drainedIn(impact));
+      const connection = await this.connections.of(cluster);
+      const writer = new KubeWriter(connection, this.collectors.of(cluster.id)?.socketsTo(cluster));
+      return await dryRuns(writer, state, steps, drained);
     } catch (error) {
       return [warning('warning', null, faultOf(error))];
     }

@@ -1,0 +1,59 @@
+import { AttributedWrites } from './attributed-writes';
+
+const intent = {
+  subject: { kind: 'Node', namespace: null, name: 'a' },
+  uid: 'a',
+  author: {},
+  before: {},
+  after: {},
+};
+
+/** Gives what happened to a write, in order. `whileWaiting` runs between its first commit and its turn. */
+async function eventsOf(whileWaiting) {
+  const events = [];
+  const world = { obstacle: null, leaseMoved: false };
+  const journal = {
+    closed: false,
+    heldUntil: 0,
+    append: (entry) => events.push(entry.intent ? 'store' : 'forget'),
+    async flushed() {
+      if (world.leaseMoved) throw new Error('lease lost');
+      journal.heldUntil = performance.now() + 60_000;
+    },
+  };
+  const writes = new AttributedWrites(journal, { hold: () => () => undefined }, () => world.obstacle);
+  await writes
+    .write(intent, {
+      inTurn(work) {
+        whileWaiting(journal, world);
+        return work();
+      },
+      async send() {
+        events.push('send');
+        return { outcome: 'gone' };
+      },
+    })
+    .catch((error) => events.push(error.message));
+  return events;
+}
+
+describe('a write that has waited for its turn', () => {
+  it('is sent on the strength of its first commit while the lease is sure to hold', async () => {
+    expect(await eventsOf(() => undefined)).toEqual(['store', 'send', 'forget']);
+  });
+
+  it('proves the lease again when that may have run out', async () => {
+    const lapse = (journal) => (journal.heldUntil = performance.now());
+    expect(await eventsOf(lapse)).toEqual(['store', 'store', 'send', 'forget']);
+  });
+
+  it('is not sent when the lease has moved', async () => {
+    const move = (journal, world) => ([journal.heldUntil, world.leaseMoved] = [performance.now(), true]);
+    expect(await eventsOf(move)).toEqual(['store', 'store', 'forget', 'lease lost']);
+  });
+
+  it('is not sent when the cluster has been replaced', async () => {
+    const replace = (_journal, world) => (world.obstacle = new Error('replaced'));
+    expect(await eventsOf(replace)).toEqual(['store', 'forget', 'replaced']);
+  });
+});
