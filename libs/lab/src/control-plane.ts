@@ -38,6 +38,7 @@ export interface ControlPlane extends ApiClient {
   kubeconfigFor(changes?: { token?: string; server?: string; name?: string }): string;
   /** Standard output. Throws when kubectl fails. */
   kubectl(...args: string[]): Promise<string>;
+  processGroups(): number[];
   restartApiServer(): Promise<void>;
   stop(): Promise<void>;
 }
@@ -115,6 +116,7 @@ async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOpt
       return (await promisify(execFile)(programs.kubectl, [...flags, ...args], { maxBuffer: 2 ** 29 }))
         .stdout;
     },
+    processGroups: () => daemons.map(({ group }) => group),
     async restartApiServer() {
       await apiServer.stop();
       apiServer = await startApiServer();

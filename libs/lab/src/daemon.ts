@@ -5,6 +5,8 @@ import { basename } from 'node:path';
 import { eventually } from './eventually';
 
 export interface Daemon {
+  /** The process group that holds the program. */
+  readonly group: number;
   /** Waits for the check to hold. Fails at once, with the end of the log, if the program exits. */
   ready(check: () => Promise<boolean>): Promise<void>;
   stop(): Promise<void>;
@@ -47,6 +49,7 @@ export function startDaemon(program: string, args: readonly string[], options: D
   });
 
   return {
+    group: child.pid ?? 0,
     async ready(check) {
       const isReady = (): Promise<boolean> => check().catch(() => false);
       const settled = async (): Promise<boolean> => !running || (await isReady());

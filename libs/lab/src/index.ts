@@ -1,4 +1,4 @@
-export { pathOf, type KubeObject } from './api-client';
+export { createApiClient, pathOf, type KubeObject } from './api-client';
 export { launchBrowser } from './browser';
 export { adminToken, limitedToken, startControlPlane, type ControlPlane } from './control-plane';
 export { eventually } from './eventually';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ControlPlane, Taintdeck } from '@taintdeck/lab';
 import type { Figures } from './bench-context';
-import { measureFleetPages } from './reading';
+import { measureFleetPages } from './fleet-pages';
 import { untilAllLive, vitalsOf } from './server-probe';
 import { timed } from './timing';
 
@@ -12,7 +12,11 @@ export async function register(server: Taintdeck, plane: ControlPlane, count: nu
 }
 
 /** One API server of 50 nodes stands for each of the 100 clusters; each has its own watches and state. */
-export async function measureManyClusters(plane: ControlPlane, server: Taintdeck): Promise<Figures> {
+export async function measureManyClusters(
+  plane: ControlPlane,
+  server: Taintdeck,
+  oneLarge?: Taintdeck,
+): Promise<Figures> {
   const emptyMiB = (await vitalsOf(server)).residentMiB;
   const syncMs = await timed(() => register(server, plane, 100));
   await sleep(20_000);
@@ -20,5 +24,5 @@ export async function measureManyClusters(plane: ControlPlane, server: Taintdeck
   await sleep(30_000);
   const { residentMiB, cpuSeconds } = await vitalsOf(server);
   const idleCpuPercent = ((cpuSeconds - before.cpuSeconds) / 30) * 100;
-  return { syncMs, emptyMiB, residentMiB, idleCpuPercent, ...(await measureFleetPages(server)) };
+  return { syncMs, emptyMiB, residentMiB, idleCpuPercent, ...(await measureFleetPages(server, oneLarge)) };
 }

@@ -37,7 +37,7 @@ export async function measureImpact({ plane, server }: Bench): Promise<Figures> 
 
 /** Taints the same 500 nodes in three ways, in turn. The server records all of them. */
 export async function measureApply({ plane, server, nodeCount }: Bench): Promise<Figures> {
-  const [selector, spec] = ['batch=first', 'bench=yes:PreferNoSchedule'];
+  const [selector, spec] = ['batch=first', 'bench=yes:NoSchedule'];
   const nodes = Array.from({ length: Math.min(500, nodeCount) }, (_, index) => benchNode(index));
   const patchAll = (extra: readonly object[]): Promise<unknown> =>
     pLimit(16).map(nodes, ({ metadata, spec: seeded }) =>
@@ -69,7 +69,7 @@ export async function measureApply({ plane, server, nodeCount }: Bench): Promise
     kubectl: await fromSeeded(() => timed(() => plane.kubectl('taint', 'nodes', '-l', selector, spec))),
     plan: await fromSeeded(byPlan),
     bare: await fromSeeded(() =>
-      timed(() => patchAll([{ key: 'bench', value: 'yes', effect: 'PreferNoSchedule' }])),
+      timed(() => patchAll([{ key: 'bench', value: 'yes', effect: 'NoSchedule' }])),
     ),
   }));
   return {

@@ -1,37 +1,45 @@
-import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startPostgres, startTaintdeck, type Taintdeck } from '@taintdeck/lab';
 import type { Bench, Figures } from './bench-context';
 import { measureBrowser } from './browsing';
 import { measureFailover } from './failover';
+import { measureFaults } from './faults';
 import { measureFirstSync } from './first-sync';
+import { measureFleetPages } from './fleet-pages';
+import { countStolenTime, describeMachine } from './machine';
 import { measureManyClusters } from './many-clusters';
 import { measureApply, measureImpact } from './planning';
-import { measureFleetPages, measureUnderChurn } from './reading';
+import { measureUnderChurn } from './reading';
 import { startSeededPlane } from './seeded-plane';
 import { verdicts, type Results } from './targets';
 
 const { values: options } = parseArgs({
   options: {
     fleets: { type: 'string', default: 'small,large,many' },
-    parts: { type: 'string', default: 'churn,impact,apply,pages,browser' },
+    parts: { type: 'string', default: 'churn,impact,apply,pages,browser,faults,failover' },
     'churn-minutes': { type: 'string' },
     'sync-rounds': { type: 'string', default: '3' },
     embedded: { type: 'boolean', default: false },
   },
 });
 
+const wants = (part: string): boolean => options.parts.split(',').includes(part);
 const postgres = await startPostgres();
 const startServer = async (): Promise<Taintdeck> =>
   startTaintdeck({ databaseUrl: options.embedded ? undefined : await postgres.createDatabase() });
 
 function shown(figures: Figures): Figures {
   for (const [name, value] of Object.entries(figures))
-    console.log(`  ${name.padEnd(24)} ${value.toFixed(1)}`);
+    console.log(`  ${name.padEnd(24)} ${value.toFixed(value < 10 ? 2 : 1)}`);
   return figures;
 }
 
-async function measureOneCluster(nodeCount: number, churnMinutes: number): Promise<Figures> {
+/** `meanwhile` runs while the server still holds the cluster. */
+async function measureOneCluster(
+  nodeCount: number,
+  churnMinutes: number,
+  meanwhile?: (server: Taintdeck) => Promise<void>,
+): Promise<Figures> {
   console.log(`One cluster of ${nodeCount} nodes`);
   const plane = await startSeededPlane(nodeCount);
   const { server, figures } = await measureFirstSync(plane, Number(options['sync-rounds']), startServer);
@@ -46,31 +54,43 @@ async function measureOneCluster(nodeCount: number, churnMinutes: number): Promi
     browser: () => measureBrowser(bench),
   };
   for (const [name, measure] of Object.entries(parts))
-    if (options.parts.split(',').includes(name)) Object.assign(figures, shown(await measure()));
+    if (wants(name)) Object.assign(figures, shown(await measure()));
+  await meanwhile?.(server);
   await server.stop();
+  if (wants('faults') && !options.embedded) {
+    console.log(`Faults at ${nodeCount} nodes`);
+    const tried = await startServer();
+    Object.assign(figures, shown(await measureFaults({ plane, server: tried, nodeCount }, postgres)));
+    await tried.stop();
+  }
   await plane.stop();
   return figures;
 }
 
-async function measureFleet(): Promise<Figures> {
+async function measureFleet(oneLarge?: Taintdeck): Promise<Figures> {
   console.log('100 clusters of 50 nodes');
   const [plane, server] = [await startSeededPlane(50), await startServer()];
-  const figures = shown(await measureManyClusters(plane, server));
+  const figures = shown(await measureManyClusters(plane, server, oneLarge));
   await server.stop();
-  const databaseUrl = await postgres.createDatabase();
-  const replicas = await Promise.all([1, 2, 3].map(() => startTaintdeck({ databaseUrl })));
-  Object.assign(figures, shown(await measureFailover(plane, replicas)));
+  if (wants('failover') && !options.embedded) {
+    const databaseUrl = await postgres.createDatabase();
+    const replicas = await Promise.all([1, 2, 3].map(() => startTaintdeck({ databaseUrl })));
+    Object.assign(figures, shown(await measureFailover(plane, replicas)));
+  }
   await plane.stop();
   return figures;
 }
 
-const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
-console.log(`${cpus().length} × ${cpus()[0]?.model ?? 'CPU'}, ${memory}, Node ${process.version}`);
-const wanted = options.fleets.split(',');
-const results: Results = {
-  small: wanted.includes('small') ? await measureOneCluster(500, 1) : undefined,
-  large: wanted.includes('large') ? await measureOneCluster(5000, 10) : undefined,
-  many: wanted.includes('many') ? await measureFleet() : undefined,
+console.log(describeMachine());
+const stolenPercent = countStolenTime();
+const fleets = options.fleets.split(',');
+const results: Results = {};
+const measureMany = async (oneLarge?: Taintdeck): Promise<void> => {
+  if (fleets.includes('many')) results.many = await measureFleet(oneLarge);
 };
+if (fleets.includes('small')) results.small = await measureOneCluster(500, 3);
+if (fleets.includes('large')) results.large = await measureOneCluster(5000, 10, measureMany);
+else await measureMany();
+shown({ stolenPercent: stolenPercent() });
 console.log(`\n${verdicts(results).join('\n')}`);
 await postgres.dispose();

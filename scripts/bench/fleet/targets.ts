@@ -1,10 +1,12 @@
 import type { Figures } from './bench-context';
-import { fleetPages } from './reading';
+import { faults } from './faults';
+import { fleetPages } from './fleet-pages';
+import { targetViews } from './reading';
 
 export interface Results {
-  readonly small?: Figures;
-  readonly large?: Figures;
-  readonly many?: Figures;
+  small?: Figures;
+  large?: Figures;
+  many?: Figures;
 }
 
 interface Row {
@@ -40,7 +42,7 @@ function rowsOfSize(size: string, figures: Figures | undefined, rawSmallPodsMs: 
     most('Resident memory, peak', Math.max(of('syncPeakMiB'), of('churnPeakMiB')), 500, ' MiB'),
     most('Resident memory, end / start of churn', of('churnLateMiB') / of('churnEarlyMiB'), 1.1, '×'),
     least('Pod events a second', of('churnPerSecond'), 99, ''),
-    ...['matrix', 'node', 'explain'].map((view) =>
+    ...targetViews.map((view) =>
       least(`${view} p95, against reading 15,000 pods`, rawSmallPodsMs / of(`${view}Ms`), 100),
     ),
     least('Impact, against the raw read', of('rawAllMs') / of('impactMs'), 100),
@@ -49,6 +51,9 @@ function rowsOfSize(size: string, figures: Figures | undefined, rawSmallPodsMs: 
     most('Change to browser p95, after a bare watch', of('liveUpdateMs'), 250, ' ms'),
     most('Frame p95 while scrolling', of('frameMs'), 34, ' ms'),
     most('Browser tab', of('tabMiB'), 286, ' MiB'),
+    ...faults.map((fault) =>
+      most(`Memory through a fault / without: ${fault}`, of(`${fault}FaultMiB`) / of('noneFaultMiB'), 2, '×'),
+    ),
   ].map((row) => ({ ...row, work: `${size}: ${row.work}` }));
 }
 
@@ -74,7 +79,7 @@ export function verdicts(results: Results): string[] {
     ...rowsOfSize('5,000 nodes', results.large, small('rawPodsMs')),
     ...scaled.map((name) => most(`Ten times the objects: ${name}`, large(name) / small(name), 12, '×')),
     ...fleetPages.map((page) =>
-      most(`100 clusters / one: /${page}`, many(`${page}PageMs`) / large(`${page}PageMs`), 2, '×'),
+      most(`100 clusters / one: /${page}`, many(`${page}PageMs`) / many(`${page}BesideMs`), 2, '×'),
     ),
     ...['collection', 'plans', 'expiries'].map((work) =>
       most(`Failover of three replicas: ${work}`, many(`${work}MovedMs`) / 1000, 15, ' s'),
