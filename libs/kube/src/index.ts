@@ -15,5 +15,5 @@ export { KubeReader, type AccessCheck } from './reader';
 export { Interner, sameRecord, slim } from './records';
 export { ClusterWatcher } from './watch/cluster-watcher';
 export type { WatchHealth, WatchListener, WatchOptions } from './watch/listener';
-export { KubeWriter, type EvictionResult, type WriteResult } from './writer';
+export { fieldManager, KubeWriter, type EvictionResult, type WriteResult } from './writer';
 export type { SocketPool } from './connection/socket-pool';

@@ -34,6 +34,9 @@ interface Replacement {
   readonly value: unknown;
 }
 
+/** The name under which the API server keeps track of our writes. */
+export const fieldManager = 'taintdeck';
+
 /** The API server gives a write, admission webhooks included, 34 seconds. */
 const silenceSeconds = 40;
 
@@ -131,7 +134,7 @@ export class KubeWriter {
       const object = await this.transport.json({
         method: 'PATCH',
         path: objectPath(target.kind, 'namespace' in target ? target.namespace : null, target.name),
-        query: { fieldManager: 'taintdeck', ...(dryRun && { dryRun: 'All' }) },
+        query: { fieldManager, ...(dryRun && { dryRun: 'All' }) },
         body: {
           type: 'application/json-patch+json',
           text: restoreLargestInteger(JSON.stringify(operations)),

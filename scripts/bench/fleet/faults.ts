@@ -1,10 +1,7 @@
-import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   eventually,
   refuse,
-  serverToken,
   startFaultProxy,
   startFront,
   type ControlPlane,
@@ -25,7 +22,6 @@ export const faults = [
   'unauthorized',
   'slow',
   'postgresDown',
-  'stoppedReaders',
   'replaced',
 ] as const;
 
@@ -69,7 +65,6 @@ export async function measureFaults(
       await hold();
       await postgres.start();
     },
-    stoppedReaders: () => stopReading(server, 100, hold),
     replaced: async () => {
       proxy.retarget(portOf(otherFront));
       await untilInStep(server, other);
@@ -102,18 +97,6 @@ async function peakMemory(server: Taintdeck, work: () => Promise<void>): Promise
     await Promise.race([done, sleep(500)]);
   }
   return peak;
-}
-
-async function stopReading(server: Taintdeck, count: number, meanwhile: () => Promise<void>): Promise<void> {
-  const streams = await repeat(count, async () => {
-    const request = get(`${server.url}/api/v1/events`, {
-      headers: { authorization: `Bearer ${serverToken}` },
-    });
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
-    return response.on('error', () => undefined).socket.pause();
-  });
-  await meanwhile();
-  for (const socket of streams) socket.destroy();
 }
 
 const patiently = { timeoutMs: 300_000, intervalMs: 500 };

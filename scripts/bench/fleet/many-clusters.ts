@@ -12,11 +12,7 @@ export async function register(server: Taintdeck, plane: ControlPlane, count: nu
 }
 
 /** One API server of 50 nodes stands for each of the 100 clusters; each has its own watches and state. */
-export async function measureManyClusters(
-  plane: ControlPlane,
-  server: Taintdeck,
-  oneLarge?: Taintdeck,
-): Promise<Figures> {
+export async function measureManyClusters(plane: ControlPlane, server: Taintdeck): Promise<Figures> {
   const emptyMiB = (await vitalsOf(server)).residentMiB;
   const syncMs = await timed(() => register(server, plane, 100));
   await sleep(20_000);
@@ -24,5 +20,15 @@ export async function measureManyClusters(
   await sleep(30_000);
   const { residentMiB, cpuSeconds } = await vitalsOf(server);
   const idleCpuPercent = ((cpuSeconds - before.cpuSeconds) / 30) * 100;
-  return { syncMs, emptyMiB, residentMiB, idleCpuPercent, ...(await measureFleetPages(server, oneLarge)) };
+  return { syncMs, emptyMiB, residentMiB, idleCpuPercent };
+}
+
+export async function compareFleetPages(
+  plane: ControlPlane,
+  server: Taintdeck,
+  oneLarge: Taintdeck,
+): Promise<Figures> {
+  await register(server, plane, 100);
+  await sleep(10_000);
+  return measureFleetPages(server, oneLarge);
 }

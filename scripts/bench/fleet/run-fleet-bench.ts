@@ -7,7 +7,7 @@ import { measureFaults } from './faults';
 import { measureFirstSync } from './first-sync';
 import { measureFleetPages } from './fleet-pages';
 import { countStolenTime, describeMachine } from './machine';
-import { measureManyClusters } from './many-clusters';
+import { compareFleetPages, measureManyClusters } from './many-clusters';
 import { measureApply, measureImpact } from './planning';
 import { measureUnderChurn } from './reading';
 import { startSeededPlane } from './seeded-plane';
@@ -67,10 +67,19 @@ async function measureOneCluster(
   return figures;
 }
 
-async function measureFleet(oneLarge?: Taintdeck): Promise<Figures> {
+async function measureBeside(oneLarge: Taintdeck): Promise<Figures> {
+  console.log('100 clusters of 50 nodes, beside it');
+  const [plane, server] = [await startSeededPlane(50), await startServer()];
+  const figures = shown(await compareFleetPages(plane, server, oneLarge));
+  await server.stop();
+  await plane.stop();
+  return figures;
+}
+
+async function measureFleet(): Promise<Figures> {
   console.log('100 clusters of 50 nodes');
   const [plane, server] = [await startSeededPlane(50), await startServer()];
-  const figures = shown(await measureManyClusters(plane, server, oneLarge));
+  const figures = shown(await measureManyClusters(plane, server));
   await server.stop();
   if (wants('failover') && !options.embedded) {
     const databaseUrl = await postgres.createDatabase();
@@ -85,12 +94,12 @@ console.log(describeMachine());
 const stolenPercent = countStolenTime();
 const fleets = options.fleets.split(',');
 const results: Results = {};
-const measureMany = async (oneLarge?: Taintdeck): Promise<void> => {
-  if (fleets.includes('many')) results.many = await measureFleet(oneLarge);
+const comparePages = async (oneLarge: Taintdeck): Promise<void> => {
+  if (fleets.includes('many') && wants('pages')) results.many = await measureBeside(oneLarge);
 };
 if (fleets.includes('small')) results.small = await measureOneCluster(500, 3);
-if (fleets.includes('large')) results.large = await measureOneCluster(5000, 10, measureMany);
-else await measureMany();
+if (fleets.includes('large')) results.large = await measureOneCluster(5000, 10, comparePages);
+if (fleets.includes('many')) results.many = { ...results.many, ...(await measureFleet()) };
 shown({ stolenPercent: stolenPercent() });
 console.log(`\n${verdicts(results).join('\n')}`);
 await postgres.dispose();

@@ -42,9 +42,10 @@ function rowsOfSize(size: string, figures: Figures | undefined, rawSmallPodsMs: 
     most('Resident memory, peak', Math.max(of('syncPeakMiB'), of('churnPeakMiB')), 500, ' MiB'),
     most('Resident memory, end / start of churn', of('churnLateMiB') / of('churnEarlyMiB'), 1.1, '×'),
     least('Pod events a second', of('churnPerSecond'), 99, ''),
-    ...targetViews.map((view) =>
+    ...targetViews.flatMap((view) => [
       least(`${view} p95, against reading 15,000 pods`, rawSmallPodsMs / of(`${view}Ms`), 100),
-    ),
+      least('  the same, with the control plane on every core', rawSmallPodsMs / of(`${view}CrowdedMs`), 100),
+    ]),
     least('Impact, against the raw read', of('rawAllMs') / of('impactMs'), 100),
     least('Whole plan request, against the raw read', of('rawAllMs') / of('planMs'), 25),
     most('Apply / kubectl taint', of('applyMs') / of('kubectlMs'), 1, '×'),

@@ -14,11 +14,11 @@ async function eventsOf(whileWaiting) {
   const world = { obstacle: null, leaseMoved: false };
   const journal = {
     closed: false,
-    heldUntil: 0,
+    heldAt: -Infinity,
     append: (entry) => events.push(entry.intent ? 'store' : 'forget'),
     async flushed() {
       if (world.leaseMoved) throw new Error('lease lost');
-      journal.heldUntil = performance.now() + 60_000;
+      journal.heldAt = performance.now();
     },
   };
   const writes = new AttributedWrites(journal, { hold: () => () => undefined }, () => world.obstacle);
@@ -38,17 +38,17 @@ async function eventsOf(whileWaiting) {
 }
 
 describe('a write that has waited for its turn', () => {
-  it('is sent on the strength of its first commit while the lease is sure to hold', async () => {
-    expect(await eventsOf(() => undefined)).toEqual(['store', 'send', 'forget']);
+  it('is sent on the strength of its first commit while that is recent', async () => {
+    expect(await eventsOf((journal) => (journal.heldAt = Infinity))).toEqual(['store', 'send', 'forget']);
   });
 
-  it('proves the lease again when that may have run out', async () => {
-    const lapse = (journal) => (journal.heldUntil = performance.now());
+  it('proves the lease again when its proof is old', async () => {
+    const lapse = (journal) => (journal.heldAt -= 1000);
     expect(await eventsOf(lapse)).toEqual(['store', 'store', 'send', 'forget']);
   });
 
   it('is not sent when the lease has moved', async () => {
-    const move = (journal, world) => ([journal.heldUntil, world.leaseMoved] = [performance.now(), true]);
+    const move = (journal, world) => ([journal.heldAt, world.leaseMoved] = [-Infinity, true]);
     expect(await eventsOf(move)).toEqual(['store', 'store', 'forget', 'lease lost']);
   });
 

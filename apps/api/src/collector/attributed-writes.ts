@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { KubeError, type WriteResult } from '@taintdeck/kube';
 import type { ClusterRecord } from '@taintdeck/scheduling';
 import { draftChange } from '../history/change-record';
 import { DomainError } from '../transport/domain-error';
 import { changesBetween, facetsOf } from './facets';
 import type { Journal } from './journal';
+import { leaseSeconds } from './leases';
 import type { PendingWrite, WriteIntent } from './pending-writes';
 import type { Recorder } from './recorder';
 
 const storeLimitMs = 15_000;
-const leaseMarginMs = 1000;
+/** How old a proof of the lease may be. It would outlast the first, but removing a cluster ends a lease at once. */
+const proofMs = { wanted: 250, most: (leaseSeconds - 1) * 1000 };
 const echoLimitMs = 120_000;
 
 export interface Sending<Written> {
@@ -39,10 +41,9 @@ export class AttributedWrites {
     if (known) throw known;
     await this.storeIntent(write, performance.now());
     return sending.inTurn(async () => {
-      const turnCame = performance.now();
-      // An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer.
-      while (this.journal.closed || performance.now() > this.journal.heldUntil - leaseMarginMs)
-        await this.storeIntent(write, turnCame);
+      // The write whose place this takes may have failed, and the run must hear of that first.
+      await nextTurn();
+      await this.proveLease(write);
       const arisen = this.obstacle();
       if (!arisen) return this.send({ ...write, since: Date.now() }, sending);
       this.settle(write);
@@ -68,6 +69,15 @@ export class AttributedWrites {
     const overdue = pending.all().filter(({ since }) => now - Math.max(since, liveSince) > echoLimitMs);
     pending.drop(overdue);
     for (const write of overdue) this.settle(write);
+  }
+
+  /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
+  private async proveLease(write: PendingWrite): Promise<void> {
+    const { journal } = this;
+    const since = performance.now();
+    if (!journal.closed && since - journal.heldAt < proofMs.wanted) return;
+    do await this.storeIntent(write, since);
+    while (performance.now() - journal.heldAt > proofMs.most);
   }
 
   private async storeIntent(write: PendingWrite, waitingSince: number): Promise<void> {

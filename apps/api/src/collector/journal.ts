@@ -51,8 +51,8 @@ export class Journal {
   private written = 0;
   private draining = false;
   private failure: Error | null = null;
-  /** On the monotonic clock: until then, no other replica can have taken the lease. */
-  heldUntil = 0;
+  /** On the monotonic clock: when the last transaction began that found the lease held, and renewed it. */
+  heldAt = -Infinity;
 
   constructor(
     private readonly database: Database,
@@ -122,7 +122,7 @@ export class Journal {
         await this.database.sqlTransaction((transaction) =>
           this.write(transaction, batchId, entries, changes),
         );
-        this.heldUntil = started + leaseSeconds * 1000;
+        this.heldAt = started;
         return true;
       } catch (error) {
         if (error instanceof DomainError || !this.options.patient) this.close(error as Error);

@@ -14,7 +14,7 @@ const keysOf = (taints) =>
     .join('');
 
 /** Our write adds `p` to a node that held `held`; `answered` is the version in its reply, if one came. */
-function recordsOf({ recorded, held = recorded, answered, seen, version, uid = 'uid' }) {
+function recordsOf({ recorded, held = recorded, answered, seen, version, uid = 'uid', manager = null }) {
   const pending = new PendingWrites();
   const after = node(`p${held}`);
   const reply = answered ? { resourceVersion: answered, facets: after, at: '' } : null;
@@ -24,7 +24,13 @@ function recordsOf({ recorded, held = recorded, answered, seen, version, uid = '
     reply,
     since: 0,
   });
-  const sighting = { uid, resourceVersion: version, facets: node(seen), pool: null, managerOf: () => null };
+  const sighting = {
+    uid,
+    resourceVersion: version,
+    facets: node(seen),
+    pool: null,
+    managerOf: () => manager,
+  };
   const moment = { at: '', earliestAt: null, baseline: false, watched: true };
   const { changes } = changesOfKnown(pending, subject, node(recorded), sighting, moment);
   return {
@@ -52,6 +58,17 @@ describe('the author of a change', () => {
     expect(
       recordsOf({ recorded: '', held: 'a', answered: '10', seen: 'abp', version: '12' }).changes,
     ).toEqual(['>a external', 'a>ap user', 'ap>abp external']);
+  });
+
+  it.each([
+    ['kubectl-taint', 'external'],
+    ['taintdeck', 'user'],
+    [null, 'user'],
+  ])('of an unanswered write’s very edit, last managed by %s, is %s', (manager, actor) => {
+    expect(recordsOf({ recorded: 'a', seen: 'ap', version: '10', manager })).toEqual({
+      changes: [`a>ap ${actor}`],
+      waiting: 0,
+    });
   });
 
   it('is kept when somebody undid the write before it was seen', () => {

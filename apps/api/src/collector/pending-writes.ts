@@ -1,3 +1,4 @@
+import { fieldManager } from '@taintdeck/kube';
 import { subjectKey, type Subject } from '@taintdeck/scheduling';
 import { outsider, type Author } from '../history/change-record';
 import { changesBetween, withEdit, type Facets } from './facets';
@@ -30,6 +31,8 @@ export interface Sighting {
   readonly uid: string;
   readonly resourceVersion: string;
   readonly facets: Facets;
+  /** Who last wrote a facet, where the API server says. */
+  managerOf(type: keyof Facets): string | null;
 }
 
 /** Writes whose echo has not come back through the watch, by which a change gets its author. */
@@ -84,8 +87,12 @@ export class PendingWrites {
       if (!shows(seen.facets)) continue;
       matched.push(write);
       const facets = withEdit(reached(), before, after);
-      if (same(facets, seen.facets) && !same(facets, reached())) stages.push({ ...seen, author });
-      else stages.push({ facets, author, resourceVersion: null });
+      const changes = changesBetween(reached(), facets);
+      // An intent is stored before its turn, so it may never have been sent, and somebody else made the same edit.
+      const byOthers = changes.some(({ type }) => (seen.managerOf(type) ?? fieldManager) !== fieldManager);
+      if (changes.length === 0 || !same(facets, seen.facets))
+        stages.push({ facets, author, resourceVersion: null });
+      else if (!byOthers) stages.push({ ...seen, author });
     }
     stages.push({ ...seen, author: outsider });
     return { stages, settled: this.drop(matched) };

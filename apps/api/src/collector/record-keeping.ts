@@ -36,7 +36,7 @@ export function changesOfKnown(
   pending: PendingWrites,
   subject: Subject,
   recorded: Facets,
-  seen: Sighting & { readonly pool: string | null; managerOf(type: keyof Facets): string | null },
+  seen: Sighting & { readonly pool: string | null },
   { at, earliestAt, watched }: Moment,
 ): { changes: ChangeDraft[]; settledIntents: string[] } {
   const { stages, settled } = pending.explain(subject, recorded, seen);

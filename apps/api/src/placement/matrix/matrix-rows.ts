@@ -1,15 +1,15 @@
 import type { Draft, matrixRow } from '@taintdeck/contract';
-import type { ClusterState, Workload } from '@taintdeck/scheduling';
+import { subjectKey, type ClusterState, type Workload } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
 import { reusable } from '../../transport/reply-text';
 import { cellsOf, type Column } from '../group-verdicts';
 import type { PodCensus } from '../pod-census';
 
 type Row = Draft<typeof matrixRow>;
-type KeptRows = LRUCache<Workload, { readonly basis: readonly unknown[]; readonly row: Row }>;
+type KeptRows = LRUCache<string, { readonly basis: readonly unknown[]; readonly row: Row }>;
 
-/** About 4 MB for each cluster whose matrix is being looked at. */
-const mostCellsKept = 40_000;
+/** A kept row holds its cells as text, and its pods, which may have gone since. */
+const mostCellsAndPods = 60_000;
 const keptByColumns = new WeakMap<readonly Column[], KeptRows>();
 
 /** Rows of the unfiltered columns are kept until their workload, its pods or the nodes change. */
@@ -28,15 +28,16 @@ export function matrixRows(
   };
   if (columns !== census.groups) return workloads.map(rowOf);
 
-  const kept: KeptRows = keptByColumns.get(columns) ?? new LRUCache({ maxSize: mostCellsKept });
+  const kept: KeptRows = keptByColumns.get(columns) ?? new LRUCache({ maxSize: mostCellsAndPods });
   keptByColumns.set(columns, kept);
   return workloads.map((workload) => {
     const pods = state.podsOf(workload);
-    const basis = [pods.length > 0 && pods, state.settings, state.runtimeClasses, state.unreadable];
-    const last = kept.get(workload);
+    const basis = [workload, pods.length > 0 && pods, state.settings, state.runtimeClasses, state.unreadable];
+    const key = subjectKey(workload);
+    const last = kept.get(key);
     if (last?.basis.every((part, at) => part === basis[at])) return last.row;
     const row = reusable(rowOf(workload));
-    kept.set(workload, { basis, row }, { size: columns.length + 2 });
+    kept.set(key, { basis, row }, { size: 1 + columns.length + pods.length });
     return row;
   });
 }

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import pg from 'pg';
 import {
   addPool,
+  denial,
   holdWriteTo,
   nodePath,
   plansOn,
@@ -182,6 +183,20 @@ it('sends none of the writes that wait for their turn at a cancel, and forgets t
   } finally {
     await database.end();
   }
+});
+
+it('starts no further write of a wave once one has been refused', async () => {
+  await addPool(plane, 'refused', 40);
+  const { id } = await plans.create(tainting('refused', 'a:NoSchedule', { waves: { canary: 0 } }));
+  const held = [];
+  webhook.judge = () => new Promise((release) => held.push(release));
+  await plans.do(id, 'apply');
+  await eventually(() => held.length === 16);
+  webhook.judge = () => undefined;
+  held.pop()(denial);
+  await plans.until(id, { progress: { failed: 1 } });
+  for (const release of held) release({});
+  expect((await plans.ended(id)).progress).toMatchObject({ failed: 1, applied: 15, skipped: 24 });
 });
 
 it('finishes the write in flight when it is told to stop, and leaves the rest to its successor', async () => {

@@ -19,7 +19,7 @@ import { attemptOf, carryOut, finished, type Cluster, type Goal } from './step-w
 
 const inFlight = 16;
 /** The others of these have their intents stored meanwhile. */
-const underWay = 128;
+const underWay = 64;
 /** A judgement made at apply serves the first wave, unless the executor comes to it late. */
 const judgementLastsMs = 5000;
 
@@ -87,7 +87,13 @@ export class PartRun {
     await ledger.storeAttempts(
       steps.flatMap((step) => attemptOf(step, findTarget(state, step.subject), goal) ?? []),
     );
-    const pass = { author: authorOf(plan), goal, inTurn: pLimit(inFlight), halted: halt.signal };
+    const pass = {
+      author: authorOf(plan),
+      goal,
+      inTurn: pLimit(inFlight),
+      inTurnAgain: pLimit(inFlight),
+      halted: halt.signal,
+    };
     const faults: unknown[] = [];
     const results = await pLimit(underWay).map(steps, async (step) => {
       let result = step;

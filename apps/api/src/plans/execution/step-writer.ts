@@ -23,9 +23,11 @@ export interface Cluster {
 export interface Pass {
   readonly author: Author;
   readonly goal: Goal;
-  /** Limits the requests that the API server has at once. */
+  /** Limits the first attempts that the API server has at once. */
   readonly inTurn: LimitFunction;
-  /** Once aborted, a step that has sent nothing yet is left as it is. */
+  /** The same for reads and further attempts, so that a step in trouble does not wait behind all the others. */
+  readonly inTurnAgain: LimitFunction;
+  /** Once aborted, a step that has certainly written nothing is left as it is. */
   readonly halted: AbortSignal;
 }
 
@@ -57,13 +59,13 @@ export function attemptOf(step: Step, target: Target | undefined, goal: Goal): S
  */
 export async function carryOut(
   { collector, reader, writer }: Cluster,
-  { author, goal, inTurn, halted }: Pass,
+  { author, goal, inTurn, inTurnAgain, halted }: Pass,
   start: Step,
   note: (step: Step) => void,
 ): Promise<Step> {
   const { subject, uid } = start;
   const read = (): Promise<Target | null> =>
-    inTurn(() => reader.read(subject.kind as Target['kind'], subject.namespace, subject.name));
+    inTurnAgain(() => reader.read(subject.kind as Target['kind'], subject.namespace, subject.name));
   let step = start;
   let target: Target | null | undefined = findTarget(collector.state(), subject);
   const cached = decide(step, target, goal).outcome;
@@ -79,12 +81,15 @@ export async function carryOut(
     const { after } = decision;
     const asRead = target;
     const before = guarded(facetsOf(asRead), after);
-    const isFirst = lostRaces + unanswered === 0;
+    const inDoubt = unanswered > 0;
     const send = async (): Promise<WriteResult<Target> | null> =>
-      isFirst && halted.aborted ? null : patch(writer, asRead, after);
+      halted.aborted && !inDoubt ? null : patch(writer, asRead, after);
     let result: WriteResult<Target> | null;
     try {
-      result = await collector.write({ subject, uid, author, before, after }, { inTurn, send });
+      result = await collector.write(
+        { subject, uid, author, before, after },
+        { inTurn: inDoubt || lostRaces > 0 ? inTurnAgain : inTurn, send },
+      );
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       if (error.status !== null && error.status < 500) return finished(step, 'failed', error.reason);
