@@ -55,11 +55,17 @@ export async function measureFaults(
     none: hold,
     reset: () => repeat(faultSeconds, () => hold(1).then(() => proxy.reset())),
     // Long enough for the silence to be noticed.
-    stall: () => Promise.all([proxy.stall(), hold(40)]),
+    stall: () => {
+      proxy.stall();
+      return hold(40);
+    },
     expired: refusing(410, 2),
     throttled: refusing(429),
     unauthorized: refusing(401),
-    slow: () => Promise.all([proxy.slow(1500), hold()]),
+    slow: () => {
+      proxy.slow(1500);
+      return hold();
+    },
     postgresDown: async () => {
       await postgres.stop();
       await hold();
@@ -84,7 +90,8 @@ export async function measureFaults(
   }
   await churn.stop();
   await untilPodsAreEqual(server, plane);
-  await Promise.all([proxy.stop(), front.stop(), otherFront.stop(), other.stop()]);
+  for (const hop of [front, otherFront]) hop.stop();
+  await Promise.all([proxy.stop(), other.stop()]);
   return figures;
 }
 

@@ -65,7 +65,7 @@ export async function measureApply({ plane, server, nodeCount }: Bench): Promise
     return Date.parse((await summary()).finishedAt) - startedAt;
   };
   await fromSeeded(() => Promise.resolve(0));
-  const rounds = await repeat(3, async () => ({
+  const rounds = await repeat(5, async () => ({
     kubectl: await fromSeeded(() => timed(() => plane.kubectl('taint', 'nodes', '-l', selector, spec))),
     plan: await fromSeeded(byPlan),
     bare: await fromSeeded(() =>

@@ -11,17 +11,20 @@ import {
   type RecordKind,
 } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
+import pLimit from 'p-limit';
 import type { ClusterHealth } from '../clusters/cluster-directory';
+import { inSlices } from '../server/in-slices';
 import type { Journal, Progress } from './journal';
-import { readShards, ShardIndex } from './shards';
+import { readShards, ShardIndex, writesOf } from './shards';
 
-const recordsPerTurn = 1000;
+const recordsPerTurn = 500;
 const recordsPerWrite = 2500;
 
 /** A cluster's current records in memory, with their copy in the database written behind. */
 export class Mirror {
   readonly store = new ClusterStore();
   private readonly shards = new ShardIndex();
+  private readonly inTurn = pLimit(1);
   private poolLabel: string | null = null;
 
   async restore(client: Transaction, clusterId: string, interner: Interner): Promise<void> {
@@ -96,9 +99,14 @@ export class Mirror {
    * Writes the rows that are out of date now, one batch at a time, so that change records can go between.
    * The last batch is only appended: what the caller appends next shares its transaction.
    */
-  async writeBehind(journal: Journal, progress?: Progress): Promise<void> {
+  writeBehind(journal: Journal, progress?: Progress): Promise<void> {
+    // Two at once could append a row's older text after its newer one.
+    return this.inTurn(() => this.writeDirty(journal, progress));
+  }
+
+  private async writeDirty(journal: Journal, progress: Progress | undefined): Promise<void> {
     for (let left = this.shards.dirtyCount; left > 0 && this.shards.dirtyCount > 0;) {
-      const shards = this.shards.takeDirty(recordsPerWrite);
+      const { result: shards } = await inSlices(writesOf(this.shards.takeDirty(recordsPerWrite)));
       left -= shards.length;
       journal.append({ shards, progress });
       if (left > 0) await journal.flushed();

@@ -31,10 +31,9 @@ const full = pod(
 );
 const flags = ['admitted', 'ready', 'mirror', 'terminating'];
 
-it('gives every field of a pod back, from one line', () => {
+it('gives every field of a pod back', () => {
   const pods = [pod('bare', {}), full, ...flags.map((flag) => ({ ...full, [flag]: !full[flag] }))];
   const text = shardText('Pod', pods);
-  expect(text).not.toContain('\n');
   expect(shardRecords(text)).toEqual(pods);
 });
 

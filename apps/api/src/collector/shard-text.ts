@@ -8,7 +8,7 @@ interface PodTable {
 
 type PodRow = readonly unknown[];
 
-/** The stored form of a shard's records. It never holds a line break. */
+/** The stored form of a shard's records. */
 export function shardText(kind: RecordKind, records: readonly ClusterRecord[]): string {
   if (kind !== 'Pod') return JSON.stringify(records);
   const places = new Map<unknown, number>();

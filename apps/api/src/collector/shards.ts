@@ -1,13 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
-import type { SqlClient, Transaction } from '@taintdeck/store';
+import { Prisma, type SqlClient, type Transaction } from '@taintdeck/store';
 import { shardRecords, shardText } from './shard-text';
 
-export interface ShardWrite {
+export interface ShardContents {
   readonly kind: RecordKind;
   readonly shard: string;
   readonly records: readonly ClusterRecord[];
+}
+
+export interface ShardWrite extends Omit<ShardContents, 'records'> {
+  readonly text: string;
 }
 
 /**
@@ -56,8 +60,8 @@ export class ShardIndex {
   }
 
   /** The rows that have been out of date longest, up to about this many records. */
-  takeDirty(recordLimit: number): ShardWrite[] {
-    const writes: ShardWrite[] = [];
+  takeDirty(recordLimit: number): ShardContents[] {
+    const writes: ShardContents[] = [];
     let taken = 0;
     for (const shard of this.dirty) {
       if (taken >= recordLimit) break;
@@ -83,6 +87,15 @@ export class ShardIndex {
   }
 }
 
+export function* writesOf(shards: readonly ShardContents[]): Generator<void, ShardWrite[]> {
+  const writes: ShardWrite[] = [];
+  for (const { kind, shard, records } of shards) {
+    writes.push({ kind, shard, text: shardText(kind, records) });
+    yield;
+  }
+  return writes;
+}
+
 /** Stamps the rows with the cluster's revision, which the same transaction has already raised. */
 export async function writeShards(
   transaction: SqlClient,
@@ -91,13 +104,12 @@ export async function writeShards(
 ): Promise<void> {
   if (writes.length === 0) return;
   const latest = [...new Map(writes.map((write) => [`${write.kind}/${write.shard}`, write])).values()];
-  // One long text costs far less to escape than an array of them.
-  const lines = latest.map(({ kind, records }) => shardText(kind, records)).join('\n');
+  // A parameter of its own is neither escaped nor copied.
+  const rows = latest.map(({ kind, shard, text }) => Prisma.sql`(${kind}, ${shard}, ${text})`);
   await transaction.$executeRaw`
     INSERT INTO state_shards (cluster_id, kind, shard, records, revision)
     SELECT ${clusterId}, kind, shard, records, (SELECT revision FROM cluster_leases WHERE cluster_id = ${clusterId})
-    FROM unnest(${latest.map(({ kind }) => kind)}::text[], ${latest.map(({ shard }) => shard)}::text[],
-      string_to_array(${lines}, E'\\n')) AS written (kind, shard, records)
+    FROM (VALUES ${Prisma.join(rows)}) AS written (kind, shard, records)
     ON CONFLICT (cluster_id, kind, shard) DO UPDATE SET records = excluded.records, revision = excluded.revision`;
 }
 
@@ -109,7 +121,7 @@ export async function* readShards(
   clusterId: string,
   sinceRevision: number,
   interner: Interner,
-): AsyncGenerator<ShardWrite> {
+): AsyncGenerator<ShardContents> {
   const keys = await client.$queryRaw<{ kind: string; shard: string }[]>`
     SELECT kind, shard FROM state_shards WHERE cluster_id = ${clusterId} AND revision > ${sinceRevision}`;
   for (let start = 0; start < keys.length; start += readBatch) {

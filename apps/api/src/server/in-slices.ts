@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const sliceMs = 2;
+/** A request needs several turns, and waits for a slice in each. */
+const sliceMs = 0.5;
 
-/** Runs long work to its end, and lets the event loop turn every few milliseconds. */
+/** Runs long work to its end, and lets the event loop turn meanwhile. */
 export async function inSlices<Result>(
   steps: Generator<void, Result>,
 ): Promise<{ result: Result; spentMs: number }> {

@@ -38,10 +38,11 @@ export async function listAll<Kind extends RecordKind>(
   };
   const readPage = async (body: Buffer): Promise<ListPage<ClusterRecord> | null> => {
     if (accept && isProtobuf(body)) return inOwnTurn(() => protobufPodPage(body, interner));
-    return inOwnTurn(() => {
-      const page = jsonPage(transport, body);
-      return { ...page, items: page.items.map((item) => slim<RecordKind>(kind, item, interner)) };
-    });
+    const page = await inOwnTurn(() => jsonPage(transport, body));
+    return inOwnTurn(() => ({
+      ...page,
+      items: page.items.map((item) => slim<RecordKind>(kind, item, interner)),
+    }));
   };
 
   const records: RecordOf<Kind>[] = [];

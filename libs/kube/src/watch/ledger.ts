@@ -17,7 +17,7 @@ export interface Comparison {
   end(): void;
 }
 
-const versionsPerTurn = 10_000;
+const versionsPerTurn = 2500;
 
 /** Versions of one kind in one cluster are increasing integers. Any other form is only ever equal. */
 export function isAtLeast(version: string, other: string): boolean {
