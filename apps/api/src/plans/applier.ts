@@ -25,6 +25,7 @@ import { updatePart, updatePlan } from './plan-rows';
 import { PlanStore } from './plan-store';
 import { impactOfSteps } from './preview/edit-of';
 import { evictionsAhead } from './preview/evictions-ahead';
+import { midwayBlockers } from './preview/midway-harm';
 import { drainBlockers } from './preview/previewer';
 import { summaryOf, totalOf } from './preview/summary';
 import { differenceView } from './reading/impact-view';
@@ -189,11 +190,15 @@ function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation
     }
     const { state, observedAt } = observation;
     const impact = impactOfSteps(state, outstanding, plan.method);
+    const blockers = [
+      ...drainBlockers(state, outstanding, plan.method),
+      ...midwayBlockers(state, outstanding, impact),
+    ];
     judged.push({
       ...part,
       growth: harmGrowth(part.preview.impact, impact, evictionsAhead(part.preview.impact, outstanding)),
       summary: summaryOf(impact, own, observedAt),
-      preview: { ...part.preview, impact, blockers: drainBlockers(state, outstanding, plan.method) },
+      preview: { ...part.preview, impact, blockers },
     });
   }
   return { judged, unreachable };

@@ -111,6 +111,11 @@ function mayHarm({ parts, steps }: Contents): boolean {
     (intent.type === 'workload' || taintsChangedBy(intent).add.length > 0 || intent.cordon?.to === true);
   return parts.some((part) => {
     const { evictions, stranded, complete } = part.preview.impact;
-    return evictions.length + stranded.length > 0 || (!complete && stepsOf(part, steps).some(restricts));
+    const evictsMidway = part.preview.blockers.some(({ reason: { code } }) => code === 'plan_evicts_midway');
+    return (
+      evictsMidway ||
+      evictions.length + stranded.length > 0 ||
+      (!complete && stepsOf(part, steps).some(restricts))
+    );
   });
 }

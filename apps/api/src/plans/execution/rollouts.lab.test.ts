@@ -156,6 +156,37 @@ it('takes a toleration back only after its taint, and not at all if that stays a
   expect([await taintsOn(plane, nodeName), (await tolerated()) ?? []]).toEqual([[], []]);
 });
 
+it('blocks a swap of NoExecute taints that would delete pods between its writes, and takes it in two plans', async () => {
+  const [name] = await addPool(plane, 'swap', 1, ['old:NoExecute']);
+  const [old, fresh] = ['old', 'fresh'].map((key) => ({ key, operator: 'Exists', effect: 'NoExecute' }));
+  const options = { tolerations: [old], nodeSelector: { pool: 'swap' } };
+  const { metadata } = await plane.create(daemonSet('swapped', options));
+  const member = pod('swapped-1', { ...options, tolerations: [old, fresh], nodeName: name });
+  const owner = {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    name: 'swapped',
+    uid: metadata.uid,
+    controller: true,
+  };
+  await plane.create({ ...member, metadata: { ...member.metadata, ownerReferences: [owner] } });
+  const tolerating = (edit) => ({
+    tolerations: [{ clusters: ['lab'], kind: 'DaemonSet', namespace: 'default', name: 'swapped', ...edit }],
+  });
+  const swap = (edit) => tainting('swap', ['old:NoExecute-', 'fresh:NoExecute'], tolerating(edit));
+
+  const atOnce = await plans.create(swap({ set: [fresh] }));
+  expect(atOnce).toMatchObject({
+    impact: { evictions: [] },
+    blockers: [{ reason: { code: 'plan_evicts_midway', params: { taint: 'old:NoExecute' } } }],
+  });
+  expect(outcomeOf(await plans.act(atOnce.id, 'apply'))).toBe('409 plan_blocked');
+  expect(await taintsOn(plane, name)).toEqual(['old:NoExecute']);
+
+  for (const input of [swap({ add: [fresh] }), { reason: 'Tidy', ...tolerating({ remove: [old] }) }])
+    expect(await plans.run(input)).toMatchObject({ status: 'applied', impact: { evictions: [] } });
+});
+
 it('fails only the steps of an unreachable cluster, and does them at a retry', async () => {
   const [[name]] = await Promise.all([addPool(plane, 'split'), addPool(far, 'split')]);
   const input = tainting('split', 'a:NoSchedule', {}, both);

@@ -25,6 +25,7 @@ import type { Contents, Method, PreviewedPart, Step, Warning } from '../plan-mod
 import { requireRight } from '../plan-rights';
 import { dryRuns } from './dry-runs';
 import { editOf, impactOfSteps } from './edit-of';
+import { midwayBlockers } from './midway-harm';
 import { folded, notesOn, snippetsFor, templateDoubts } from './notes';
 import { summaryOf } from './summary';
 
@@ -109,6 +110,7 @@ export class Previewer {
         blockers: [
           ...(bar ? [warning('error', null, bar.reason)] : []),
           ...drainBlockers(state, steps, method),
+          ...midwayBlockers(state, steps, impact),
         ],
         snippets: snippetsFor(state, changing, lasting),
       },

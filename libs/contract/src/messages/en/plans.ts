@@ -17,6 +17,8 @@ export const plans = {
   plan_partly_hidden: 'Part of this plan is outside what you may see.',
   plan_stale: 'The harm has grown since the preview, so the plan has stopped. Make a fresh preview.',
   plan_blocked: 'This plan cannot be applied while it has blockers. Clear them, then make a fresh preview.',
+  plan_evicts_midway:
+    'Pods would be deleted between two writes, when {taint} is no longer tolerated but still on their nodes. Keep its toleration in this plan, and remove it in a later one.',
   plan_expired:
     'The expiry of this plan has passed, so it would be undone at once. Make a fresh plan with a later one.',
   plan_changed_meanwhile: 'The plan changed while this was being checked. Look at it again, then repeat.',

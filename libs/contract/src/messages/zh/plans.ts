@@ -19,6 +19,8 @@ export const plans: Record<keyof typeof english, string> = {
   plan_partly_hidden: '此计划有一部分不在你的可见范围内。',
   plan_stale: '影响比预览时更大，计划已停止。请重新预览。',
   plan_blocked: '计划存在阻碍项，无法应用。请先排除，再重新预览。',
+  plan_evicts_midway:
+    '在两次写入之间，{taint} 已不再被容忍却仍在节点上，Pod 会因此被删除。请在此计划中保留它的容忍，之后再用另一个计划移除。',
   plan_expired: '此计划已过到期时间，应用后会立即被撤销。请新建一个到期时间更晚的计划。',
   plan_changed_meanwhile: '检查期间计划发生了变化。请重新查看后再试。',
   plan_action_closed:
