@@ -44,6 +44,7 @@ const silenceSeconds = 40;
  * Guarded writes. Each patch first tests that the object and the field are as they were read, so another
  * writer's change is never lost; a resourceVersion would instead conflict with every status update.
  * After a KubeError with no status the write may or may not have happened: read before trying again.
+ * A 429 is thrown at once, because only the caller knows whether it still wants the write after the wait.
  */
 export class KubeWriter {
   private readonly transport: Transport;
@@ -139,6 +140,7 @@ export class KubeWriter {
           type: 'application/json-patch+json',
           text: restoreLargestInteger(JSON.stringify(operations)),
         },
+        patience: dryRun ? undefined : 0,
         silenceSeconds,
       });
       if (fields(object.metadata).uid !== target.uid) throw this.transport.notKubernetes();

@@ -6,15 +6,15 @@ import { bareWatch } from './baselines';
 import type { Bench, Figures } from './bench-context';
 import { nodeName } from './fleet-objects';
 import { percentile, repeat } from './timing';
+import { viewerCookie } from './viewer';
 
 export async function measureBrowser(bench: Bench): Promise<Figures> {
-  const { url, link } = bench.server;
+  const { url } = bench.server;
   const browser = await launchBrowser();
   try {
     const context = await browser.newContext({ baseURL: url, viewport: { width: 1440, height: 900 } });
-    const token = new URLSearchParams(new URL(link).hash.slice(1)).get('token');
-    const data = { token, name: 'bench', password: 'a password for the benchmark' };
-    await context.request.post('/api/v1/setup', { data, headers: { origin: url } });
+    const [name = '', value = ''] = (await viewerCookie(bench.server)).split('=');
+    await context.addCookies([{ name, value, url }]);
     const page = await context.newPage();
     const live = await measureLiveUpdate(bench, page);
     await page.close();
@@ -33,7 +33,8 @@ async function measureLiveUpdate({ plane }: Bench, page: Page): Promise<Figures>
   await sleep(3000);
   const delays = await repeat(40, async (round) => {
     const value = `round-${round}-of-${Date.now()}`;
-    await page.evaluate(`void (window.shown = new Promise((resolve) => {
+    await page.evaluate(`void (window.shown = new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error('The page never showed the change.')), 30000);
       const observer = new MutationObserver(() => {
         if (document.body.textContent.includes('${value}')) resolve(Date.now(), observer.disconnect());
       });

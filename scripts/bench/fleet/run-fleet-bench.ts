@@ -18,7 +18,7 @@ const { values: options } = parseArgs({
     fleets: { type: 'string', default: 'small,large,many' },
     parts: { type: 'string', default: 'churn,impact,apply,pages,browser,faults,failover' },
     'churn-minutes': { type: 'string' },
-    'sync-rounds': { type: 'string', default: '3' },
+    'sync-rounds': { type: 'string' },
     embedded: { type: 'boolean', default: false },
   },
 });
@@ -37,12 +37,16 @@ function shown(figures: Figures): Figures {
 /** `meanwhile` runs while the server still holds the cluster. */
 async function measureOneCluster(
   nodeCount: number,
-  churnMinutes: number,
+  { syncRounds, churnMinutes }: { readonly syncRounds: number; readonly churnMinutes: number },
   meanwhile?: (server: Taintdeck) => Promise<void>,
 ): Promise<Figures> {
   console.log(`One cluster of ${nodeCount} nodes`);
   const plane = await startSeededPlane(nodeCount);
-  const { server, figures } = await measureFirstSync(plane, Number(options['sync-rounds']), startServer);
+  const { server, figures } = await measureFirstSync(
+    plane,
+    Number(options['sync-rounds'] ?? syncRounds),
+    startServer,
+  );
   shown(figures);
   const bench: Bench = { plane, server, nodeCount };
   const parts = {
@@ -97,8 +101,10 @@ const results: Results = {};
 const comparePages = async (oneLarge: Taintdeck): Promise<void> => {
   if (fleets.includes('many') && wants('pages')) results.many = await measureBeside(oneLarge);
 };
-if (fleets.includes('small')) results.small = await measureOneCluster(500, 3);
-if (fleets.includes('large')) results.large = await measureOneCluster(5000, 10, comparePages);
+if (fleets.includes('small'))
+  results.small = await measureOneCluster(500, { syncRounds: 5, churnMinutes: 2 });
+if (fleets.includes('large'))
+  results.large = await measureOneCluster(5000, { syncRounds: 1, churnMinutes: 10 }, comparePages);
 if (fleets.includes('many')) results.many = { ...results.many, ...(await measureFleet()) };
 shown({ stolenPercent: stolenPercent() });
 console.log(`\n${verdicts(results).join('\n')}`);

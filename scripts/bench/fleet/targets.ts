@@ -79,6 +79,12 @@ export function verdicts(results: Results): string[] {
     ...rowsOfSize('500 nodes', results.small, small('rawPodsMs')),
     ...rowsOfSize('5,000 nodes', results.large, small('rawPodsMs')),
     ...scaled.map((name) => most(`Ten times the objects: ${name}`, large(name) / small(name), 12, '×')),
+    most(
+      'Ten times the objects: data for the first screen',
+      large('firstScreenKiB') / small('firstScreenKiB'),
+      1.1,
+      '×',
+    ),
     ...fleetPages.map((page) =>
       most(`100 clusters / one: /${page}`, many(`${page}PageMs`) / many(`${page}BesideMs`), 2, '×'),
     ),

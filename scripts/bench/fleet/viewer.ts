@@ -6,13 +6,18 @@ import { timed } from './timing';
 
 export type TimedRead = (path: string) => Promise<number>;
 
-/** Times a read by someone who is signed in. The admin token would be spared the look-up of its rights. */
-export async function signInViewer(server: Taintdeck): Promise<TimedRead> {
+/** The session cookie of a new user, as `name=value`. */
+export async function viewerCookie(server: Taintdeck): Promise<string> {
   const invited = { name: `viewer-${randomUUID()}`, grants: [{ role: 'viewer' }] };
   const { link } = (await server.call('POST', '/users', invited)) as { link: string };
   const acceptance = { token: link.split('#token=')[1], password: 'a password for the benchmark' };
   const { headers } = await server.request('POST', '/invite/accept', acceptance, { token: null });
-  const cookie = headers.getSetCookie()[0]?.split(';')[0] ?? '';
+  return headers.getSetCookie()[0]?.split(';')[0] ?? '';
+}
+
+/** Times a read by someone who is signed in. The admin token would be spared the look-up of its rights. */
+export async function signInViewer(server: Taintdeck): Promise<TimedRead> {
+  const cookie = await viewerCookie(server);
   const agent = new Agent({ keepAlive: true });
   return (path) => timed(() => readJson(server.url + path, agent, cookie));
 }

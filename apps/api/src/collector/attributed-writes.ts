@@ -31,6 +31,10 @@ export class AttributedWrites {
     private readonly obstacle: () => DomainError | null,
   ) {}
 
+  get isSending(): boolean {
+    return this.recorder.isHolding;
+  }
+
   /** The intent is stored while the write waits for its turn, so that the database holds up no request. */
   async write<Written extends ClusterRecord>(
     intent: WriteIntent,

@@ -81,6 +81,10 @@ export class Collector {
     return this.journal.closed;
   }
 
+  get isWriting(): boolean {
+    return this.parts?.writes.isSending ?? false;
+  }
+
   /** Whether `state` holds at least what is stored. */
   get hasState(): boolean {
     return this.parts !== null && !this.hasEnded;

@@ -119,10 +119,10 @@ export class Journal {
     for (let attempt = 0; !this.failure; attempt++) {
       const started = performance.now();
       try {
-        await this.database.sqlTransaction((transaction) =>
+        const renewed = await this.database.sqlTransaction((transaction) =>
           this.write(transaction, batchId, entries, changes),
         );
-        this.heldAt = started;
+        if (renewed) this.heldAt = started;
         return true;
       } catch (error) {
         if (error instanceof DomainError || !this.options.patient) this.close(error as Error);
@@ -137,16 +137,17 @@ export class Journal {
     return false;
   }
 
+  /** False when an earlier try was committed after all, and nothing is left to do. */
   private async write(
     transaction: SqlClient,
     batchId: string,
     entries: readonly JournalEntry[],
     changes: readonly ChangeDraft[],
-  ): Promise<void> {
+  ): Promise<boolean> {
     const { clusterId, fence } = this.lease;
     const head = await lockChain(transaction, clusterId);
     if (head.fence !== fence) throw leaseLost(this.lease);
-    if (head.lastBatch === batchId) return;
+    if (head.lastBatch === batchId) return false;
     const versions = entries.flatMap((entry) => entry.versions ?? []);
     const shards = entries.flatMap((entry) => entry.shards ?? []);
     const progress = latestProgress(entries);
@@ -168,6 +169,7 @@ export class Journal {
     await appendChanges(transaction, clusterId, head, changes);
     await writeShards(transaction, clusterId, shards);
     await writeIntents(transaction, clusterId, entries);
+    return true;
   }
 }
 

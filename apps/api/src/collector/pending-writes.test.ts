@@ -71,6 +71,15 @@ describe('the author of a change', () => {
     });
   });
 
+  it('is whoever manages the cordon, when an unanswered one is seen together with its taint', () => {
+    const pending = new PendingWrites();
+    const intent = { subject, uid: 'uid', author, before: { cordon: false }, after: { cordon: true } };
+    pending.add({ id: 'intent', intent, reply: null, since: 0 });
+    const facets = { ...node('u'), cordon: true };
+    const seen = { uid: 'uid', resourceVersion: '10', facets, managerOf: () => 'kubectl' };
+    expect(pending.explain(subject, node(''), seen).stages).toMatchObject([{ author: outsider }]);
+  });
+
   it('is kept when somebody undid the write before it was seen', () => {
     expect(recordsOf({ recorded: 'a', answered: '10', seen: 'a', version: '11' }).changes).toEqual([
       'a>ap user',

@@ -88,11 +88,13 @@ export class PendingWrites {
       matched.push(write);
       const facets = withEdit(reached(), before, after);
       const changes = changesBetween(reached(), facets);
+      const later = changesBetween(facets, seen.facets).map(({ type }) => type);
       // An intent is stored before its turn, so it may never have been sent, and somebody else made the same edit.
-      const byOthers = changes.some(({ type }) => (seen.managerOf(type) ?? fieldManager) !== fieldManager);
-      if (changes.length === 0 || !same(facets, seen.facets))
-        stages.push({ facets, author, resourceVersion: null });
-      else if (!byOthers) stages.push({ ...seen, author });
+      const isTheirs = ({ type }: (typeof changes)[number]): boolean =>
+        !later.includes(type) && (seen.managerOf(type) ?? fieldManager) !== fieldManager;
+      if (changes.some(isTheirs)) continue;
+      if (changes.length > 0 && later.length === 0) stages.push({ ...seen, author });
+      else stages.push({ facets, author, resourceVersion: null });
     }
     stages.push({ ...seen, author: outsider });
     return { stages, settled: this.drop(matched) };

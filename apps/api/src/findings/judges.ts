@@ -86,7 +86,9 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
     const failures: unknown[] = [];
     for (const assignment of await this.assignments(clusters)) {
       const { cluster, basis, storedBasis } = assignment;
-      if (cluster.status === 'live' || basis !== storedBasis)
+      // What a plan has half written would be out of date before it was stored.
+      const settled = cluster.status === 'live' && !this.collectors.of(cluster.id)?.isWriting;
+      if (settled || basis !== storedBasis)
         await this.judge(assignment).catch((error: unknown) => failures.push(error));
     }
     if (failures.length > 0) throw failures[0];

@@ -74,7 +74,7 @@ export class Link {
   async readyAsSameCluster(): Promise<void> {
     const { session, fingerprint } = this;
     if (this.verified && fingerprint !== null) {
-      const answer = await this.read().catch(() => 'none');
+      const answer = await this.read(3).catch(() => 'none');
       if (answer !== null && answer !== fingerprint) this.suspect(session);
     }
     await this.ready();
@@ -131,8 +131,8 @@ export class Link {
     await unlessAborted(this.events.reconnect(), this.stopped);
   }
 
-  private read(): Promise<string | null> {
-    const call = { silenceSeconds: this.settings.stallSeconds / 3, patience: 0, signal: this.stopped };
+  private read(patience = 0): Promise<string | null> {
+    const call = { silenceSeconds: this.settings.stallSeconds / 3, patience, signal: this.stopped };
     return unlessAborted(readFingerprint(this.transport, call), this.stopped);
   }
 

@@ -9,6 +9,7 @@ import {
   holdWriteTo,
   nodePath,
   plansOn,
+  setTaints,
   startWebhook,
   tainting,
   taintsOn,
@@ -197,6 +198,65 @@ it('starts no further write of a wave once one has been refused', async () => {
   await plans.until(id, { progress: { failed: 1 } });
   for (const release of held) release({});
   expect((await plans.ended(id)).progress).toMatchObject({ failed: 1, applied: 15, skipped: 24 });
+});
+
+describe('a write that is asked to wait', () => {
+  const throttled = { allowed: false, status: { code: 429, message: 'slow down' } };
+
+  it('is sent again, and recorded once', async () => {
+    const [name] = await addPool(plane, 'patient');
+    const { id } = await plans.create(tainting('patient', 'a:NoSchedule'));
+    const answers = [throttled, throttled];
+    webhook.judge = () => answers.pop();
+    expect([(await plans.apply(id)).status, answers]).toEqual(['applied', []]);
+    expect(await plans.changesOf(name)).toMatchObject([{ planId: id }]);
+  });
+
+  it('is not sent again after a cancel', async () => {
+    const [name] = await addPool(plane, 'withdrawn');
+    const { id } = await plans.create(tainting('withdrawn', 'a:NoSchedule'));
+    const held = holdWriteTo(webhook, name);
+    await plans.do(id, 'apply');
+    const release = await held;
+    webhook.judge = () => undefined;
+    await plans.do(id, 'cancel');
+    release(throttled);
+    expect(await plans.ended(id)).toMatchObject({ status: 'cancelled', progress: { skipped: 1 } });
+    expect(await taintsOn(plane, name)).toEqual([]);
+  });
+});
+
+it('sends none of its queued writes when it wakes from a pause, and another replica has finished the plan', async () => {
+  const names = await addPool(plane, 'paused', 40);
+  const { id } = await plans.create(tainting('paused', 'a:NoSchedule'));
+  const sleeper = server;
+  const successor = await startTaintdeck({ databaseUrl, kubeconfigs: [plane.kubeconfigPath] });
+  const held = [];
+  webhook.judge = () => new Promise((release) => held.push(release));
+  await plans.do(id, 'apply');
+  await eventually(() => held.length === 16);
+  process.kill(sleeper.pid, 'SIGSTOP');
+  server = successor;
+  const late = [];
+  try {
+    webhook.judge = () => undefined;
+    for (const release of held) release({});
+    expect(await plans.ended(id)).toMatchObject({ status: 'applied', progress: { applied: 40 } });
+    // Without the taint, the guards of the sleeper's writes would hold again.
+    for (const name of names) await setTaints(plane, name);
+    webhook.judge = ({ name }) => void late.push(name);
+  } finally {
+    process.kill(sleeper.pid, 'SIGCONT');
+    await eventually(() => sleeper.output().includes('A plan was interrupted')).finally(() => sleeper.stop());
+  }
+  expect(late).toEqual([]);
+  const { items } = await server.call('GET', `/changes?limit=1000&type=taints`);
+  expect(
+    items
+      .filter(({ planId }) => planId === id)
+      .map(({ subject }) => subject.name)
+      .sort(),
+  ).toEqual(names.sort());
 });
 
 it('finishes the write in flight when it is told to stop, and leaves the rest to its successor', async () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { KubeReader, KubeWriter } from '@taintdeck/kube';
 import { reason, type Reason } from '@taintdeck/scheduling';
@@ -83,6 +84,8 @@ export class Executor implements OnApplicationBootstrap, OnModuleDestroy {
   private async runPart(key: string, where: Where, collector: Collector): Promise<void> {
     const { database } = this;
     const halt = new AbortController();
+    // Each write that was asked to wait listens to it.
+    setMaxListeners(0, halt.signal);
     this.halts.set(key, halt);
     try {
       // In this order: while the part is active, the plan cannot move to another wave.

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KubeError, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
+import { KubeError, Refusal, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { LimitFunction } from 'p-limit';
 import type { Collector } from '../../collector/collector';
@@ -27,12 +27,13 @@ export interface Pass {
   readonly inTurn: LimitFunction;
   /** The same for reads and further attempts, so that a step in trouble does not wait behind all the others. */
   readonly inTurnAgain: LimitFunction;
-  /** Once aborted, a step that has certainly written nothing is left as it is. */
+  /** Once aborted, no write is sent, and a step is left as it is. */
   readonly halted: AbortSignal;
 }
 
 const maxLostRaces = 50;
 const maxUnanswered = 3;
+const throttling = { mostWaits: 3, longestSeconds: 30 };
 
 export function finished(step: Step, status: StepStatus, cause: Reason | null = null): Step {
   return { ...step, status, reason: cause, finishedAt: new Date() };
@@ -71,7 +72,7 @@ export async function carryOut(
   const cached = decide(step, target, goal).outcome;
   if (cached === 'conflict' || (cached === 'reached' && step.written)) target = await read();
 
-  for (let lostRaces = 0, unanswered = 0; lostRaces < maxLostRaces; target = await read()) {
+  for (let lostRaces = 0, unanswered = 0, waits = 0; lostRaces < maxLostRaces; target = await read()) {
     const decision = decide(step, target, goal);
     if (decision.outcome === 'conflict') return finished(step, 'conflict', decision.reason);
     if (decision.outcome === 'reached' || !target) {
@@ -81,17 +82,21 @@ export async function carryOut(
     const { after } = decision;
     const asRead = target;
     const before = guarded(facetsOf(asRead), after);
-    const inDoubt = unanswered > 0;
     const send = async (): Promise<WriteResult<Target> | null> =>
-      halted.aborted && !inDoubt ? null : patch(writer, asRead, after);
+      halted.aborted ? null : patch(writer, asRead, after);
     let result: WriteResult<Target> | null;
     try {
       result = await collector.write(
         { subject, uid, author, before, after },
-        { inTurn: inDoubt || lostRaces > 0 ? inTurnAgain : inTurn, send },
+        { inTurn: lostRaces + unanswered + waits > 0 ? inTurnAgain : inTurn, send },
       );
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
+      if (asksForShortWait(error) && waits++ < throttling.mostWaits) {
+        const waitMs = error.retryAfterSeconds * (1000 + Math.random() * 250);
+        if (await sleep(waitMs, false, { signal: halted }).catch(() => true)) return step;
+        continue;
+      }
       if (error.status !== null && error.status < 500) return finished(step, 'failed', error.reason);
       step = attemptOf(step, asRead, goal) ?? step;
       note(step);
@@ -103,6 +108,12 @@ export async function carryOut(
     await sleep(Math.random() * Math.min(lostRaces++ * 5, 100));
   }
   return finished(step, 'failed', reason('step_contended'));
+}
+
+function asksForShortWait(error: KubeError): error is Refusal {
+  return (
+    error instanceof Refusal && error.status === 429 && error.retryAfterSeconds <= throttling.longestSeconds
+  );
 }
 
 function afterWrite(step: Step, asRead: Target, stored: Target, goal: Goal): Step {
