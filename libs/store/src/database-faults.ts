@@ -1,5 +1,5 @@
 const outage =
-  /ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|ENOTFOUND|P100[128]|P1017|P2028|57P0[123]|DatabaseNotReachable|ConnectionClosed|Can't reach database|Connection terminated|terminating connection|database system is|connection error|timeout exceeded when trying to connect/;
+  /ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|ENOTFOUND|P100[128]|P1017|P2028|57P0[123]|DatabaseNotReachable|ConnectionClosed|Can't reach database|Connection terminated|terminating connection|database system is|connection error|Query read timeout|Client was closed|timeout exceeded when trying to connect/;
 
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return '';

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { PrismaPg } from '@prisma/adapter-pg';
-import pg from 'pg';
+import type pg from 'pg';
 import { restoreBackup, type RestoreSummary } from './backup/restore-backup';
 import { writeBackup, type BackupSummary } from './backup/write-backup';
 import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
-import { inSqlTransaction, transactionLimitMs, type SqlClient } from './sql-transaction';
+import { createPool, liftUseLimit, useLimitMs, withinSeconds } from './pool';
+import { inSqlTransaction, type SqlClient } from './sql-transaction';
 import { StoreError } from './store-error';
 
 export interface DatabaseLocation {
@@ -34,7 +35,7 @@ export class Database {
   ) {
     this.prisma = new PrismaClient({
       adapter: new PrismaPg(pool),
-      transactionOptions: { maxWait: 30_000, timeout: transactionLimitMs },
+      transactionOptions: { maxWait: 30_000, timeout: useLimitMs },
       errorFormat: 'minimal',
     });
   }
@@ -69,7 +70,8 @@ export class Database {
    */
   async prepared<Row>(name: string, { text, values }: Prisma.Sql): Promise<Row[]> {
     // The embedded database's one session outlives a connection, and would refuse the name a second time.
-    return (await this.pool.query({ name: this.embedded ? undefined : name, text, values })).rows as Row[];
+    const query = { name: this.embedded ? undefined : name, text, values };
+    return (await this.pool.query(withinSeconds(10, query, this.embedded))).rows as Row[];
   }
 
   /** For frequent writes of long texts, which Prisma would copy and escape twice on their way. */
@@ -95,46 +97,17 @@ export class Database {
     return readMigrations(join(this.assetsDirectory, 'migrations'));
   }
 
+  /** For work that may take any time. */
   private async withConnection<Result>(work: (client: pg.ClientBase) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect().catch((error: unknown) => {
       const { message, code = 'no answer' } = error as NodeJS.ErrnoException;
       throw new StoreError(`The database cannot be reached: ${message || code}. Check DATABASE_URL.`);
     });
+    liftUseLimit(client);
     try {
       return await work(client);
     } finally {
       client.release();
     }
   }
-}
-
-function createPool(databaseUrl: string | null, embedded: EmbeddedDatabase | null): pg.Pool {
-  // A paused replica must not keep a lease row locked beyond its lease.
-  const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '8s'";
-  const pool = new pg.Pool({
-    ...(embedded
-      ? {
-          host: embedded.socketDirectory,
-          port: 5432,
-          user: 'postgres',
-          database: 'postgres',
-          ssl: false,
-          max: 1,
-          idleTimeoutMillis: 0,
-        }
-      : {
-          connectionString: databaseUrl ?? undefined,
-          max: 10,
-          connectionTimeoutMillis: 10_000,
-          keepAlive: true,
-        }),
-    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
-    onConnect: async (client) => {
-      await client.query(`SET TIME ZONE 'UTC'${idleLimit}`);
-    },
-  });
-  // A lost connection fails the query that uses it; without these listeners it would also end the process.
-  pool.on('error', () => undefined);
-  pool.on('connect', (client) => client.on('error', () => undefined));
-  return pool;
 }

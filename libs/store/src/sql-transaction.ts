@@ -7,15 +7,11 @@ export interface SqlClient {
   $executeRaw(query: TemplateStringsArray, ...values: unknown[]): PromiseLike<unknown>;
 }
 
-export const transactionLimitMs = 60_000;
-
 export async function inSqlTransaction<Result>(
   pool: pg.Pool,
   work: (client: SqlClient) => Promise<Result>,
 ): Promise<Result> {
   const connection = await pool.connect();
-  // A server that has gone silent would otherwise be waited for until TCP gives up.
-  const timer = setTimeout(() => void connection.end(), transactionLimitMs);
   const run = async <Rows>(query: TemplateStringsArray, ...parts: unknown[]): Promise<Rows> => {
     const { text, values } = Prisma.sql(query, ...parts);
     return (await connection.query(text, values)).rows as Rows;
@@ -30,7 +26,6 @@ export async function inSqlTransaction<Result>(
     await connection.query('ROLLBACK').catch(() => (broken = true));
     throw error;
   } finally {
-    clearTimeout(timer);
     connection.release(broken);
   }
 }

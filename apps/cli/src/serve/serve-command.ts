@@ -14,7 +14,8 @@ interface ServeOptions {
 }
 
 const defaultPort = 8080;
-const stopLimitMs = 20_000;
+/** Kubernetes allows 30 s, of which the chart's preStop hook takes 5. */
+const stopLimitMs = 24_000;
 
 export function registerServe(program: Command): void {
   program

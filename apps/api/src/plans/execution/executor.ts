@@ -59,7 +59,7 @@ export class Executor implements OnApplicationBootstrap, OnModuleDestroy {
     this.shuttingDown = true;
     await this.loop.stop();
     for (const halt of this.halts.values()) halt.abort();
-    await this.tasks.finished();
+    await this.tasks.finishedOrAbandoned();
   }
 
   private async dispatch(): Promise<void> {

@@ -37,7 +37,7 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     await this.loop.stop();
-    await this.tasks.finished();
+    await this.tasks.finishedOrAbandoned();
   }
 
   private async startDue(): Promise<void> {

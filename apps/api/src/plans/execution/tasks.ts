@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../../server/log';
 
 const restAfterFailureMs = 1000;
+const finishLimitMs = 5000;
 
 /** Background work, at most once at a time for each key, so that one slow cluster holds up no other. */
 export class Tasks {
@@ -21,7 +23,8 @@ export class Tasks {
     this.running.set(key, task);
   }
 
-  async finished(): Promise<void> {
-    await Promise.all(this.running.values());
+  /** At a stop. One slow write must not keep every cluster from its next holder, and its intent is stored. */
+  async finishedOrAbandoned(): Promise<void> {
+    await Promise.race([Promise.all(this.running.values()), sleep(finishLimitMs, undefined, { ref: false })]);
   }
 }

@@ -1,0 +1,54 @@
+import pg from 'pg';
+import type { EmbeddedDatabase } from './embedded/start-embedded';
+
+/** A server that has gone silent, as after a failover, would otherwise be waited for until TCP gives up. */
+export const useLimitMs = 60_000;
+
+const limits = new WeakMap<pg.ClientBase, NodeJS.Timeout>();
+
+/** A connection that is taken for longer than `useLimitMs` is closed, which fails its query. */
+export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabase | null): pg.Pool {
+  // A paused replica must not keep a lease row locked beyond its lease.
+  const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '8s'";
+  const pool = new pg.Pool({
+    ...(embedded
+      ? {
+          host: embedded.socketDirectory,
+          port: 5432,
+          user: 'postgres',
+          database: 'postgres',
+          ssl: false,
+          max: 1,
+          idleTimeoutMillis: 0,
+        }
+      : {
+          connectionString: databaseUrl ?? undefined,
+          max: 10,
+          connectionTimeoutMillis: 10_000,
+          keepAlive: true,
+        }),
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
+    onConnect: async (client) => {
+      await client.query(withinSeconds(10, { text: `SET TIME ZONE 'UTC'${idleLimit}` }, embedded));
+    },
+  });
+  // A lost connection fails the query that uses it; without these listeners it would also end the process.
+  pool.on('error', () => undefined);
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  pool.on('acquire', (client) => limits.set(client, setTimeout(() => void client.end(), useLimitMs).unref()));
+  pool.on('release', (_error, client) => liftUseLimit(client));
+  return pool;
+}
+
+export function liftUseLimit(client: pg.ClientBase): void {
+  clearTimeout(limits.get(client));
+}
+
+/** Gives up sooner on a query that is never slow. No network lies before the embedded database. */
+export function withinSeconds(
+  seconds: number,
+  query: pg.QueryConfig,
+  embedded: EmbeddedDatabase | null,
+): pg.QueryConfig {
+  return embedded ? query : Object.assign(query, { query_timeout: seconds * 1000 });
+}
