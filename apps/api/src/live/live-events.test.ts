@@ -11,7 +11,7 @@ it('keeps one event a topic for a reader that has stopped, however many are rais
 
   for (let round = 0; round < 100_000; round++)
     announce({ topic: round % 2 ? 'nodes' : 'state', cluster: 'eu' });
-  const topics = [(await stream.next()).value.topic, (await stream.next()).value.topic];
+  const topics = (await stream.next()).value.map(({ topic }) => topic);
   gone.abort();
 
   expect(topics).toEqual(['state', 'nodes']);

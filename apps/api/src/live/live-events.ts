@@ -65,7 +65,7 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Repeats are merged while the reader is busy, so a slow one costs bounded memory. */
-  async *stream(actor: Actor, signal: AbortSignal): AsyncGenerator<LiveEvent> {
+  async *stream(actor: Actor, signal: AbortSignal): AsyncGenerator<LiveEvent[]> {
     const waiting = new Map<string, LiveEvent>([['ready', { topic: 'ready', cluster: null }]]);
     let wake = (): void => undefined;
     signal.addEventListener('abort', () => wake(), { once: true });
@@ -79,7 +79,7 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
         if (waiting.size === 0) await new Promise<void>((resolve) => (wake = resolve));
         const events = [...waiting.values()];
         waiting.clear();
-        yield* events;
+        if (events.length > 0) yield events;
       }
     } finally {
       stopListening();

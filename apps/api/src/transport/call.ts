@@ -40,7 +40,7 @@ export interface Download {
 export type Reply<Op extends Operation> = Op['transfer'] extends 'download'
   ? Download
   : Op['transfer'] extends 'stream'
-    ? AsyncIterable<DraftOf<Op>>
+    ? AsyncIterable<readonly DraftOf<Op>[]>
     : DraftOf<Op>;
 
 const exchanges = new WeakMap<Request, Exchange>();

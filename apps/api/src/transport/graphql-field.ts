@@ -35,7 +35,7 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
     });
     if (operation.transfer === 'download') return textOf(operation, reply as Download);
     if (operation.transfer !== 'stream') return shapeReply(operation, reply);
-    const events = whileAllowed(operation, reply as AsyncIterable<unknown>, caller, ended);
+    const events = whileAllowed(operation, reply as AsyncIterable<unknown[]>, caller, ended);
     return subscriptionOf(events, ended, exchange);
   }
   const decorators = {

@@ -33,7 +33,7 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
     else if (operation.transfer === 'stream') {
       await sendEvents(
         response,
-        whileAllowed(operation, reply as AsyncIterable<unknown>, caller, ended),
+        whileAllowed(operation, reply as AsyncIterable<unknown[]>, caller, ended),
         ended.signal,
       );
     } else sendJson(request, response.status(operation.status), replyText(operation, reply));

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import type { Response } from 'express';
+import { log } from '../server/log';
+import { requestIdHeader } from '../server/request-log';
 import type { Caller, Download } from './call';
 import { DomainError } from './domain-error';
 import { chunksWhileAllowed } from './while-allowed';
@@ -49,7 +51,10 @@ export async function sendEvents(
 /** Waits for a slow reader instead of buffering for it, and drops one that has stopped. */
 async function write(response: Response, chunk: string, signal: AbortSignal): Promise<boolean> {
   if (response.write(chunk)) return true;
-  const timer = setTimeout(() => response.destroy(), stalledReaderMs);
+  const timer = setTimeout(() => {
+    log.info({ requestId: response.get(requestIdHeader) }, 'A client has stopped reading, and is dropped');
+    response.destroy();
+  }, stalledReaderMs);
   try {
     await once(response, 'drain', { signal });
     return true;

@@ -4,10 +4,13 @@ import { DomainError } from './domain-error';
 
 const recheckMs = 1000;
 
-/** Passes events on until the caller's rights change, then throws. The source must end when `ended` is aborted. */
+/**
+ * Passes events on until the caller's rights change, then throws. The source must end when `ended` is aborted.
+ * Rights are read once for each batch, because a busy fleet raises hundreds of events a second.
+ */
 export async function* whileAllowed(
   operation: Operation,
-  events: AsyncIterable<unknown>,
+  batches: AsyncIterable<readonly unknown[]>,
   caller: Caller,
   ended: AbortController,
 ): AsyncGenerator {
@@ -18,10 +21,10 @@ export async function* whileAllowed(
       .finally(() => (checking = null)));
   const timer = setInterval(() => void check(), recheckMs);
   try {
-    for await (const event of events) {
+    for await (const events of batches) {
       await check();
       if (ended.signal.aborted) break;
-      yield operation.output.parse(event);
+      yield* events.map((event) => operation.output.parse(event));
     }
     const { cause } = (ended.signal.reason ?? {}) as { cause?: Error };
     if (cause) throw cause;
