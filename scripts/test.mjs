@@ -15,6 +15,7 @@ const signsOfUse = {
   postgres: /\bstartPostgres\(|findPrograms\('postgres'/,
   chromium: /\blaunchBrowser\(|findPrograms\('chromium'/,
   helm: /findPrograms\('helm'/,
+  promtool: /findPrograms\('promtool'/,
   'docker-compose': /findPrograms\('docker-compose'/,
 };
 

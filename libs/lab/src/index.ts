@@ -1,6 +1,7 @@
 export { createApiClient, pathOf, type KubeObject } from './api-client';
 export { launchBrowser } from './browser';
 export { adminToken, limitedToken, startControlPlane, type ControlPlane } from './control-plane';
+export { endEventFlood, floodEvents, openStalledReader } from './event-flood';
 export { eventually } from './eventually';
 export { startFaultProxy, type FaultProxy } from './fault-proxy';
 export { freePort } from './free-port';

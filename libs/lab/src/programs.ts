@@ -11,6 +11,7 @@ const programsOf = {
   postgres: ['postgres', 'initdb', 'createdb', 'pg_isready'],
   chromium: ['chromium'],
   helm: ['helm'],
+  promtool: ['promtool'],
   'docker-compose': ['docker-compose'],
 } as const;
 
@@ -79,6 +80,10 @@ function sourceOf(tool: Tool): Source {
       return { ...fromConda('postgres', 'postgresql'), folders: [...debianPostgres(), ...pathFolders()] };
     case 'helm':
       return fromConda('helm', 'kubernetes-helm');
+    case 'promtool': {
+      const advice = 'Install Prometheus (on Debian: apt-get install prometheus)';
+      return { setting, folders: pathFolders(), conda: null, advice };
+    }
     case 'docker-compose':
       return fromConda('docker-compose', 'docker-compose');
     case 'chromium': {

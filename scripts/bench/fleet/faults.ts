@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  endEventFlood,
   eventually,
+  floodEvents,
+  openStalledReader,
   refuse,
   startFaultProxy,
   startFront,
@@ -23,6 +26,7 @@ export const faults = [
   'slow',
   'postgresDown',
   'replaced',
+  'stalledBrowsers',
 ] as const;
 
 const faultSeconds = 15;
@@ -32,6 +36,7 @@ const portOf = ({ url }: { url: string }): number => Number(new URL(url).port);
 export async function measureFaults(
   { plane, server, nodeCount }: Bench,
   postgres: Postgres,
+  databaseUrl: string,
 ): Promise<Figures> {
   let refusal: number | null = null;
   const front = await startFront(plane, ({ url = '' }, response) => {
@@ -75,6 +80,12 @@ export async function measureFaults(
       proxy.retarget(portOf(otherFront));
       await untilInStep(server, other);
       proxy.retarget(portOf(front));
+    },
+    stalledBrowsers: async () => {
+      const readers = await repeat(20, () => openStalledReader(server));
+      await repeat(45, () => floodEvents(databaseUrl).then(() => hold(1)));
+      await endEventFlood(databaseUrl);
+      for (const reader of readers) reader.destroy();
     },
   };
 

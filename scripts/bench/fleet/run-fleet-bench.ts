@@ -63,8 +63,12 @@ async function measureOneCluster(
   await server.stop();
   if (wants('faults') && !options.embedded) {
     console.log(`Faults at ${nodeCount} nodes`);
-    const tried = await startServer();
-    Object.assign(figures, shown(await measureFaults({ plane, server: tried, nodeCount }, postgres)));
+    const databaseUrl = await postgres.createDatabase();
+    const tried = await startTaintdeck({ databaseUrl });
+    Object.assign(
+      figures,
+      shown(await measureFaults({ plane, server: tried, nodeCount }, postgres, databaseUrl)),
+    );
     await tried.stop();
   }
   await plane.stop();

@@ -18,6 +18,7 @@ let plane;
 let helm;
 let server;
 let kubelets;
+let postgres;
 
 beforeAll(async () => {
   const [programs, started] = await Promise.all([lab.findPrograms('helm'), lab.startControlPlane()]);
@@ -33,7 +34,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await Promise.all([server?.stop(), kubelets?.stop()]);
-  await plane?.stop();
+  await Promise.all([plane?.stop(), postgres?.dispose()]);
 });
 
 const installedRules = async () =>
@@ -104,6 +105,53 @@ describe('the Helm chart', () => {
     ];
     for (const edit of edits) expect(await applied(edit)).toMatchObject({ status: 'applied' });
     expect((await plane.request('GET', '/api/v1/namespaces/default/pods/lone')).status).toBe(404);
+  });
+
+  it('starts the server in a way that answers its probes and scrapes, with no right to write a file', async () => {
+    const [container] = (await plane.get('/apis/apps/v1/namespaces/ops/deployments/taintdeck')).spec.template
+      .spec.containers;
+    const env = Object.fromEntries(container.env.map(({ name, value }) => [name, value]));
+    const portNamed = (port) => String(container.ports.find(({ name }) => name === port).containerPort);
+    const [port, metricsPort] = [await lab.freePort(), await lab.freePort()];
+    const onThisMachine = { [env.TAINTDECK_PORT]: port, [env.TAINTDECK_METRICS_PORT]: metricsPort };
+    const permissions = ['--permission', '--experimental-permission'].find((flag) =>
+      process.allowedNodeEnvironmentFlags.has(flag),
+    );
+    const network = process.allowedNodeEnvironmentFlags.has('--allow-net') ? '--allow-net' : '';
+    await server.stop();
+    postgres = await lab.startPostgres();
+    server = await lab.startTaintdeck({
+      port,
+      kubeconfigs: [plane.kubeconfigPath],
+      env: {
+        ...env,
+        DATABASE_URL: await postgres.createDatabase(),
+        TAINTDECK_SECRET_KEY: lab.serverSecretKey,
+        TAINTDECK_HOST: '127.0.0.1',
+        TAINTDECK_METRICS_PORT: String(metricsPort),
+        TAINTDECK_IN_CLUSTER: undefined,
+        NODE_OPTIONS: `${permissions} --allow-fs-read=* ${network}`,
+      },
+    });
+    await server.untilLive('lab');
+
+    const { startupProbe, livenessProbe, readinessProbe } = container;
+    const service = await plane.get('/api/v1/namespaces/ops/services/taintdeck');
+    const metrics = await plane.get('/api/v1/namespaces/ops/services/taintdeck-metrics');
+    const targets = [
+      ...[startupProbe, livenessProbe, readinessProbe].map(({ httpGet }) => httpGet),
+      { port: service.spec.ports[0].targetPort, path: '/' },
+      { port: metrics.spec.ports[0].targetPort, path: '/metrics' },
+    ];
+    for (const target of targets) {
+      const { status } = await fetch(
+        `http://127.0.0.1:${onThisMachine[portNamed(target.port)]}${target.path}`,
+      );
+      expect([target, status]).toEqual([target, 200]);
+    }
+    const edit = { clusters: ['lab'], nodes: ['n1'], specs: ['b:NoSchedule'] };
+    expect(await applied({ taints: [edit] })).toMatchObject({ status: 'applied' });
+    expect(server.link).toMatch(/^https:\/\/taintdeck\.example\.com\//);
   });
 });
 
