@@ -15,6 +15,6 @@ export { rbacManifest, rbacRules, type RbacMode, type RbacRule } from './rbac';
 export { KubeReader, type AccessCheck } from './reader';
 export { Interner, sameRecord, slim } from './records';
 export { ClusterWatcher } from './watch/cluster-watcher';
-export type { WatchHealth, WatchListener, WatchOptions } from './watch/listener';
+export { unreadHealth, type WatchHealth, type WatchListener, type WatchOptions } from './watch/listener';
 export { fieldManager, KubeWriter, type EvictionResult, type WriteResult } from './writer';
 export type { SocketPool } from './connection/socket-pool';

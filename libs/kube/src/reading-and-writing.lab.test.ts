@@ -267,7 +267,7 @@ describe('the RBAC manifest', () => {
     await copy.becomes('live');
     const node = await newNode('observed');
     await eventually(() => copy.events.some(({ record }) => record.uid === node.uid));
-    expect(copy.health()).toEqual({ status: 'live', error: null, unreadable: [], polling: [] });
+    expect(copy.health()).toEqual({ status: 'live', error: null, unreadable: [], polling: [], slow: false });
 
     const own = new KubeWriter(connection);
     await expect(own.patchNode(node, { taints: [] })).rejects.toMatchObject({

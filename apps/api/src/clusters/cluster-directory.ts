@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { WatchHealth } from '@taintdeck/kube';
+import { unreadHealth, type WatchHealth } from '@taintdeck/kube';
 import {
   recordKinds,
   type ClusterSettings,
@@ -56,10 +56,7 @@ export interface ClusterEntry {
 type Row = Omit<ClusterEntry, 'status' | 'error' | 'health'> & { readonly health: ClusterHealth | null };
 
 const unread: ClusterHealth = {
-  status: 'syncing',
-  error: null,
-  unreadable: [],
-  polling: [],
+  ...unreadHealth,
   unknownKinds: recordKinds,
   version: null,
   poolLabel: null,
@@ -145,7 +142,7 @@ export class ClusterDirectory {
     const rows = await this.database.prepared<Row>(`clusters ${which}`, query);
     return rows.map((row) => {
       const { status, error } = statusOf(row);
-      return { status, error, ...row, health: row.health ?? unread };
+      return { status, error, ...row, health: { ...unread, ...row.health } };
     });
   }
 }

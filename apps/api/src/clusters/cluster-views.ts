@@ -4,6 +4,7 @@ import type { Actor } from '../access/actor';
 import { pageOf } from '../transport/cursor';
 import { reusable } from '../transport/reply-text';
 import { Fleet, type VisibleCluster } from './fleet';
+import { VisiblePodCounts } from './visible-pod-counts';
 
 export type ClusterView = Draft<typeof clusterShape>;
 
@@ -11,20 +12,24 @@ export type ClusterView = Draft<typeof clusterShape>;
 export class ClusterViews {
   private readonly kept = new WeakMap<VisibleCluster, ClusterView>();
 
-  constructor(private readonly fleet: Fleet) {}
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly podCounts: VisiblePodCounts,
+  ) {}
 
   async list(actor: Actor, params: ParamsOf<typeof listClusters>): Promise<Page<ClusterView>> {
     const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], params);
-    const items: ClusterView[] = [];
-    for (const cluster of page.items) items.push(this.kept.get(cluster) ?? (await this.viewOf(cluster)));
+    const podCounts = await this.podCounts.of(page.items);
+    const items = page.items.map((cluster) => this.kept.get(cluster) ?? this.viewOf(cluster, podCounts));
     return { items, nextCursor: page.nextCursor };
   }
 
   async get(actor: Actor, name: string): Promise<ClusterView> {
-    return this.viewOf(await this.fleet.cluster(actor, name));
+    const cluster = await this.fleet.cluster(actor, name);
+    return this.viewOf(cluster, await this.podCounts.of([cluster]));
   }
 
-  private async viewOf(cluster: VisibleCluster): Promise<ClusterView> {
+  private viewOf(cluster: VisibleCluster, podCounts: ReadonlyMap<string, number>): ClusterView {
     const { name, labels, status, error, source, settings, replaced, health } = cluster;
     const view = {
       name,
@@ -40,17 +45,13 @@ export class ClusterViews {
       version: health.version,
       unreadable: health.unreadable,
       polling: health.polling,
+      slow: status === 'live' && health.slow,
       poolLabel: settings.poolLabel ?? health.poolLabel,
       nodeCount: health.nodeCount,
       taintedNodeCount: health.taintedNodeCount,
-      podCount: await this.visiblePodCount(cluster),
+      podCount: podCounts.get(cluster.id) ?? health.podCount,
     };
     if (cluster.sight.everything) this.kept.set(cluster, reusable(view));
     return view;
-  }
-
-  private async visiblePodCount(cluster: VisibleCluster): Promise<number> {
-    if (cluster.sight.everything) return cluster.health.podCount;
-    return cluster.health.nodeCount === 0 ? 0 : (await this.fleet.state(cluster)).podCount;
   }
 }

@@ -12,6 +12,7 @@ import { Fleet } from './fleet';
 import { Snapshots } from './snapshots';
 
 const forOtherFeatures = [Fleet, ClusterDirectory, ClusterStates, Connections, Collectors];
+import { VisiblePodCounts } from './visible-pod-counts';
 
 @Global()
 @Module({
@@ -21,6 +22,7 @@ const forOtherFeatures = [Fleet, ClusterDirectory, ClusterStates, Connections, C
     ClustersHandlers,
     ClusterRegistry,
     ClusterViews,
+    VisiblePodCounts,
     ConnectionTests,
     Leases,
     Snapshots,

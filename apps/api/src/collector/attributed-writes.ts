@@ -5,7 +5,7 @@ import type { ClusterRecord } from '@taintdeck/scheduling';
 import { draftChange } from '../history/change-record';
 import { DomainError } from '../transport/domain-error';
 import { changesBetween, facetsOf } from './facets';
-import type { Journal } from './journal';
+import type { Journal, JournalEntry } from './journal';
 import { leaseSeconds } from './leases';
 import type { PendingWrite, WriteIntent } from './pending-writes';
 import type { Recorder } from './recorder';
@@ -43,16 +43,24 @@ export class AttributedWrites {
     const write: PendingWrite = { id: randomUUID(), intent, reply: null, since: Date.now() };
     const known = this.obstacle();
     if (known) throw known;
-    await this.storeIntent(write, performance.now());
+    const forget = (error: unknown): never => {
+      this.settle(write);
+      throw error;
+    };
+    await this.store({ intent: { id: write.id, intent } }, performance.now()).catch(forget);
     return sending.inTurn(async () => {
       // The write whose place this takes may have failed, and the run must hear of that first.
       await nextTurn();
-      await this.proveLease(write);
-      const arisen = this.obstacle();
-      if (!arisen) return this.send({ ...write, since: Date.now() }, sending);
-      this.settle(write);
-      throw arisen;
+      await this.clearToWrite().catch(forget);
+      return this.send({ ...write, since: Date.now() }, sending);
     });
+  }
+
+  /** Call just before each send. */
+  async clearToWrite(): Promise<void> {
+    await this.proveLease();
+    const arisen = this.obstacle();
+    if (arisen) throw arisen;
   }
 
   /** False if some write that has been answered so far is still not back after this long. */
@@ -76,16 +84,16 @@ export class AttributedWrites {
   }
 
   /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
-  private async proveLease(write: PendingWrite): Promise<void> {
+  private async proveLease(): Promise<void> {
     const { journal } = this;
     const since = performance.now();
     if (!journal.closed && since - journal.heldAt < proofMs.wanted) return;
-    do await this.storeIntent(write, since);
+    do await this.store({}, since);
     while (performance.now() - journal.heldAt > proofMs.most);
   }
 
-  private async storeIntent(write: PendingWrite, waitingSince: number): Promise<void> {
-    this.journal.append({ intent: { id: write.id, intent: write.intent } });
+  private async store(entry: JournalEntry, waitingSince: number): Promise<void> {
+    this.journal.append(entry);
     let timer: NodeJS.Timeout | undefined;
     try {
       await new Promise<void>((resolve, reject) => {
@@ -93,9 +101,6 @@ export class AttributedWrites {
         timer = setTimeout(() => reject(new DomainError('unavailable', 'database_unavailable')), leftMs);
         this.journal.flushed().then(resolve, reject);
       });
-    } catch (error) {
-      this.settle(write);
-      throw error;
     } finally {
       clearTimeout(timer);
     }

@@ -5,6 +5,7 @@ import {
   Interner,
   KubeError,
   KubeReader,
+  unreadHealth,
   type Connection,
   type SocketPool,
   type WriteResult,
@@ -19,7 +20,7 @@ import { Loop } from '../server/loop';
 import { DomainError } from '../transport/domain-error';
 import { AttributedWrites, type Sending } from './attributed-writes';
 import { checkFingerprint } from './fingerprint';
-import { Journal, leaseLost, type JournalEntry } from './journal';
+import { Journal, leaseLost, type JournalEntry, type PodsByNamespace } from './journal';
 import type { Contact, Lease } from './leases';
 import { Mirror } from './mirror';
 import { Observer } from './observer';
@@ -103,6 +104,10 @@ export class Collector {
     return this.mirror.store.state();
   }
 
+  podsByNamespace(): PodsByNamespace | undefined {
+    return this.hasState ? this.mirror.store.podsByNamespace() : undefined;
+  }
+
   /** Takes over changed settings, and answers another replica that wants fresh state. */
   update(cluster: ClusterEntry): void {
     this.replaced = cluster.replaced || (this.replaced && !this.cluster.replaced);
@@ -144,6 +149,12 @@ export class Collector {
     await this.started;
     if (!this.parts) throw leaseLost(this.lease);
     return this.parts.writes.write(intent, sending);
+  }
+
+  /** For a write that leaves no change record. Throws unless it may be sent right now. */
+  async clearToWrite(): Promise<void> {
+    if (!this.parts) throw leaseLost(this.lease);
+    await this.parts.writes.clearToWrite();
   }
 
   /** Resolves when every write so far has come back through the watch and is in history. */
@@ -191,7 +202,7 @@ export class Collector {
       this.watch(await context.connect(cluster), observer);
     } catch (error) {
       if (!(error instanceof DomainError || error instanceof KubeError)) throw error;
-      observer.onHealth({ status: 'unreachable', error: error.reason, unreadable: [], polling: [] });
+      observer.onHealth({ ...unreadHealth, status: 'unreachable', error: error.reason });
     }
     this.loop.start();
   }
@@ -248,6 +259,8 @@ export class Collector {
     // The renewal passes over a lease row that is being written to, which a busy cluster's can often be.
     await this.mirror.writeBehind(this.journal, { observedAt: this.contact?.at.toISOString() });
     const before = this.saved;
+    const podsByNamespace = this.mirror.recountNamespaces({ now: health.status !== before.health?.status });
+    if (podsByNamespace) this.journal.append({ progress: { podsByNamespace } });
     const healthChanged = !isDeepStrictEqual(health, before.health);
     const at = contact === null ? undefined : new Date(contact);
     const nodeCursor = observer.recordedNodeCursor;

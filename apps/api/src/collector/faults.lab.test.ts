@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { get } from 'node:http';
 import * as lab from '@taintdeck/lab';
 import pg from 'pg';
 
@@ -159,14 +157,18 @@ describe('a cluster', () => {
     expect([dryRuns[0], dryRuns.at(-1), warnings]).toEqual(['reused', 'new', []]);
   });
 
-  it.concurrent('that is slow holds up no other', async () => {
+  it.concurrent('that is slow says so, and holds up no other', async () => {
     const proxy = await watchThrough('slow', await startFaultProxy(plane.port));
     proxy.slow(1500);
     for (const value of ['a', 'b']) {
       await taint('slow', value);
       await shows('healthy', 'slow', value);
     }
+    await says('slow', { status: 'live', slow: true });
+    await says('healthy', { status: 'live', slow: false });
     await endsInStep('slow', 'a', 'b');
+    await proxy.heal();
+    await says('slow', { status: 'live', slow: false });
   });
 
   it.concurrent('that is replaced behind its address takes no write until an admin confirms', async () => {
@@ -232,6 +234,25 @@ describe('Postgres', () => {
     await endsInStep('outage', 'a', 'b');
   });
 
+  it('may go silent on every open connection, as in a failover', async () => {
+    const proxy = await startFaultProxy(postgres.port);
+    hops.push(proxy);
+    const url = new URL(await postgres.createDatabase());
+    url.port = String(proxy.port);
+    const behind = await lab.startTaintdeck({ databaseUrl: url.href });
+    try {
+      const stream = await behind.stream('/events');
+      proxy.stall('existing');
+      await eventually(() => expect(behind.output()).toContain('Query read timeout'));
+      await behind.call('POST', '/clusters', { name: 'later', kubeconfig: plane.kubeconfigText });
+      await behind.untilLive('later');
+      await eventually(() => expect(stream.events).toContainEqual({ topic: 'nodes', cluster: 'later' }));
+      stream.close();
+    } finally {
+      await behind.stop('SIGKILL');
+    }
+  });
+
   async function intentIsStored(name) {
     const client = new pg.Client(databaseUrl);
     client.on('error', () => undefined);
@@ -245,20 +266,33 @@ describe('Postgres', () => {
 describe('a browser that stops reading its stream', () => {
   it('holds up nobody, and is told what to read again when it goes on', async () => {
     await plane.create(node('streamed'));
-    const request = get(`${server.url}/api/v1/events`, {
-      headers: { authorization: `Bearer ${lab.serverToken}` },
-    });
-    const [asleep] = await once(request, 'response');
-    asleep.socket.pause();
+    const asleep = await lab.openStalledReader(server);
     const awake = await server.stream('/events');
     for (let round = 0; round < 50; round++) await taint('streamed', `v${round}`);
     await shows('healthy', 'streamed', 'v49');
     await eventually(() => expect(awake.events).toContainEqual({ topic: 'nodes', cluster: 'healthy' }));
 
     let text = '';
-    asleep.on('data', (chunk) => (text += chunk)).socket.resume();
+    asleep.on('data', (chunk) => (text += chunk));
     await eventually(() => expect(text).toContain('{"topic":"nodes","cluster":"healthy"}'));
-    request.destroy();
+    asleep.destroy();
     awake.close();
+  });
+
+  it('is dropped once its socket has been full for a while, and the log says why', async () => {
+    const asleep = await lab.openStalledReader(server);
+    await eventually(
+      async () => {
+        await lab.floodEvents(databaseUrl);
+        return server.output().includes('stopped reading');
+      },
+      { timeoutMs: 120_000, intervalMs: 500 },
+    ).finally(() => lab.endEventFlood(databaseUrl));
+    asleep.resume();
+    await eventually(() => asleep.destroyed);
+
+    const again = await server.stream('/events');
+    await eventually(() => expect(again.events[0]).toEqual({ topic: 'ready', cluster: null }));
+    again.close();
   });
 });

@@ -52,6 +52,7 @@ export async function importSnapshot(
       : [],
     progress: {
       health: { ...cluster.health, ...counts, unknownKinds: [] },
+      podsByNamespace: mirror.store.podsByNamespace(),
       observedAt: at,
       baselineAt: at,
       workloadsKnown: true,

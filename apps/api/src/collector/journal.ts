@@ -21,8 +21,11 @@ export interface JournalEntry {
   readonly progress?: Progress;
 }
 
+export type PodsByNamespace = readonly (readonly [namespace: string, count: number])[];
+
 export interface Progress {
   readonly health?: ClusterHealth;
+  readonly podsByNamespace?: PodsByNamespace;
   readonly observedAt?: string;
   readonly nodeCursor?: string;
   readonly baselineAt?: string;
@@ -159,6 +162,7 @@ export class Journal {
         revision = revision + ${Number(stateChanged)},
         node_revision = node_revision + ${Number(versions.some(({ category }) => category === 'Node'))},
         health = COALESCE(${progress.health ? storableJson(progress.health) : null}::jsonb, health),
+        pods_by_namespace = COALESCE(${progress.podsByNamespace ? storableJson(progress.podsByNamespace) : null}::jsonb, pods_by_namespace),
         observed_at = COALESCE(${progress.observedAt ?? null}::timestamptz, observed_at),
         node_cursor = COALESCE(${progress.nodeCursor ?? null}, node_cursor),
         baseline_at = COALESCE(baseline_at, ${progress.baselineAt ?? null}::timestamptz),

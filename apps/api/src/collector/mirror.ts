@@ -5,6 +5,7 @@ import {
   detectPoolLabel,
   poolLabelOf,
   poolOf,
+  sameValue,
   subjectOf,
   type ClusterRecord,
   type NodeRecord,
@@ -14,11 +15,13 @@ import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
 import type { ClusterHealth } from '../clusters/cluster-directory';
 import { inSlices } from '../server/in-slices';
-import type { Journal, Progress } from './journal';
+import type { Journal, PodsByNamespace, Progress } from './journal';
 import { readShards, ShardIndex, writesOf } from './shards';
 
 const recordsPerTurn = 500;
 const recordsPerWrite = 2500;
+/** There can be thousands of namespaces, and their counts change with every pod. */
+const recountMs = 5000;
 
 /** A cluster's current records in memory, with their copy in the database written behind. */
 export class Mirror {
@@ -26,6 +29,7 @@ export class Mirror {
   private readonly shards = new ShardIndex();
   private readonly inTurn = pLimit(1);
   private poolLabel: string | null = null;
+  private counted: { at: number; counts?: PodsByNamespace } = { at: -Infinity };
 
   async restore(client: Transaction, clusterId: string, interner: Interner): Promise<void> {
     for await (const { records } of readShards(client, clusterId, 0, interner)) {
@@ -93,6 +97,15 @@ export class Mirror {
       podCount: state.podCount,
       poolLabel: this.poolLabel,
     };
+  }
+
+  /** The counts, if they differ from those last given, and that was a while ago or they are wanted `now`. */
+  recountNamespaces({ now }: { readonly now: boolean }): PodsByNamespace | undefined {
+    const { at, counts: last } = this.counted;
+    if (!now && performance.now() - at < recountMs) return undefined;
+    const counts = this.store.podsByNamespace();
+    this.counted = { at: performance.now(), counts };
+    return sameValue(counts, last) ? undefined : counts;
   }
 
   /**

@@ -1,4 +1,4 @@
-import type { WatchHealth, WatchListener } from '@taintdeck/kube';
+import { unreadHealth, type WatchHealth, type WatchListener } from '@taintdeck/kube';
 import {
   recordKinds,
   subjectOf,
@@ -55,13 +55,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
       (cluster.observedAt ?? cluster.baselineAt)?.getTime() ?? null,
       cluster.health.kindGaps,
     );
-    this.health = {
-      status: 'syncing',
-      error: null,
-      unreadable: [],
-      polling: [],
-      kindGaps: this.coverage.kindGaps,
-    };
+    this.health = { ...unreadHealth, kindGaps: this.coverage.kindGaps };
     this.coverage.openGap(cluster.health.error ?? { code: 'gap_not_running', params: {} });
     this.markUnknown();
     mirror.count();

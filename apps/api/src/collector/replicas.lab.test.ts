@@ -80,6 +80,24 @@ describe('three replicas on one Postgres', () => {
     }
   });
 
+  it('each count only the pods that a reader may see, in every cluster', async () => {
+    for (const [name, namespace] of [
+      ['web', 'shop'],
+      ['cart', 'shop'],
+      ['ledger', 'bank'],
+    ])
+      await plane.create(lab.pod(name, { namespace }));
+    const grants = [{ role: 'viewer', namespaces: ['sh*'] }];
+    const { token } = await replicas[0].call('POST', '/tokens', { name: 'shop', grants });
+    for (const replica of replicas) {
+      await eventually(async () =>
+        expect((await replica.call('GET', '/clusters', undefined, { token })).items).toMatchObject(
+          clusters.map((name) => ({ name, podCount: 2 })),
+        ),
+      );
+    }
+  });
+
   it('lose nothing and record nothing twice when one is killed and another paused past its lease', async () => {
     const [killed, paused, survivor] = replicas;
     const inSeconds = (seconds) => ({ expiresAt: new Date(Date.now() + seconds * 1000).toISOString() });

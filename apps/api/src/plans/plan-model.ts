@@ -111,6 +111,12 @@ export interface DrainProgress {
   readonly remaining: number;
   readonly waitingOn: readonly { namespace: string; pod: string; node: string; reason: Reason }[];
   readonly moved: readonly EvictedPod[];
+  /** Stored before they are sent, and kept until their fate is known. */
+  readonly intended?: readonly IntendedEviction[];
+}
+
+export interface IntendedEviction extends EvictedPod {
+  readonly node: string;
 }
 
 export interface EvictedPod {

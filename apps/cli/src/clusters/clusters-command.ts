@@ -100,9 +100,16 @@ function blameFile(error: unknown): never {
   throw inFile ? new UsageError(error.message) : error;
 }
 
+function problemOf({ error, unreadable, slow }: Cluster): string {
+  if (error) return error.message;
+  if (unreadable.length > 0) return `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.`;
+  return slow ? 'Its API server answers slowly.' : '';
+}
+
 function clusterLines(clusters: readonly Cluster[]): Line[] {
-  const rows = clusters.map(
-    ({ name, status, observedAt, nodeCount, podCount, labels, error, unreadable }) => [
+  const rows = clusters.map((cluster) => {
+    const { name, status, observedAt, nodeCount, podCount, labels, unreadable } = cluster;
+    return [
       name,
       { text: status, tone: tones.get(status) },
       observedAt === null
@@ -113,9 +120,8 @@ function clusterLines(clusters: readonly Cluster[]): Line[] {
       Object.entries(labels)
         .map(([key, value]) => `${key}=${value}`)
         .join(',') || '-',
-      error?.message ??
-        (unreadable.length > 0 ? `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.` : ''),
-    ],
-  );
+      problemOf(cluster),
+    ];
+  });
   return table([headerRow('NAME', 'STATUS', 'DATA AGE', 'NODES', 'PODS', 'LABELS', 'PROBLEM'), ...rows]);
 }

@@ -81,7 +81,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
   const trouble = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  const { error, observedAt, replaced, unreadable, polling } = cluster;
+  const { error, observedAt, replaced, unreadable, polling, slow } = cluster;
   return (
     <>
       {error && (
@@ -89,6 +89,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
           {observedAt === null ? trouble('noData') : trouble('dataFrom', { ago: ago(observedAt) })}
         </Notice>
       )}
+      {slow && <Notice tone="warn">{trouble('slow')}</Notice>}
       {replaced && (
         <Notice tone="bad" title={t('replacedTitle')} action={<ConfirmReplacement cluster={cluster} />}>
           {t('replacedText')}

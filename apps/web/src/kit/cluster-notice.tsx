@@ -56,12 +56,13 @@ export function useClusterTrouble(): (cluster: Cluster) => string | null {
   const t = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  return ({ status, observedAt, error, unreadable, replaced }) => {
+  return ({ status, observedAt, error, unreadable, replaced, slow }) => {
     const behind = status === 'unreachable' || status === 'syncing';
     const parts = [
       behind && t(status),
       behind && (observedAt === null ? t('noData') : t('dataFrom', { ago: ago(observedAt) })),
       error !== null && sentence(error),
+      slow && t('slow'),
       replaced && t('replaced'),
       unreadable.length > 0 && t('unreadable', { kinds: unreadable.map(({ kind }) => kind).join(', ') }),
     ];

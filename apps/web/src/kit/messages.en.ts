@@ -46,6 +46,7 @@ export const en = {
   trouble: {
     unreachable: 'Unreachable.',
     syncing: 'Still syncing.',
+    slow: 'Its API server answers slowly, so changes may show late.',
     noData: 'Nothing is known of it yet.',
     dataFrom: 'Its data was last current {ago}.',
     replaced: 'Another cluster now answers at its address; changes wait for an admin.',

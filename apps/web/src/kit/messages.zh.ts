@@ -49,6 +49,7 @@ export const kit = translated(en, {
   trouble: {
     unreachable: '无法连接。',
     syncing: '仍在同步。',
+    slow: '其 API 服务器响应缓慢，变更可能会延迟显示。',
     noData: '尚未获得任何数据。',
     dataFrom: '数据最后更新于{ago}。',
     replaced: '该地址现在由另一个集群应答；管理员确认前不会执行变更。',

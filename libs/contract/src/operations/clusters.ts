@@ -28,6 +28,7 @@ export const cluster = named(
     version: z.string().nullable(),
     unreadable: z.array(named('UnreadableKind', z.object({ kind: z.string(), reason }))),
     polling: z.array(z.string()).describe('Kinds that cannot be watched, and are listed at an interval.'),
+    slow: z.boolean().describe('It is `live`, but its API server takes over 2 s to answer.'),
     poolLabel: z.string().nullable().describe('The label that names pools, set or detected.'),
     settings: named(
       'ClusterSettings',

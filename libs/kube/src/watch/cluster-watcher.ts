@@ -103,10 +103,11 @@ export class ClusterWatcher {
     const unreadable = streams.flatMap(({ kind, gap }) => (gap ? [{ kind, reason: gap.reason }] : []));
     const polling = readable.filter((stream) => stream.polling).map(({ kind }) => kind);
     const outage = this.link.error?.reason ?? (readable.length === 0 ? unreadable[0]?.reason : null);
-    if (outage) return { status: 'unreachable', error: outage, unreadable, polling };
+    const { slow } = this.link;
+    if (outage) return { status: 'unreachable', error: outage, unreadable, polling, slow };
     const error = streams.find(({ listenerError }) => listenerError)?.listenerError?.reason ?? null;
     const live = error === null && readable.every(({ loaded }) => loaded);
-    return { status: live ? 'live' : 'syncing', error, unreadable, polling };
+    return { status: live ? 'live' : 'syncing', error, unreadable, polling, slow };
   }
 }
 

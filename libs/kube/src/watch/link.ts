@@ -10,12 +10,14 @@ import { asKubeError, backoffSeconds, pause, unlessAborted } from './waiting';
 
 interface LinkEvents {
   reconnect(): Promise<void>;
-  /** The link came up or went down. */
+  /** The link came up or went down, or its pace changed. */
   changed(): void;
   probed(at: Date): void;
 }
 
 const longestBackoffSeconds = 5;
+/** One late answer may be a lost packet, or a busy moment of our own. */
+const slowness = { lateMs: 2000, answers: 2 };
 
 /** Whether the API server answers, and whether it is still the same cluster. Every kind's reads pass through. */
 export class Link {
@@ -28,6 +30,7 @@ export class Link {
   incarnation = 0;
 
   private verified = false;
+  private lateAnswers = 0;
   private readonly waiting = new Set<{ resolve(): void; reject?(error: KubeError): void }>();
   private reads = manyListeners();
   private rest = new AbortController();
@@ -42,6 +45,10 @@ export class Link {
   /** Aborts when the cluster turns out to be unreachable or replaced, and on stop. */
   get signal(): AbortSignal {
     return this.reads.signal;
+  }
+
+  get slow(): boolean {
+    return this.lateAnswers >= slowness.answers;
   }
 
   get stopped(): AbortSignal {
@@ -117,8 +124,12 @@ export class Link {
   }
 
   private async probe(): Promise<void> {
+    const asked = performance.now();
     const fingerprint = await this.read();
     if (fingerprint !== null && fingerprint !== this.fingerprint) this.verified = false;
+    const wasSlow = this.slow;
+    this.lateAnswers = performance.now() - asked > slowness.lateMs ? this.lateAnswers + 1 : 0;
+    if (this.slow !== wasSlow) this.events.changed();
   }
 
   private async verify(): Promise<void> {
@@ -147,6 +158,7 @@ export class Link {
 
   private goDown(error: KubeError): void {
     this.error = error;
+    this.lateAnswers = 0;
     this.abortReads(error);
     for (const waiter of this.waiting) {
       if (!waiter.reject) continue;

@@ -7,7 +7,17 @@ export interface WatchHealth {
   readonly error: Reason | null;
   readonly unreadable: { readonly kind: RecordKind; readonly reason: Reason }[];
   readonly polling: RecordKind[];
+  /** The API server answers, but takes seconds to. */
+  readonly slow: boolean;
 }
+
+export const unreadHealth: WatchHealth = {
+  status: 'syncing',
+  error: null,
+  unreadable: [],
+  polling: [],
+  slow: false,
+};
 
 /**
  * Calls about one kind come one at a time and in order, and a returned promise holds that kind back.

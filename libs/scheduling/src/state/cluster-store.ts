@@ -99,6 +99,10 @@ export class ClusterStore {
     return (this.current ??= this.snapshot());
   }
 
+  podsByNamespace(): [namespace: string, count: number][] {
+    return this.table.sizesOf('Pod');
+  }
+
   /** Workloads that appeared, changed or vanished since the last call. The first call starts the watch. */
   takeChangedWorkloads(): WorkloadChange[] {
     return this.workloads.takeChanges();

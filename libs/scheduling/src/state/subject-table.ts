@@ -24,6 +24,10 @@ export class SubjectTable<T> {
     for (const names of this.kinds.get(kind)?.values() ?? []) yield* names.values();
   }
 
+  sizesOf(kind: string): [namespace: string, size: number][] {
+    return [...(this.kinds.get(kind) ?? [])].map(([namespace, names]) => [namespace ?? '', names.size]);
+  }
+
   inNamespace(kind: string, namespace: string): Iterable<T> {
     return this.kinds.get(kind)?.get(namespace)?.values() ?? [];
   }

@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError } from '@taintdeck/kube';
 import { drainOf, reason, subjectKey, type PodOnNode, type Reason } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
-import type { DrainProgress, EvictedPod, Method, Step } from '../plan-model';
+import { faultOf } from '../observations';
+import type { DrainProgress, Method, Step } from '../plan-model';
 import { editOf } from '../preview/edit-of';
 import { passesFence } from '../preview/previewer';
+import { EvictionLedger } from './eviction-ledger';
 import type { Cluster } from './step-writer';
 
 const inFlight = 8;
@@ -19,14 +21,14 @@ export interface DrainJob {
   readonly signal: AbortSignal;
   /** Aborts the signal if the harm has grown. No pod is moved that it has not seen. */
   judge(): Promise<void>;
-  /** Throws if the lease is lost. Every round of evictions is preceded by one. */
+  /** Throws if the lease is lost. Every round of evictions is preceded by one, which names its pods. */
   report(progress: DrainProgress): Promise<void>;
 }
 
 /** Moves pods off fenced nodes through the Eviction API, so that the API server itself upholds every budget. */
 export class Drain {
   private readonly deadline: string;
-  private readonly moved: EvictedPod[];
+  private readonly ledger: EvictionLedger;
   private readonly gone = new Set<string>();
   private readonly judged = new Set<string>();
   /** The last refusal, by workload. */
@@ -41,13 +43,14 @@ export class Drain {
     const { earlier, method } = job;
     const limit = new Date(Date.now() + method.drainTimeoutSeconds * 1000).toISOString();
     this.deadline = earlier && earlier.remaining > 0 ? earlier.deadline : limit;
-    this.moved = [...(earlier?.moved ?? [])];
+    this.ledger = new EvictionLedger(earlier);
   }
 
   /** Null once fresh state shows nothing left to move; otherwise why NoExecute must not be added. */
   async run(): Promise<Reason | null> {
     const { collector } = this.cluster;
     for (let caughtUp = false; ;) {
+      if (this.ledger.hasDoubts) await this.settleDoubts();
       const state = collector.state();
       if (state.unreadable.includes('Pod')) return reason('drain_needs_pods');
       const { pods, blockers } = drainOf(state, editOf(state, this.job.steps, this.job.method));
@@ -64,17 +67,18 @@ export class Drain {
         returning.has(pod.uid)
           ? passesFence(pod.namespace, pod.pod)
           : this.refusals.get(subjectKey(pod.workload));
-      await this.report(left, obstacleTo);
-      if (this.job.signal.aborted) return reason('drain_stopped');
-      if (left.length === 0) return null;
-      if (Date.now() >= Date.parse(this.deadline)) return reason('drain_timed_out', { count: left.length });
-
-      caughtUp = false;
+      const overdue = Date.now() >= Date.parse(this.deadline);
       const movable = left.filter(
         (pod) => !returning.has(pod.uid) && !this.refused.has(subjectKey(pod.workload)),
       );
-      if (movable.length > 0)
-        await pLimit(inFlight).map(movable.slice(0, podsPerRound), (pod) => this.evict(pod));
+      const round = overdue || this.job.signal.aborted ? [] : movable.slice(0, podsPerRound);
+      await this.report(left, obstacleTo, round);
+      if (this.job.signal.aborted) return reason('drain_stopped');
+      if (left.length === 0) return null;
+      if (overdue) return reason('drain_timed_out', { count: left.length });
+
+      caughtUp = false;
+      if (round.length > 0) await pLimit(inFlight).map(round, (pod) => this.evict(pod));
       else {
         await sleep(roundMs, undefined, { signal: this.job.signal }).catch(() => undefined);
         this.refused.clear();
@@ -82,11 +86,22 @@ export class Drain {
     }
   }
 
-  private async evict({ namespace, pod: name, uid, workload }: PodOnNode): Promise<void> {
-    const key = subjectKey(workload);
+  /** The doubts stay for as long as the cluster cannot be read. */
+  private async settleDoubts(): Promise<void> {
+    const { collector } = this.cluster;
+    if (await collector.catchUp().catch(faultOf)) return;
+    const state = collector.state();
+    if (!state.unreadable.includes('Pod')) this.ledger.settleDoubts(state);
+  }
+
+  private async evict(pod: PodOnNode): Promise<void> {
+    const { namespace, pod: name, uid } = pod;
+    const key = subjectKey(pod.workload);
+    await this.cluster.collector.clearToWrite();
     if (this.job.signal.aborted || this.refused.has(key)) return;
     const result = await this.cluster.writer.evict({ namespace, name, uid }).catch((error: unknown) => {
       if (!(error instanceof KubeError)) throw error;
+      if (error.status === null || error.status >= 500) this.ledger.unanswered(pod);
       return { outcome: 'blocked', reason: error.reason } as const;
     });
     if (result.outcome === 'blocked') {
@@ -95,24 +110,24 @@ export class Drain {
       return;
     }
     this.gone.add(uid);
-    if (result.outcome === 'evicted') this.moved.push({ namespace, name, uid, at: new Date().toISOString() });
+    if (result.outcome === 'evicted') this.ledger.evicted(pod);
   }
 
   private async report(
     left: readonly PodOnNode[],
     obstacleTo: (pod: PodOnNode) => Reason | undefined,
+    round: readonly PodOnNode[],
   ): Promise<void> {
     const waitingOn = left.flatMap((waiting) => {
       const { namespace, pod, node } = waiting;
       const obstacle = obstacleTo(waiting);
       return obstacle ? [{ namespace, pod, node, reason: obstacle }] : [];
     });
-    const { deadline, moved } = this;
     await this.job.report({
-      deadline,
+      deadline: this.deadline,
       remaining: left.length,
       waitingOn: waitingOn.slice(0, listedPods),
-      moved: [...moved],
+      ...this.ledger.before(round),
     });
   }
 }

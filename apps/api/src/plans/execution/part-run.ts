@@ -129,12 +129,8 @@ export class PartRun {
       signal: halt.signal,
       judge: () => this.judge(),
       report: async (drain) => {
-        const changed = !isDeepStrictEqual(drain, shown);
-        if (changed) await ledger.fenced((transaction) => updatePart(transaction, this.where, { drain }));
-        else
-          await this.context.database.prisma.$transaction((transaction) =>
-            cluster.collector.assertLease(transaction),
-          );
+        const quietly = isDeepStrictEqual({ ...drain, intended: [] }, { ...shown, intended: [] });
+        await ledger.fenced((transaction) => updatePart(transaction, this.where, { drain }), { quietly });
         shown = drain;
       },
     }).run();

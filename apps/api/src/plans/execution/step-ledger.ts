@@ -58,13 +58,13 @@ export class StepLedger {
     return saved;
   }
 
-  /** A write that is refused if the lease has moved on, and that browsers are told of. */
-  async fenced(write: (transaction: Transaction) => Promise<void>): Promise<void> {
+  /** A write that is refused if the lease has moved on, and that browsers are told of unless `quietly`. */
+  async fenced(write: (transaction: Transaction) => Promise<void>, { quietly = false } = {}): Promise<void> {
     await this.database.prisma.$transaction(async (transaction) => {
       await this.collector.assertLease(transaction);
       await write(transaction);
     });
-    await this.announce();
+    if (!quietly) await this.announce();
   }
 
   private announce(): Promise<void> {

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "cluster_leases" ADD COLUMN     "pods_by_namespace" JSONB;
