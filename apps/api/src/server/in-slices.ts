@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { rightOfWay } from './right-of-way';
 
 /** A request needs several turns, and waits for a slice in each. */
 const sliceMs = 0.5;
@@ -14,5 +15,6 @@ export async function inSlices<Result>(
     spentMs += performance.now() - began;
     if (step.done) return { result: step.value, spentMs };
     await nextTurn();
+    await rightOfWay.standAside();
   }
 }

@@ -23,6 +23,7 @@ import { keepMemorySmall } from './engine-flags';
 import { log } from './log';
 import { OpenRequests } from './open-requests';
 import { requestLog } from './request-log';
+import { rightOfWay } from './right-of-way';
 import { webApp } from './web-app';
 
 export interface RunningServer {
@@ -82,7 +83,7 @@ async function initialise(
   requests: OpenRequests,
 ): Promise<void> {
   app.disable('x-powered-by');
-  app.use(requestLog, requests.track, app.get(Metrics).timeRequest);
+  app.use(requestLog, requests.track, rightOfWay.track, app.get(Metrics).timeRequest);
   frontDoor.installOn(app.getHttpAdapter().getInstance());
   app.use(compression({ level: 1 }));
   app.use(webApp(join(config.flags.assetsDirectory, 'web')));
