@@ -1,12 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as lab from '@taintdeck/lab';
+import { byName } from '@taintdeck/scheduling';
 import { Transport } from './connection/transport';
 import { KubeReader, KubeWriter, rbacManifest } from './index';
 import { protobufPodPage } from './listing/list-formats';
 import { protobufOrJson } from './protobuf/envelope';
 import { createVariedPods, watchingReads } from './protobuf/varied-pods.test-kit';
 import { Interner, slim } from './records';
+import { watchEvents } from './watch/events';
 import { connect, mirror, stopMirrors } from './watch/mirror.test-kit';
 
 const { eventually } = lab;
@@ -60,8 +62,10 @@ describe('reading', () => {
 
 describe('pods in protobuf', () => {
   const path = '/api/v1/namespaces/varied/pods';
+  let before;
   beforeAll(async () => {
     await newNode('varied-host');
+    before = (await plane.get(path)).metadata.resourceVersion;
     await createVariedPods(plane, 'varied-host');
   });
 
@@ -69,9 +73,20 @@ describe('pods in protobuf', () => {
     const transport = new Transport(connect(plane.kubeconfigText));
     const body = await transport.bytes({ path, accept: protobufOrJson }).finally(() => transport.close());
     const { items } = await plane.get(path);
-    expect(protobufPodPage(body, new Interner()).items).toEqual(
+    expect((await protobufPodPage(body, new Interner())).items).toEqual(
       items.map((item) => slim('Pod', item, new Interner())),
     );
+  });
+
+  it('come through a watch as they do through a list', async () => {
+    const transport = new Transport(connect(plane.kubeconfigText));
+    const watched = new Map();
+    for await (const { type, object } of watchEvents(transport, 'Pod', { after: before, seconds: 5 }))
+      if (type === 'put' && object.metadata.namespace === 'varied') watched.set(object.metadata.name, object);
+    transport.close();
+    const recordsOf = (pods) => pods.map((pod) => slim('Pod', pod, new Interner())).sort(byName);
+    expect([...watched.values()].filter(({ metadata }) => metadata.managedFields)).toEqual([]);
+    expect(recordsOf([...watched.values()])).toEqual(recordsOf((await plane.get(path)).items));
   });
 
   it('are compared in every field that a record is made from', async () => {

@@ -1,4 +1,5 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import { labCache, startControlPlane, type ControlPlane } from '@taintdeck/lab';
 import pLimit from 'p-limit';
@@ -10,7 +11,8 @@ export async function startSeededPlane(nodeCount: number): Promise<ControlPlane>
   const marker = join(directory, 'seeded');
   const seeded = existsSync(marker);
   if (!seeded) rmSync(directory, { recursive: true, force: true });
-  process.env.GOMEMLIMIT ??= '6GiB';
+  // Close to its limit, the API server spends half its time collecting garbage.
+  process.env.GOMEMLIMIT ??= `${Math.floor(totalmem() / 2)}B`;
   const plane = await startControlPlane({ name: 'bench', controllers: false, directory });
   if (seeded) return plane;
 

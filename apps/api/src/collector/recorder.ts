@@ -152,7 +152,12 @@ export class Recorder {
     record: (moment: Moment) => void,
   ): void {
     const hold = this.held.size > 0 ? this.held.get(subjectKey(subject)) : undefined;
-    if (hold) hold.sightings.push(() => record({ ...certainty, at: this.clock.next() }));
-    else record({ ...certainty, at: at ?? this.clock.next() });
+    if (hold) hold.sightings.push(() => record(momentOf(certainty, this.clock.next())));
+    else record(momentOf(certainty, at ?? this.clock.next()));
   }
+}
+
+/** Not a spread, which is several times slower, because a first sync makes thousands in one turn. */
+function momentOf({ earliestAt, baseline, watched }: Certainty, at: string): Moment {
+  return { at, earliestAt, baseline, watched };
 }

@@ -48,18 +48,19 @@ export class WorkloadRecorder {
         young.workload = workload;
         return;
       }
-      this.recordArrival(young.workload, young.moment);
+      this.recordArrival(key, young.workload, young.moment);
     }
     this.young.delete(key);
 
     const known = this.recorded.get(key);
     if (known && known.uid === workload?.uid) {
-      this.recordUpdate(known, workload, moment);
+      this.recordUpdate(key, known, workload, moment);
       return;
     }
-    if (known) this.recordDeparture(known, moment);
+    if (known) this.recordDeparture(key, known, moment);
     if (!workload) return;
-    if (moment.baseline || !moment.watched || waitFor(workload) === 0) this.recordArrival(workload, moment);
+    if (moment.baseline || !moment.watched || waitFor(workload) === 0)
+      this.recordArrival(key, workload, moment);
     else this.young.set(key, { workload, moment });
   }
 
@@ -68,14 +69,14 @@ export class WorkloadRecorder {
     for (const [key, { workload, moment }] of this.young) {
       if (now - Date.parse(moment.at) < waitFor(workload)) continue;
       this.young.delete(key);
-      this.recordArrival(workload, moment);
+      this.recordArrival(key, workload, moment);
     }
   }
 
-  private recordUpdate(known: Workload, workload: Workload, moment: Moment): void {
+  private recordUpdate(key: string, known: Workload, workload: Workload, moment: Moment): void {
     const unchanged = samePlacement(known, workload);
     if (unchanged && !this.ledger.pending.has(workload)) {
-      this.recorded.set(subjectKey(workload), workload);
+      this.recorded.set(key, workload);
       return;
     }
     const seen = {
@@ -97,34 +98,34 @@ export class WorkloadRecorder {
         ? changesOfKnown(this.ledger.pending, subjectOf(workload), before, seen, exact)
         : { changes: [] };
     const changes = [...found.changes, ...siblingChanges(known, workload, moment)];
-    this.recorded.set(subjectKey(workload), workload);
+    this.recorded.set(key, workload);
     this.ledger.append({
       ...found,
       changes,
-      versions: unchanged ? [] : [versionOf(workload, workload, moment)],
+      versions: unchanged ? [] : [versionOf(key, workload, moment)],
     });
   }
 
-  private recordArrival(workload: Workload, moment: Moment): void {
-    this.recorded.set(subjectKey(workload), workload);
+  private recordArrival(key: string, workload: Workload, moment: Moment): void {
+    this.recorded.set(key, workload);
     const changes = presenceChanges(
       'workload-added',
       workload,
       { before: [], after: workload.spec.tolerations },
       moment,
     );
-    this.ledger.append({ versions: [versionOf(workload, workload, moment)], changes });
+    this.ledger.append({ versions: [versionOf(key, workload, moment)], changes });
   }
 
-  private recordDeparture(workload: Workload, moment: Moment): void {
-    this.recorded.delete(subjectKey(workload));
+  private recordDeparture(key: string, workload: Workload, moment: Moment): void {
+    this.recorded.delete(key);
     const changes = presenceChanges(
       'workload-removed',
       workload,
       { before: workload.spec.tolerations, after: [] },
       moment,
     );
-    this.ledger.append({ versions: [versionOf(workload, null, moment)], changes });
+    this.ledger.append({ versions: [versionOf(key, null, moment)], changes });
   }
 }
 
@@ -176,11 +177,11 @@ function siblingChanges(
 }
 
 function versionOf(
-  subject: Subject,
+  subject: string,
   data: Workload | null,
   { at }: Moment,
 ): { category: 'Workload'; subject: string; data: Workload | null; at: string } {
-  return { category: 'Workload', subject: subjectKey(subject), data, at };
+  return { category: 'Workload', subject, data, at };
 }
 
 function presenceChanges(

@@ -6,6 +6,7 @@ import { expectField, isProtobuf, openEnvelope } from '../protobuf/envelope';
 import { podMessage } from '../protobuf/pod-message';
 import { slim, type Interner } from '../records';
 import { fields, items, text, type Fields } from '../records/fields';
+import { inOwnTurn, itemsPerTurn } from './own-turn';
 
 export interface ListPage<Item> {
   readonly items: readonly Item[];
@@ -38,14 +39,17 @@ export function jsonPage(transport: Transport, body: Buffer): ListPage<unknown> 
 }
 
 /** Null when it holds something that only JSON can give exactly. */
-export function protobufPodPage(body: Buffer, interner: Interner): ListPage<PodRecord> | null {
+export async function protobufPodPage(body: Buffer, interner: Interner): Promise<ListPage<PodRecord> | null> {
   try {
     const { reader, metadata, end } = openList(body);
     const pods: PodRecord[] = [];
-    while (reader.pos < end) {
-      expectField(reader, 2);
-      pods.push(slim('Pod', podMessage(reader), interner));
-    }
+    const readSome = (): void => {
+      for (let count = 0; count < itemsPerTurn && reader.pos < end; count++) {
+        expectField(reader, 2);
+        pods.push(slim('Pod', podMessage(reader), interner));
+      }
+    };
+    while (reader.pos < end) await inOwnTurn(readSome);
     const version = text(metadata.resourceVersion);
     return version === null ? null : { items: pods, version, continueToken: text(metadata.continue) };
   } catch {

@@ -1,23 +1,13 @@
-import protobuf from 'protobufjs/minimal';
+import { envelope, field } from '../protobuf/wire.test-kit';
 import { Interner } from '../records';
 import { listAll } from './list';
 
-const field = (number, ...parts) =>
-  protobuf.Writer.create()
-    .uint32((number << 3) | 2)
-    .bytes(Buffer.concat(parts.map((part) => Buffer.from(part))))
-    .finish();
-
 const podList = (toleration) =>
-  Buffer.concat([
-    Buffer.from('k8s\0'),
-    field(1, field(2, 'PodList')),
-    field(
-      2,
-      field(1, field(2, '7')),
-      field(2, field(1, field(1, 'web')), field(2, field(22, ...toleration))),
-    ),
-  ]);
+  envelope(
+    'PodList',
+    field(1, field(2, '7')),
+    field(2, field(1, field(1, 'web')), field(2, field(22, ...toleration))),
+  );
 
 /** No Kubernetes has a sixth field in a toleration yet, so no real one can send it. */
 function listFrom(inProtobuf) {

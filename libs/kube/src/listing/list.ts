@@ -4,7 +4,7 @@ import { isProtobuf, protobufOrJson } from '../protobuf/envelope';
 import { slim, type Interner, type RecordOf } from '../records';
 import { collectionPath } from '../resources';
 import { glimpseToken, jsonPage, protobufPodPage, type ListPage } from './list-formats';
-import { inOwnTurn } from './own-turn';
+import { inOwnTurn, itemsPerTurn } from './own-turn';
 
 export interface Listing<Kind extends RecordKind = RecordKind> {
   readonly records: RecordOf<Kind>[];
@@ -17,9 +17,13 @@ interface PageInFlight {
   readonly body: Promise<Buffer>;
 }
 
-type ListCall = Pick<Call, 'query' | 'signal' | 'silenceSeconds'>;
+interface ListCall extends Pick<Call, 'query' | 'signal' | 'silenceSeconds'> {
+  readonly pageSize?: number;
+}
 
 export const defaultPageSize = 500;
+/** A page of JSON is parsed in one go, during which nothing else runs. */
+const jsonPageSize = 200;
 
 /**
  * Every object of a kind, as one snapshot. Only one page is parsed at a time. Pods come as protobuf,
@@ -29,20 +33,23 @@ export async function listAll<Kind extends RecordKind>(
   transport: Transport,
   kind: Kind,
   interner: Interner,
-  call: ListCall,
+  { pageSize = defaultPageSize, ...call }: ListCall,
 ): Promise<Listing<Kind>> {
   let accept = kind === 'Pod' ? protobufOrJson : undefined;
   const fetchPage = (token: string | null): PageInFlight => {
-    const query = { limit: String(defaultPageSize), ...call.query, ...(token && { continue: token }) };
+    const limit = String(accept ? pageSize : Math.min(pageSize, jsonPageSize));
+    const query = { limit, ...call.query, ...(token && { continue: token }) };
     return { token, ...requestPage(transport, { ...call, path: collectionPath(kind), query, accept }) };
   };
   const readPage = async (body: Buffer): Promise<ListPage<ClusterRecord> | null> => {
-    if (accept && isProtobuf(body)) return inOwnTurn(() => protobufPodPage(body, interner));
+    if (accept && isProtobuf(body)) return protobufPodPage(body, interner);
     const page = await inOwnTurn(() => jsonPage(transport, body));
-    return inOwnTurn(() => ({
-      ...page,
-      items: page.items.map((item) => slim<RecordKind>(kind, item, interner)),
-    }));
+    const items: ClusterRecord[] = [];
+    while (items.length < page.items.length) {
+      const some = page.items.slice(items.length, items.length + itemsPerTurn);
+      items.push(...(await inOwnTurn(() => some.map((item) => slim<RecordKind>(kind, item, interner)))));
+    }
+    return { ...page, items };
   };
 
   const records: RecordOf<Kind>[] = [];

@@ -1,6 +1,6 @@
 import protobuf, { type Reader } from 'protobufjs/minimal';
 import type { Fields } from '../records/fields';
-import { message, string } from './decoders';
+import { integer, message, string } from './decoders';
 
 /** A server or proxy that has no protobuf answers in JSON. */
 export const protobufOrJson = 'application/vnd.kubernetes.protobuf, application/json';
@@ -8,7 +8,8 @@ export const protobufOrJson = 'application/vnd.kubernetes.protobuf, application/
 const magic = Buffer.from('k8s\0');
 const typeMetadata = message({ kind: [2, string] });
 const cause = message({ reason: [1, string], message: [2, string] });
-const status = message({ message: [3, string], details: [5, message({ causes: [4, cause, 'list'] })] });
+const details = message({ causes: [4, cause, 'list'], retryAfterSeconds: [5, integer] });
+const status = message({ message: [3, string], details: [5, details], code: [6, integer] });
 
 export function isProtobuf(body: Buffer): boolean {
   return body.subarray(0, magic.length).equals(magic);

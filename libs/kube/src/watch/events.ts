@@ -1,8 +1,9 @@
-import { StringDecoder } from 'node:string_decoder';
 import type { RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
+import { protobufOrJson } from '../protobuf/envelope';
 import { count, fields, text, type Fields } from '../records/fields';
 import { collectionPath } from '../resources';
+import { jsonLines, protobufPodFrames, startsWithFrame, type EventReader } from './event-formats';
 
 export interface WatchEvent {
   readonly type: 'put' | 'delete' | 'bookmark';
@@ -23,11 +24,20 @@ const eventTypes = new Map<unknown, WatchEvent['type']>([
   ['BOOKMARK', 'bookmark'],
 ]);
 
-/** Far above the 1.5 MiB that etcd stores for one object. */
-const longestEvent = 32 * 2 ** 20;
+/**
+ * One watch request. An error inside the stream, such as a 410, is thrown like one in the status line.
+ * Pods come as protobuf, as in a list, until one of them needs JSON.
+ */
+export function watchEvents(
+  transport: Transport,
+  kind: RecordKind,
+  call: WatchCall,
+): AsyncGenerator<WatchEvent> {
+  return eventsIn(kind === 'Pod' ? protobufOrJson : undefined, transport, kind, call);
+}
 
-/** One watch request. An error inside the stream, such as a 410, is thrown like one in the status line. */
-export async function* watchEvents(
+async function* eventsIn(
+  accept: string | undefined,
   transport: Transport,
   kind: RecordKind,
   { after, seconds, ...call }: WatchCall,
@@ -38,19 +48,24 @@ export async function* watchEvents(
     allowWatchBookmarks: 'true',
     timeoutSeconds: `${seconds}`,
   };
-  const decoder = new StringDecoder();
-  let partial = '';
-  for await (const chunk of await transport.open({ ...call, path: collectionPath(kind), query })) {
-    const lines = decoder.write(chunk).split('\n');
-    lines[0] = partial + (lines[0] ?? '');
-    partial = lines.pop() ?? '';
-    if (partial.length > longestEvent) throw transport.notKubernetes();
-    for (const line of lines) if (line.trim() !== '') yield parseEvent(transport, line);
+  let read: EventReader | undefined;
+  let reached = after;
+  let needsJson = false;
+  for await (const chunk of await transport.open({ ...call, path: collectionPath(kind), query, accept })) {
+    read ??= accept && startsWithFrame(chunk) ? protobufPodFrames(transport) : jsonLines(transport);
+    for (const raw of read(chunk)) {
+      needsJson = raw === null;
+      if (raw === null) break;
+      const event = eventOf(transport, raw);
+      reached = event.version;
+      yield event;
+    }
+    if (needsJson) break;
   }
+  if (needsJson) yield* eventsIn(undefined, transport, kind, { ...call, seconds, after: reached });
 }
 
-function parseEvent(transport: Transport, line: string): WatchEvent {
-  const event = transport.parse(line);
+function eventOf(transport: Transport, event: Fields): WatchEvent {
   const object = fields(event.object);
   if (event.type === 'ERROR') {
     const retryAfterSeconds = count(fields(object.details).retryAfterSeconds) ?? 0;

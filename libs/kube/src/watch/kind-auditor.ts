@@ -40,7 +40,7 @@ export class KindAuditor {
     }
   }
 
-  /** A kind that fits one page is compared outright, which is quicker than waiting for a quiet watch. */
+  /** A small kind is compared outright, which is quicker than waiting for a quiet watch. */
   async catchUp(signal: AbortSignal): Promise<void> {
     const { stream } = this;
     const comparable =

@@ -72,7 +72,7 @@ export class KindStream {
 
   list(signal: AbortSignal): Promise<Listing> {
     const { transport, settings } = this.context;
-    const call = { ...this.call(signal), query: { limit: String(settings.pageSize) } };
+    const call = { ...this.call(signal), pageSize: settings.pageSize };
     return unlessAborted(listAll(transport, this.kind, settings.interner, call), signal);
   }
 
