@@ -5,6 +5,7 @@ services:
     build: .
     restart: unless-stopped
     init: true
+    stop_grace_period: 30s
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

@@ -25,8 +25,8 @@ export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabas
           connectionString: databaseUrl ?? undefined,
           max: 10,
           connectionTimeoutMillis: 10_000,
-          // A new connection costs its first request several times what the queries do.
-          idleTimeoutMillis: 60_000,
+          // No longer than it takes to notice a silent server, so that no dead connection is left by then.
+          idleTimeoutMillis: 10_000,
           keepAlive: true,
         }),
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so

@@ -108,7 +108,7 @@ export class ClusterRegistry {
       });
       await transaction.clusterLease.update({
         where: { clusterId: id },
-        data: { holder: null, fence: { increment: 1 } },
+        data: { holder: null, fence: { increment: 1 }, podsByNamespace: [] },
       });
       await transaction.stateShard.deleteMany({ where: { clusterId: id } });
       await transaction.writeIntent.deleteMany({ where: { clusterId: id } });

@@ -10,9 +10,9 @@ import { ConnectionTests } from './connection-tests';
 import { Connections } from './connections';
 import { Fleet } from './fleet';
 import { Snapshots } from './snapshots';
+import { VisiblePodCounts } from './visible-pod-counts';
 
 const forOtherFeatures = [Fleet, ClusterDirectory, ClusterStates, Connections, Collectors];
-import { VisiblePodCounts } from './visible-pod-counts';
 
 @Global()
 @Module({

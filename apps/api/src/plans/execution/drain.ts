@@ -29,6 +29,7 @@ export interface DrainJob {
 export class Drain {
   private readonly deadline: string;
   private readonly ledger: EvictionLedger;
+  private reported: DrainProgress | null = null;
   private readonly gone = new Set<string>();
   private readonly judged = new Set<string>();
   /** The last refusal, by workload. */
@@ -48,6 +49,16 @@ export class Drain {
 
   /** Null once fresh state shows nothing left to move; otherwise why NoExecute must not be added. */
   async run(): Promise<Reason | null> {
+    try {
+      return await this.moveAll();
+    } finally {
+      // However it ends, the last round's answers are stored. Without the lease, its next holder finds them out.
+      if (this.reported?.intended?.length)
+        await this.job.report({ ...this.reported, ...this.ledger.before([]) }).catch(() => undefined);
+    }
+  }
+
+  private async moveAll(): Promise<Reason | null> {
     const { collector } = this.cluster;
     for (let caughtUp = false; ;) {
       if (this.ledger.hasDoubts) await this.settleDoubts();
@@ -78,7 +89,7 @@ export class Drain {
       if (overdue) return reason('drain_timed_out', { count: left.length });
 
       caughtUp = false;
-      if (round.length > 0) await pLimit(inFlight).map(round, (pod) => this.evict(pod));
+      if (round.length > 0) await this.evictAll(round);
       else {
         await sleep(roundMs, undefined, { signal: this.job.signal }).catch(() => undefined);
         this.refused.clear();
@@ -92,6 +103,15 @@ export class Drain {
     if (await collector.catchUp().catch(faultOf)) return;
     const state = collector.state();
     if (!state.unreadable.includes('Pod')) this.ledger.settleDoubts(state);
+  }
+
+  /** Waits for every answer before it throws. */
+  private async evictAll(round: readonly PodOnNode[]): Promise<void> {
+    const faults: unknown[] = [];
+    await pLimit(inFlight).map(round, async (pod) => {
+      if (faults.length === 0) await this.evict(pod).catch((error: unknown) => faults.push(error));
+    });
+    if (faults.length > 0) throw faults[0];
   }
 
   private async evict(pod: PodOnNode): Promise<void> {
@@ -123,11 +143,12 @@ export class Drain {
       const obstacle = obstacleTo(waiting);
       return obstacle ? [{ namespace, pod, node, reason: obstacle }] : [];
     });
-    await this.job.report({
+    this.reported = {
       deadline: this.deadline,
       remaining: left.length,
       waitingOn: waitingOn.slice(0, listedPods),
       ...this.ledger.before(round),
-    });
+    };
+    await this.job.report(this.reported);
   }
 }

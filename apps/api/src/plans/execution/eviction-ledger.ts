@@ -1,6 +1,9 @@
 import type { ClusterState, PodOnNode } from '@taintdeck/scheduling';
 import type { DrainProgress, EvictedPod, IntendedEviction } from '../plan-model';
 
+/** A pod that is merely gone says nothing of who removed it, once others have had this long to. */
+const absenceProvesMs = 300_000;
+
 type Stored = Pick<DrainProgress, 'moved' | 'intended'>;
 
 /** The pods that a drain has moved, and those that it may have: their evictions were stored, and never answered. */
@@ -36,7 +39,10 @@ export class EvictionLedger {
   settleDoubts(state: ClusterState): void {
     for (const intent of this.inDoubt.splice(0)) {
       const pod = state.podsOn(intent.node).find(({ uid }) => uid === intent.uid);
-      if (!pod || (pod.terminating && pod.disruptionReason === 'EvictionByEvictionAPI')) this.credit(intent);
+      const evicted = pod
+        ? pod.terminating && pod.disruptionReason === 'EvictionByEvictionAPI'
+        : Date.now() - Date.parse(intent.at) < absenceProvesMs;
+      if (evicted) this.credit(intent);
     }
   }
 

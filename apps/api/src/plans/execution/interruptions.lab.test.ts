@@ -13,11 +13,13 @@ let front;
 let server;
 /** Sees each real write, and returns true when it has dealt with it. */
 let onWrite;
+let refusing = false;
 const plans = plansOn(() => server);
 
 beforeAll(async () => {
   [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
   front = await lab.startFront(plane, async (request, response) => {
+    if (refusing) return lab.refuse(response, 401);
     const isWrite = /^PATCH|\/eviction/.test(`${request.method} ${request.url}`);
     return isWrite && !request.url.includes('dryRun') && (await onWrite(request, response)) === true;
   });
@@ -27,8 +29,7 @@ beforeAll(async () => {
     name: 'lab',
     kubeconfig: plane.kubeconfigFor({ server: front.url }),
   });
-  database = new pg.Client(databaseUrl);
-  await database.connect();
+  database = new pg.Pool({ connectionString: databaseUrl, max: 1, idleTimeoutMillis: 0 });
 });
 
 beforeEach(() => {
@@ -83,6 +84,19 @@ describe('a drain', () => {
       return true;
     };
     expect(await plans.apply(id)).toMatchObject({ status: 'applied', evicted: { count: 1 } });
+  });
+
+  it('lists the pods of its last round when the cluster then goes away', async () => {
+    const id = await plannedDrain('cut-off', 1);
+    onWrite = async (request, response) => {
+      if (!podEvictedBy(request)) return false;
+      const { status, body } = await passOnUnanswered(request);
+      refusing = true;
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+      return true;
+    };
+    const plan = await plans.apply(id).finally(() => (refusing = false));
+    expect(plan).toMatchObject({ status: 'failed', evicted: { count: 1 } });
   });
 
   it('evicts no more when it wakes from a pause, after another replica has ended the plan', async () => {
