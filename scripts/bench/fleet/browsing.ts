@@ -5,7 +5,7 @@ import type { Browser, Page } from 'playwright-core';
 import { bareWatch } from './baselines';
 import type { Bench, Figures } from './bench-context';
 import { nodeName } from './fleet-objects';
-import { percentile, repeat } from './timing';
+import { median, percentile, repeat } from './timing';
 import { viewerCookie } from './viewer';
 
 export async function measureBrowser(bench: Bench): Promise<Figures> {
@@ -52,17 +52,20 @@ async function measureLiveUpdate({ plane }: Bench, page: Page): Promise<Figures>
   return { liveUpdateMs: percentile(delays, 0.95) };
 }
 
-/** Scrolls the placement matrix for 600 frames, a row or two a frame. */
+/** Scrolls the placement matrix for 600 frames, a row or two a frame, three times from the top. */
 async function measureScrolling(browser: Browser, page: Page): Promise<Figures> {
   await page.goto('/placement?cluster=bench');
   await page.getByRole('gridcell').first().waitFor();
   await sleep(1000);
   const fetchedKiB = await page.evaluate<number>(`performance.getEntriesByType('resource')
     .filter(({ name }) => name.includes('/api/')).reduce((sum, entry) => sum + entry.decodedBodySize, 0) / 1024`);
-  const frames = await page.evaluate<number[]>(`(async () => {
+  const scroll = (): Promise<number[]> =>
+    page.evaluate<number[]>(`(async () => {
     let scroller = document.querySelector('[role=gridcell]');
     while (scroller.scrollHeight < scroller.clientHeight + 1000) scroller = scroller.parentElement;
     const frames = [];
+    scroller.scrollTop = 0;
+    await new Promise((resolve) => setTimeout(resolve, 1000));
     for (let last = await new Promise(requestAnimationFrame); frames.length < 600; ) {
       scroller.scrollTop += 40;
       const now = await new Promise(requestAnimationFrame);
@@ -71,7 +74,13 @@ async function measureScrolling(browser: Browser, page: Page): Promise<Figures> 
     }
     return frames;
   })()`);
-  return { firstScreenKiB: fetchedKiB, frameMs: percentile(frames, 0.95), tabMiB: await tabMemory(browser) };
+  const rounds = await repeat(3, scroll);
+  return {
+    firstScreenKiB: fetchedKiB,
+    frameMs: median(rounds.map((frames) => percentile(frames, 0.95))),
+    frameMedianMs: median(rounds.flat()),
+    tabMiB: await tabMemory(browser),
+  };
 }
 
 /** The renderer's own pages, as Chromium's task manager counts them. Linux only. */

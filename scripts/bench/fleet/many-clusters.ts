@@ -15,12 +15,13 @@ export async function register(server: Taintdeck, plane: ControlPlane, count: nu
 export async function measureManyClusters(plane: ControlPlane, server: Taintdeck): Promise<Figures> {
   const emptyMiB = (await vitalsOf(server)).residentMiB;
   const syncMs = await timed(() => register(server, plane, 100));
+  const syncStallMs = (await vitalsOf(server)).stallMs;
   await sleep(20_000);
   const before = await vitalsOf(server);
   await sleep(30_000);
   const { residentMiB, cpuSeconds } = await vitalsOf(server);
   const idleCpuPercent = ((cpuSeconds - before.cpuSeconds) / 30) * 100;
-  return { syncMs, emptyMiB, residentMiB, idleCpuPercent };
+  return { syncMs, syncStallMs, emptyMiB, residentMiB, idleCpuPercent };
 }
 
 export async function compareFleetPages(

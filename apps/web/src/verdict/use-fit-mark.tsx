@@ -9,13 +9,15 @@ import { useDuration } from './use-duration';
 
 /**
  * A cell at a glance: its shape, and the pods that run there now. A screen holds hundreds, so a mark is
- * one element, with no hooks of its own and its shape drawn in CSS.
+ * one element, with no hooks of its own and its shape drawn in CSS, and equal cells share it.
  */
 export function useFitMark(): (cell: MatrixCell, group: NodeGroup) => ReactNode {
   const t = useTranslations('verdict');
   const format = useFormatter();
   const duration = useDuration();
-  return function markOf(cell, { nodeCount: total }) {
+  const made = new Map<string, ReactNode>();
+
+  function markOf(cell: MatrixCell, total: number): ReactNode {
     const { fit, running, eligibleNodeCount: eligible, evictedAfterSeconds: seconds } = cell;
     if (!isFit(fit)) return <Tag>{fit}</Tag>;
     const partly = eligible > 0 && eligible < total;
@@ -41,6 +43,12 @@ export function useFitMark(): (cell: MatrixCell, group: NodeGroup) => ReactNode 
         {aside && <small>{aside}</small>}
       </span>
     );
+  }
+
+  return (cell, { nodeCount }) => {
+    const key = [cell.fit, cell.running, cell.eligibleNodeCount, cell.evictedAfterSeconds, nodeCount].join();
+    if (!made.has(key)) made.set(key, markOf(cell, nodeCount));
+    return made.get(key);
   };
 }
 
