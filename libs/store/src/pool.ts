@@ -8,8 +8,8 @@ const limits = new WeakMap<pg.ClientBase, NodeJS.Timeout>();
 
 /** A connection that is taken for longer than `useLimitMs` is closed, which fails its query. */
 export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabase | null): pg.Pool {
-  // A paused replica must not keep a lease row locked beyond its lease.
-  const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '8s'";
+  // A paused replica must not keep a lease row locked long after its lease.
+  const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '7s'";
   const pool = new pg.Pool({
     ...(embedded
       ? {

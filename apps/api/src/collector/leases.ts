@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, Prisma } from '@taintdeck/store';
 
 /** A replica that stops renewing loses its clusters this much later. All lease times are the database's. */
-export const leaseSeconds = 9;
+export const leaseSeconds = 6;
 
 /** The right to write about one cluster. A write with an older fence than the row's is refused. */
 export interface Lease {
