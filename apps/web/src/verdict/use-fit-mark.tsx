@@ -7,17 +7,17 @@ import { fitLooks, isFit } from './fit';
 import classes from './fit-mark.module.css';
 import { useDuration } from './use-duration';
 
+type MarkOf = (cell: MatrixCell, group: NodeGroup) => ReactNode;
+
 /**
  * A cell at a glance: its shape, and the pods that run there now. A screen holds hundreds, so a mark is
- * one element, with no hooks of its own and its shape drawn in CSS, and equal cells share it.
+ * one element, with no hooks of its own and its shape drawn in CSS.
  */
-export function useFitMark(): (cell: MatrixCell, group: NodeGroup) => ReactNode {
+export function useFitMark(): MarkOf {
   const t = useTranslations('verdict');
   const format = useFormatter();
   const duration = useDuration();
-  const made = new Map<string, ReactNode>();
-
-  function markOf(cell: MatrixCell, total: number): ReactNode {
+  return sharingEqualMarks((cell, { nodeCount: total }) => {
     const { fit, running, eligibleNodeCount: eligible, evictedAfterSeconds: seconds } = cell;
     if (!isFit(fit)) return <Tag>{fit}</Tag>;
     const partly = eligible > 0 && eligible < total;
@@ -43,11 +43,15 @@ export function useFitMark(): (cell: MatrixCell, group: NodeGroup) => ReactNode 
         {aside && <small>{aside}</small>}
       </span>
     );
-  }
+  });
+}
 
-  return (cell, { nodeCount }) => {
-    const key = [cell.fit, cell.running, cell.eligibleNodeCount, cell.evictedAfterSeconds, nodeCount].join();
-    if (!made.has(key)) made.set(key, markOf(cell, nodeCount));
+function sharingEqualMarks(markOf: MarkOf): MarkOf {
+  const made = new Map<string, ReactNode>();
+  return (cell, group) => {
+    const { fit, running, eligibleNodeCount, evictedAfterSeconds } = cell;
+    const key = [fit, running, eligibleNodeCount, evictedAfterSeconds, group.nodeCount].join();
+    if (!made.has(key)) made.set(key, markOf(cell, group));
     return made.get(key);
   };
 }
