@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
-import pg from 'pg';
 import { serverToken, type Taintdeck } from './taintdeck-server';
 
 /** Opens the event stream, and reads nothing of it until it is resumed. */
@@ -24,6 +23,8 @@ export function endEventFlood(databaseUrl: string): Promise<void> {
 }
 
 async function runSql(databaseUrl: string, sql: string): Promise<void> {
+  // Loaded on demand: it is CommonJS, which would stop a bundle of the lab from starting.
+  const { default: pg } = await import('pg');
   const client = new pg.Client(databaseUrl);
   await client.connect();
   await client.query(sql).finally(() => client.end());

@@ -15,7 +15,7 @@ async function eventsOf(whileWaiting) {
   const journal = {
     closed: false,
     heldAt: -Infinity,
-    append: (entry) => events.push(entry.intent ? 'store' : 'forget'),
+    append: (entry) => events.push(entry.intent ? 'store' : entry.settledIntents ? 'forget' : 'prove'),
     async flushed() {
       if (world.leaseMoved) throw new Error('lease lost');
       journal.heldAt = performance.now();
@@ -44,12 +44,12 @@ describe('a write that has waited for its turn', () => {
 
   it('proves the lease again when its proof is old', async () => {
     const lapse = (journal) => (journal.heldAt -= 1000);
-    expect(await eventsOf(lapse)).toEqual(['store', 'store', 'send', 'forget']);
+    expect(await eventsOf(lapse)).toEqual(['store', 'prove', 'send', 'forget']);
   });
 
   it('is not sent when the lease has moved', async () => {
     const move = (journal, world) => ([journal.heldAt, world.leaseMoved] = [-Infinity, true]);
-    expect(await eventsOf(move)).toEqual(['store', 'store', 'forget', 'lease lost']);
+    expect(await eventsOf(move)).toEqual(['store', 'prove', 'forget', 'lease lost']);
   });
 
   it('is not sent when the cluster has been replaced', async () => {
