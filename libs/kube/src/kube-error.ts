@@ -14,6 +14,11 @@ export class KubeError extends Error {
     super(`${code} ${JSON.stringify(params)}`);
     this.reason = { code, params };
   }
+
+  /** After no answer, or a server's error, a write may have been stored all the same. */
+  get leavesWriteInDoubt(): boolean {
+    return this.status === null || this.status >= 500;
+  }
 }
 
 /** Such as ECONNRESET: the one part of a system error that is always safe to show. */

@@ -7,7 +7,7 @@ import { writeBackup, type BackupSummary } from './backup/write-backup';
 import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
-import { createPool, liftUseLimit, useLimitMs, withinSeconds } from './pool';
+import { asQuick, createPool, liftUseLimit, useLimitMs } from './pool';
 import { inSqlTransaction, type SqlClient } from './sql-transaction';
 import { StoreError } from './store-error';
 
@@ -71,7 +71,7 @@ export class Database {
   async prepared<Row>(name: string, { text, values }: Prisma.Sql): Promise<Row[]> {
     // The embedded database's one session outlives a connection, and would refuse the name a second time.
     const query = { name: this.embedded ? undefined : name, text, values };
-    return (await this.pool.query(withinSeconds(10, query, this.embedded))).rows as Row[];
+    return (await this.pool.query(asQuick(query, this.embedded))).rows as Row[];
   }
 
   /** For frequent writes of long texts, which Prisma would copy and escape twice on their way. */

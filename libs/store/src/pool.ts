@@ -3,6 +3,7 @@ import type { EmbeddedDatabase } from './embedded/start-embedded';
 
 /** A server that has gone silent, as after a failover, would otherwise be waited for until TCP gives up. */
 export const useLimitMs = 60_000;
+const quickLimitMs = 10_000;
 
 const limits = new WeakMap<pg.ClientBase, NodeJS.Timeout>();
 
@@ -26,12 +27,12 @@ export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabas
           max: 10,
           connectionTimeoutMillis: 10_000,
           // No longer than it takes to notice a silent server, so that no dead connection is left by then.
-          idleTimeoutMillis: 10_000,
+          idleTimeoutMillis: quickLimitMs,
           keepAlive: true,
         }),
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
     onConnect: async (client) => {
-      await client.query(withinSeconds(10, { text: `SET TIME ZONE 'UTC'${idleLimit}` }, embedded));
+      await client.query(asQuick({ text: `SET TIME ZONE 'UTC'${idleLimit}` }, embedded));
     },
   });
   // A lost connection fails the query that uses it; without these listeners it would also end the process.
@@ -47,10 +48,6 @@ export function liftUseLimit(client: pg.ClientBase): void {
 }
 
 /** Gives up sooner on a query that is never slow. No network lies before the embedded database. */
-export function withinSeconds(
-  seconds: number,
-  query: pg.QueryConfig,
-  embedded: EmbeddedDatabase | null,
-): pg.QueryConfig {
-  return embedded ? query : Object.assign(query, { query_timeout: seconds * 1000 });
+export function asQuick(query: pg.QueryConfig, embedded: EmbeddedDatabase | null): pg.QueryConfig {
+  return embedded ? query : Object.assign(query, { query_timeout: quickLimitMs });
 }

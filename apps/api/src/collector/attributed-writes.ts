@@ -117,7 +117,7 @@ export class AttributedWrites {
       else this.settle(write);
       return result;
     } catch (error) {
-      const refused = error instanceof KubeError && error.status !== null && error.status < 500;
+      const refused = error instanceof KubeError && !error.leavesWriteInDoubt;
       if (refused) this.settle(write);
       else this.recorder.ledger.pending.add(write);
       throw error;

@@ -121,7 +121,7 @@ export class Drain {
     if (this.job.signal.aborted || this.refused.has(key)) return;
     const result = await this.cluster.writer.evict({ namespace, name, uid }).catch((error: unknown) => {
       if (!(error instanceof KubeError)) throw error;
-      if (error.status === null || error.status >= 500) this.ledger.unanswered(pod);
+      if (error.leavesWriteInDoubt) this.ledger.unanswered(pod);
       return { outcome: 'blocked', reason: error.reason } as const;
     });
     if (result.outcome === 'blocked') {

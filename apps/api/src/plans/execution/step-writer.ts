@@ -97,7 +97,7 @@ export async function carryOut(
         if (await sleep(waitMs, false, { signal: halted }).catch(() => true)) return step;
         continue;
       }
-      if (error.status !== null && error.status < 500) return finished(step, 'failed', error.reason);
+      if (!error.leavesWriteInDoubt) return finished(step, 'failed', error.reason);
       step = attemptOf(step, asRead, goal) ?? step;
       note(step);
       if (++unanswered === maxUnanswered) return finished(step, 'failed', error.reason);
