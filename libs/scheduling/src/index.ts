@@ -92,3 +92,4 @@ export { sameValue } from './state/same-value';
 export { mayGainTolerations } from './findings/class-findings';
 export { isFinished } from './state/fold-workload';
 export { differenceOfSorted, findSorted } from './state/sorted-list';
+export type * from './diagnosis/diagnosis-model';

@@ -1,46 +1,29 @@
-export type Labels = Readonly<Record<string, string>>;
+import type { Admission, AdmissionSettings, Injected } from './model/admission';
+import type {
+  Labels,
+  LabelSelector,
+  NodeSelectorTerm,
+  ObjectRecord,
+  Resources,
+  Taint,
+  Toleration,
+} from './model/basics';
+import type { ClaimSpec, PodConstraints } from './model/pod-constraints';
+import {
+  type PoolRecord,
+  type ResourceFlavorRecord,
+  type SupportingKind,
+  supportingKinds,
+  type SupportingRecord,
+  type SupportingRecordOf,
+} from './model/supporting-records';
 
-/** Amounts by resource name: millicores for `cpu`, whole units (bytes, devices, pods) for the rest. */
-export type Resources = Readonly<Record<string, number>>;
+export * from './model/admission';
+export * from './model/basics';
+export * from './model/pod-constraints';
+export * from './model/supporting-records';
 
-/** Why something is so, as a code with parameters. The message catalogue turns it into a sentence. */
-export interface Reason {
-  readonly code: string;
-  readonly params: Readonly<Record<string, string | number>>;
-}
-
-/** Effects and operators are plain strings, so that one from a newer Kubernetes is kept and shown. */
-export interface Taint {
-  readonly key: string;
-  readonly value?: string;
-  readonly effect: string;
-  readonly timeAdded?: string;
-}
-
-export interface Toleration {
-  readonly key?: string;
-  readonly operator?: string;
-  readonly value?: string;
-  readonly effect?: string;
-  readonly tolerationSeconds?: number;
-}
-
-export interface Requirement {
-  readonly key: string;
-  readonly operator: string;
-  readonly values?: readonly string[];
-}
-
-export interface NodeSelectorTerm {
-  readonly matchExpressions?: readonly Requirement[];
-  readonly matchFields?: readonly Requirement[];
-}
-
-export interface LabelSelector {
-  readonly matchLabels?: Labels;
-  readonly matchExpressions?: readonly Requirement[];
-}
-
+/** What a static verdict leaves out. The occupancy stage judges all but device claims. */
 export type UnmodelledFeature =
   'pod-affinity' | 'topology-spread' | 'volumes' | 'host-ports' | 'device-claims';
 
@@ -56,6 +39,8 @@ export interface PlacementSpec {
   readonly runtimeClassName: string | null;
   readonly requests: Resources;
   readonly unmodelled: readonly UnmodelledFeature[];
+  /** Absent when there are none, and from records of format 1, where `unmodelled` then names what is unknown. */
+  readonly constraints?: PodConstraints;
 }
 
 export interface OwnerReference {
@@ -69,15 +54,6 @@ export interface Subject {
   readonly kind: string;
   readonly namespace: string | null;
   readonly name: string;
-}
-
-interface ObjectRecord {
-  /** `Kind/namespace/name` for an object from a file that gives none. */
-  readonly uid: string;
-  readonly name: string;
-  /** Empty for an object from a file that gives none. */
-  readonly resourceVersion: string;
-  readonly createdAt: string | null;
 }
 
 export interface NodeRecord extends ObjectRecord {
@@ -127,6 +103,18 @@ export interface ControllerRecord extends ObjectRecord {
   readonly markers: Labels;
   /** The field manager that owns the template's tolerations. */
   readonly fieldManager: string | null;
+  readonly statefulSet?: StatefulSetDetails;
+  /** Known by a container's image. */
+  readonly component?: 'descheduler' | 'cluster-autoscaler' | 'karpenter';
+}
+
+export interface StatefulSetDetails {
+  /** `OrderedReady`: a pod is created only once every lower ordinal is Ready. */
+  readonly ordered: boolean;
+  readonly firstOrdinal: number;
+  /** `status.updateRevision`, which pods of the present template carry as `controller-revision-hash`. */
+  readonly revision: string | null;
+  readonly claimTemplates: readonly { readonly name: string; readonly spec: ClaimSpec }[];
 }
 
 export interface JobProgress {
@@ -136,6 +124,12 @@ export interface JobProgress {
   readonly retriesLeft: number;
   /** Its pod failure policy ignores the DisruptionTarget condition. */
   readonly ignoresDisruption: boolean;
+  /** The action of the first rule of its pod failure policy that an evicted pod matches, where that is a failure. */
+  readonly onDisruption?: 'FailJob' | 'FailIndex';
+  /** `backoffLimitPerIndex`. */
+  readonly retriesPerIndex?: number;
+  /** `podReplacementPolicy: Failed`, which a failure policy implies: a Terminating pod is not yet replaced. */
+  readonly waitsForTermination?: true;
 }
 
 export interface PodRecord extends ObjectRecord {
@@ -157,6 +151,21 @@ export interface PodRecord extends ObjectRecord {
   readonly scheduledAt: string | null;
   /** The reason of a true DisruptionTarget condition, such as `DeletionByTaintManager`. */
   readonly disruptionReason: string | null;
+  /** Absent from most pods. */
+  readonly details?: PodDetails;
+}
+
+export interface PodDetails {
+  /** `status.nominatedNodeName` of a pod that is not bound. */
+  readonly nominatedNode?: string;
+  /** The message of a false PodScheduled condition. */
+  readonly schedulerMessage?: string;
+  /** `metadata.deletionTimestamp`. */
+  readonly deletedAt?: string;
+  /** Its `metadata.generation` is above 1, so it may differ from what its owner and admission made. */
+  readonly edited?: true;
+  /** How often its Job index has failed before. */
+  readonly indexFailures?: number;
 }
 
 export interface BudgetRecord extends ObjectRecord {
@@ -166,6 +175,8 @@ export interface BudgetRecord extends ObjectRecord {
   readonly selector: LabelSelector | null;
   readonly minAvailable: number | string | null;
   readonly maxUnavailable: number | string | null;
+  /** `unhealthyPodEvictionPolicy: AlwaysAllow`. */
+  readonly alwaysEvictsUnhealthy?: true;
   /** Null until the disruption controller has written one. */
   readonly status: {
     readonly disruptionsAllowed: number;
@@ -184,7 +195,8 @@ export interface RuntimeClassRecord extends ObjectRecord {
   readonly hasScheduling?: boolean;
 }
 
-export type ClusterRecord = NodeRecord | ControllerRecord | PodRecord | BudgetRecord | RuntimeClassRecord;
+export type ClusterRecord =
+  NodeRecord | ControllerRecord | PodRecord | BudgetRecord | RuntimeClassRecord | SupportingRecord;
 export type RecordKind = ClusterRecord['kind'];
 
 export const recordKinds: readonly RecordKind[] = [
@@ -192,6 +204,7 @@ export const recordKinds: readonly RecordKind[] = [
   'RuntimeClass',
   ...controllerKinds,
   'PodDisruptionBudget',
+  ...supportingKinds,
   'Pod',
 ];
 
@@ -218,6 +231,8 @@ export interface Workload {
   readonly otherTemplates?: number;
   /** Those further controllers, by kind and name. */
   readonly siblings?: readonly SiblingTemplate[];
+  /** What its newest pod carries beyond its template, and its next one is therefore expected to. */
+  readonly injected?: Injected;
 }
 
 export interface SiblingTemplate {
@@ -232,6 +247,8 @@ export interface ClusterSettings {
   readonly comparisonOperators: boolean;
   /** The label that names a node's pool. Null detects it. */
   readonly poolLabel: string | null;
+  /** A plugin that is left out is inferred. */
+  readonly admission?: AdmissionSettings;
 }
 
 export const defaultClusterSettings: ClusterSettings = { comparisonOperators: false, poolLabel: null };
@@ -251,10 +268,27 @@ export interface ClusterState {
   readonly workloads: readonly Workload[];
   readonly budgets: readonly BudgetRecord[];
   readonly runtimeClasses: readonly RuntimeClassRecord[];
+  /** The definitions that autoscalers make nodes from, sorted by name. */
+  readonly pools: readonly PoolRecord[];
+  readonly flavors: readonly ResourceFlavorRecord[];
+  readonly admission: Admission;
   readonly podCount: number;
+  /** `namespace` is null for a kind that has none. */
+  find<Kind extends SupportingKind>(
+    kind: Kind,
+    namespace: string | null,
+    name: string,
+  ): SupportingRecordOf<Kind> | undefined;
+  /** In no order, and the same list until one of them changes. */
+  all<Kind extends SupportingKind>(kind: Kind): readonly SupportingRecordOf<Kind>[];
   node(name: string): NodeRecord | undefined;
   workload(subject: Subject): Workload | undefined;
   podsOn(nodeName: string): readonly PodRecord[];
+  /** In no order. */
+  podsIn(namespace: string): readonly PodRecord[];
+  unboundPods(): readonly PodRecord[];
+  /** Those whose required anti-affinity reaches, or may reach, beyond their own namespace. */
+  podsRepellingWidely(): readonly PodRecord[];
   podsOf(workload: Workload): readonly PodRecord[];
   workloadOf(pod: PodRecord): Workload;
   /** The pod's direct owner, where that is a watched controller. */

@@ -16,6 +16,8 @@ export interface WorkloadEdit {
 export interface ClusterEdit {
   readonly nodes: readonly NodeEdit[];
   readonly workloads: readonly WorkloadEdit[];
+  /** The names of nodes that cease to exist. */
+  readonly without?: readonly string[];
   readonly strategy?: 'direct' | 'drain';
   /** Node names, in the order of writing. Nodes left out come last. */
   readonly waves?: readonly (readonly string[])[];
@@ -27,21 +29,34 @@ export interface WorkloadName {
   readonly name: string;
 }
 
-/** `drain`: moved through the Eviction API before the taint arrives. */
-export type EvictionCause = 'taint' | 'daemonset-controller' | 'drain';
-
 /**
- * What follows a deletion, worst first. `lost`: nothing owns the pod. `job-fails`: its Job runs out of
- * retries. `no-node`: its replacement has nowhere to go. `not-replaced`: a daemon pod, or one whose owner
- * wants no more. `up-to-owner`: an owner of an unknown kind decides. `mirror`: the static pod runs on.
+ * `drain`: moved through the Eviction API before the taint arrives. `node-lost`: its node ceases to exist.
+ * `running-timer`: the edit lifts the taint that started its timer, and the timer runs on.
  */
+export type EvictionCause = 'taint' | 'daemonset-controller' | 'drain' | 'node-lost' | 'running-timer';
+
+/** What follows a deletion, worst first. */
 export const podFates = [
+  // Nothing owns the pod.
   'lost',
+  // Its Job, or its index of the Job, fails.
   'job-fails',
+  // No kubelet confirms its end, and its owner waits for that.
+  'stuck-terminating',
+  // Its replacement finds no node.
   'no-node',
+  // Its StatefulSet creates it only once a lower ordinal is Ready, and one is not.
+  'held-back',
+  // Whether its replacement finds a node depends on the scheduler's choices, or on preemption.
+  'may-stay-pending',
+  'not-judged',
+  // A daemon pod, or one whose owner wants no more.
   'not-replaced',
+  // A replacement would find a node, but an owner of an unknown kind decides whether to make one.
   'up-to-owner',
+  // Its replacement finds a node, whatever the scheduler's order and choices.
   'replaced',
+  // The static pod runs on.
   'mirror',
   'finished',
 ] as const;
@@ -62,8 +77,53 @@ export interface PodEviction extends PodOnNode {
   readonly group: string;
   readonly cause: EvictionCause;
   readonly fate: PodFate;
-  /** As kubectl writes it. */
+  /** As kubectl writes it. Empty when the node is lost. */
   readonly taint: string;
+}
+
+/** Replacements that find, or may find, no node that exists. */
+export interface PendingWorkload extends WorkloadName {
+  readonly group: string;
+  /** In the simulation, and at least 1. */
+  readonly pods: number;
+  /** What any order of scheduling leaves Pending lies between these. */
+  readonly atLeast: number;
+  readonly atMost: number;
+  /** Every order leaves exactly `pods` Pending, and neither preemption nor an autoscaler could help. */
+  readonly certain: boolean;
+  readonly reasons: readonly Reason[];
+}
+
+/** A workload that will have no ready pod. */
+export interface Outage extends WorkloadName {
+  readonly group: string;
+  /** False when a replacement is sure to find a node, so that it ends once that pod is ready. */
+  readonly lasting: boolean;
+}
+
+export interface UnjudgedWorkload extends WorkloadName {
+  readonly pods: number;
+  readonly reasons: readonly Reason[];
+}
+
+/** What becomes of a workload that loses pods. */
+export interface WorkloadOutcome extends WorkloadName {
+  readonly evicted: number;
+  /** The worst among its pods. */
+  readonly fate: PodFate;
+  readonly readyBefore: number;
+  /** The fewest that are ready at one time. */
+  readonly readyDuring: number;
+  /** With the replacements that are sure to find a node. */
+  readonly readyAfter: number;
+  /** Where the simulation put its replacements, by pool. The scheduler may choose others. */
+  readonly destinations: readonly { readonly pool: string | null; readonly pods: number }[];
+}
+
+/** Pods on other nodes that the scheduler may delete to make room for a replacement of higher priority. */
+export interface Displacement extends WorkloadName {
+  readonly pods: number;
+  readonly nodes: readonly string[];
 }
 
 export interface StrandedWorkload extends WorkloadName {
@@ -80,9 +140,11 @@ export interface BudgetImpact {
   readonly allowed: number;
   /** How many of its healthy pods go. */
   readonly evicted: number;
+  /** Only in `waitsOn`: why the drain can never finish, unless something else changes. */
+  readonly stuck?: Reason;
 }
 
-/** An estimate: it packs requests only, and knows nothing of volumes, ports, spread or autoscalers. */
+/** How many replacements the simulation placed. */
 export interface CapacityEstimate extends WorkloadName {
   readonly replacements: number;
   readonly fitting: number;
@@ -120,6 +182,14 @@ export interface ClusterImpact {
   readonly unknown: readonly Reason[];
   /** The present pods that this change, and nothing already under way, gets deleted. */
   readonly evictions: readonly PodEviction[];
+  readonly workloads: readonly WorkloadOutcome[];
+  readonly pending: readonly PendingWorkload[];
+  readonly outages: readonly Outage[];
+  /** Any entry here makes the impact incomplete. */
+  readonly notJudged: readonly UnjudgedWorkload[];
+  readonly displaced: readonly Displacement[];
+  /** Pods under a new NoSchedule taint, where the descheduler runs. Any entry makes the impact incomplete. */
+  readonly mayBeDescheduled: readonly PodOnNode[];
   /** Had a node, will have none. */
   readonly stranded: readonly StrandedWorkload[];
   /** The disruption budgets that it breaks. */
@@ -141,6 +211,8 @@ export interface Harm {
   readonly evictions: readonly Pick<PodEviction, 'group' | 'workload'>[];
   readonly stranded: readonly (WorkloadName & { readonly group: string })[];
   readonly budgets: readonly Pick<BudgetImpact, 'namespace' | 'name'>[];
+  readonly pending: readonly Pick<PendingWorkload, keyof WorkloadName | 'group' | 'pods'>[];
+  readonly outages: readonly Outage[];
 }
 
 export interface HarmGrowth {
@@ -148,6 +220,10 @@ export interface HarmGrowth {
   readonly evicted: readonly Subject[];
   readonly stranded: readonly Subject[];
   readonly budgets: readonly Subject[];
+  /** Workloads with more Pending pods than were shown. */
+  readonly pending: readonly Subject[];
+  /** Outages that were not shown, or were shown as brief and now last. */
+  readonly outages: readonly Subject[];
   /** Set when there are a fifth more. */
   readonly evictions: { readonly shown: number; readonly now: number } | null;
   readonly turnedUnknown: boolean;
@@ -190,4 +266,14 @@ export interface DurableSnippet {
   readonly platform: string;
   readonly language: 'shell' | 'yaml';
   readonly text: string;
+}
+
+/** What the loss of every node of one zone or one pool would do. */
+export interface Loss {
+  readonly type: 'zone' | 'pool';
+  readonly name: string;
+  readonly nodeCount: number;
+  readonly outages: readonly Outage[];
+  /** As `ClusterImpact.unknown`. */
+  readonly unknown: readonly Reason[];
 }
