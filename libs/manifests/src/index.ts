@@ -4,3 +4,4 @@ export { sampleFleet, sampleRecords, type SampleCluster } from './sample/sample-
 export { decodeText } from './decode-text';
 export { yamlFault } from './parse/yaml-fault';
 export { readPoolRules, RuleError, writePoolRules } from './rules/rules-file';
+export { unreadKindsIn } from './unread-kinds';
