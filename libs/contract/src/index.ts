@@ -2,6 +2,7 @@ import type { Operation } from './operation';
 import * as declarations from './operations';
 
 export { describeChange, listsOf } from './describe-change';
+export { draftImpact, harmByNamespace, totalHarm } from './draft-impact';
 export * from './client';
 export * from './kubernetes-shapes';
 export * from './messages/render-reason';

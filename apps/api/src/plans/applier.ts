@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { totalHarm } from '@taintdeck/contract';
 import { harmGrowth, reason, type Reason } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import type { Actor } from '../access/actor';
@@ -27,7 +28,7 @@ import { impactOfSteps } from './preview/edit-of';
 import { evictionsAhead } from './preview/evictions-ahead';
 import { midwayBlockers } from './preview/midway-harm';
 import { drainBlockers } from './preview/previewer';
-import { summaryOf, totalOf } from './preview/summary';
+import { summaryOf } from './preview/summary';
 import { differenceView } from './reading/impact-view';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { blockersView } from './reading/preview-view';
@@ -130,7 +131,7 @@ export class Applier {
       if (!now || evictionsIn(now) <= ahead) return shown;
       grown.push(now);
       // A rule's limit is for the whole plan, also what it evicted before a retry.
-      const past = { ...totalOf([]), namespace: '', evictions: evictionsIn(shown) - ahead };
+      const past = { ...totalHarm([]), namespace: '', evictions: evictionsIn(shown) - ahead };
       return { ...now, summary: { ...now.summary, counts: [...now.summary.counts, past] } };
     });
     const byRules = await approvalReasonsOf(transaction, { parts: worst, steps });
@@ -173,7 +174,7 @@ function staleError(actor: Actor, parts: readonly Part[]): DomainError {
 }
 
 function evictionsIn({ summary }: Part): number {
-  return totalOf(summary.counts).evictions;
+  return totalHarm(summary.counts).evictions;
 }
 
 function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation[]): Verdict {

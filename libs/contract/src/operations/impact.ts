@@ -1,3 +1,4 @@
+import { podFates } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { reason, subject } from '../kubernetes-shapes';
 import { named, type Shape } from '../shape';
@@ -5,6 +6,7 @@ import { named, type Shape } from '../shape';
 const cluster = z.string();
 const workload = { cluster, kind: z.string(), namespace: z.string(), name: z.string() };
 const podOnNode = { cluster, namespace: z.string(), pod: z.string(), node: z.string(), workload: subject };
+const notSimulated = 'Null, for not known, in a plan that an earlier release previewed.';
 
 const harmCounts = named(
   'HarmCounts',
@@ -13,6 +15,8 @@ const harmCounts = named(
     stranded: z.int(),
     budgets: z.int(),
     neverReturn: z.int().describe('Of the evictions: bare pods, and pods of Jobs that run out of retries.'),
+    pending: z.int().nullable().describe(`Replacements that will find no node. ${notSimulated}`),
+    outages: z.int().nullable().describe(`Workloads that will have no ready pod. ${notSimulated}`),
   }),
 );
 export type HarmCounts = Shape<typeof harmCounts>;
@@ -40,27 +44,77 @@ const budget = named(
     desiredHealthy: z.int(),
     allowed: z.int().describe('How many disruptions it allows now.'),
     evicted: z.int().describe('How many of its healthy pods go.'),
+    stuck: reason.nullable().describe('In `waitsOn`: why the drain can never finish as things are.'),
   }),
 );
+
+const fate = z.string().describe(`One of ${podFates.map((name) => `\`${name}\``).join(', ')}.`);
 
 const eviction = named(
   'PodEviction',
   z.object({
     ...podOnNode,
     afterSeconds: z.number().describe('0 is at once.'),
-    cause: z.string().describe('`taint`, `daemonset-controller` or `drain`.'),
-    fate: z
+    cause: z.string().describe('`taint`, `daemonset-controller`, `drain`, `node-lost` or `running-timer`.'),
+    fate,
+    taint: z.string().describe('Empty when its node is lost.'),
+  }),
+);
+
+/** Worst first. */
+export const workloadHarms = ['down', 'briefly-down', 'degraded', 'unsure', 'moves', 'leaves'] as const;
+export type WorkloadHarm = (typeof workloadHarms)[number];
+
+const workloadOutcome = named(
+  'WorkloadOutcome',
+  z.object({
+    ...workload,
+    harm: z
       .string()
       .describe(
-        '`lost`, `job-fails`, `no-node`, `not-replaced`, `up-to-owner`, `replaced`, `mirror` or `finished`.',
+        '`down`: no ready pod, and no replacement is sure to find a node. `briefly-down`: none until a replacement is ready. `degraded`: some pods do not come back. `unsure`: they may not, or that was not judged. `moves`: all are replaced. `leaves`: its pods need no replacement.',
       ),
-    taint: z.string(),
+    evicted: z.int(),
+    fate: fate.describe('The worst among its pods.'),
+    readyBefore: z.int(),
+    readyDuring: z.int().describe('The fewest that are ready at one time.'),
+    readyAfter: z.int().describe('With the replacements that are sure to find a node.'),
+    pendingAtLeast: z.int().describe('The fewest that any order of scheduling leaves Pending.'),
+    pendingAtMost: z.int(),
+    destinations: z
+      .array(named('Destination', z.object({ pool: z.string().nullable(), pods: z.int() })))
+      .describe('Where the simulation put its replacements. The scheduler may choose other nodes.'),
+  }),
+);
+export type WorkloadImpact = Shape<typeof workloadOutcome>;
+
+const pendingWorkload = named(
+  'PendingWorkload',
+  z.object({
+    ...workload,
+    pods: z.int(),
+    certain: z.boolean().describe("False where the scheduler's choices, preemption or an autoscaler decide."),
+    reasons: z.array(reason),
   }),
 );
 
 export const impact = named(
   'Impact',
   impactSummary.extend({
+    workloads: z.array(workloadOutcome).describe('What becomes of each workload that loses pods.'),
+    pending: z.array(pendingWorkload).describe('Workloads whose replacements will find no node that exists.'),
+    outages: z
+      .array(named('Outage', z.object(workload)))
+      .describe('Workloads, DaemonSets aside, that will have no ready pod, even briefly.'),
+    notJudged: z
+      .array(named('UnjudgedWorkload', z.object({ ...workload, pods: z.int(), reasons: z.array(reason) })))
+      .describe('Workloads of which it is not known whether their replacements find a node.'),
+    displaced: z
+      .array(named('Displacement', z.object({ ...workload, pods: z.int(), nodes: z.array(z.string()) })))
+      .describe('Pods on other nodes that may be preempted for a replacement of higher priority.'),
+    mayBeDescheduled: z
+      .array(named('DeschedulablePod', z.object(podOnNode)))
+      .describe('Pods under a new NoSchedule taint, which the descheduler may evict.'),
     evictions: z.array(eviction).describe('The present pods that this change gets deleted.'),
     stranded: z
       .array(named('StrandedWorkload', z.object({ ...workload, nodesBefore: z.int() })))
@@ -74,7 +128,7 @@ export const impact = named(
           z.object({ ...workload, replacements: z.int(), fitting: z.int(), short: z.array(z.string()) }),
         ),
       )
-      .describe('An estimate, from requests alone, of how many replacements fit in the free capacity.'),
+      .describe('How many replacements the simulation placed, and the resources that ran out.'),
     loops: z
       .array(
         named(
@@ -112,7 +166,9 @@ export const harmDifference = named(
     evicted: z.array(subject).describe('Workloads that were not going to lose a pod.'),
     stranded: z.array(subject),
     budgets: z.array(subject),
-    hidden: z.int().describe('How many more of those three are in namespaces that you may not see.'),
+    pending: z.array(subject).describe('Workloads with more Pending pods than were shown.'),
+    outages: z.array(subject).describe('Outages that were not shown, or were shown as brief and now last.'),
+    hidden: z.int().describe('How many more of those five are in namespaces that you may not see.'),
     evictions: named('EvictionGrowth', z.object({ shown: z.int(), now: z.int() }))
       .nullable()
       .describe('Set when there are a fifth more.'),

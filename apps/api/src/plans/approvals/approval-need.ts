@@ -1,9 +1,9 @@
+import { totalHarm } from '@taintdeck/contract';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { inScope } from '../../access/wildcard';
 import { changesAnything, entriesChangedBy } from '../intent/intent';
 import type { Part, Step } from '../plan-model';
-import { totalOf } from '../preview/summary';
 
 interface Judged {
   readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
@@ -33,6 +33,6 @@ export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, ste
   return (
     own.some(hasEffect) &&
     isOver(rule.nodesOver, own.filter(({ intent }) => intent.type === 'node').length) &&
-    isOver(rule.evictionsOver, totalOf(covered.flatMap(({ summary }) => summary.counts)).evictions)
+    isOver(rule.evictionsOver, totalHarm(covered.flatMap(({ summary }) => summary.counts)).evictions)
   );
 }
