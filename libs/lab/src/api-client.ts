@@ -49,7 +49,7 @@ const patchTypes = {
 };
 
 const clusterScoped =
-  /^(Node|Namespace|PersistentVolume|CustomResourceDefinition|Cluster.*|.*Class|Validating.*|Mutating.*)$/;
+  /^(Node|Namespace|PersistentVolume|VolumeAttachment|CSINode|CSIDriver|CustomResourceDefinition|Cluster.*|.*Class|Validating.*|Mutating.*)$/;
 
 export function createApiClient(url: string, ca: string, token: string): ApiClient & { close(): void } {
   const agent = new Agent({ keepAlive: true, ca, maxSockets: 32 });

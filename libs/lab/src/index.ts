@@ -19,4 +19,5 @@ export {
   type Taintdeck,
 } from './taintdeck-server';
 export { temporaryDirectory } from './temporary-directory';
+export * from './storage-objects';
 export { seedCluster } from './seed-cluster';

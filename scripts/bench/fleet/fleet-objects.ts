@@ -1,13 +1,34 @@
 import { createHash } from 'node:crypto';
-import { budget, daemonSet, deployment, node, pod, type KubeObject, type PodOptions } from '@taintdeck/lab';
+import {
+  attachment,
+  boundClaim,
+  budget,
+  claimSpec,
+  csiNode,
+  daemonSet,
+  deployment,
+  node,
+  pod,
+  statefulSet,
+  storageClass,
+  type KubeObject,
+  type PodOptions,
+} from '@taintdeck/lab';
 
+/** Raise it when the objects change, so that clusters that were seeded earlier are seeded again. */
+export const layoutVersion = 2;
 export const poolCount = 20;
 export const podsPerNode = 30;
 const replicas = 20;
 const daemons = ['network-agent', 'log-shipper'];
 const namespaceCount = 50;
+const zoneKey = 'topology.kubernetes.io/zone';
+const hostKey = 'kubernetes.io/hostname';
+const driver = 'disk.csi.example.com';
+const disks = { storageClass: 'zonal', driver };
 
 export const nodeName = (index: number): string => `node-${String(index).padStart(5, '0')}`;
+const zoneOf = (index: number): string => `zone-${index % 3}`;
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Half of the pools are dedicated to a team, and two are spot capacity. */
@@ -20,7 +41,7 @@ export function benchNode(index: number): KubeObject {
   const pool = index % poolCount;
   const labels = {
     pool: `pool-${pool}`,
-    'topology.kubernetes.io/zone': `zone-${index % 3}`,
+    [zoneKey]: zoneOf(index),
     'node.kubernetes.io/instance-type': `size-${pool % 4}`,
     ...(index < 500 && { batch: 'first' }),
   };
@@ -33,7 +54,7 @@ export function benchNode(index: number): KubeObject {
 }
 
 /** What makes a real pod 4 to 5 KB, none of which bears on placement. */
-function bulk(name: string): PodOptions['podSpec'] {
+function bulk(name: string): { containers: object[]; volumes: object[] } {
   const probe = { httpGet: { path: '/healthz', port: 8080 } };
   const container = {
     name: 'main',
@@ -78,11 +99,13 @@ export function clusterTasks(nodeCount: number): Task[] {
   const pinned = Math.round((nodeCount * podsPerNode) / 100);
   const deployed = nodeCount * (podsPerNode - daemons.length) - pinned;
   return [
+    (create) => create(storageClass(disks.storageClass, { provisioner: driver })),
     ...times<Task>(nodeCount, (index) => (create) => create(benchNode(index))),
+    ...times<Task>(nodeCount, (index) => (create) => create(csiNode(nodeName(index), { [driver]: 25 }))),
     ...daemons.map((name) => daemonTask(name, nodeCount)),
     ...times(pinned, (index) => pinnedTask(index, nodeCount)),
     ...times(Math.ceil(deployed / replicas), (index) =>
-      deploymentTask(index, Math.min(replicas, deployed - index * replicas), nodeCount),
+      serviceTask(index, Math.min(replicas, deployed - index * replicas), nodeCount),
     ),
   ];
 }
@@ -102,36 +125,93 @@ function pinnedTask(index: number, nodeCount: number): Task {
   const options = {
     namespace: 'storage',
     tolerations: placedOn(home % poolCount, 1).tolerations,
-    nodeSelector: { 'kubernetes.io/hostname': nodeName(home) },
+    nodeSelector: { [hostKey]: nodeName(home) },
     nodeName: nodeName(home),
     podSpec: bulk('disk'),
   };
   return (create) => create(pod(`disk-${index}`, options));
 }
 
-function deploymentTask(index: number, count: number, nodeCount: number): Task {
-  const [name, pool, turn] = [`service-${index}`, index % poolCount, Math.floor(index / poolCount)];
-  const options = {
-    ...placedOn(pool, turn),
-    namespace: `team-${index % namespaceCount}`,
-    labels: { app: name },
-    replicas: count,
-    podSpec: bulk(name),
-  };
+const turnOf = (service: number): number => Math.floor(service / poolCount);
+
+/** Of the services of each pool, a ninth each use spread, anti-affinity and volumes. */
+const constraintOf = (service: number): string | undefined =>
+  ({ 1: 'spread', 4: 'anti-affinity', 7: 'volumes' })[turnOf(service) % 9];
+
+export function serviceOf(index: number): { kind: string; namespace: string; name: string } {
+  const kind = constraintOf(index) === 'volumes' ? 'StatefulSet' : 'Deployment';
+  return { kind, namespace: `team-${index % namespaceCount}`, name: `service-${index}` };
+}
+
+function optionsOfService(index: number): PodOptions {
+  const { name, namespace } = serviceOf(index);
+  const placed = placedOn(index % poolCount, turnOf(index));
+  const options = { ...placed, namespace, labels: { app: name }, podSpec: bulk(name) };
+  const labelSelector = { matchLabels: options.labels };
+  if (constraintOf(index) === 'anti-affinity') {
+    const requiredDuringSchedulingIgnoredDuringExecution = [{ topologyKey: hostKey, labelSelector }];
+    const podAntiAffinity = { requiredDuringSchedulingIgnoredDuringExecution };
+    return { ...options, affinity: { ...placed.affinity, podAntiAffinity } };
+  }
+  if (constraintOf(index) !== 'spread') return options;
+  const topologySpreadConstraints = (turnOf(index) % 2 ? [zoneKey] : [zoneKey, hostKey]).map((topologyKey) => ({
+    topologyKey,
+    labelSelector,
+    maxSkew: 1,
+    whenUnsatisfiable: 'DoNotSchedule',
+  }));
+  return { ...options, podSpec: { ...options.podSpec, topologySpreadConstraints } };
+}
+
+function serviceTask(index: number, count: number, nodeCount: number): Task {
+  const [{ kind, name, namespace }, pool, turn] = [serviceOf(index), index % poolCount, turnOf(index)];
   const poolSize = Math.ceil((nodeCount - pool) / poolCount);
+  const homes = Array.from(
+    { length: count },
+    (_, replica) => pool + poolCount * ((turn * replicas + replica) % poolSize),
+  );
   return async (create) => {
-    const template = deployment(name, options);
-    const revision = `${name}-${hashOf(name).slice(0, 10)}`;
-    const replicaSet = {
-      ...template,
-      kind: 'ReplicaSet',
-      metadata: { ...template.metadata, name: revision },
-    };
-    const owner = await create(ownedBy(await create(template), replicaSet));
-    if (turn % 4 === 0) await create(budget(name, { namespace: options.namespace, maxUnavailable: 2 }));
-    for (let replica = 0; replica < count; replica++) {
-      const home = nodeName(pool + poolCount * ((turn * replicas + replica) % poolSize));
-      await create(ownedBy(owner, pod(`${revision}-${replica}`, { ...options, nodeName: home })));
-    }
+    if (turn % 4 === 0) await create(budget(name, { namespace, maxUnavailable: 2 }));
+    const createWorkload = kind === 'StatefulSet' ? createStatefulSet : createDeployment;
+    await createWorkload(create, name, optionsOfService(index), homes);
   };
+}
+
+async function createDeployment(
+  create: Create,
+  name: string,
+  options: PodOptions,
+  homes: readonly number[],
+): Promise<void> {
+  const template = deployment(name, { ...options, replicas: homes.length });
+  const revision = `${name}-${hashOf(name).slice(0, 10)}`;
+  const replicaSet = { ...template, kind: 'ReplicaSet', metadata: { ...template.metadata, name: revision } };
+  const owner = await create(ownedBy(await create(template), replicaSet));
+  for (const [replica, home] of homes.entries())
+    await create(ownedBy(owner, pod(`${revision}-${replica}`, { ...options, nodeName: nodeName(home) })));
+}
+
+/** Each pod has a disk of its own, which is attached to its node and cannot leave its zone. */
+async function createStatefulSet(
+  create: Create,
+  name: string,
+  options: PodOptions,
+  homes: readonly number[],
+): Promise<void> {
+  const spec = { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec(disks) }] };
+  const owner = await create(statefulSet(name, { ...options, replicas: homes.length, spec }));
+  for (const [ordinal, home] of homes.entries()) {
+    const [podName, claimName] = [`${name}-${ordinal}`, `data-${name}-${ordinal}`];
+    const where = { namespace: options.namespace, reachableFrom: { [zoneKey]: [zoneOf(home)] } };
+    const [volume, claim] = boundClaim(claimName, { ...disks, ...where });
+    for (const object of [volume, claim, attachment(volume, nodeName(home))]) await create(object);
+    const volumes = [{ name: 'data', persistentVolumeClaim: { claimName } }, ...bulk(name).volumes];
+    const podSpec = { ...options.podSpec, volumes };
+    await create(ownedBy(owner, pod(podName, { ...options, podSpec, nodeName: nodeName(home) })));
+  }
+}
+
+/** Whether it is a pod in `pool-0`, which the measured plan empties. */
+export function isEmptied({ kind, spec }: KubeObject): boolean {
+  return kind === 'Pod' && Number(String(spec?.nodeName).slice('node-'.length)) % poolCount === 0;
 }

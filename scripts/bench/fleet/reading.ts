@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bench, Figures } from './bench-context';
 import { relabelNode, startChurn } from './churn';
-import { nodeName } from './fleet-objects';
+import { nodeName, serviceOf } from './fleet-objects';
 import { confine, countStolenTime } from './machine';
 import { vitalsOf } from './server-probe';
 import { median, percentile, repeat } from './timing';
@@ -56,7 +56,7 @@ async function readViews(
   const read = (path: string): Promise<number> => asViewer(`/api/v1/clusters/bench/${path}`);
   for (let round = 0, end = Date.now() + minutes * 60_000; Date.now() < end; round++) {
     const [name, service] = [nodeName((round * 37) % nodeCount), (round * 7) % nodeCount];
-    const workload = `kind=Deployment&namespace=team-${service % 50}&name=service-${service}`;
+    const workload = new URLSearchParams(serviceOf(service)).toString();
     times.matrix.push(await read('matrix'));
     times.node.push(await read(`nodes/${name}`));
     times.explain.push(await read(`explain?${workload}&node=${name}`));

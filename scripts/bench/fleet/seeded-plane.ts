@@ -1,28 +1,53 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
-import { labCache, startControlPlane, type ControlPlane } from '@taintdeck/lab';
+import {
+  eventually,
+  labCache,
+  markRunning,
+  pathOf,
+  startControlPlane,
+  type ControlPlane,
+  type KubeObject,
+} from '@taintdeck/lab';
 import pLimit from 'p-limit';
-import { clusterTasks } from './fleet-objects';
+import { clusterTasks, isEmptied, layoutVersion } from './fleet-objects';
 
-/** Seeding 5,000 nodes takes a quarter of an hour, so each size is kept and resumed. */
+const directoryOf = (nodeCount: number): string => join(labCache(), `bench-${nodeCount}-v${layoutVersion}`);
+
+/** Seeding 5,000 nodes takes about 20 minutes, so each size is kept and resumed. */
 export async function startSeededPlane(nodeCount: number): Promise<ControlPlane> {
-  const directory = join(labCache(), `bench-${nodeCount}`);
-  const marker = join(directory, 'seeded');
-  const seeded = existsSync(marker);
-  if (!seeded) rmSync(directory, { recursive: true, force: true });
   // Close to its limit, the API server spends half its time collecting garbage.
   process.env.GOMEMLIMIT ??= `${Math.floor(totalmem() / 2)}B`;
-  const plane = await startControlPlane({ name: 'bench', controllers: false, directory });
-  if (seeded) return plane;
+  await seed(nodeCount);
+  return startControlPlane({ name: 'bench', controllers: false, directory: directoryOf(nodeCount) });
+}
 
-  let created = 0;
-  await pLimit(16).map(clusterTasks(nodeCount), (task) =>
-    task((object) => {
-      if (++created % 10_000 === 0) console.error(`Seeded ${created} objects.`);
-      return plane.create(object);
-    }),
-  );
+/** Goes on from where an interrupted run stopped. */
+export async function seed(nodeCount: number): Promise<void> {
+  const directory = directoryOf(nodeCount);
+  const [marker, progress] = [join(directory, 'seeded'), join(directory, 'finished-tasks')];
+  if (existsSync(marker)) return;
+  const finished = new Set(existsSync(progress) ? readFileSync(progress, 'utf8').split('\n') : []);
+  const apiServerFlags = ['--watch-cache=false', '--enable-priority-and-fairness=false'];
+  const plane = await startControlPlane({ controllers: false, directory, apiServerFlags });
+  const tasks = clusterTasks(nodeCount);
+  await pLimit(16).map(tasks, async (task, index) => {
+    if (finished.has(String(index))) return;
+    await task((object) => eventually(() => createOnce(plane, object), { timeoutMs: 600_000 }));
+    appendFileSync(progress, `${index}\n`);
+    if (index % 1000 === 999) console.error(`Seeded ${index + 1} of ${tasks.length} groups of objects.`);
+  });
+  await plane.stop();
   writeFileSync(marker, '');
-  return plane;
+}
+
+async function createOnce(plane: ControlPlane, object: KubeObject): Promise<KubeObject> {
+  const stored = await plane.create(object).catch((error: unknown) => {
+    if (!String(error).includes('answered 409')) throw error;
+    return plane.get(pathOf(object));
+  });
+  // A status is a second write, so only the pods whose readiness the measured plan reads get one.
+  if (isEmptied(object)) await markRunning(plane, stored);
+  return stored;
 }
