@@ -4,6 +4,7 @@ import * as declarations from './operations';
 export { describeChange, listsOf } from './describe-change';
 export { draftImpact, harmByNamespace, totalHarm } from './draft-impact';
 export * from './client';
+export { groupView } from './group-view';
 export * from './kubernetes-shapes';
 export * from './messages/render-reason';
 export * from './operation';

@@ -56,6 +56,7 @@ export {
 } from './placement/explain';
 export { type GroupVerdict, judgeGroup, type NodeGroup, nodeGroupsOf } from './placement/node-groups';
 export { type Placement, placementOf } from './placement/placement';
+export { podAsWorkload } from './placement/pod-as-workload';
 export { isDaemonSet, podTolerations } from './placement/profile';
 export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placement/verdict';
 

@@ -1,4 +1,10 @@
-import type { ClusterState, NodeRecord, PodRecord, Workload } from '@taintdeck/scheduling';
+import {
+  podAsWorkload,
+  type ClusterState,
+  type NodeRecord,
+  type PodRecord,
+  type Workload,
+} from '@taintdeck/scheduling';
 import type { VisibleCluster } from '../clusters/fleet';
 import { DomainError } from '../transport/domain-error';
 import { unreadableKind } from './unknown-parts';
@@ -35,12 +41,6 @@ export function findWorkload(cluster: VisibleCluster, state: ClusterState, wante
   throw new DomainError('not-found', 'workload_unknown', { cluster: cluster.name, kind, namespace, name });
 }
 
-/** The pod as the scheduler sees it, so that it can be judged against whole node groups. */
-export function asWorkload(owner: Workload, { name, spec, admitted }: PodRecord): Workload {
-  const specSource = admitted ? 'pod' : 'template';
-  return { ...owner, kind: 'Pod', name, spec, specSource, controller: null, otherTemplates: 0 };
-}
-
 /** A state indexes only top-most owners, so what they own is reached through their pods. */
 function findOwned(state: ClusterState, { kind, namespace, name }: WorkloadName): Found | undefined {
   const isNamesake = (owner: Workload): number => Number(name.startsWith(owner.name));
@@ -50,7 +50,7 @@ function findOwned(state: ClusterState, { kind, namespace, name }: WorkloadName)
   for (const owner of owners) {
     const pods = state.podsOf(owner);
     const pod = kind === 'Pod' ? pods.find((each) => each.name === name) : undefined;
-    if (pod) return { owner, named: asWorkload(owner, pod), pod };
+    if (pod) return { owner, named: podAsWorkload(owner, pod), pod };
     const child = pods.find((each) => each.owner?.kind === kind && each.owner.name === name);
     const controller = child ? state.controllerOf(child) : owner.controller;
     if (controller?.kind === kind && controller.name === name) {

@@ -1,4 +1,10 @@
-import type { Draft, groupPlacement, MatrixCell, NodeGroup as GroupView, verdict } from '@taintdeck/contract';
+import {
+  groupView,
+  type Draft,
+  type groupPlacement,
+  type MatrixCell,
+  type verdict,
+} from '@taintdeck/contract';
 import {
   judgeGroup,
   narrowestTolerations,
@@ -16,10 +22,6 @@ export interface Column extends NodeGroup {
 }
 
 export const namesShown = 10;
-
-export function groupView({ id, name, pool, taints, unschedulable, nodes, node }: Column): GroupView {
-  return { id, name, pool, taints, unschedulable, nodeCount: nodes.length, node: node ?? null };
-}
 
 export function verdictView(judged: Verdict): Draft<typeof verdict> {
   return { fix: judged.fit === 'blocked' ? narrowestTolerations(judged) : [], ...judged };

@@ -1,21 +1,15 @@
-import type { NodeView, PendingPods, PodOnNode, Verdict, WorkloadView } from '@taintdeck/contract';
+import type { NodeView, PodOnNode, Verdict, WorkloadView } from '@taintdeck/contract';
 import { formatTaint, type Fit } from '@taintdeck/scheduling';
+import { diagnosisLines } from '../terminal/diagnosis-lines';
 import type { Line, Span } from '../terminal/terminal';
 import {
-  blockerSentence,
   looks,
-  marks,
+  marked,
   toleratedSentence,
   verdictSentences,
   type Sentence,
 } from '../terminal/verdict-sentences';
 import { counted, duration, heading, subjectName } from '../terminal/wording';
-
-const marked = ([mark, text]: Sentence): Line => [
-  '  ',
-  { text: `${marks[mark].shape} `, tone: marks[mark].tone },
-  text,
-];
 
 function stateOf(fit: string): Span {
   if (!Object.hasOwn(looks, fit)) return { text: fit };
@@ -35,7 +29,7 @@ export function workloadLines(view: WorkloadView): Line[] {
   const pods = (count: number | null): string => (count ? `, ${counted(count, 'pod')} running` : '');
   return [
     `${subjectName(workload)} in ${cluster} may run on ${eligibleNodeCount} of ${counted(nodeCount, 'node')}${pods(running)}.`,
-    ...(pending ?? []).flatMap(pendingLines),
+    ...(pending ?? []).flatMap(diagnosisLines),
     ...groups.flatMap(({ group, cell, parts }) => [
       '',
       ...parts.flatMap((part) =>
@@ -50,19 +44,6 @@ export function workloadLines(view: WorkloadView): Line[] {
             ),
       ),
     ]),
-  ];
-}
-
-function pendingLines({ pods, podCount, why, obstacles, fixYaml }: PendingPods): Line[] {
-  const others = podCount > 1 ? ` and ${podCount - 1} more` : '';
-  const fix = fixYaml?.trimEnd().split('\n');
-  return [
-    ...heading(`Pending: ${pods[0] ?? ''}${others}`),
-    `  ${why.message}`,
-    ...obstacles.flatMap(({ group, blockers }) =>
-      blockers.map(blockerSentence).map(([mark, text]) => marked([mark, `${group.name}: ${text}`])),
-    ),
-    ...(fix ? ['  The narrowest fix is to add:', ...fix.map((line) => `    ${line}`)] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { renderReason, type SourcedToleration } from '@taintdeck/contract';
 import { formatTaint, formatToleration, type Fit, type Reason, type Taint } from '@taintdeck/scheduling';
-import type { Tone } from './terminal';
+import type { Line, Tone } from './terminal';
 import { duration } from './wording';
 
 export const looks: Readonly<Record<Fit, { shape: string; word: string; tone: Tone }>> = {
@@ -18,6 +18,12 @@ export const marks = {
 } as const;
 
 export type Sentence = readonly [mark: keyof typeof marks, text: string];
+
+export const marked = ([mark, text]: Sentence): Line => [
+  '  ',
+  { text: `${marks[mark].shape} `, tone: marks[mark].tone },
+  text,
+];
 
 type Match = Pick<SourcedToleration, 'toleration' | 'origin'> & { readonly taint: Taint };
 
@@ -52,7 +58,7 @@ export function toleratedSentence({ taint, toleration, origin }: Match): Sentenc
   ];
 }
 
-export function blockerSentence({ type, reason, nearMiss }: Blocker): Sentence {
+function blockerSentence({ type, reason, nearMiss }: Blocker): Sentence {
   const text = [reason, ...(nearMiss ? [nearMiss] : [])].map((each) => renderReason(each)).join(' ');
   return [type === 'taint' || type === 'cordon' ? 'blocked' : 'not-selected', text];
 }

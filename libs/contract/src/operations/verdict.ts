@@ -48,7 +48,9 @@ export const blocker = named(
   z.object({
     type: z
       .string()
-      .describe('`taint`, `cordon`, `node-name`, `node-selector`, `node-affinity` or `runtime-class`.'),
+      .describe(
+        '`taint`, `cordon`, `node-name`, `node-selector`, `node-affinity`, `runtime-class` or `admission`.',
+      ),
     taint: taint.optional(),
     reason,
     nearMiss: reason.optional().describe('Why the toleration with the same key does not match.'),
@@ -86,10 +88,36 @@ export const nodeGroup = named(
     unschedulable: z.boolean(),
     nodeCount: z.int(),
     node: z.string().nullable().describe('Set when this stands for one node of the unfolded group `id`.'),
+    emptyPool: named(
+      'EmptyPool',
+      z.object({
+        kind: z.string().describe('`NodePool`, `MachineDeployment` or `MachineSet`.'),
+        canGrow: z.boolean().describe('An autoscaler would add a node to it.'),
+      }),
+    )
+      .nullable()
+      .describe('Set for a pool that has no node. It is judged as its next node would be.'),
   }),
   'The nodes of one pool that have the same taints and cordon.',
 );
 export type NodeGroup = Shape<typeof nodeGroup>;
+
+export const obstacle = named(
+  'Obstacle',
+  z.object({
+    filter: z.string().describe('As the scheduler names its plugin, such as `NodeResourcesFit`.'),
+    reason,
+    nodeCount: z.int(),
+  }),
+  'One reason why some nodes do not take a pod.',
+);
+export type Obstacle = Shape<typeof obstacle>;
+
+export const fitNowFields = {
+  allowedNodeCount: z.int().describe('The nodes that taints, cordon and selectors allow.'),
+  fittingNodeCount: z.int().describe('Those of them that pass every other filter of the scheduler now.'),
+  obstacles: z.array(obstacle).describe('Every filter that fails on some node, the commonest first.'),
+};
 
 export const matrixCell = named(
   'MatrixCell',

@@ -1,11 +1,13 @@
 import { z } from 'zod';
-import { labels, reason, subject, toleration, tolerationInput } from '../kubernetes-shapes';
+import { labels, reason, subject, taint, toleration, tolerationInput } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { atParam, clusterFilter, named, pageFields, pageParams, type Shape } from '../shape';
+import { change } from './changes';
 import { workloadProblems } from './placement';
 import {
   blocker,
   evictedAfterSeconds,
+  fitNowFields,
   groupPlacement,
   inCluster,
   matrixCell,
@@ -33,10 +35,42 @@ export const pendingPods = named(
         ),
       )
       .describe(
-        'What stops them, nearest miss first. Groups that they do not select count only if all are such.',
+        'The taints, cordons and selectors that stop them, nearest miss first. Groups that they do not ' +
+          'select count only if all are such. `groups` has every filter.',
       ),
-    fix: z.array(toleration).describe('The narrowest tolerations that open the first group.'),
+    fix: z.array(toleration).describe('The tolerations of the first of `fixes`, where it is a toleration.'),
     fixYaml: z.string().nullable(),
+    groups: z
+      .array(named('PendingGroup', z.object({ group: nodeGroup, ...fitNowFields })))
+      .describe('The filters that close each node group, nearest miss first.'),
+    schedulerMessage: z.string().nullable().describe("From the first pod's PodScheduled condition."),
+    closedBy: z
+      .array(
+        named(
+          'ClosingChange',
+          z.object({
+            change,
+            taint: taint.nullable().describe('Null for a cordon.'),
+            nodeCount: z.int().describe('The nodes that were closed so. `change` is the newest of them.'),
+          }),
+        ),
+      )
+      .describe('The recorded changes that closed nodes which would otherwise take them, newest first.'),
+    fixes: z
+      .array(
+        named(
+          'ProvenFix',
+          z.object({
+            reason,
+            nodeCount: z.int().describe('How many nodes would take a pod then.'),
+            tolerations: z.array(toleration).describe('To add. Empty for a fix of another kind.'),
+            yaml: z.string().nullable(),
+          }),
+        ),
+      )
+      .describe('Changes that gave the pod a node in a simulation, the best first.'),
+    prospects: z.array(reason).describe('What may happen by itself, such as a new node or preemption.'),
+    notJudged: z.array(reason),
   }),
   'Pods that wait for a node for the same reason, judged by their stored tolerations.',
 );

@@ -1,10 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, exportMatrix, getMatrix, getMatrixChoices, ParamsOf } from '@taintdeck/contract';
+import {
+  groupView,
+  type DraftOf,
+  type exportMatrix,
+  type getMatrix,
+  type getMatrixChoices,
+  type ParamsOf,
+} from '@taintdeck/contract';
 import { nodeGroupsOf, type ClusterState, type Workload } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
 import type { Download } from '../../transport/call';
-import { groupView } from '../group-verdicts';
 import { PodCensus } from '../pod-census';
 import { knowsPods, unknownPartsOf } from '../unknown-parts';
 import { workloadPage } from '../workload-page';

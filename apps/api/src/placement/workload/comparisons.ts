@@ -1,12 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type { BodyOf, compareWorkload, DraftOf, ParamsOf, previewTolerations } from '@taintdeck/contract';
+import {
+  groupView,
+  type BodyOf,
+  type compareWorkload,
+  type DraftOf,
+  type ParamsOf,
+  type previewTolerations,
+} from '@taintdeck/contract';
 import { effectiveTolerations, placementOf, validateTolerations } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
 import { pageOf } from '../../transport/cursor';
 import { DomainError } from '../../transport/domain-error';
 import { findWorkload, type WorkloadName } from '../find-subject';
-import { cellOf, groupView, partsOf, placementIn } from '../group-verdicts';
+import { cellOf, partsOf, placementIn } from '../group-verdicts';
 import { PodCensus } from '../pod-census';
 import { unknownPartsOf } from '../unknown-parts';
 

@@ -1,4 +1,4 @@
-import type { Draft, pendingPods } from '@taintdeck/contract';
+import { groupView, type Draft, type pendingPods } from '@taintdeck/contract';
 import {
   isDaemonSet,
   isDedicated,
@@ -6,6 +6,7 @@ import {
   narrowestTolerations,
   nodeGroupsOf,
   placementOf,
+  podAsWorkload,
   reason,
   type ClusterState,
   type PodRecord,
@@ -14,8 +15,6 @@ import {
   type Workload,
 } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
-import { asWorkload } from '../find-subject';
-import { groupView } from '../group-verdicts';
 import { isWaiting } from '../pod-census';
 import { alikeIn, sampleOf } from './pod-variants';
 
@@ -31,7 +30,13 @@ export function pendingPodsOf(
     .map((alike) => ({
       ...sampleOf(alike),
       since: alike.flatMap(({ createdAt }) => createdAt ?? []).sort()[0] ?? null,
-      ...diagnose(state, workload, asWorkload(workload, alike[0])),
+      groups: [],
+      schedulerMessage: null,
+      closedBy: [],
+      fixes: [],
+      prospects: [],
+      notJudged: [],
+      ...diagnose(state, workload, podAsWorkload(workload, alike[0])),
     }));
 }
 
