@@ -14,6 +14,7 @@ export { KubeError } from './kube-error';
 export { rbacManifest, rbacRules, type RbacMode, type RbacRule } from './rbac';
 export { KubeReader, type AccessCheck } from './reader';
 export { Interner, sameRecord, slim } from './records';
+export { resources } from './resources';
 export { ClusterWatcher } from './watch/cluster-watcher';
 export { unreadHealth, type WatchHealth, type WatchListener, type WatchOptions } from './watch/listener';
 export { fieldManager, KubeWriter, type EvictionResult, type WriteResult } from './writer';

@@ -1,4 +1,4 @@
-import { recordKinds, type RecordKind } from '@taintdeck/scheduling';
+import { controllerKinds, recordKinds, type RecordKind } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
 import { resources } from './resources';
 
@@ -12,7 +12,7 @@ export interface RbacRule {
 }
 
 const name = 'taintdeck';
-const editableKinds = recordKinds.filter((kind) => kind !== 'RuntimeClass' && kind !== 'PodDisruptionBudget');
+const editableKinds = ['Node', ...controllerKinds, 'Pod'] as const;
 
 export const readRules: readonly RbacRule[] = [
   ...rulesFor(recordKinds, ['get', 'list', 'watch']),

@@ -1,6 +1,15 @@
 import type { RecordKind } from '@taintdeck/scheduling';
 
-export const resources: Readonly<Record<RecordKind, { readonly group: string; readonly plural: string }>> = {
+interface Resource {
+  readonly group: string;
+  readonly plural: string;
+  /** Of a custom resource, which a cluster may not serve at all; the preferred one first. Any other is at `v1`. */
+  readonly versions?: readonly string[];
+  /** The one object of the kind that is read. */
+  readonly only?: { readonly namespace: string; readonly name: string };
+}
+
+export const resources: Readonly<Record<RecordKind, Resource>> = {
   Node: { group: '', plural: 'nodes' },
   Pod: { group: '', plural: 'pods' },
   Deployment: { group: 'apps', plural: 'deployments' },
@@ -11,6 +20,27 @@ export const resources: Readonly<Record<RecordKind, { readonly group: string; re
   CronJob: { group: 'batch', plural: 'cronjobs' },
   PodDisruptionBudget: { group: 'policy', plural: 'poddisruptionbudgets' },
   RuntimeClass: { group: 'node.k8s.io', plural: 'runtimeclasses' },
+  Namespace: { group: '', plural: 'namespaces' },
+  PriorityClass: { group: 'scheduling.k8s.io', plural: 'priorityclasses' },
+  PersistentVolume: { group: '', plural: 'persistentvolumes' },
+  PersistentVolumeClaim: { group: '', plural: 'persistentvolumeclaims' },
+  StorageClass: { group: 'storage.k8s.io', plural: 'storageclasses' },
+  CSINode: { group: 'storage.k8s.io', plural: 'csinodes' },
+  CSIDriver: { group: 'storage.k8s.io', plural: 'csidrivers' },
+  VolumeAttachment: { group: 'storage.k8s.io', plural: 'volumeattachments' },
+  NodePool: { group: 'karpenter.sh', plural: 'nodepools', versions: ['v1', 'v1beta1'] },
+  MachineDeployment: {
+    group: 'cluster.x-k8s.io',
+    plural: 'machinedeployments',
+    versions: ['v1beta2', 'v1beta1'],
+  },
+  MachineSet: { group: 'machine.openshift.io', plural: 'machinesets', versions: ['v1beta1'] },
+  ResourceFlavor: { group: 'kueue.x-k8s.io', plural: 'resourceflavors', versions: ['v1beta2', 'v1beta1'] },
+  ConfigMap: {
+    group: '',
+    plural: 'configmaps',
+    only: { namespace: 'kube-system', name: 'cluster-autoscaler-status' },
+  },
 };
 
 export function collectionPath(kind: RecordKind, namespace: string | null = null): string {

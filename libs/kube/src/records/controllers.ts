@@ -1,5 +1,10 @@
-import type { ControllerKind, ControllerRecord, JobProgress } from '@taintdeck/scheduling';
-import { count, fields, fieldsAt, items, stringMap, text, type Fields } from './fields';
+import type {
+  ControllerKind,
+  ControllerRecord,
+  JobProgress,
+  StatefulSetDetails,
+} from '@taintdeck/scheduling';
+import { count, fields, fieldsAt, items, stringMap, text, withoutDefaults, type Fields } from './fields';
 import type { Interner } from './interner';
 import {
   findCondition,
@@ -10,8 +15,20 @@ import {
   readOwner,
 } from './metadata';
 import { readPlacementSpec } from './placement-spec';
+import { readClaimSpec } from './storage';
 
 const defaultBackoffLimit = 6;
+const maxInt32 = 2 ** 31 - 1;
+
+/** How a container ends on SIGKILL, and on SIGTERM. */
+const evictedExitCodes = [137, 143];
+
+/** By an image's repository, so that a mirror's copy is known too. */
+const componentImages = [
+  ['descheduler', /(^|\/)(ose-)?descheduler(-rhel\d+)?$/],
+  ['cluster-autoscaler', /(^|\/)(ose-)?cluster-autoscaler(-(amd64|arm64|s390x|rhel\d+))?$/],
+  ['karpenter', /(^|\/)karpenter([/-]controller)?$/],
+] as const;
 
 export function templatePath(kind: ControllerKind): readonly string[] {
   return kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template'] : ['spec', 'template'];
@@ -37,7 +54,31 @@ export function slimController(kind: ControllerKind, object: Fields, interner: I
     job: kind === 'Job' ? interner.part(readJobProgress(spec, fields(object.status))) : null,
     markers: interner.labels(readMarkers(metadata.labels, metadata.annotations)),
     fieldManager: interner.string(readFieldManager(metadata, [...templatePath(kind), 'spec'], 'tolerations')),
+    ...withoutDefaults<ControllerRecord>({
+      statefulSet: kind === 'StatefulSet' && readStatefulSet(spec, fields(object.status), interner),
+      component: readComponent(podSpec),
+    }),
   };
+}
+
+function readStatefulSet(spec: Fields, status: Fields, interner: Interner): StatefulSetDetails {
+  const claimTemplates = items(spec.volumeClaimTemplates).map((claim) => ({
+    name: text(fieldsAt(claim, 'metadata').name) ?? '',
+    spec: readClaimSpec(fields(claim)),
+  }));
+  return {
+    ordered: spec.podManagementPolicy !== 'Parallel',
+    firstOrdinal: count(fields(spec.ordinals).start) ?? 0,
+    revision: text(status.updateRevision),
+    claimTemplates: interner.part(claimTemplates),
+  };
+}
+
+function readComponent(podSpec: Fields): ControllerRecord['component'] {
+  const repositories = items(podSpec.containers).map((container) =>
+    (text(fields(container).image) ?? '').replace(/@.*/, '').replace(/:[^/:]*$/, ''),
+  );
+  return componentImages.find(([, pattern]) => repositories.some((each) => pattern.test(each)))?.[0];
 }
 
 function readReplicas(kind: ControllerKind, spec: Fields): number | null {
@@ -51,17 +92,30 @@ function readUpdateStrategy(kind: ControllerKind, spec: Fields): string | null {
 }
 
 function readJobProgress(spec: Fields, status: Fields): JobProgress {
-  const backoffLimit = count(spec.backoffLimit) ?? count(spec.backoffLimitPerIndex) ?? defaultBackoffLimit;
+  const retriesPerIndex = count(spec.backoffLimitPerIndex);
+  const backoffLimit =
+    count(spec.backoffLimit) ?? (retriesPerIndex === null ? defaultBackoffLimit : maxInt32);
   // The first rule that matches a failed pod decides.
-  const disruptionRule = items(fields(spec.podFailurePolicy).rules).find((rule) =>
-    items(fields(rule).onPodConditions)
-      .map(fields)
-      .some((pattern) => pattern.type === 'DisruptionTarget' && (pattern.status ?? 'True') === 'True'),
-  );
+  const action = text(items(fields(spec.podFailurePolicy).rules).map(fields).find(matchesEvictedPod)?.action);
   return {
     started: text(status.startTime) !== null,
     finished: ['Complete', 'Failed'].some((type) => findCondition(status, type).status === 'True'),
     retriesLeft: Math.max(0, backoffLimit - (count(status.failed) ?? 0)),
-    ignoresDisruption: fields(disruptionRule).action === 'Ignore',
+    ignoresDisruption: action === 'Ignore',
+    ...withoutDefaults<JobProgress>({
+      onDisruption: action === 'FailJob' || action === 'FailIndex' ? action : null,
+      retriesPerIndex,
+      waitsForTermination: spec.podReplacementPolicy === 'Failed' || spec.podFailurePolicy != null,
+    }),
   };
+}
+
+function matchesEvictedPod(rule: Fields): boolean {
+  if (rule.onExitCodes != null) {
+    const { operator, values } = fields(rule.onExitCodes);
+    return evictedExitCodes.some((code) => items(values).includes(code) === (operator === 'In'));
+  }
+  return items(rule.onPodConditions)
+    .map(fields)
+    .some((pattern) => pattern.type === 'DisruptionTarget' && (pattern.status ?? 'True') === 'True');
 }

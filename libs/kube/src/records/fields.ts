@@ -40,3 +40,31 @@ export function stringMap(value: unknown): Labels {
       .map((key) => [key, text(map[key]) ?? '']),
   );
 }
+
+export function texts(value: unknown): string[] {
+  return items(value).map((item) => text(item) ?? '');
+}
+
+/** An annotation of the form `key=value,key=value`. An entry without a value's sign is dropped. */
+export function labelList(value: unknown): Labels {
+  const entries = (text(value) ?? '').split(',').map((entry) => entry.split('=').map((part) => part.trim()));
+  return stringMap(Object.fromEntries(entries.filter((entry) => entry.length === 2 && entry[0] !== '')));
+}
+
+type OptionalKey<Shape> = { [Key in keyof Shape]-?: undefined extends Shape[Key] ? Key : never }[keyof Shape];
+
+/** The optional fields of a record, less those that are null, false or an empty list. */
+export function withoutDefaults<Shape>(values: {
+  readonly [Key in OptionalKey<Shape>]: Shape[Key] | null | false;
+}): Pick<Shape, OptionalKey<Shape>> {
+  const kept: Record<string, unknown> = {};
+  for (const key in values) {
+    const value = (values as Fields)[key];
+    if (value != null && value !== false && !(Array.isArray(value) && value.length === 0)) kept[key] = value;
+  }
+  return kept as Pick<Shape, OptionalKey<Shape>>;
+}
+
+export function isEmpty(object: object): boolean {
+  return Object.keys(object).length === 0;
+}

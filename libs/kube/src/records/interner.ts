@@ -1,4 +1,11 @@
-import type { ClusterRecord, Labels, OwnerReference, PlacementSpec } from '@taintdeck/scheduling';
+import type {
+  ClusterRecord,
+  Labels,
+  OwnerReference,
+  PlacementSpec,
+  PodConstraints,
+  PodVolume,
+} from '@taintdeck/scheduling';
 import { stringMap } from './fields';
 import { readTolerations } from './node-rules';
 
@@ -24,6 +31,13 @@ class Pool<Value> {
     this.young.set(key, value);
     return value;
   }
+}
+
+/** A claim that is numbered, as a StatefulSet's or an operator's are, is taken to be one pod's own. */
+function hasOwnClaim(constraints: PodConstraints | undefined): boolean {
+  return (
+    constraints?.volumes?.some((volume) => volume.type === 'claim' && /-\d+$/.test(volume.claimName)) ?? false
+  );
 }
 
 /**
@@ -79,10 +93,22 @@ export class Interner {
       requiredAffinity: this.part(spec.requiredAffinity),
       requests: this.part(spec.requests),
       unmodelled: this.part(spec.unmodelled),
+      ...(spec.constraints && { constraints: this.constraints(spec.constraints) }),
     });
     // Each daemon pod is pinned to its node by name, so its spec is unique although its parts are not.
     const pinned = spec.requiredAffinity?.some((term) => term.matchFields !== undefined) ?? false;
-    return pinned ? fromSharedParts() : this.specs.share(JSON.stringify(spec), fromSharedParts);
+    const unique = pinned || hasOwnClaim(spec.constraints);
+    return unique ? fromSharedParts() : this.specs.share(JSON.stringify(spec), fromSharedParts);
+  }
+
+  private constraints(constraints: PodConstraints): PodConstraints {
+    const { volumes, ...others } = constraints;
+    if (!volumes || !hasOwnClaim(constraints)) return this.part(constraints);
+    const shared = (volume: PodVolume): PodVolume =>
+      volume.type === 'claim'
+        ? { type: 'claim', name: this.string(volume.name), claimName: volume.claimName }
+        : this.part(volume);
+    return Object.assign({}, this.part(others), { volumes: volumes.map(shared) });
   }
 
   /** Shares the parts of a record that was parsed from stored JSON. */
@@ -116,7 +142,22 @@ export class Interner {
         return { namespace: this.string(record.namespace), selector: this.part(record.selector) };
       case 'RuntimeClass':
         return { tolerations: this.part(record.tolerations) };
+      case 'PersistentVolumeClaim':
+        return { namespace: this.string(record.namespace), spec: this.part(record.spec) };
+      case 'PersistentVolume':
+        return {
+          labels: this.labels(record.labels),
+          nodeAffinity: this.part(record.nodeAffinity),
+          storageClass: this.string(record.storageClass),
+          accessModes: this.part(record.accessModes),
+          csi: record.csi && { driver: this.string(record.csi.driver), handle: record.csi.handle },
+        };
+      case 'CSINode':
+        return { attachLimits: this.part(record.attachLimits) };
+      case 'VolumeAttachment':
+        return { nodeName: this.string(record.nodeName) };
       default:
+        if (!('template' in record)) return {};
         return {
           namespace: this.string(record.namespace),
           owner: this.owner(record.owner),
@@ -138,6 +179,7 @@ export class Interner {
       runtimeClassName: spec.runtimeClassName,
       requests: spec.requests,
       unmodelled: spec.unmodelled,
+      ...(spec.constraints && { constraints: spec.constraints }),
     });
   }
 }

@@ -1,5 +1,14 @@
-import type { LabelSelector, NodeSelectorTerm, Requirement, Taint, Toleration } from '@taintdeck/scheduling';
-import { count, fields, items, stringMap, text, type Fields } from './fields';
+import {
+  resourcesOf,
+  type LabelSelector,
+  type NodeSelectorTerm,
+  type Quantities,
+  type Requirement,
+  type Resources,
+  type Taint,
+  type Toleration,
+} from '@taintdeck/scheduling';
+import { count, fields, items, stringMap, text, texts, type Fields } from './fields';
 
 // Taints and tolerations keep fields that this release does not know. A guarded write tests against the
 // list and replaces it whole, so dropping a newer Kubernetes' field would fail the guard or erase the field.
@@ -49,13 +58,17 @@ export function readLabelSelector(selector: unknown): LabelSelector | null {
   });
 }
 
-function readRequirements(list: unknown): Requirement[] | null {
+export function readResources(quantities: unknown): Resources {
+  return resourcesOf(fields(quantities) as Quantities);
+}
+
+export function readRequirements(list: unknown): Requirement[] | null {
   if (items(list).length === 0) return null;
   return items(list).map((item) => {
     const { key, operator, values } = fields(item);
     const requirement = { key: text(key) ?? '', operator: text(operator) ?? '' };
     if (items(values).length === 0) return requirement;
-    return { ...requirement, values: items(values).map((value) => text(value) ?? '') };
+    return { ...requirement, values: texts(values) };
   });
 }
 

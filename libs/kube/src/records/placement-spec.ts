@@ -1,15 +1,7 @@
-import {
-  requestsOf,
-  resourcesOf,
-  type PlacementSpec,
-  type Quantities,
-  type Resources,
-  type UnmodelledFeature,
-} from '@taintdeck/scheduling';
-import { count, fields, fieldsAt, items, stringMap, text, type Fields } from './fields';
+import { requestsOf, type PlacementSpec, type UnmodelledFeature } from '@taintdeck/scheduling';
+import { count, fields, fieldsAt, isEmpty, items, stringMap, text, type Fields } from './fields';
 import { readSelectorTerms, readTolerations } from './node-rules';
-
-const required = 'requiredDuringSchedulingIgnoredDuringExecution';
+import { isHardSpread, readPodConstraints, required, requiredTerms } from './pod-constraints';
 
 /** Volumes that every node can mount, and that therefore never decide placement. */
 const portableVolumes = new Set([
@@ -30,7 +22,7 @@ export function readPlacementSpec(
   podStatus?: Fields,
 ): PlacementSpec {
   const nodeAffinity = fieldsAt(podSpec, 'affinity', 'nodeAffinity')[required];
-  return {
+  const spec = {
     tolerations: readTolerations(podSpec.tolerations),
     nodeSelector: stringMap(podSpec.nodeSelector),
     requiredAffinity: nodeAffinity == null ? null : readSelectorTerms(fields(nodeAffinity).nodeSelectorTerms),
@@ -40,26 +32,22 @@ export function readPlacementSpec(
     requests: requestsOf(podSpec, podStatus),
     unmodelled: unmodelledFeatures(podSpec),
   };
-}
-
-export function readResources(quantities: unknown): Resources {
-  return resourcesOf(fields(quantities) as Quantities);
+  const constraints = readPodConstraints(podSpec);
+  // Beside a feature that they describe, absent constraints would mark a record of format 1.
+  const plain = isEmpty(constraints) && spec.unmodelled.every((feature) => feature === 'device-claims');
+  return plain ? spec : Object.assign(spec, { constraints });
 }
 
 /** Only what can rule a node out counts: preferences never change the feasible set. */
 function unmodelledFeatures(podSpec: Fields): UnmodelledFeature[] {
   const features: UnmodelledFeature[] = [];
-  const requires = (rule: string): boolean => items(fieldsAt(podSpec, 'affinity', rule)[required]).length > 0;
-  if (requires('podAffinity') || requires('podAntiAffinity')) features.push('pod-affinity');
+  if (requiredTerms(podSpec, 'podAffinity').length + requiredTerms(podSpec, 'podAntiAffinity').length > 0)
+    features.push('pod-affinity');
   if (items(podSpec.topologySpreadConstraints).some(isHardSpread)) features.push('topology-spread');
   if (items(podSpec.volumes).some(isBoundToNodes)) features.push('volumes');
   if (usesHostPorts(podSpec)) features.push('host-ports');
   if (items(podSpec.resourceClaims).length > 0) features.push('device-claims');
   return features;
-}
-
-function isHardSpread(constraint: unknown): boolean {
-  return fields(constraint).whenUnsatisfiable !== 'ScheduleAnyway';
 }
 
 function isBoundToNodes(volume: unknown): boolean {

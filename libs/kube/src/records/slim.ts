@@ -1,16 +1,22 @@
 import {
+  type AutoscalerStatusRecord,
   type BudgetRecord,
   type ClusterRecord,
   type ControllerKind,
   type ControllerRecord,
   type NodeRecord,
+  type PodDetails,
   type PodRecord,
   type RecordKind,
   type RuntimeClassRecord,
+  type SupportingKind,
+  type SupportingRecordOf,
 } from '@taintdeck/scheduling';
+import { slimFlavor, slimNamespace, slimPriorityClass } from './admission-inputs';
 import { slimController } from './controllers';
-import { count, fields, stringMap, text, type Fields } from './fields';
+import { count, fields, isEmpty, stringMap, text, withoutDefaults, type Fields } from './fields';
 import type { Interner } from './interner';
+import { slimMachineGroup } from './machine-groups';
 import {
   findCondition,
   readFieldManager,
@@ -19,12 +25,48 @@ import {
   readNamespace,
   readOwner,
 } from './metadata';
-import { readLabelSelector, readTaints, readTolerations } from './node-rules';
-import { readPlacementSpec, readResources } from './placement-spec';
+import { slimNodePool } from './node-pools';
+import { readLabelSelector, readResources, readTaints, readTolerations } from './node-rules';
+import { readPlacementSpec } from './placement-spec';
+import {
+  slimAttachment,
+  slimClaim,
+  slimCsiDriver,
+  slimCsiNode,
+  slimStorageClass,
+  slimVolume,
+} from './storage';
 
 export type RecordOf<Kind extends RecordKind> = Kind extends ControllerKind
   ? ControllerRecord
-  : Extract<ClusterRecord, { kind: Kind }>;
+  : Kind extends SupportingKind
+    ? SupportingRecordOf<Kind>
+    : Extract<ClusterRecord, { kind: Kind }>;
+
+const readers: {
+  readonly [Kind in Exclude<RecordKind, ControllerKind>]: (
+    object: Fields,
+    interner: Interner,
+  ) => RecordOf<Kind>;
+} = {
+  Node: slimNode,
+  Pod: slimPod,
+  PodDisruptionBudget: slimBudget,
+  RuntimeClass: slimRuntimeClass,
+  Namespace: slimNamespace,
+  PriorityClass: slimPriorityClass,
+  StorageClass: slimStorageClass,
+  PersistentVolume: slimVolume,
+  PersistentVolumeClaim: slimClaim,
+  CSINode: slimCsiNode,
+  CSIDriver: slimCsiDriver,
+  VolumeAttachment: slimAttachment,
+  NodePool: slimNodePool,
+  MachineDeployment: (group) => slimMachineGroup('MachineDeployment', group),
+  MachineSet: (group) => slimMachineGroup('MachineSet', group),
+  ResourceFlavor: slimFlavor,
+  ConfigMap: slimConfigMap,
+};
 
 /** Keeps an object's scheduling fields and nothing else. The kind is given because list items carry none. */
 export function slim<Kind extends RecordKind>(
@@ -33,18 +75,13 @@ export function slim<Kind extends RecordKind>(
   interner: Interner,
 ): RecordOf<Kind>;
 export function slim(kind: RecordKind, object: unknown, interner: Interner): ClusterRecord {
-  switch (kind) {
-    case 'Node':
-      return slimNode(fields(object), interner);
-    case 'Pod':
-      return slimPod(fields(object), interner);
-    case 'PodDisruptionBudget':
-      return slimBudget(fields(object), interner);
-    case 'RuntimeClass':
-      return slimRuntimeClass(fields(object), interner);
-    default:
-      return slimController(kind, fields(object), interner);
-  }
+  return isControllerKind(kind)
+    ? slimController(kind, fields(object), interner)
+    : readers[kind](fields(object), interner);
+}
+
+function isControllerKind(kind: RecordKind): kind is ControllerKind {
+  return !(kind in readers);
 }
 
 function slimNode(node: Fields, interner: Interner): NodeRecord {
@@ -76,7 +113,7 @@ function slimPod(pod: Fields, interner: Interner): PodRecord {
   const mirror = 'kubernetes.io/config.mirror' in fields(metadata.annotations) || owner?.kind === 'Node';
   const scheduled = findCondition(status, 'PodScheduled');
   const disruption = findCondition(status, 'DisruptionTarget');
-  return {
+  const record: PodRecord = {
     kind: 'Pod',
     uid,
     name,
@@ -96,6 +133,22 @@ function slimPod(pod: Fields, interner: Interner): PodRecord {
     scheduledAt: scheduled.status === 'True' ? interner.string(text(scheduled.lastTransitionTime)) : null,
     disruptionReason: disruption.status === 'True' ? interner.string(text(disruption.reason)) : null,
   };
+  const details = readPodDetails(pod, scheduled);
+  return isEmpty(details) ? record : Object.assign(record, { details: interner.part(details) });
+}
+
+function readPodDetails(pod: Fields, scheduled: Fields): PodDetails {
+  const metadata = fields(pod.metadata);
+  const indexFailures = Number(
+    text(fields(metadata.annotations)['batch.kubernetes.io/job-index-failure-count']),
+  );
+  return withoutDefaults<PodDetails>({
+    nominatedNode: text(fields(pod.spec).nodeName) === null && text(fields(pod.status).nominatedNodeName),
+    schedulerMessage: scheduled.status === 'False' && text(scheduled.message),
+    deletedAt: text(metadata.deletionTimestamp),
+    edited: (count(metadata.generation) ?? 0) > 1,
+    indexFailures: indexFailures > 0 && indexFailures,
+  });
 }
 
 function slimBudget(budget: Fields, interner: Interner): BudgetRecord {
@@ -119,6 +172,7 @@ function slimBudget(budget: Fields, interner: Interner): BudgetRecord {
     minAvailable: count(spec.minAvailable) ?? text(spec.minAvailable),
     maxUnavailable: count(spec.maxUnavailable) ?? text(spec.maxUnavailable),
     status: computed ? counts : null,
+    ...(spec.unhealthyPodEvictionPolicy === 'AlwaysAllow' && { alwaysEvictsUnhealthy: true }),
   };
 }
 
@@ -132,4 +186,10 @@ function slimRuntimeClass(runtimeClass: Fields, interner: Interner): RuntimeClas
     overhead: interner.part(readResources(fields(runtimeClass.overhead).podFixed)),
     ...(runtimeClass.scheduling != null && { hasScheduling: true }),
   };
+}
+
+function slimConfigMap(configMap: Fields): AutoscalerStatusRecord {
+  const metadata = fields(configMap.metadata);
+  const namespace = readNamespace(metadata);
+  return { kind: 'ConfigMap', ...readIdentity('ConfigMap', metadata, namespace), namespace };
 }

@@ -64,7 +64,13 @@ describe('slim records', () => {
       rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget' }] }],
     };
     const { job } = slimAlone('Job', { spec: { podFailurePolicy }, status: { failed: 2, startTime: 't' } });
-    expect(job).toEqual({ started: true, finished: false, retriesLeft: 4, ignoresDisruption: true });
+    expect(job).toEqual({
+      started: true,
+      finished: false,
+      retriesLeft: 4,
+      ignoresDisruption: true,
+      waitsForTermination: true,
+    });
   });
 
   it.each([
