@@ -30,6 +30,29 @@ async function createAll(plane: ApiClient, objects: readonly KubeObject[]): Prom
   await pLimit(writesAtOnce).map(objects, (object) => plane.create(asNew(object)));
 }
 
+/** Karpenter's kind without Karpenter: the pools can be read, and never grow. */
+async function createNodePools(plane: ApiClient, pools: readonly KubeObject[]): Promise<void> {
+  if (pools.length === 0) return;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  await plane.create({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'nodepools.karpenter.sh' },
+    spec: {
+      group: 'karpenter.sh',
+      scope: 'Cluster',
+      names: { kind: 'NodePool', plural: 'nodepools' },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  });
+  const path = '/apis/karpenter.sh/v1/nodepools';
+  for (const pool of pools) {
+    await eventually(async () => (await plane.request('POST', path, asNew(pool))).status === 201, {
+      what: `the NodePool ${pool.metadata.name ?? ''}`,
+    });
+  }
+}
+
 /**
  * Loads a dump into a control plane that runs its controllers, and waits until as many pods run as in the dump.
  * Pods go first, as orphans on their old nodes, and their controllers adopt them; that also brings back
@@ -45,8 +68,17 @@ export async function seedCluster(plane: ApiClient, objects: readonly KubeObject
   const ofKind = (...kinds: string[]): KubeObject[] =>
     objects.filter(({ kind = '' }) => kinds.includes(kind));
 
-  await createAll(plane, ofKind('Node', 'RuntimeClass'));
-  await createAll(plane, ofKind('Pod').filter(isKept));
+  await createNodePools(plane, ofKind('NodePool'));
+  await createAll(
+    plane,
+    ofKind('Node', 'RuntimeClass', 'StorageClass', 'PersistentVolume', 'PersistentVolumeClaim'),
+  );
+  // A Pending pod must not find the room of one that has yet to be created.
+  await createAll(plane, ofKind('Pod').filter(isKept).filter(isBound));
+  await createAll(
+    plane,
+    ofKind('Pod').filter((pod) => isKept(pod) && !isBound(pod)),
+  );
   await createAll(plane, ofKind('ReplicaSet'));
   const controllers = ofKind(
     'Deployment',

@@ -1,34 +1,25 @@
-import type { Labels, Toleration } from '@taintdeck/scheduling';
+import type { Toleration } from '@taintdeck/scheduling';
+import {
+  anyGpu,
+  batchTier,
+  cronJob,
+  daemonSet,
+  deployment,
+  job,
+  large,
+  medium,
+  ml,
+  pinnedTo,
+  pod,
+  statefulSet,
+  withGpus,
+} from './app-parts';
 import type { App } from './blueprint';
-import { controlKey, gpuTaint } from './pools';
+import { controlKey } from './pools';
 
-const tiny = { cpu: '50m', memory: '64Mi' };
-const small = { cpu: '250m', memory: '512Mi' };
-const medium = { cpu: '1', memory: '2Gi' };
-const large = { cpu: '4', memory: '24Gi' };
-const withGpus = (count: number): Labels => ({ cpu: '8', memory: '32Gi', 'nvidia.com/gpu': String(count) });
-
-const anyGpu: Toleration = { key: gpuTaint.key, operator: 'Exists', effect: 'NoSchedule' };
-const ml: Toleration = { key: 'dedicated', operator: 'Equal', value: 'ml', effect: 'NoSchedule' };
-const batchTier: Toleration = { key: 'tier', operator: 'Equal', value: 'batch', effect: 'NoExecute' };
 const onSpot: Toleration = { key: 'capacity', operator: 'Equal', value: 'spot', effect: 'PreferNoSchedule' };
 const onControl: Toleration = { key: controlKey, operator: 'Equal', value: 'true' };
 const everything: Toleration = { operator: 'Exists' };
-
-const pinnedTo = (pool: string): App['podSpec'] => ({ nodeSelector: { pool } });
-
-const appOf =
-  (kind: App['kind']) =>
-  (id: string, runs: App['runs'], details: Partial<App> = {}): App => {
-    const [namespace = '', name = ''] = id.split('/');
-    return { kind, namespace, name, runs, requests: kind === 'DaemonSet' ? tiny : small, ...details };
-  };
-const deployment = appOf('Deployment');
-const statefulSet = appOf('StatefulSet');
-const daemonSet = appOf('DaemonSet');
-const job = appOf('Job');
-const cronJob = appOf('CronJob');
-const pod = appOf('Pod');
 
 const all = 'every-node';
 const everywhere = { general: all, gpu: all, spot: all, batch: all, control: all } as const;
@@ -53,8 +44,12 @@ export const platform: readonly App[] = [
   ),
   daemonSet('monitoring/node-exporter', everywhere, { tolerations: [everything], managedBy: 'helm' }),
   deployment('kube-system/coredns', { general: 2 }, { minAvailable: 1 }),
-  deployment('ingress/gateway', { general: 3 }, { managedBy: 'helm', minAvailable: 2 }),
-  statefulSet('monitoring/prometheus', { general: 2 }, { requests: medium, managedBy: 'helm' }),
+  deployment('ingress/gateway', { general: 3 }, { managedBy: 'helm', minAvailable: 2, antiAffinity: 'node' }),
+  statefulSet(
+    'monitoring/prometheus',
+    { general: 2 },
+    { requests: medium, managedBy: 'helm', volume: 'zonal' },
+  ),
   deployment('monitoring/grafana', { general: 1 }, { managedBy: 'helm' }),
   deployment(
     'kb-system/kubeblocks',
@@ -66,14 +61,18 @@ export const platform: readonly App[] = [
 export const shop = (scale: number): App[] => [
   deployment('shop/web', { general: 4 * scale, spot: 1 }, { managedBy: 'argo', minAvailable: 3 * scale }),
   deployment('shop/cart', { general: 2 * scale }, { managedBy: 'argo' }),
-  deployment('shop/checkout', { general: scale + 1 }, { managedBy: 'argo', minAvailable: scale }),
+  deployment(
+    'shop/checkout',
+    { general: scale + 1 },
+    { managedBy: 'argo', minAvailable: scale, spread: 'zone' },
+  ),
   deployment('shop/search', { general: scale }, { requests: medium, managedBy: 'argo' }),
   deployment(
     'shop/thumbnailer',
     { spot: 2 * scale },
     { tolerations: [onSpot], podSpec: pinnedTo('spot'), managedBy: 'argo' },
   ),
-  statefulSet('shop/redis', { general: 3 }, { managedBy: 'helm', minAvailable: 2 }),
+  statefulSet('shop/redis', { general: 3 }, { managedBy: 'helm', minAvailable: 2, volume: 'local' }),
 ];
 
 const onGpus = { tolerations: [anyGpu, ml], podSpec: pinnedTo('gpu') };
@@ -94,7 +93,11 @@ export const analytics: readonly App[] = [
   cronJob('data/nightly-export', {}, onBatch),
 ];
 
-export const postgres = statefulSet('data/postgres', { general: 3 }, { requests: medium, minAvailable: 2 });
+export const postgres = statefulSet(
+  'data/postgres',
+  { general: 3 },
+  { requests: medium, minAvailable: 2, volume: 'zonal', antiAffinity: 'zone' },
+);
 
 /** Its first toleration matches too, and cuts the second one short. */
 export const reportBuilder = deployment(
@@ -104,13 +107,6 @@ export const reportBuilder = deployment(
     ...onBatch,
     tolerations: [{ operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 }, batchTier],
   },
-);
-
-/** Pending, because of one letter too many in a key. */
-export const embedder = deployment(
-  'ml/embedder',
-  {},
-  { ...onGpus, tolerations: [{ ...anyGpu, key: 'nvidia.com/gpus' }, ml], requests: withGpus(1), pending: 1 },
 );
 
 /** It reached the GPU nodes before they were dedicated, and would not be created there again. */
@@ -142,3 +138,6 @@ export const sandboxedRunner = deployment(
 );
 
 export const gvisor = { nodeSelector: { pool: 'batch' }, tolerations: [batchTier] };
+
+/** Its node is unreachable, so it stays Terminating and is not replaced. */
+export const buildCache = statefulSet('ci/build-cache', { 'general-05': 1 });

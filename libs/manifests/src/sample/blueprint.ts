@@ -15,6 +15,7 @@ export interface OddNode {
   readonly taints: readonly Taint[];
   readonly ageMinutes?: number;
   readonly cordoned?: boolean;
+  readonly unreachable?: boolean;
 }
 
 export interface Pool {
@@ -27,13 +28,37 @@ export interface Pool {
   readonly odd?: Readonly<Record<number, OddNode>>;
 }
 
+export interface EmptyPool {
+  readonly name: string;
+  readonly taints: readonly Taint[];
+}
+
+export const topologyKeys = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
+
+type Topology = keyof typeof topologyKeys;
+
+interface PendingPod {
+  /** As kube-scheduler words it for this cluster, up to its remarks on preemption. */
+  readonly message: string;
+  readonly minutes: number;
+  /** The short name of the node that holds its volume. */
+  readonly volumeOn?: string;
+}
+
 export interface App {
   readonly kind: 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'Job' | 'CronJob' | 'Pod';
   readonly namespace: string;
   readonly name: string;
   /** Running pods by pool, or by a node's short name such as `gpu-02`. */
   readonly runs: Readonly<Record<string, number | 'every-node'>>;
-  readonly pending?: number;
+  /** One further pod, which finds no node. */
+  readonly pending?: PendingPod;
+  /** Its replicas refuse to share a zone or a node. */
+  readonly antiAffinity?: Topology;
+  /** A hard spread constraint with a `maxSkew` of 1. */
+  readonly spread?: Topology;
+  /** Each pod of the StatefulSet has a volume, in its zone or on its node. */
+  readonly volume?: 'zonal' | 'local';
   readonly requests: Labels;
   readonly tolerations?: readonly Toleration[];
   /** Further fields of the pod spec. */
@@ -50,5 +75,7 @@ export interface Blueprint {
   readonly nodePrefix: string;
   readonly poolLabel: string;
   readonly pools: readonly Pool[];
+  /** Karpenter pools that have no node. */
+  readonly emptyPools?: readonly EmptyPool[];
   readonly apps: readonly App[];
 }

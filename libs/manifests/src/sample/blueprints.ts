@@ -1,6 +1,7 @@
 import * as apps from './apps';
 import type { Blueprint, OddNode } from './blueprint';
-import { batch, control, controlTaint, general, gpu, gpuTaint, spot } from './pools';
+import * as pending from './pending-apps';
+import { batch, burst, control, controlTaint, general, gpu, gpuTaint, spot } from './pools';
 
 export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[] {
   const replacedWithoutItsTaint: OddNode = { taints: [gpuTaint], ageMinutes: 190 };
@@ -17,6 +18,14 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
       { key: 'ebs.csi.aws.com/agent-not-ready', effect: 'NoExecute', timeAdded: minutesAgo(3 * 24 * 60) },
     ],
   };
+  const unreachable: OddNode = {
+    unreachable: true,
+    taints: ['NoSchedule', 'NoExecute'].map((effect) => ({
+      key: 'node.kubernetes.io/unreachable',
+      effect,
+      timeAdded: minutesAgo(40),
+    })),
+  };
 
   return [
     {
@@ -31,6 +40,7 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
         { ...batch, size: 4 },
         { ...control, size: 3 },
       ],
+      emptyPools: [burst],
       apps: [
         ...apps.platform,
         ...apps.shop(4),
@@ -38,10 +48,13 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
         ...apps.analytics,
         apps.postgres,
         apps.reportBuilder,
-        apps.embedder,
+        pending.embedder,
         apps.logShipper,
         apps.notebook,
         apps.sandboxedRunner,
+        pending.indexer,
+        pending.sessions,
+        pending.transcoder,
       ],
     },
     {
@@ -63,6 +76,8 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
         ...apps.analytics,
         apps.postgres,
         apps.ledger,
+        pending.queue,
+        pending.edgeCache,
       ],
     },
     {
@@ -71,7 +86,7 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
       nodePrefix: 'stg',
       poolLabel: 'karpenter.sh/nodepool',
       pools: [
-        { ...general, size: 4 },
+        { ...general, size: 5, odd: { 5: unreachable } },
         { ...gpu, size: 2 },
         { ...spot, size: 2 },
         { ...batch, size: 1 },
@@ -83,6 +98,7 @@ export function blueprints(minutesAgo: (minutes: number) => string): Blueprint[]
         ...apps.machineLearning(2),
         apps.sandboxedRunner,
         apps.toolbox,
+        apps.buildCache,
       ],
     },
   ];

@@ -1,5 +1,5 @@
 import type { Taint } from '@taintdeck/scheduling';
-import type { Pool } from './blueprint';
+import type { EmptyPool, Pool } from './blueprint';
 
 export const gpuTaint: Taint = { key: 'nvidia.com/gpu', value: 'present', effect: 'NoSchedule' };
 export const mlTaint: Taint = { key: 'dedicated', value: 'ml', effect: 'NoSchedule' };
@@ -41,4 +41,9 @@ export const control: PoolType = {
   machine: 'm7i.xlarge',
   allocatable: { cpu: '3920m', memory: '14Gi', pods: '58' },
   taints: [controlTaint, { ...controlTaint, effect: 'NoExecute' }],
+};
+
+export const burst: EmptyPool = {
+  name: 'burst',
+  taints: [{ key: 'dedicated', value: 'burst', effect: 'NoSchedule' }],
 };

@@ -1,7 +1,24 @@
 import type { Toleration } from '@taintdeck/scheduling';
 import { gvisor } from './apps';
-import type { App, KubernetesObject } from './blueprint';
+import { topologyKeys, type App, type KubernetesObject } from './blueprint';
 import { suffixOf, type ObjectStamp } from './object-stamp';
+import type { SampleNode } from './sample-nodes';
+import { claimNameOf } from './sample-volumes';
+
+function topologyRules({ name, antiAffinity, spread }: App): object {
+  const labelSelector = { matchLabels: { app: name } };
+  const apart = antiAffinity && [{ labelSelector, topologyKey: topologyKeys[antiAffinity] }];
+  return {
+    ...(apart && {
+      affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: apart } },
+    }),
+    ...(spread && {
+      topologySpreadConstraints: [
+        { labelSelector, topologyKey: topologyKeys[spread], maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' },
+      ],
+    }),
+  };
+}
 
 export function podSpecOf(app: App): Record<string, unknown> {
   const gpus = app.requests['nvidia.com/gpu'];
@@ -10,6 +27,7 @@ export function podSpecOf(app: App): Record<string, unknown> {
     containers: [{ name: app.name, image: `example.com/${app.namespace}/${app.name}:1`, resources }],
     ...(app.tolerations && { tolerations: app.tolerations }),
     ...((app.kind === 'Job' || app.kind === 'CronJob') && { restartPolicy: 'Never' }),
+    ...topologyRules(app),
     ...app.podSpec,
   };
 }
@@ -54,19 +72,31 @@ interface PodPlace {
   readonly labels: object;
   readonly index: number;
   /** Null for a Pending pod. */
-  readonly nodeName: string | null;
+  readonly node: SampleNode | null;
 }
 
 export function samplePod(app: App, place: PodPlace, stamp: ObjectStamp): KubernetesObject {
-  const { owner, labels, index, nodeName } = place;
+  const { owner, labels, index, node } = place;
+  const nodeName = node?.object.metadata.name;
   const generateName = `${owner?.metadata.name ?? ''}-`;
   const suffix = app.kind === 'StatefulSet' ? index : suffixOf(`${generateName}${index}${nodeName ?? ''}`, 5);
   const shortLived = app.tolerations?.some(({ key, tolerationSeconds }) => !key && tolerationSeconds);
-  const ageMinutes = shortLived ? 2 : 95 + index * 2;
+  const ageMinutes = (node ? undefined : app.pending?.minutes) ?? (shortLived ? 2 : 95 + index * 2);
   const lastTransitionTime = stamp.minutesAgo(ageMinutes);
-  const conditions = nodeName
-    ? ['PodScheduled', 'Ready'].map((type) => ({ type, status: 'True', lastTransitionTime }))
-    : [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', lastTransitionTime }];
+  const conditions = node
+    ? [
+        { type: 'PodScheduled', status: 'True', lastTransitionTime },
+        { type: 'Ready', status: node.unreachable ? 'False' : 'True', lastTransitionTime },
+      ]
+    : [
+        {
+          type: 'PodScheduled',
+          status: 'False',
+          reason: 'Unschedulable',
+          message: app.pending?.message,
+          lastTransitionTime,
+        },
+      ];
 
   return stamp.stored('v1', 'Pod', ageMinutes, {
     metadata: {
@@ -74,12 +104,16 @@ export function samplePod(app: App, place: PodPlace, stamp: ObjectStamp): Kubern
       namespace: app.namespace,
       labels,
       ...(owner && { generateName, ownerReferences: ownedBy(owner) }),
+      ...(node?.unreachable && app.kind !== 'DaemonSet' && { deletionTimestamp: stamp.minutesAgo(35) }),
     },
     spec: {
       ...podSpecOf(app),
       ...(app.podSpec?.runtimeClassName !== undefined && { nodeSelector: gvisor.nodeSelector }),
       ...(app.kind === 'DaemonSet' && nodeName && { affinity: pinnedToNode(nodeName) }),
       ...(nodeName && { nodeName }),
+      ...(app.volume && {
+        volumes: [{ name: 'data', persistentVolumeClaim: { claimName: claimNameOf(app, index) } }],
+      }),
       tolerations: storedTolerations(app),
     },
     status: { phase: nodeName ? 'Running' : 'Pending', conditions },

@@ -1,6 +1,8 @@
 import type { App, KubernetesObject } from './blueprint';
 import { suffixOf, type ObjectStamp } from './object-stamp';
+import type { SampleNode } from './sample-nodes';
 import { ownedBy, podSpecOf, samplePod } from './sample-pods';
+import { claimSpecOf } from './sample-volumes';
 
 const ageMinutes = 23 * 24 * 60;
 
@@ -40,8 +42,15 @@ function controllersOf(
       return { labels, controllers: [] };
     case 'DaemonSet':
       return { labels, controllers: [top('apps/v1', { selector, template })] };
-    case 'StatefulSet':
-      return { labels, controllers: [top('apps/v1', { replicas, serviceName: name, selector, template })] };
+    case 'StatefulSet': {
+      const claims = app.volume && {
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpecOf(app.volume) }],
+      };
+      return {
+        labels,
+        controllers: [top('apps/v1', { replicas, serviceName: name, selector, template, ...claims })],
+      };
+    }
     case 'Job': {
       const status = { active: replicas, startTime: stamp.minutesAgo(100) };
       const spec = { parallelism: replicas, completions: replicas, template };
@@ -93,15 +102,15 @@ function budgetOf(app: App, healthy: number, stamp: ObjectStamp): KubernetesObje
 /** An app's controllers, its pods on the given nodes, and its budget. */
 export function sampleWorkload(
   app: App,
-  nodeNames: readonly string[],
+  nodes: readonly SampleNode[],
   stamp: ObjectStamp,
 ): KubernetesObject[] {
-  const places = [...nodeNames, ...Array<null>(app.pending ?? 0).fill(null)];
+  const places = app.pending ? [...nodes, null] : nodes;
   const { controllers, labels } = controllersOf(app, places.length, stamp);
   const owner = controllers.at(-1) ?? null;
   return [
     ...controllers,
-    ...places.map((nodeName, index) => samplePod(app, { owner, labels, index, nodeName }, stamp)),
-    ...budgetOf(app, nodeNames.length, stamp),
+    ...places.map((node, index) => samplePod(app, { owner, labels, index, node }, stamp)),
+    ...budgetOf(app, nodes.length, stamp),
   ];
 }
