@@ -1,10 +1,15 @@
+import { fields } from '@taintdeck/kube/records';
 import type { Reason } from '@taintdeck/scheduling';
-import { errorAt, excerpt, type Place } from './manifest-error';
+import { errorAt, excerpt, ManifestError, tooLargeAt, type Place } from './manifest-error';
+import { objectsOfTemplate } from './operators/openshift-template';
+import { operatorKindOf } from './operators/operator-table';
+import type { StandIns } from './operators/stand-ins';
 import { locate } from './parse/locate';
 import { looksLikeTemplate } from './parse/template-marks';
+import { isWorthNoting } from './passed-over';
 import type { Reading } from './reading';
 import type { RecordSet } from './record-set';
-import { Inspection, isObject, ShapeFault, text, type Fields, type Path } from './shape/checks';
+import { Inspection, isObject, ShapeFault, text, type Check, type Fields, type Path } from './shape/checks';
 import { objectShapes } from './shape/object-shapes';
 import { recogniseKind } from './shape/recognise-kind';
 import type { Piece } from './split/piece';
@@ -14,16 +19,21 @@ const fieldName = (path: Path): string =>
     .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${excerpt(step)}`))
     .join('');
 
-const runsPods = ({ spec }: Fields): boolean =>
-  isObject(spec) &&
-  isObject(spec.template) &&
-  isObject(spec.template.spec) &&
-  'containers' in spec.template.spec;
+function namesOf(kind: string, { metadata }: Fields): Reason['params'] {
+  const { name, generateName } = fields(metadata);
+  const shown = name ?? generateName;
+  return { kind: excerpt(kind), name: typeof shown === 'string' ? excerpt(shown) : '' };
+}
+
+/** YAML's strings are slices of their document, and would keep all of a dump's text in memory. */
+const detached = (object: Fields, { format }: Piece): Fields =>
+  format === 'yaml' ? (JSON.parse(JSON.stringify(object)) as Fields) : object;
 
 /** Finds the objects in parsed documents, checks them and keeps their records. */
 export class ObjectReader {
   constructor(
     private readonly records: RecordSet,
+    private readonly standIns: StandIns,
     private readonly reading: Reading,
     private readonly comparisonOperators: boolean,
   ) {}
@@ -39,7 +49,7 @@ export class ObjectReader {
     } else {
       try {
         if ('items' in value) await this.readList(value, piece, path);
-        else this.readObject(value, piece, path, list);
+        else await this.readObject(value, piece, path, list);
       } catch (error) {
         if (!(error instanceof ShapeFault)) throw error;
         const { source, ...place } = locate(piece, [...path, ...error.path]);
@@ -70,10 +80,10 @@ export class ObjectReader {
     if (kind == null && apiVersion != null) throw errorAt(place(), 'manifest_list_cut_off');
     if (isObject(metadata) && metadata.continue) this.reading.note('manifest_one_page', place);
     if (Array.isArray(items)) await this.read(items, piece, [...path, 'items'], list);
-    this.readObject({ ...list, kind: kind ?? 'List' }, piece, path, null);
+    await this.readObject({ ...list, items: null, kind: kind ?? 'List' }, piece, path, null);
   }
 
-  private readObject(object: Fields, piece: Piece, path: Path, list: Fields | null): void {
+  private async readObject(object: Fields, piece: Piece, path: Path, list: Fields | null): Promise<void> {
     const place = (): Place => locate(piece, path);
     const { metadata } = object;
     const stored = isObject(metadata) && Boolean(metadata.uid ?? metadata.resourceVersion);
@@ -94,19 +104,49 @@ export class ObjectReader {
       return;
     }
 
-    const kind = recogniseKind(named, object.apiVersion ?? (object.kind ? null : list?.apiVersion));
-    if (kind === null) {
-      if (runsPods(object)) this.reading.note('manifest_kind_not_judged', place, { kind: excerpt(named) });
-      return;
+    const apiVersion = object.apiVersion ?? (object.kind ? null : list?.apiVersion);
+    const { name, generateName } = fields(metadata);
+    const checkAs = (shape: Check): void => {
+      shape(object, inspection);
+      if (!name && !generateName) inspection.refuse('manifest_missing_field', {}, 'metadata', 'name');
+    };
+    const operator = operatorKindOf(named, apiVersion);
+    const kind = operator ? null : recogniseKind(named, apiVersion);
+    if (kind === 'ConfigMap' && name !== 'cluster-autoscaler-status') return;
+    if (kind !== null) {
+      checkAs(objectShapes[kind]);
+      this.records.add(kind, detached(object, piece), place);
+    } else if (operator?.templates) {
+      checkAs(operator.shape);
+      this.standIns.add(named, detached(object, piece), operator.templates, place);
+    } else if (operator && !stored) {
+      // A Template that a cluster stores is an entry of its catalogue, and runs nothing.
+      operator.shape(object, inspection);
+      await this.readTemplate(object, piece, path);
+    } else if (isWorthNoting(named, object)) {
+      this.reading.note('manifest_kind_not_judged', place, namesOf(named, object));
     }
-    objectShapes[kind](object, inspection);
-    const { name, generateName } = metadata as Fields;
-    if (!name && !generateName) inspection.refuse('manifest_missing_field', {}, 'metadata', 'name');
-    // YAML's strings are slices of their document, and would keep all of a dump's text in memory.
-    this.records.add(
-      kind,
-      piece.format === 'yaml' ? (JSON.parse(JSON.stringify(object)) as Fields) : object,
-      place,
-    );
+  }
+
+  private async readTemplate(template: Fields, piece: Piece, path: Path): Promise<void> {
+    const { limits } = this.reading;
+    let added = 0;
+    const objects = objectsOfTemplate(template, limits, (characters) => {
+      this.reading.spend(piece.file, characters);
+      if ((added += characters) <= limits.objectBytes) return;
+      throw tooLargeAt(locate(piece, path), 'manifest_object_too_large', limits.objectBytes);
+    });
+    for (const [index, object] of objects.entries()) {
+      try {
+        await this.read(object, piece, [...path, 'objects', index], {});
+      } catch (error) {
+        if (!(error instanceof ManifestError) || error.reason.code !== 'manifest_template') throw error;
+        const { line, text: placeholder = '' } = error.reason.params;
+        this.reading.note('manifest_parameter_unset', () => ({ file: piece.file, line: Number(line) }), {
+          ...namesOf(String(fields(object).kind), fields(object)),
+          text: placeholder,
+        });
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ import { decodeText } from './decode-text';
 import { defaultLimits, type ManifestLimits } from './limits';
 import { ManifestError } from './manifest-error';
 import { ObjectReader } from './object-reader';
+import { StandIns } from './operators/stand-ins';
 import { parsePiece } from './parse/parse-piece';
 import { Reading } from './reading';
 import { RecordSet } from './record-set';
@@ -75,12 +76,13 @@ export async function readManifests(
 ): Promise<Manifests> {
   const reading = new Reading({ ...defaultLimits, ...options.limits });
   const recordSet = new RecordSet(reading);
-  const objects = new ObjectReader(recordSet, reading, options.comparisonOperators ?? false);
+  const standIns = new StandIns(recordSet, reading);
+  const objects = new ObjectReader(recordSet, standIns, reading, options.comparisonOperators ?? false);
   for (const source of sources) {
     const texts = paced(decodeText(source.name, counted(source, reading)), reading);
     await readPieces(splitDocuments(source.name, texts, reading.limits), objects, reading);
   }
-  const records = recordSet.records();
+  const records = standIns.finish();
   if (!records.some(({ kind }) => kind === 'Node')) {
     throw new ManifestError({ code: 'manifest_no_nodes', params: { objects: records.length } });
   }

@@ -149,7 +149,7 @@ items:
     ['manifest_no_kind', `${nodeYaml}---\nreplicaCount: 1\n`, 6],
     [
       'manifest_kind_not_judged',
-      `${nodeYaml}---\nkind: Rollout\nspec: {template: {spec: {containers: []}}}`,
+      `${nodeYaml}---\nkind: CloneSet\nspec: {template: {spec: {containers: []}}}`,
       6,
     ],
     ['manifest_one_page', json({ ...list([node('a')]), metadata: { continue: 'abc' } }), 1],

@@ -1,4 +1,4 @@
-import { Interner, slim } from '@taintdeck/kube/records';
+import { Interner, slim, type RecordOf } from '@taintdeck/kube/records';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import { excerpt, ManifestError, reasonAt, type Place } from './manifest-error';
 import type { Reading } from './reading';
@@ -17,8 +17,15 @@ export class RecordSet {
   constructor(private readonly reading: Reading) {}
 
   add(kind: RecordKind, object: Fields, place: () => Place): void {
-    let record: ClusterRecord = slim(kind, object, this.interner);
-    if (!(object.metadata as Fields).name) record = this.withOwnName(record);
+    const record = this.slim(kind, object);
+    this.put((object.metadata as Fields).name ? record : this.withOwnName(record), place);
+  }
+
+  slim<Kind extends RecordKind>(kind: Kind, object: Fields): RecordOf<Kind> {
+    return slim(kind, object, this.interner);
+  }
+
+  put(record: ClusterRecord, place: () => Place): void {
     const identity = identityOf(record);
     if (this.byIdentity.has(identity)) {
       this.reading.note('manifest_repeated_object', place, { object: excerpt(identity) });
@@ -27,10 +34,18 @@ export class RecordSet {
     if ((this.byUid.get(record.uid) ?? identity) === identity) this.byUid.set(record.uid, identity);
     else record = { ...record, uid: identity };
     this.byIdentity.set(identity, record);
+    this.checkCount(this.byIdentity.size, place);
+  }
 
+  checkCount(count: number, place: () => Place): void {
     const limit = this.reading.limits.objects;
-    if (this.byIdentity.size <= limit) return;
+    if (count <= limit) return;
     throw new ManifestError(reasonAt(place(), 'manifest_too_many_objects', { limit }), true);
+  }
+
+  /** By `Kind/namespace/name`. */
+  find(identity: string): ClusterRecord | undefined {
+    return this.byIdentity.get(identity);
   }
 
   records(): ClusterRecord[] {

@@ -104,6 +104,8 @@ export interface ControllerRecord extends ObjectRecord {
   /** The field manager that owns the template's tolerations. */
   readonly fieldManager: string | null;
   readonly statefulSet?: StatefulSetDetails;
+  /** No such object exists: it holds a pod template of its owner, an operator's resource that a file gave. */
+  readonly standIn?: true;
   /** Known by a container's image. */
   readonly component?: 'descheduler' | 'cluster-autoscaler' | 'karpenter';
 }

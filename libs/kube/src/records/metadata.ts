@@ -20,6 +20,7 @@ const markerKeys = new Set([
   'helm.toolkit.fluxcd.io/name',
   'helm.toolkit.fluxcd.io/namespace',
   'addonmanager.kubernetes.io/mode',
+  'kueue.x-k8s.io/queue-name',
   'cluster.x-k8s.io/owner-kind',
   'cluster.x-k8s.io/owner-name',
   'cluster.x-k8s.io/machine',

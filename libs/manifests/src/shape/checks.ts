@@ -94,6 +94,7 @@ const quantityForm = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[KMGTPE]i|[numkMGTPE]|[eE]
 
 export const flag = accepting('boolean', (value) => typeof value === 'boolean');
 export const integer = accepting('integer', Number.isInteger);
+export const positive = accepting('positive', (value) => Number.isInteger(value) && Number(value) > 0);
 export const quantity = accepting(
   'quantity',
   (value) => typeof value === 'number' || (typeof value === 'string' && quantityForm.test(value.trim())),
@@ -123,6 +124,13 @@ export const all =
     for (const check of checks) check(value, inspection);
   };
 
+/** For what an API server stores without checking it as strictly. */
+export const unlessStored =
+  (check: Check): Check =>
+  (value, inspection) => {
+    if (!inspection.stored) check(value, inspection);
+  };
+
 /** Ignoring one of these at the wrong level would silently change the verdict. */
 const placementFields = ['tolerations', 'taints', 'nodeSelector', 'nodeName', 'affinity', 'nodeAffinity'];
 const rememberedKeys = 500;
@@ -131,6 +139,8 @@ interface FieldRules {
   readonly required?: readonly string[];
   /** All of its fields are listed, so any other is a mistake. */
   readonly complete?: boolean;
+  /** Where an operator's resource keeps its placement fields, if not in a pod spec. */
+  readonly placementUnder?: string;
 }
 
 export function fields(shape: Readonly<Record<string, Check>>, rules: FieldRules = {}): Check {
@@ -142,6 +152,8 @@ export function fields(shape: Readonly<Record<string, Check>>, rules: FieldRules
     const meant = nearMiss(key, names);
     if (meant) inspection.refuse('manifest_misspelt_field', { meant }, key);
     const misplaced = nearMiss(key, placementFields);
+    if (misplaced && rules.placementUnder)
+      inspection.refuse('manifest_misplaced_in_resource', { under: rules.placementUnder }, key);
     if (misplaced) inspection.refuse('manifest_misplaced_field', { meant: misplaced }, key);
     if (rules.complete && !inspection.stored) {
       inspection.refuse('manifest_unknown_field', { known: names.join(', ') }, key);
@@ -160,6 +172,9 @@ export function fields(shape: Readonly<Record<string, Check>>, rules: FieldRules
     if (missing) inspection.refuse('manifest_missing_field', {}, missing);
   };
 }
+
+export const holding = (name: string, check: Check, others: Record<string, Check> = {}): Check =>
+  fields({ [name]: check, ...others }, { required: [name] });
 
 /** One of a set of words that a newer Kubernetes may extend. */
 export const oneOf =

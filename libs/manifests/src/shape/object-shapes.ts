@@ -1,65 +1,42 @@
 import type { RecordKind } from '@taintdeck/scheduling';
 import {
-  anything,
   countOrPercentage,
   fields,
   flag,
-  freeText,
-  identifier,
+  holding,
   integer,
   listOf,
-  mapOf,
-  quantity,
-  text,
+  oneOf,
+  unlessStored,
   type Check,
 } from './checks';
-import { affinity, labelSelector } from './selector-shapes';
-import { labels, taints, tolerations } from './taint-shapes';
+import { metadata, object } from './metadata-shape';
+import { podSpec, preemptionPolicy, quantities, template } from './pod-shapes';
+import { labelSelector, poolRequirements } from './selector-shapes';
+import { claimTemplate, storageShapes } from './storage-shapes';
+import { labels, machineTaints, taints, tolerations } from './taint-shapes';
 
-const quantities = mapOf(quantity);
-const resources = fields({ requests: quantities, limits: quantities });
-const containers = listOf(fields({ resources }));
+const replicated = (others: Record<string, Check> = {}): Check =>
+  object({ spec: holding('template', template, { replicas: integer, paused: flag, ...others }) }, 'spec');
 
-const metadata = fields({
-  name: identifier,
-  generateName: identifier,
-  namespace: identifier,
-  uid: identifier,
-  labels,
-  annotations: mapOf(freeText),
-  ownerReferences: listOf(
-    fields(
-      { kind: identifier, name: identifier, uid: identifier, controller: flag },
-      { required: ['kind', 'name'] },
-    ),
-  ),
+const failureRule = fields({ action: oneOf('FailJob', 'FailIndex', 'Ignore', 'Count') });
+const jobSpec = holding('template', template, {
+  parallelism: integer,
+  backoffLimit: integer,
+  backoffLimitPerIndex: integer,
+  podFailurePolicy: fields({ rules: listOf(failureRule) }),
+  podReplacementPolicy: oneOf('TerminatingOrFailed', 'Failed'),
+  suspend: flag,
 });
-
-const podSpec = fields({
-  tolerations,
-  nodeSelector: labels,
-  affinity,
-  nodeName: identifier,
-  hostNetwork: flag,
-  runtimeClassName: identifier,
-  containers,
-  initContainers: containers,
-  resources,
-  overhead: quantities,
-});
-
-const holding = (name: string, check: Check, others: Record<string, Check> = {}): Check =>
-  fields({ [name]: check, ...others }, { required: [name] });
-
-const template = holding('spec', podSpec, { metadata });
-const replicatedSpec = holding('template', template, { replicas: integer, paused: flag });
-const jobSpec = holding('template', template, { parallelism: integer, backoffLimit: integer, suspend: flag });
 const cronJobSpec = holding('jobTemplate', holding('spec', jobSpec, { metadata }), { suspend: flag });
 
-const object = (shape: Record<string, Check>, ...required: string[]): Check =>
-  fields({ apiVersion: text, kind: anything, metadata, ...shape }, { required: ['metadata', ...required] });
+/** An API server holds a custom resource only to its schema, which is often looser than Kubernetes' rules. */
+export const customResource = (spec: Check): Check => object({ spec: unlessStored(spec) });
 
-const replicated = object({ spec: replicatedSpec }, 'spec');
+const pool = (node: Record<string, Check>, others: Record<string, Check> = {}): Check =>
+  customResource(
+    fields({ replicas: integer, template: fields({ metadata, spec: fields(node) }), ...others }),
+  );
 
 /** Only the fields that a verdict depends on. The rest of an object is the API server's to judge. */
 export const objectShapes: Readonly<Record<RecordKind, Check>> = {
@@ -68,10 +45,14 @@ export const objectShapes: Readonly<Record<RecordKind, Check>> = {
     status: fields({ allocatable: quantities, capacity: quantities }),
   }),
   Pod: object({ spec: podSpec }, 'spec'),
-  Deployment: replicated,
-  StatefulSet: replicated,
-  DaemonSet: replicated,
-  ReplicaSet: replicated,
+  Deployment: replicated(),
+  StatefulSet: replicated({
+    volumeClaimTemplates: listOf(claimTemplate),
+    podManagementPolicy: oneOf('OrderedReady', 'Parallel'),
+    ordinals: fields({ start: integer }),
+  }),
+  DaemonSet: replicated(),
+  ReplicaSet: replicated(),
   Job: object({ spec: jobSpec }, 'spec'),
   CronJob: object({ spec: cronJobSpec }, 'spec'),
   PodDisruptionBudget: object({
@@ -79,10 +60,19 @@ export const objectShapes: Readonly<Record<RecordKind, Check>> = {
       selector: labelSelector,
       minAvailable: countOrPercentage,
       maxUnavailable: countOrPercentage,
+      unhealthyPodEvictionPolicy: oneOf('IfHealthyBudget', 'AlwaysAllow'),
     }),
   }),
   RuntimeClass: object({
     scheduling: fields({ tolerations, nodeSelector: labels }, { complete: true }),
     overhead: fields({ podFixed: quantities }),
   }),
+  Namespace: object({}),
+  PriorityClass: object({ value: integer, globalDefault: flag, preemptionPolicy }),
+  ...storageShapes,
+  NodePool: pool({ taints, requirements: poolRequirements }, { limits: quantities }),
+  MachineDeployment: pool({ taints: machineTaints }),
+  MachineSet: pool({ taints, metadata }),
+  ResourceFlavor: customResource(fields({ tolerations })),
+  ConfigMap: object({}),
 };

@@ -14,9 +14,23 @@ const apiVersions: Readonly<Record<RecordKind, string>> = {
   CronJob: 'batch/v1',
   PodDisruptionBudget: 'policy/v1',
   RuntimeClass: 'node.k8s.io/v1',
+  Namespace: 'v1',
+  PriorityClass: 'scheduling.k8s.io/v1',
+  PersistentVolume: 'v1',
+  PersistentVolumeClaim: 'v1',
+  StorageClass: 'storage.k8s.io/v1',
+  CSINode: 'storage.k8s.io/v1',
+  CSIDriver: 'storage.k8s.io/v1',
+  VolumeAttachment: 'storage.k8s.io/v1',
+  NodePool: 'karpenter.sh/v1',
+  MachineDeployment: 'cluster.x-k8s.io/v1beta2',
+  MachineSet: 'machine.openshift.io/v1beta1',
+  ResourceFlavor: 'kueue.x-k8s.io/v1beta2',
+  ConfigMap: 'v1',
 };
 
-const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+export const groupOf = (apiVersion: string): string =>
+  apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
 /** Null for an unrelated kind, such as Longhorn's own `Node`. A custom resource's group always has a dot. */
 export function recogniseKind(kind: string, apiVersion: unknown): RecordKind | null {

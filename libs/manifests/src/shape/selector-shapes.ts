@@ -1,4 +1,15 @@
-import { all, anything, fields, listOf, oneOf, text, type Check } from './checks';
+import {
+  all,
+  anything,
+  fields,
+  isObject,
+  listOf,
+  oneOf,
+  positive,
+  text,
+  unlessStored,
+  type Check,
+} from './checks';
 import { labels } from './taint-shapes';
 
 const valueCounts = new Map([
@@ -51,18 +62,73 @@ const notEmpty: Check = (value, inspection) => {
   if ((value as unknown[]).length === 0) inspection.refuse('manifest_missing_field');
 };
 
-const nodeAffinity = fields(
-  {
-    requiredDuringSchedulingIgnoredDuringExecution: fields(
-      { nodeSelectorTerms: all(listOf(term), notEmpty) },
-      { complete: true, required: ['nodeSelectorTerms'] },
+export const nodeSelector = fields(
+  { nodeSelectorTerms: all(listOf(term), notEmpty) },
+  { complete: true, required: ['nodeSelectorTerms'] },
+);
+
+const requiredOrPreferred = (required: Check): Check =>
+  fields(
+    {
+      requiredDuringSchedulingIgnoredDuringExecution: required,
+      preferredDuringSchedulingIgnoredDuringExecution: listOf(anything),
+    },
+    { complete: true },
+  );
+
+export const nodeAffinity = requiredOrPreferred(nodeSelector);
+
+export const podAffinity = requiredOrPreferred(
+  listOf(
+    fields(
+      {
+        labelSelector,
+        topologyKey: text,
+        namespaces: listOf(text),
+        namespaceSelector: labelSelector,
+        matchLabelKeys: listOf(text),
+        mismatchLabelKeys: listOf(text),
+      },
+      { complete: true, required: ['topologyKey'] },
     ),
-    preferredDuringSchedulingIgnoredDuringExecution: listOf(anything),
-  },
-  { complete: true },
+  ),
 );
 
 export const affinity = fields(
-  { nodeAffinity, podAffinity: anything, podAntiAffinity: anything },
+  { nodeAffinity, podAffinity, podAntiAffinity: podAffinity },
   { complete: true },
+);
+
+const inclusionPolicy = oneOf('Honor', 'Ignore');
+
+const hardSpread = fields(
+  {
+    maxSkew: positive,
+    topologyKey: text,
+    whenUnsatisfiable: oneOf('DoNotSchedule', 'ScheduleAnyway'),
+    // Older API servers stored invalid selectors here.
+    labelSelector: unlessStored(labelSelector),
+    minDomains: positive,
+    matchLabelKeys: listOf(text),
+    nodeAffinityPolicy: inclusionPolicy,
+    nodeTaintsPolicy: inclusionPolicy,
+  },
+  { complete: true, required: ['maxSkew', 'topologyKey', 'whenUnsatisfiable'] },
+);
+
+export const topologySpreadConstraints = listOf((value, inspection) => {
+  if (!isObject(value) || value.whenUnsatisfiable !== 'ScheduleAnyway') hardSpread(value, inspection);
+});
+
+/** Karpenter's, which have two more operators and a `minValues`. */
+export const poolRequirements = listOf(
+  fields(
+    {
+      key: text,
+      operator: oneOf(...valueCounts.keys(), 'Gte', 'Lte'),
+      values: listOf(text),
+      minValues: positive,
+    },
+    { complete: true, required: ['key', 'operator'] },
+  ),
 );

@@ -56,13 +56,19 @@ export const labels: Check = all(mapOf(identifier), (map, inspection) => {
 
 const effect = oneOf(...taintEffects);
 
-export const taints: Check = all(
-  listOf(fields({ key: text, value: text, effect, timeAdded: text }, { complete: true })),
-  (list, inspection) => {
-    const entries = withoutNulls(list) as Partial<Taint>[];
-    refuseFirst(validateTaints(entries.map((taint) => ({ key: '', effect: '', ...taint }))), inspection);
-  },
-);
+const taintsWith = (others: Record<string, Check>): Check =>
+  all(
+    listOf(fields({ key: text, value: text, effect, ...others }, { complete: true })),
+    (list, inspection) => {
+      const entries = withoutNulls(list) as Partial<Taint>[];
+      refuseFirst(validateTaints(entries.map((taint) => ({ key: '', effect: '', ...taint }))), inspection);
+    },
+  );
+
+export const taints = taintsWith({ timeAdded: text });
+
+/** Cluster API's. */
+export const machineTaints = taintsWith({ propagation: text });
 
 const operator = oneOf('Equal', 'Exists', 'Gt', 'Lt');
 
