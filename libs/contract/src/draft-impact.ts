@@ -56,6 +56,7 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
     complete: clusters.every(({ impact }) => impact.complete),
     unknown: clusters.flatMap(({ cluster, impact }) => impact.unknown.map((reason) => ({ cluster, reason }))),
     observedAt: clusters.flatMap(({ observedAt }) => observedAt ?? []).sort()[0] ?? null,
+    drainStuck: clusters.some(({ impact }) => impact.waitsOn.some(({ stuck }) => stuck)),
     counts: totalHarm(counts),
     hidden: totalHarm(counts.filter(({ isHidden }) => isHidden)),
     workloads: list(gradedWorkloads).sort(
@@ -118,11 +119,7 @@ function withStuck(budget: BudgetImpact): Omit<BudgetImpact, 'stuck'> & { stuck:
   return { ...budget, stuck: budget.stuck ?? null };
 }
 
-function gradedWorkloads({
-  workloads,
-  pending,
-  outages,
-}: ClusterImpact): (WorkloadOutcome & {
+function gradedWorkloads({ workloads, pending, outages }: ClusterImpact): (WorkloadOutcome & {
   harm: WorkloadHarm;
   pendingAtLeast: number;
   pendingAtMost: number;

@@ -16,6 +16,7 @@ const examples = `
 Examples:
   taintdeck approval-rules add Production --cluster 'prod-*'
   taintdeck approval-rules add "Large evictions" --evictions-over 20
+  taintdeck approval-rules add "Any outage" --outages-over 0
 ${connectionHelp}`;
 
 interface AddOptions extends OutputOptions {
@@ -23,6 +24,8 @@ interface AddOptions extends OutputOptions {
   readonly effect?: TaintEffect[];
   readonly nodesOver?: number;
   readonly evictionsOver?: number;
+  readonly pendingOver?: number;
+  readonly outagesOver?: number;
 }
 
 export function registerApprovalRules(program: Command): void {
@@ -45,6 +48,8 @@ export function registerApprovalRules(program: Command): void {
     .addOption(repeatedChoice('--effect <effect>', 'it changes this effect', taintEffects))
     .option('--nodes-over <count>', 'it changes more nodes than this', count)
     .option('--evictions-over <count>', 'it evicts more pods than this', count)
+    .option('--pending-over <count>', 'it leaves more pods Pending than this', count)
+    .option('--outages-over <count>', 'it takes more workloads down than this, even briefly', count)
     .addOption(outputOption())
     .action(async (name: string, { cluster: clusters, effect: effects, output, ...limits }: AddOptions) => {
       const rule = await connect().call(createApprovalRule, { body: { name, clusters, effects, ...limits } });
@@ -61,14 +66,22 @@ export function registerApprovalRules(program: Command): void {
 
 function ruleLines(rules: readonly ApprovalRule[]): Line[] {
   return table([
-    headerRow('ID', 'NAME', 'CLUSTERS', 'EFFECTS', 'NODES OVER', 'EVICTIONS OVER'),
-    ...rules.map(({ id, name, clusters, effects, nodesOver, evictionsOver }) => [
+    headerRow(
+      'ID',
+      'NAME',
+      'CLUSTERS',
+      'EFFECTS',
+      'NODES OVER',
+      'EVICTIONS OVER',
+      'PENDING OVER',
+      'OUTAGES OVER',
+    ),
+    ...rules.map(({ id, name, clusters, effects, nodesOver, evictionsOver, pendingOver, outagesOver }) => [
       id,
       name,
       clusters?.join() ?? 'all',
       effects?.join() ?? 'all',
-      String(nodesOver ?? '-'),
-      String(evictionsOver ?? '-'),
+      ...[nodesOver, evictionsOver, pendingOver, outagesOver].map((limit) => String(limit ?? '-')),
     ]),
   ]);
 }

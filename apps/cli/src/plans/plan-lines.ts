@@ -11,6 +11,7 @@ import { impactLines } from '../terminal/impact-lines';
 import { headerRow, section, table, type Row } from '../terminal/table';
 import type { Line, Span, Tone } from '../terminal/terminal';
 import { counted, heading, someOf, subjectName } from '../terminal/wording';
+import { aftermathLines } from './aftermath-lines';
 
 const tones = new Map<string, Tone>([
   ['applied', 'green'],
@@ -79,6 +80,8 @@ function growthRows({
   evicted,
   stranded,
   budgets,
+  pending,
+  outages,
   hidden,
   evictions,
   turnedUnknown,
@@ -86,6 +89,8 @@ function growthRows({
   const each = (subjects: readonly Subject[], text: string): string[] =>
     subjects.map((one) => `${subjectName(one)} ${text}`);
   return [
+    ...each(outages, 'would now be down, or down for longer'),
+    ...each(pending, 'would now have more Pending pods'),
     ...each(evicted, 'would now lose a pod'),
     ...each(budgets, 'would now be broken'),
     ...each(stranded, 'would now have no node'),
@@ -128,6 +133,7 @@ export function* resultLines(plan: Plan): Generator<Line> {
     yield* drainLines(plan);
     if (impact.counts.evictions + evicted.count > 0)
       yield `Pods deleted so far: ${evicted.count}, of ${impact.counts.evictions} predicted; ${evicted.unpredicted} unpredicted.`;
+    yield* aftermathLines(plan);
   }
   yield* ['', ...statusLines(plan)];
 }

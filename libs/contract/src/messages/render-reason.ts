@@ -10,6 +10,13 @@ const catalogues: Record<Locale, ReadonlyMap<string, string>> = {
   en: new Map(Object.entries(english)),
   zh: new Map(Object.entries(chinese)),
 };
+const noPredictedHarm = { pending: 0, outages: 0, judged: 'all' };
+/** Parameters that a code has gained since a release stored it, with the values that leave their words out. */
+const addedParams = new Map<string, Reason['params']>([
+  ['notice_plan_awaiting', noPredictedHarm],
+  ['notice_plan_failed', noPredictedHarm],
+  ['notice_plan_partly', noPredictedHarm],
+]);
 const compiled = new Map<string, IntlMessageFormat>();
 
 /** A code from another release, or one whose parameters have changed, still reads as something. */
@@ -20,7 +27,7 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   const format = compiled.get(key) ?? new IntlMessageFormat(template, locale, undefined, { ignoreTag: true });
   compiled.set(key, format);
   try {
-    return String(format.format(params));
+    return String(format.format({ ...addedParams.get(code), ...params }));
   } catch {
     return plainly(code, params);
   }

@@ -18,6 +18,8 @@ const approvalRuleInput = named(
       .optional(),
     nodesOver: limit.optional().describe('It changes more nodes than this.'),
     evictionsOver: limit.optional().describe('It evicts more pods than this.'),
+    pendingOver: limit.optional().describe('It leaves more pods Pending than this.'),
+    outagesOver: limit.optional().describe('It takes more workloads down than this, even briefly.'),
   }),
   'A plan that meets every condition given needs a second person. Unknown impact is over every limit.',
 );
@@ -32,6 +34,8 @@ const approvalRule = named(
     effects: z.array(z.string()).nullable(),
     nodesOver: z.int().nullable(),
     evictionsOver: z.int().nullable(),
+    pendingOver: z.int().nullable(),
+    outagesOver: z.int().nullable(),
   }),
 );
 export type ApprovalRule = Shape<typeof approvalRule>;

@@ -27,6 +27,9 @@ export const impactSummary = named(
     complete: z.boolean().describe('Empty lists and zero counts mean "safe" only when this is true.'),
     unknown: z.array(named('UnknownImpact', z.object({ cluster, reason }))),
     observedAt: z.string().nullable().describe('The age of the oldest data that it rests on.'),
+    drainStuck: z
+      .boolean()
+      .describe('A disruption budget keeps the drain from ever finishing: see `waitsOn`.'),
     counts: harmCounts,
     hidden: harmCounts,
   }),
@@ -86,7 +89,6 @@ const workloadOutcome = named(
       .describe('Where the simulation put its replacements. The scheduler may choose other nodes.'),
   }),
 );
-export type WorkloadImpact = Shape<typeof workloadOutcome>;
 
 const pendingWorkload = named(
   'PendingWorkload',

@@ -180,6 +180,36 @@ const actualEvictions = named(
   }),
 );
 
+const workloadAftermath = named(
+  'WorkloadAftermath',
+  z.object({
+    kind: z.string(),
+    namespace: z.string(),
+    name: z.string(),
+    status: z
+      .string()
+      .describe(
+        '`pending`, `terminating`, `missing` (no replacement exists), `starting`, `not-evicted` (a pod that was to go is still there), `idle` (it wants no pods any more) or `ready`.',
+      ),
+    ready: z.int(),
+    pending: z.int().describe('Its replacements that have no node.'),
+    why: reason.nullable().describe('Why the newest of them is Pending.'),
+  }),
+);
+
+const aftermath = named(
+  'Aftermath',
+  z.object({
+    cluster,
+    asOf: z.string().nullable().describe('When this was seen. It says nothing of any later time.'),
+    settled: z.boolean().describe('The workloads are no longer watched, so this stays as it is.'),
+    unknown: reason.nullable().describe('Why nothing can be said.'),
+    workloads: z.array(workloadAftermath),
+    hidden: z.int().describe('How many more are in namespaces that you may not see.'),
+  }),
+  'What became of the workloads that a plan was to take pods from, in one cluster.',
+);
+
 export const plan = named(
   'Plan',
   planSummary.extend({
@@ -189,6 +219,7 @@ export const plan = named(
     difference: z.array(harmDifference).describe('What made it stale.'),
     draining: z.array(drainWait).describe('What a drain waits on, or was waiting on when it stopped.'),
     evicted: actualEvictions,
+    aftermath: z.array(aftermath).describe('Empty until it is applied.'),
     lateMatches: z
       .array(named('LateMatch', z.object({ cluster, name: z.string() })))
       .describe('Nodes that match its selector now, and did not when it was made. They are never added.'),

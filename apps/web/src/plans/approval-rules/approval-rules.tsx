@@ -10,7 +10,7 @@ import { DataTable, type Column } from '../../kit/data-table';
 import { ConfirmDialog } from '../../kit/dialog';
 import { QueryBoundary } from '../../kit/query-boundary';
 import { EmptyState } from '../../kit/states';
-import { RuleDialog } from './rule-dialog';
+import { limits, RuleDialog } from './rule-dialog';
 
 export function ApprovalRules(): ReactNode {
   const t = useTranslations('plans.rules');
@@ -26,7 +26,7 @@ export function ApprovalRules(): ReactNode {
       header: t(id),
       cell: (rule: ApprovalRule) => rule[id]?.join(', ') ?? any,
     })),
-    ...(['nodesOver', 'evictionsOver'] as const).map((id) => ({
+    ...limits.map((id) => ({
       id,
       header: t(id),
       cell: (rule: ApprovalRule) => rule[id] ?? any,

@@ -1,4 +1,4 @@
-import { Checkbox, Group, TagsInput, TextInput } from '@mantine/core';
+import { Checkbox, Group, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { createApprovalRule, updateApprovalRule, type ApprovalRule } from '@taintdeck/contract';
 import { taintEffects } from '@taintdeck/scheduling';
@@ -8,6 +8,8 @@ import { useAction } from '../../api/use-action';
 import { useClusters } from '../../clusters/use-clusters';
 import { ConfirmDialog } from '../../kit/dialog';
 import { CountInput } from '../editing/count-input';
+
+export const limits = ['nodesOver', 'evictionsOver', 'pendingOver', 'outagesOver'] as const;
 
 interface RuleDialogProps {
   /** Null for a new one. */
@@ -25,6 +27,8 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
     effects: [...(rule?.effects ?? [])],
     nodesOver: rule?.nodesOver ?? null,
     evictionsOver: rule?.evictionsOver ?? null,
+    pendingOver: rule?.pendingOver ?? null,
+    outagesOver: rule?.outagesOver ?? null,
   });
   const create = useAction(createApprovalRule, { inlineError: true, onSuccess: onClose });
   const update = useAction(updateApprovalRule, { inlineError: true, onSuccess: onClose });
@@ -35,6 +39,8 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
       effects: form.effects.length > 0 ? taintEffects.filter((one) => form.effects.includes(one)) : undefined,
       nodesOver: form.nodesOver ?? undefined,
       evictionsOver: form.evictionsOver ?? undefined,
+      pendingOver: form.pendingOver ?? undefined,
+      outagesOver: form.outagesOver ?? undefined,
     };
     if (rule) update.mutate({ params: { id: rule.id }, body });
     else create.mutate({ body });
@@ -75,8 +81,8 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
           ))}
         </Group>
       </Checkbox.Group>
-      <Group grow>
-        {(['nodesOver', 'evictionsOver'] as const).map((limit) => (
+      <SimpleGrid cols={2}>
+        {limits.map((limit) => (
           <CountInput
             key={limit}
             label={t(limit)}
@@ -86,7 +92,7 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
             onChange={(count) => change({ [limit]: count })}
           />
         ))}
-      </Group>
+      </SimpleGrid>
     </ConfirmDialog>
   );
 }

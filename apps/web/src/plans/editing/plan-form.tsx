@@ -15,7 +15,7 @@ import { links } from '../../navigation/links';
 import { useRole } from '../../session/use-session';
 import { HarmSummary } from '../harm-summary';
 import classes from '../plans.module.css';
-import { HarmCounts } from '../preview/harm-counts';
+import { ImpactLead } from '../preview/impact-lead';
 import { PreviewDetails } from '../preview/preview-details';
 import { PlanError } from '../review/plan-error';
 import { expiryOf, methodRequest, type Method, type PlanRequest } from './method';
@@ -100,7 +100,7 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
       )}
       {preview && (
         <Stack component="section" aria-label={t('preview')} aria-busy={behind} className={classes.preview}>
-          <HarmCounts preview={preview} />
+          <ImpactLead impact={preview.impact} />
           {preview.approvalReasons.length > 0 && (
             <Notice>{t('needsApproval', { why: preview.approvalReasons.map(sentence).join(' ') })}</Notice>
           )}

@@ -3,18 +3,17 @@ import type { Impact, Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { DataTable, type Column } from '../../kit/data-table';
-import { isKeyOf } from '../../kit/is-key-of';
 import { Panel } from '../../kit/page';
 import { Status } from '../../kit/status';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { useDuration } from '../../verdict/use-duration';
 import { TwoLines } from '../two-lines';
-import { en } from './messages.en';
+import { When } from './pod-list';
 import { useFirst } from './use-first';
 
 /** What happened, for a plan that has started. */
-export type Outcome = Pick<Plan, 'evicted'> & { readonly appliedAt: string };
+export type Outcome = Pick<Plan, 'evicted' | 'aftermath'> & { readonly appliedAt: string };
 
 interface Row {
   readonly cluster: string;
@@ -38,25 +37,21 @@ function rowsOf({ evictions }: Impact, actual: Plan['evicted']['pods']): Row[] {
   ];
 }
 
+/** Each deletion beside its prediction. */
 export function EvictionTable({
   impact,
   outcome,
 }: {
   readonly impact: Impact;
-  readonly outcome?: Outcome;
+  readonly outcome: Outcome;
 }): ReactNode {
   const t = useTranslations('planPreview');
   const duration = useDuration();
-  const first = useFirst(rowsOf(impact, outcome?.evicted.pods ?? []));
-  if (first.items.length === 0 && !outcome?.evicted.count) return null;
+  const first = useFirst(rowsOf(impact, outcome.evicted.pods));
+  if (first.items.length === 0 && outcome.evicted.count === 0) return null;
 
-  const when = ({ predicted }: Row): ReactNode => {
-    if (!predicted) return <Status tone="bad">{t('notPredicted')}</Status>;
-    if (predicted.cause === 'drain') return t('drained');
-    return predicted.afterSeconds === 0
-      ? t('atOnce')
-      : t('after', { duration: duration(predicted.afterSeconds) });
-  };
+  const since = (at: string): string =>
+    duration(Math.max(0, Date.parse(at) - Date.parse(outcome.appliedAt)) / 1000);
   const columns: Column<Row>[] = [
     {
       id: 'pod',
@@ -74,12 +69,13 @@ export function EvictionTable({
         </TwoLines>
       ),
     },
-    { id: 'when', header: t(outcome ? 'predicted' : 'when'), cell: when },
-  ];
-  if (outcome) {
-    const since = (at: string): string =>
-      duration(Math.max(0, Date.parse(at) - Date.parse(outcome.appliedAt)) / 1000);
-    columns.push({
+    {
+      id: 'when',
+      header: t('predicted'),
+      cell: ({ predicted }) =>
+        predicted ? <When eviction={predicted} /> : <Status tone="bad">{t('notPredicted')}</Status>,
+    },
+    {
       id: 'actual',
       header: t('actual'),
       cell: ({ deletedAt }) =>
@@ -88,27 +84,18 @@ export function EvictionTable({
         ) : (
           t('deletedAfter', { duration: since(deletedAt) })
         ),
-    });
-  }
-  columns.push({
-    id: 'fate',
-    header: t('then'),
-    secondary: outcome && true,
-    cell: ({ predicted }) => predicted && <Fate fate={predicted.fate} />,
-  });
+    },
+  ];
   const title = t('counts.evictions');
   return (
     <Panel
       title={title}
       flush
-      description={
-        outcome &&
-        t('tally', {
-          predicted: impact.counts.evictions,
-          actual: outcome.evicted.count,
-          unpredicted: outcome.evicted.unpredicted,
-        })
-      }
+      description={t('tally', {
+        predicted: impact.counts.evictions,
+        actual: outcome.evicted.count,
+        unpredicted: outcome.evicted.unpredicted,
+      })}
     >
       <DataTable
         label={title}
@@ -118,15 +105,5 @@ export function EvictionTable({
         pages={first}
       />
     </Panel>
-  );
-}
-
-function Fate({ fate }: { readonly fate: string }): ReactNode {
-  const t = useTranslations('planPreview.fates');
-  const grave = ['lost', 'job-fails', 'no-node'].includes(fate);
-  return (
-    <Text c={grave ? 'red' : undefined} fw={grave ? 500 : undefined}>
-      {isKeyOf(en.fates, fate) ? t(fate) : fate}
-    </Text>
   );
 }

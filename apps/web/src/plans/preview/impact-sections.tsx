@@ -19,6 +19,8 @@ export interface Consequence extends Subject {
   readonly text: string;
 }
 
+const nodesNamed = 3;
+
 type Section = keyof typeof en.sections;
 
 /** Worst first. */
@@ -26,8 +28,27 @@ function useConsequences(impact: Impact): Record<Section, Consequence[]> {
   const t = useTranslations('planPreview');
   const duration = useDuration();
   const ofBudgets = (budgets: Impact['budgets'], tone: Tone): Consequence[] =>
-    budgets.map((one) => ({ ...one, kind: budgetKind, tone, text: t('budget', one) }));
+    budgets.map(({ stuck, ...one }) => ({ ...one, kind: budgetKind, tone, text: t('budget', one) }));
+  const ofPods = (pods: Impact['rescued'], tone: Tone, text: 'onNode' | 'rescued'): Consequence[] =>
+    pods.map(({ cluster, namespace, pod, node }) => ({
+      cluster,
+      kind: 'Pod',
+      namespace,
+      name: pod,
+      tone,
+      text: t(text, { node }),
+    }));
   return {
+    displaced: impact.displaced.map(({ nodes, ...one }) => ({
+      ...one,
+      tone: 'warn',
+      text: t('displaced', {
+        count: one.pods,
+        nodes: nodes.slice(0, nodesNamed).join(', '),
+        more: Math.max(0, nodes.length - nodesNamed),
+      }),
+    })),
+    mayBeDescheduled: ofPods(impact.mayBeDescheduled, 'warn', 'onNode'),
     budgets: ofBudgets(impact.budgets, 'bad'),
     stranded: impact.stranded.map((one) => ({
       ...one,
@@ -39,23 +60,14 @@ function useConsequences(impact: Impact): Record<Section, Consequence[]> {
       tone: 'warn',
       text: t('loop', { ...one, duration: duration(one.afterSeconds) }),
     })),
-    capacity: impact.capacity.map(({ short, ...one }) => {
-      const tight = one.fitting < one.replacements;
-      const lack = tight && short.length > 0 ? ` ${t('short', { resources: short.join(', ') })}` : '';
-      return { ...one, tone: tight ? 'warn' : 'good', text: t('fitting', one) + lack };
-    }),
     reEvicted: impact.reEvicted.map((one) => ({ ...one, tone: 'warn', text: t('reEvicted', one) })),
     daemonSets: impact.daemonSets.map((one) => ({ ...one, tone: 'warn', text: t('daemonSet', one) })),
-    waitsOn: ofBudgets(impact.waitsOn, 'info'),
+    waitsOn: ofBudgets(
+      impact.waitsOn.filter(({ stuck }) => !stuck),
+      'info',
+    ),
     gains: impact.gains.map((one) => ({ ...one, tone: 'info', text: t('gain', { count: one.nodes }) })),
-    rescued: impact.rescued.map(({ cluster, namespace, pod, node }) => ({
-      cluster,
-      kind: 'Pod',
-      namespace,
-      name: pod,
-      tone: 'good',
-      text: t('rescued', { node }),
-    })),
+    rescued: ofPods(impact.rescued, 'good', 'rescued'),
   };
 }
 

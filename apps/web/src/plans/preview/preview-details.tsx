@@ -2,10 +2,12 @@ import type { PlanPreview } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { EvictionTable, type Outcome } from './eviction-table';
+import { HarmCounts } from './harm-counts';
 import { ImpactSections } from './impact-sections';
 import { Snippets } from './snippets';
 import { StepList } from './step-list';
 import { WarningList } from './warning-list';
+import { WorkloadList } from './workload-list';
 
 interface PreviewDetailsProps {
   readonly preview: PlanPreview;
@@ -13,16 +15,18 @@ interface PreviewDetailsProps {
   readonly fence?: ReactNode;
 }
 
-/** What follows the counts: the worst first, then the diff. Once a plan has started, its results lead. */
+/** What follows the lead: the worst first, then the diff. Once a plan has started, its results move up. */
 export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps): ReactNode {
   const t = useTranslations('planPreview');
-  const { impact, blockers, warnings, snippets } = preview;
+  const { impact, blockers, warnings, snippets, steps } = preview;
   return (
     <>
-      {outcome && <StepList preview={preview} />}
       <WarningList title={t('blockers')} warnings={blockers} />
+      <WorkloadList impact={impact} aftermath={outcome?.aftermath} />
+      <HarmCounts impact={impact} steps={steps} />
+      {outcome && <StepList preview={preview} />}
       <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
-      <EvictionTable impact={impact} outcome={outcome} />
+      {outcome && <EvictionTable impact={impact} outcome={outcome} />}
       <ImpactSections impact={impact} fence={fence} />
       <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
       {!outcome && <StepList preview={preview} />}

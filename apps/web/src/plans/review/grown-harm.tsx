@@ -9,11 +9,13 @@ import { Consequences, type Consequence } from '../preview/impact-sections';
 export function GrownHarm({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
   const items = plan.difference.flatMap(
-    ({ cluster, evicted, stranded, budgets, hidden, evictions, turnedUnknown }) => {
+    ({ cluster, evicted, stranded, budgets, pending, outages, hidden, evictions, turnedUnknown }) => {
       const about = (subjects: readonly Subject[], text: string): Consequence[] =>
         subjects.map((subject) => ({ ...subject, cluster, tone: 'bad', text }));
       const whole = [{ kind: 'Cluster', namespace: null, name: cluster }];
       return [
+        ...about(outages, t('newlyDown')),
+        ...about(pending, t('morePending')),
         ...about(evicted, t('newlyEvicted')),
         ...about(budgets, t('newlyBroken')),
         ...about(stranded, t('newlyStranded')),

@@ -44,6 +44,8 @@ export const en = {
     'break-glass': '{name} broke glass to go ahead without approval, <time></time>',
   },
   grown: 'What has grown since the preview',
+  newlyDown: 'Would now be down, or down for longer.',
+  morePending: 'Would now have more Pending pods.',
   newlyEvicted: 'Would now lose a pod.',
   newlyStranded: 'Would now have no node.',
   newlyBroken: 'Would now be broken.',

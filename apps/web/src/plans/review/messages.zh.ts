@@ -47,6 +47,8 @@ export const planReview = translated(en, {
     'break-glass': '{name} 未经审批紧急放行，<time></time>',
   },
   grown: '预览之后扩大的影响',
+  newlyDown: '现在会中断，或中断更久。',
+  morePending: '现在会有更多 Pod 处于 Pending。',
   newlyEvicted: '现在会失去 Pod。',
   newlyStranded: '现在会没有可用节点。',
   newlyBroken: '现在会被突破。',

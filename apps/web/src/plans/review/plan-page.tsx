@@ -13,7 +13,7 @@ import { Time } from '../../kit/time';
 import { links } from '../../navigation/links';
 import { useUrlState } from '../../navigation/use-url-state';
 import { PlanStatus } from '../plan-status';
-import { HarmCounts } from '../preview/harm-counts';
+import { ImpactLead } from '../preview/impact-lead';
 import { PreviewDetails } from '../preview/preview-details';
 import { Approval } from './approval';
 import { GrownHarm } from './grown-harm';
@@ -54,7 +54,7 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
   const t = useTranslations('planReview');
   const preview = useTranslations('planPreview');
   const controls = usePlanControls(plan);
-  const { reason, status, author, createdAt, clusters, appliedAt, evicted } = plan;
+  const { reason, status, author, createdAt, clusters, appliedAt, evicted, aftermath } = plan;
   const mayFence = appliedAt === null && !plan.fenceFirst && plan.origin === 'edit';
   return (
     <Page
@@ -75,16 +75,17 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
       {boundary(
         <>
           <PlanGist steps={plan.steps} />
+          {appliedAt === null && <ImpactLead impact={plan.impact} />}
           <PlanError error={controls.error} />
           {plan.finishedAt === null && <ClusterNotice clusters={clusters} />}
           <PlanNotices plan={plan} />
           <GrownHarm plan={plan} />
           <Approval plan={plan} />
           {appliedAt !== null && <PlanProgress plan={plan} />}
-          <HarmCounts preview={plan} />
+          {appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={plan.aftermath} />}
           <PreviewDetails
             preview={plan}
-            outcome={appliedAt === null ? undefined : { appliedAt, evicted }}
+            outcome={appliedAt === null ? undefined : { appliedAt, evicted, aftermath }}
             fence={
               mayFence && (
                 <PlanButton plan={plan} name="refresh" onClick={controls.fence}>

@@ -7,6 +7,7 @@ import { impact } from './impact';
 import { kube } from './kube';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
+import { outcomes } from './outcomes';
 import { placement } from './placement';
 import { plans } from './plans';
 import { rules } from './rules';
@@ -23,6 +24,7 @@ export const english = {
   ...kube,
   ...manifests,
   ...notifications,
+  ...outcomes,
   ...placement,
   ...plans,
   ...rules,

@@ -1,3 +1,6 @@
+const predictedHarm =
+  '{outages, plural, =0 {} one {; predicted to take # workload down} other {; predicted to take # workloads down}}{pending, plural, =0 {} one {; predicted to leave # pod Pending} other {; predicted to leave # pods Pending}}{judged, select, part {; its impact is not fully known} other {}}';
+
 export const notifications = {
   channel_not_found: 'There is no such notification channel.',
   channel_name_taken: 'There is already a notification channel named {name}.',
@@ -40,9 +43,9 @@ export const notifications = {
   notice_evicted: 'Evicted by {keys}',
   notice_evicted_from: 'from {node}',
   notice_plan: 'Plan by {author}: {reason}',
-  notice_plan_awaiting: 'awaits approval: {changes}',
-  notice_plan_failed: 'failed: {changes}',
-  notice_plan_partly: 'was applied only in part: {changes}',
+  notice_plan_awaiting: `awaits approval: {changes}${predictedHarm}`,
+  notice_plan_failed: `failed: {changes}${predictedHarm}`,
+  notice_plan_partly: `was applied only in part: {changes}${predictedHarm}`,
   notice_finding: '{severity, select, error {Error} warning {Warning} other {Info}}: {rule}',
   notice_unreachable: 'Unreachable since {since}',
   notice_recovered: 'Reachable again; it was unreachable since {since}',

@@ -8,6 +8,7 @@ import { impact } from './impact';
 import { kube } from './kube';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
+import { outcomes } from './outcomes';
 import { placement } from './placement';
 import { plans } from './plans';
 import { rules } from './rules';
@@ -24,6 +25,7 @@ export const chinese: Record<keyof typeof english, string> = {
   ...kube,
   ...manifests,
   ...notifications,
+  ...outcomes,
   ...placement,
   ...plans,
   ...rules,

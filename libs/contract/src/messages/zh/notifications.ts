@@ -1,5 +1,8 @@
 import type { notifications as english } from '../en/notifications';
 
+const predictedHarm =
+  '{outages, plural, =0 {} other {；预计 # 个工作负载中断}}{pending, plural, =0 {} other {；预计 # 个 Pod 处于 Pending}}{judged, select, part {；影响不完全可知} other {}}';
+
 export const notifications: Record<keyof typeof english, string> = {
   channel_not_found: '没有此通知渠道。',
   channel_name_taken: '已有名为 {name} 的通知渠道。',
@@ -42,9 +45,9 @@ export const notifications: Record<keyof typeof english, string> = {
   notice_evicted: '因 {keys} 被驱逐',
   notice_evicted_from: '原在 {node}',
   notice_plan: '{author} 的计划：{reason}',
-  notice_plan_awaiting: '等待审批：{changes}',
-  notice_plan_failed: '失败：{changes}',
-  notice_plan_partly: '仅部分应用：{changes}',
+  notice_plan_awaiting: `等待审批：{changes}${predictedHarm}`,
+  notice_plan_failed: `失败：{changes}${predictedHarm}`,
+  notice_plan_partly: `仅部分应用：{changes}${predictedHarm}`,
   notice_finding: '{severity, select, error {错误} warning {警告} other {提示}}：{rule}',
   notice_unreachable: '自 {since} 起无法连接',
   notice_recovered: '已恢复连接；此前自 {since} 起无法连接',

@@ -1,0 +1,121 @@
+import { Text } from '@mantine/core';
+import { headlineOf, type Impact, type Plan } from '@taintdeck/contract';
+import { useLocale, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { useReason } from '../../i18n/use-reason';
+import { Notice } from '../../kit/notice';
+import { qualifiedName } from '../../kit/qualified-name';
+import { toneIcons, type Tone } from '../../kit/status';
+import { Time } from '../../kit/time';
+import { toneOfAll } from './aftermath';
+import classes from './impact.module.css';
+
+interface ImpactLeadProps {
+  readonly impact: Impact;
+  /** Given once the plan has started. */
+  readonly aftermath?: Plan['aftermath'];
+}
+
+/** The answer in one sentence, and what keeps it from being the whole answer. */
+export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
+  const t = useTranslations('planPreview');
+  const sentence = useReason();
+  const { tone, text } = headlineOf(impact, useLocale());
+  const { unknown, hidden, drainStuck, waitsOn } = impact;
+  const stuck = waitsOn.flatMap(({ stuck: why, ...budget }) => (why ? { why, ...budget } : []));
+  return (
+    <>
+      {aftermath ? <Result aftermath={aftermath} predicted={text} /> : <Lead tone={tone} text={text} />}
+      {drainStuck && (
+        <Notice tone="bad" title={t('stuckTitle')}>
+          {stuck.map(({ why, ...budget }, index) => (
+            <div key={index}>
+              {qualifiedName(budget)} · {sentence(why)}
+            </div>
+          ))}
+          {stuck.length === 0 && <div>{t('stuckHidden')}</div>}
+          {t('stuckHint')}
+        </Notice>
+      )}
+      {unknown.length > 0 && (
+        <Notice tone="warn" title={t('unknownTitle')}>
+          {unknown.map(({ cluster, reason }, index) => (
+            <div key={index}>
+              {cluster} · {sentence(reason)}
+            </div>
+          ))}
+        </Notice>
+      )}
+      {Object.values(hidden).some(Boolean) && (
+        <Notice tone="warn">
+          {t('hidden', { ...hidden, pending: hidden.pending ?? 0, outages: hidden.outages ?? 0 })}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+interface LeadProps {
+  readonly tone: Tone;
+  readonly text: string;
+  readonly children?: ReactNode;
+}
+
+function Lead({ tone, text, children }: LeadProps): ReactNode {
+  const Icon = toneIcons[tone];
+  return (
+    <div className={classes.lead} data-tone={tone}>
+      <Icon size={22} aria-hidden />
+      <div>
+        <p>{text}</p>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+interface ResultProps {
+  readonly aftermath: Plan['aftermath'];
+  readonly predicted: string;
+}
+
+function Result({ aftermath, predicted }: ResultProps): ReactNode {
+  const t = useTranslations('planPreview.aftermath');
+  const sentence = useReason();
+  const workloads = aftermath.flatMap((one) => one.workloads);
+  const hidden = aftermath.reduce((sum, one) => sum + one.hidden, 0);
+  const gaps = aftermath.flatMap(({ cluster, unknown }) =>
+    unknown ? `${cluster} · ${sentence(unknown)}` : [],
+  );
+  const notes = [...gaps, ...(hidden > 0 ? [t('hidden', { count: hidden })] : [])].map((note) => (
+    <Text key={note} c="dimmed">
+      {note}
+    </Text>
+  ));
+  const [asOf] = aftermath.flatMap((one) => one.asOf ?? []).sort();
+  if (workloads.length === 0 || asOf === undefined) {
+    return (
+      <Lead tone="neutral" text={t('predicted', { text: predicted })}>
+        {notes}
+      </Lead>
+    );
+  }
+  const count = workloads.length;
+  const ready = workloads.filter(({ status }) => status === 'ready').length;
+  const pending = workloads.reduce((sum, one) => sum + one.pending, 0);
+  const allReady = ready === count && notes.length === 0;
+  const settled = aftermath.every((one) => one.settled);
+  const tone = toneOfAll(workloads);
+  return (
+    <Lead
+      tone={tone === 'good' && !allReady ? 'neutral' : tone}
+      text={allReady ? t('allReady', { count }) : t('someReady', { count, ready, pending })}
+    >
+      <Text c="dimmed">
+        {t.rich(settled ? 'settled' : 'watching', { time: () => <Time at={asOf} exact={settled} /> })}
+      </Text>
+      {notes}
+      <Text c="dimmed">{t('predicted', { text: predicted })}</Text>
+    </Lead>
+  );
+}
