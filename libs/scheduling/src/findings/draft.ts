@@ -56,6 +56,7 @@ export function draft(rule: FindingRule, details: Omit<Draft, 'rule'>): Draft {
 /** No plan is prepared that the API server would refuse. */
 function fixOf(workload: Workload, edit: TolerationEdit): Fix | null {
   const { controller, kind, mirror, spec } = workload;
+  if (controller?.standIn) return null;
   const editable = controller
     ? controller.kind !== 'Job' || (controller.paused && !controller.job?.started)
     : kind === 'Pod' &&

@@ -72,6 +72,7 @@ function isLongLived({ kind }: Owned): boolean {
 
 function compareAsSource(a: Owned, b: Owned): number {
   return (
+    Number('standIn' in a) - Number('standIn' in b) ||
     Number(a.kind !== 'Pod') - Number(b.kind !== 'Pod') ||
     Number(isIdle(b)) - Number(isIdle(a)) ||
     compareText(a.createdAt ?? '', b.createdAt ?? '') ||
