@@ -16,3 +16,4 @@ export const operations: readonly Operation[] = Object.values<unknown>(declarati
   (declared): declared is Operation =>
     typeof declared === 'object' && declared !== null && 'access' in declared,
 );
+export { dumpCommand } from './dump-command';

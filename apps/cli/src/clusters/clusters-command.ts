@@ -1,4 +1,5 @@
 import {
+  dumpCommand,
   addCluster,
   ApiError,
   listClusters,
@@ -30,7 +31,8 @@ export function registerClusters(program: Command): void {
 Examples:
   taintdeck clusters -l env=prod
   taintdeck clusters add prod-eu --kubeconfig eu.yaml --label env=prod
-  kubectl get nodes,pods,deploy,sts,ds,rs,jobs,cronjobs,pdb -A -o json | taintdeck clusters snapshot site-a -f -
+${dumpCommand.replace(/^/gm, '  ')}
+  taintdeck clusters snapshot site-a -f cluster.json
 ${connectionHelp}`,
   );
   listCommand(clusters, 'list clusters with their status')

@@ -1,7 +1,7 @@
 import { Button, FileInput, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { ApiError, putSnapshot } from '@taintdeck/contract';
+import { dumpCommand, ApiError, putSnapshot } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { api, queryClient } from '../../api/client';
@@ -14,12 +14,6 @@ import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { useClusters } from '../use-clusters';
 import { joinFiles } from './read-files';
-
-const dumpCommand = [
-  'kubectl get --all-namespaces -o json \\',
-  '  nodes,pods,deploy,sts,ds,rs,jobs,cronjobs,pdb,runtimeclasses \\',
-  '  > cluster.json',
-].join('\n');
 
 export function SnapshotForm({ initialName }: { readonly initialName: string }): ReactNode {
   const t = useTranslations('clusters.add');
