@@ -1,6 +1,6 @@
-import { controllerKinds, recordKinds, type RecordKind } from '@taintdeck/scheduling';
+import { controllerKinds, recordKinds, supportingKinds, type RecordKind } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
-import { resources } from './resources';
+import { isSupporting, resources } from './resources';
 
 export type RbacMode = 'read-only' | 'editing';
 
@@ -12,27 +12,34 @@ export interface RbacRule {
 }
 
 const name = 'taintdeck';
-const editableKinds = ['Node', ...controllerKinds, 'Pod'] as const;
+const apiGroup = 'rbac.authorization.k8s.io';
+const ownAccount = { kind: 'ServiceAccount', name, namespace: name };
 
 export const readRules: readonly RbacRule[] = [
-  ...rulesFor(recordKinds, ['get', 'list', 'watch']),
+  ...rulesFor(
+    recordKinds.filter((kind) => !isSupporting(kind)),
+    ['get', 'list', 'watch'],
+  ),
   // Its UID tells a rebuilt cluster from the one that was connected.
   { apiGroups: [''], resources: ['namespaces'], resourceNames: ['kube-system'], verbs: ['get'] },
 ];
 
+export function supportingRules(kinds: readonly RecordKind[] = supportingKinds): RbacRule[] {
+  return rulesFor(kinds, ['list', 'watch']);
+}
+
 export const editRules: readonly RbacRule[] = [
-  ...rulesFor(editableKinds, ['patch']),
+  ...rulesFor(['Node', ...controllerKinds, 'Pod'], ['patch']),
   { apiGroups: [''], resources: ['pods/eviction'], verbs: ['create'] },
 ];
 
 export function rbacRules(mode: RbacMode): readonly RbacRule[] {
-  return mode === 'editing' ? [...readRules, ...editRules] : readRules;
+  return [...readRules, ...supportingRules(), ...(mode === 'editing' ? editRules : [])];
 }
 
 /** A service account with a long-lived token and no more rights than the mode needs, for `kubectl apply`. */
 export function rbacManifest(mode: RbacMode): string {
-  const apiGroup = 'rbac.authorization.k8s.io';
-  const objects = [
+  return asYaml([
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace: name } },
     {
@@ -45,23 +52,65 @@ export function rbacManifest(mode: RbacMode): string {
       },
       type: 'kubernetes.io/service-account-token',
     },
-    { apiVersion: `${apiGroup}/v1`, kind: 'ClusterRole', metadata: { name }, rules: rbacRules(mode) },
+    ...roleAndBinding({ role: name, binding: name }, rbacRules(mode), ownAccount),
+  ]);
+}
+
+/**
+ * A further role that lets the account in the API server's refusal read the forbidden kinds. It holds a whole set
+ * of rules, not only the missing ones, so that applying a later one never takes a right away.
+ */
+export function missingRightsManifest(forbidden: readonly RecordKind[], refusal: string): string {
+  const onlySupporting = forbidden.every(isSupporting);
+  const role = `${name}-${onlySupporting ? 'placement' : 'read'}`;
+  const subject = subjectIn(refusal);
+  const binding = `${role}:${[subject.namespace ?? [], subject.name].flat().join(':').replace(/[/%]/g, '-')}`;
+  const rules = onlySupporting ? supportingRules() : rbacRules('read-only');
+  return asYaml(roleAndBinding({ role, binding }, rules, subject));
+}
+
+function subjectIn(refusal: string): { kind: string; name: string; namespace?: string; apiGroup?: string } {
+  const [, user] = /User "([^"\\]+)" cannot/.exec(refusal) ?? [];
+  // A right for whoever has not signed in is never offered.
+  if (user === undefined || user === 'system:anonymous') return ownAccount;
+  const [, namespace, account] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(user) ?? [];
+  return account
+    ? { kind: 'ServiceAccount', name: account, namespace }
+    : { apiGroup, kind: 'User', name: user };
+}
+
+function roleAndBinding(
+  { role, binding }: { readonly role: string; readonly binding: string },
+  rules: readonly RbacRule[],
+  subject: object,
+): object[] {
+  return [
+    { apiVersion: `${apiGroup}/v1`, kind: 'ClusterRole', metadata: { name: role }, rules },
     {
       apiVersion: `${apiGroup}/v1`,
       kind: 'ClusterRoleBinding',
-      metadata: { name },
-      roleRef: { apiGroup, kind: 'ClusterRole', name },
-      subjects: [{ kind: 'ServiceAccount', name, namespace: name }],
+      metadata: { name: binding },
+      roleRef: { apiGroup, kind: 'ClusterRole', name: role },
+      subjects: [subject],
     },
   ];
+}
+
+function asYaml(objects: readonly object[]): string {
   return objects.map((object) => stringify(object, { aliasDuplicateObjects: false })).join('---\n');
 }
 
 function rulesFor(kinds: readonly RecordKind[], verbs: readonly string[]): RbacRule[] {
   const wanted = kinds.map((kind) => resources[kind]);
-  return [...new Set(wanted.map(({ group }) => group))].map((apiGroup) => ({
-    apiGroups: [apiGroup],
-    resources: wanted.filter(({ group }) => group === apiGroup).map(({ plural }) => plural),
-    verbs,
-  }));
+  const whole = wanted.filter(({ only }) => !only);
+  return [
+    ...[...new Set(whole.map(({ group }) => group))].map((apiGroup) => ({
+      apiGroups: [apiGroup],
+      resources: whole.filter(({ group }) => group === apiGroup).map(({ plural }) => plural),
+      verbs,
+    })),
+    ...wanted.flatMap(({ group, plural, only }) =>
+      only ? [{ apiGroups: [group], resources: [plural], resourceNames: [only.name], verbs }] : [],
+    ),
+  ];
 }

@@ -1,11 +1,12 @@
-import type { PodRecord, RecordKind } from '@taintdeck/scheduling';
+import { supportingKinds, type PodRecord, type RecordKind } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import type { Connection } from './connection/connection';
 import { isMissing } from './connection/failures';
 import { Transport } from './connection/transport';
+import { Discovery } from './discovery';
 import { readFingerprint } from './fingerprint';
 import { listAll } from './listing/list';
-import { editRules, readRules, type RbacRule } from './rbac';
+import { editRules, readRules, supportingRules, type RbacRule } from './rbac';
 import { Interner, slim, type RecordOf } from './records';
 import { fields, text } from './records/fields';
 import { isAddressable, objectPath } from './resources';
@@ -15,6 +16,8 @@ export interface AccessCheck {
   readonly group: string;
   readonly resource: string;
   readonly purpose: 'read' | 'edit';
+  /** Without it, some answers about placement are unknown, and all else works. */
+  readonly optional: boolean;
   readonly allowed: boolean;
 }
 
@@ -62,21 +65,37 @@ export class KubeReader {
     return (await listAll(this.transport, 'Pod', this.interner, { query: { fieldSelector } })).records;
   }
 
-  /** Asks the API server about each right in the editing manifest. Admission can still refuse a write. */
-  checkAccess(): Promise<AccessCheck[]> {
+  /**
+   * Asks the API server about each right in the editing manifest, but for custom resources that it does not serve.
+   * Admission can still refuse a write.
+   */
+  async checkAccess(): Promise<AccessCheck[]> {
+    const discovery = new Discovery(this.transport);
+    const versions = await Promise.all(
+      supportingKinds.map((kind) => discovery.versionOf(kind, { silenceSeconds }).catch(() => 'unknown')),
+    );
+    const served = supportingKinds.filter((_kind, index) => versions[index] !== null);
     const limit = pLimit(6);
-    const review = (rules: readonly RbacRule[], purpose: AccessCheck['purpose']): Promise<AccessCheck>[] =>
+    const review = (
+      rules: readonly RbacRule[],
+      purpose: AccessCheck['purpose'],
+      optional = false,
+    ): Promise<AccessCheck>[] =>
       rules.flatMap(({ apiGroups: [group = ''], resources, resourceNames, verbs }) =>
         resources.flatMap((resource) =>
           verbs.map((verb) =>
             limit(async () => {
               const allowed = await this.isAllowed(verb, group, resource, resourceNames?.[0]);
-              return { verb, group, resource, purpose, allowed };
+              return { verb, group, resource, purpose, optional, allowed };
             }),
           ),
         ),
       );
-    return Promise.all([...review(readRules, 'read'), ...review(editRules, 'edit')]).finally(() => {
+    return Promise.all([
+      ...review(readRules, 'read'),
+      ...review(supportingRules(served), 'read', true),
+      ...review(editRules, 'edit'),
+    ]).finally(() => {
       limit.clearQueue();
     });
   }

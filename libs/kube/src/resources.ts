@@ -1,4 +1,4 @@
-import type { RecordKind } from '@taintdeck/scheduling';
+import { supportingKinds, type RecordKind } from '@taintdeck/scheduling';
 
 interface Resource {
   readonly group: string;
@@ -43,14 +43,32 @@ export const resources: Readonly<Record<RecordKind, Resource>> = {
   },
 };
 
-export function collectionPath(kind: RecordKind, namespace: string | null = null): string {
+/** Without such a kind some answers are unknown, but the cluster is still followed and can be edited. */
+export function isSupporting(kind: RecordKind): boolean {
+  return (supportingKinds as readonly RecordKind[]).includes(kind);
+}
+
+function collectionPath(kind: RecordKind, version: string, namespace: string | null): string {
   const { group, plural } = resources[kind];
-  const root = group === '' ? '/api/v1' : `/apis/${group}/v1`;
+  const root = group === '' ? '/api/v1' : `/apis/${group}/${segment(version)}`;
   return namespace === null ? `${root}/${plural}` : `${root}/namespaces/${segment(namespace)}/${plural}`;
 }
 
+/** Where a kind is listed or watched. RBAC applies `resourceNames` to a list that selects by name. */
+export function listRequest(
+  kind: RecordKind,
+  version: string | undefined,
+  query: Readonly<Record<string, string>>,
+): { path: string; query: Readonly<Record<string, string>> } {
+  const { only } = resources[kind];
+  return {
+    path: collectionPath(kind, version ?? 'v1', only?.namespace ?? null),
+    query: only ? { ...query, fieldSelector: `metadata.name=${only.name}` } : query,
+  };
+}
+
 export function objectPath(kind: RecordKind, namespace: string | null, name: string): string {
-  return `${collectionPath(kind, namespace)}/${segment(name)}`;
+  return `${collectionPath(kind, 'v1', namespace)}/${segment(name)}`;
 }
 
 /** Whether an object could have this name. The others would address a collection or a parent path. */

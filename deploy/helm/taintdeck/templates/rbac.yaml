@@ -23,6 +23,14 @@ rules:
   - { apiGroups: [batch], resources: [cronjobs, jobs], verbs: [get, list, watch] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch] }
   - { apiGroups: [''], resources: [namespaces], resourceNames: [kube-system], verbs: [get] }
+  - { apiGroups: [''], resources: [namespaces, persistentvolumes, persistentvolumeclaims], verbs: [list, watch] }
+  - { apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch] }
+  - { apiGroups: [storage.k8s.io], resources: [storageclasses, csinodes, csidrivers, volumeattachments], verbs: [list, watch] }
+  - { apiGroups: [karpenter.sh], resources: [nodepools], verbs: [list, watch] }
+  - { apiGroups: [cluster.x-k8s.io], resources: [machinedeployments], verbs: [list, watch] }
+  - { apiGroups: [machine.openshift.io], resources: [machinesets], verbs: [list, watch] }
+  - { apiGroups: [kueue.x-k8s.io], resources: [resourceflavors], verbs: [list, watch] }
+  - { apiGroups: [''], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [list, watch] }
   {{- if .Values.editing }}
   - { apiGroups: [''], resources: [nodes, pods], verbs: [patch] }
   - { apiGroups: [apps], resources: [deployments, statefulsets, daemonsets, replicasets], verbs: [patch] }

@@ -2,7 +2,7 @@ import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
 import { isProtobuf, protobufOrJson } from '../protobuf/envelope';
 import { slim, type Interner, type RecordOf } from '../records';
-import { collectionPath } from '../resources';
+import { listRequest } from '../resources';
 import { glimpseToken, jsonPage, protobufPodPage, type ListPage } from './list-formats';
 import { inOwnTurn, itemsPerTurn } from './own-turn';
 
@@ -19,6 +19,7 @@ interface PageInFlight {
 
 interface ListCall extends Pick<Call, 'query' | 'signal' | 'silenceSeconds'> {
   readonly pageSize?: number;
+  readonly apiVersion?: string;
 }
 
 export const defaultPageSize = 500;
@@ -33,13 +34,13 @@ export async function listAll<Kind extends RecordKind>(
   transport: Transport,
   kind: Kind,
   interner: Interner,
-  { pageSize = defaultPageSize, ...call }: ListCall,
+  { pageSize = defaultPageSize, apiVersion, ...call }: ListCall,
 ): Promise<Listing<Kind>> {
   let accept = kind === 'Pod' ? protobufOrJson : undefined;
   const fetchPage = (token: string | null): PageInFlight => {
     const limit = String(accept ? pageSize : Math.min(pageSize, jsonPageSize));
     const query = { limit, ...call.query, ...(token && { continue: token }) };
-    return { token, ...requestPage(transport, { ...call, path: collectionPath(kind), query, accept }) };
+    return { token, ...requestPage(transport, { ...call, ...listRequest(kind, apiVersion, query), accept }) };
   };
   const readPage = async (body: Buffer): Promise<ListPage<ClusterRecord> | null> => {
     if (accept && isProtobuf(body)) return protobufPodPage(body, interner);
@@ -73,9 +74,9 @@ export async function listAll<Kind extends RecordKind>(
 export async function currentVersion(
   transport: Transport,
   kind: RecordKind,
-  call: ListCall,
+  { apiVersion, ...call }: ListCall,
 ): Promise<string> {
-  const body = await transport.bytes({ ...call, path: collectionPath(kind), query: { limit: '1' } });
+  const body = await transport.bytes({ ...call, ...listRequest(kind, apiVersion, { limit: '1' }) });
   return jsonPage(transport, body).version;
 }
 

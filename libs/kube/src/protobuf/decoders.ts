@@ -53,6 +53,23 @@ export function mapOf(number: number, value: Decoder): Field {
   return [number, message({ key: [1, string], value: [2, value] }), 'map'];
 }
 
+/** A map of strings in which only one key's value is read. The others can be large, and are merely present. */
+export function someOf(number: number, wanted: string): Field {
+  const entry: Decoder<Message> = (reader) => {
+    const end = reader.uint32() + reader.pos;
+    reader.uint32();
+    const key = reader.string();
+    let value = '';
+    if (key === wanted && reader.pos < end) {
+      reader.uint32();
+      value = reader.string();
+    }
+    reader.pos = end;
+    return { key, value };
+  };
+  return [number, entry, 'map'];
+}
+
 const wrappedText = message({ text: [1, string] });
 export const quantity: Decoder = (reader) => wrappedText(reader).text;
 

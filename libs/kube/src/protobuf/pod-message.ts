@@ -1,4 +1,5 @@
-import { boolean, integer, mapOf, message, present, quantity, string, time } from './decoders';
+import { boolean, integer, mapOf, message, present, quantity, someOf, string, time } from './decoders';
+import { labelSelector, requirement, resources, volume } from './volume-message';
 
 // The fields of a Pod that `slim` reads, by their numbers in k8s.io/api/core/v1. Kubernetes never reuses a number.
 
@@ -10,10 +11,11 @@ const metadata = message({
   namespace: [3, string],
   uid: [5, string],
   resourceVersion: [6, string],
+  generation: [7, integer],
   creationTimestamp: [8, time],
   deletionTimestamp: [9, time],
   labels: mapOf(11, string),
-  annotations: mapOf(12, present),
+  annotations: someOf(12, 'batch.kubernetes.io/job-index-failure-count'),
   ownerReferences: [
     13,
     message({ kind: [1, string], name: [3, string], uid: [4, string], controller: [6, boolean] }),
@@ -21,38 +23,47 @@ const metadata = message({
   ],
 });
 
-const resources = message({ limits: mapOf(1, quantity), requests: mapOf(2, quantity) });
-
 const container = message({
   name: [1, string],
-  ports: [6, message({ hostPort: [2, integer] }), 'list'],
+  ports: [
+    6,
+    message({
+      hostPort: [2, integer],
+      containerPort: [3, integer],
+      protocol: [4, string],
+      hostIP: [5, string],
+    }),
+    'list',
+  ],
   resources: [8, resources],
   restartPolicy: [24, string],
 });
 
-/** JSON has a volume's source inline, which is all that is kept of it here. */
-const volumeSource = message(
-  {
-    hostPath: [1, present],
-    emptyDir: [2, present],
-    secret: [6, present],
-    nfs: [7, present],
-    downwardAPI: [16, present],
-    configMap: [19, present],
-    projected: [26, present],
-    image: [30, present],
-  },
-  (source) => (source.other = {}),
-);
-const volume = message({ source: [2, volumeSource] });
-
-const requirement = message({ key: [1, string], operator: [2, string], values: [3, string, 'list'] });
 const term = message({ matchExpressions: [1, requirement, 'list'], matchFields: [2, requirement, 'list'] });
-const podRule = message({ [required]: [1, present, 'list'] });
+const podTerm = message({
+  labelSelector: [1, labelSelector],
+  namespaces: [2, string, 'list'],
+  topologyKey: [3, string],
+  namespaceSelector: [4, labelSelector],
+  matchLabelKeys: [5, string, 'list'],
+  mismatchLabelKeys: [6, string, 'list'],
+});
+const podRule = message({ [required]: [1, podTerm, 'list'] });
 const affinity = message({
   nodeAffinity: [1, message({ [required]: [1, message({ nodeSelectorTerms: [1, term, 'list'] })] })],
   podAffinity: [2, podRule],
   podAntiAffinity: [3, podRule],
+});
+
+const spread = message({
+  maxSkew: [1, integer],
+  topologyKey: [2, string],
+  whenUnsatisfiable: [3, string],
+  labelSelector: [4, labelSelector],
+  minDomains: [5, integer],
+  nodeAffinityPolicy: [6, string],
+  nodeTaintsPolicy: [7, string],
+  matchLabelKeys: [8, string, 'list'],
 });
 
 const toleration = message(
@@ -69,17 +80,22 @@ const toleration = message(
 );
 
 const spec = message({
-  volumes: [1, (reader) => volume(reader).source, 'list'],
+  volumes: [1, volume, 'list'],
   containers: [2, container, 'list'],
   nodeSelector: mapOf(7, string),
   nodeName: [10, string],
   hostNetwork: [11, boolean],
   affinity: [18, affinity],
+  schedulerName: [19, string],
   initContainers: [20, container, 'list'],
   tolerations: [22, toleration, 'list'],
+  priorityClassName: [24, string],
+  priority: [25, integer],
   runtimeClassName: [29, string],
+  preemptionPolicy: [31, string],
   overhead: mapOf(32, quantity),
-  topologySpreadConstraints: [33, message({ whenUnsatisfiable: [3, string] }), 'list'],
+  topologySpreadConstraints: [33, spread, 'list'],
+  schedulingGates: [38, message({ name: [1, string] }), 'list'],
   resourceClaims: [39, present, 'list'],
   resources: [40, resources],
 });
@@ -94,11 +110,18 @@ const status = message({
   phase: [1, string],
   conditions: [
     2,
-    message({ type: [1, string], status: [2, string], lastTransitionTime: [4, time], reason: [5, string] }),
+    message({
+      type: [1, string],
+      status: [2, string],
+      lastTransitionTime: [4, time],
+      reason: [5, string],
+      message: [6, string],
+    }),
     'list',
   ],
   containerStatuses: [8, containerStatus, 'list'],
   initContainerStatuses: [10, containerStatus, 'list'],
+  nominatedNodeName: [11, string],
 });
 
 export const podMessage = message({ metadata: [1, metadata], spec: [2, spec], status: [3, status] });

@@ -3,7 +3,37 @@ import * as lab from '@taintdeck/lab';
 const required = 'requiredDuringSchedulingIgnoredDuringExecution';
 const image = 'example.invalid/pause:1';
 const sized = (cpu) => ({ requests: { cpu }, limits: { cpu: '4', memory: '1536Mi' } });
-const podTerm = { topologyKey: 'zone', labelSelector: { matchLabels: { app: 'a' } } };
+const selector = {
+  matchLabels: { app: 'a', empty: '' },
+  matchExpressions: [{ key: 'tier', operator: 'In', values: ['x'] }],
+};
+const podTerms = [
+  { topologyKey: 'zone' },
+  { topologyKey: 'zone', labelSelector: {}, namespaceSelector: {} },
+  {
+    topologyKey: 'rack',
+    labelSelector: selector,
+    namespaces: ['a'],
+    namespaceSelector: selector,
+    matchLabelKeys: ['hash'],
+    mismatchLabelKeys: ['tenant'],
+  },
+];
+const tunedSpread = {
+  maxSkew: 2,
+  topologyKey: 'rack',
+  whenUnsatisfiable: 'DoNotSchedule',
+  labelSelector: selector,
+  minDomains: 3,
+  nodeAffinityPolicy: 'Ignore',
+  nodeTaintsPolicy: 'Honor',
+  matchLabelKeys: ['hash'],
+};
+const claimSpec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '2Gi' } } };
+const ephemeral = (name, spec, metadata) => ({
+  name,
+  ephemeral: { volumeClaimTemplate: { metadata, spec: { ...claimSpec, ...spec } } },
+});
 const spread = (whenUnsatisfiable) => [{ maxSkew: 1, topologyKey: 'zone', whenUnsatisfiable }];
 const withPort = (port) => [{ name: 'main', image, ports: [{ containerPort: 80, ...port }] }];
 
@@ -16,6 +46,10 @@ const sources = {
   configMap: { name: 'a' },
   projected: { sources: [] },
   persistentVolumeClaim: { claimName: 'a' },
+  awsElasticBlockStore: { volumeID: 'vol-1', readOnly: true },
+  gcePersistentDisk: { pdName: 'disk', readOnly: true },
+  iscsi: { targetPortal: 'disks.invalid', iqn: 'iqn.2001-04.com.example:a', lun: 0, readOnly: true },
+  rbd: { monitors: ['disks.invalid'], pool: 'fast', image: 'a', readOnly: true },
   csi: { driver: 'disk.example.com' },
 };
 
@@ -48,12 +82,28 @@ const specs = {
       },
     },
   },
-  near: { affinity: { podAffinity: { [required]: [podTerm] } } },
-  apart: { affinity: { podAntiAffinity: { [required]: [podTerm] } } },
-  spread: { topologySpreadConstraints: spread('DoNotSchedule') },
+  near: { affinity: { podAffinity: { [required]: podTerms } } },
+  apart: { affinity: { podAntiAffinity: { [required]: podTerms } } },
+  spread: { topologySpreadConstraints: [...spread('DoNotSchedule'), tunedSpread] },
   'spread-softly': { topologySpreadConstraints: spread('ScheduleAnyway') },
-  'host-network': { hostNetwork: true },
-  'host-port': { containers: withPort({ hostPort: 8080 }) },
+  'host-network': { hostNetwork: true, containers: withPort({}) },
+  'host-port': { containers: withPort({ hostPort: 8080, protocol: 'UDP', hostIP: '127.0.0.1' }) },
+  urgent: { priorityClassName: 'patient', schedulerName: 'batch' },
+  gated: { nodeName: undefined, schedulingGates: [{ name: 'example.com/quota' }] },
+  waiting: { nodeName: undefined, schedulerName: 'absent' },
+  scratch: {
+    volumes: [
+      ephemeral('default', {}),
+      ephemeral('classless', { storageClassName: '' }),
+      ephemeral('annotated', {}, { annotations: { 'volume.beta.kubernetes.io/storage-class': 'old' } }),
+      ephemeral('tuned', {
+        storageClassName: 'fast',
+        volumeMode: 'Block',
+        selector,
+        volumeAttributesClassName: 'gold',
+      }),
+    ],
+  },
   'own-port': { containers: withPort({}) },
   claiming: { resourceClaims: [{ name: 'gpu', resourceClaimName: 'gpu' }] },
   sandboxed: { runtimeClassName: 'sandbox' },
@@ -61,7 +111,13 @@ const specs = {
   'with-sidecar': {
     containers: [{ name: 'main', image, resources: sized('100m') }],
     initContainers: [
-      { name: 'proxy', image, restartPolicy: 'Always', resources: sized('250m') },
+      {
+        name: 'proxy',
+        image,
+        restartPolicy: 'Always',
+        resources: sized('250m'),
+        ports: [{ containerPort: 82, hostPort: 8082, hostIP: '::1' }],
+      },
       { name: 'setup', image, resources: sized('2'), ports: [{ containerPort: 81, hostPort: 8081 }] },
     ],
   },
@@ -90,12 +146,20 @@ export async function createVariedPods(plane, nodeName) {
     return plane.create({ ...made, metadata: { ...made.metadata, ...metadata } });
   };
   const owner = await plane.create(lab.runtimeClass('sandbox', { overhead: { cpu: '50m' } }));
+  await plane.create({
+    apiVersion: 'scheduling.k8s.io/v1',
+    kind: 'PriorityClass',
+    metadata: { name: 'patient' },
+    value: -7,
+    preemptionPolicy: 'Never',
+  });
   for (const [name, spec] of Object.entries(specs)) await make(name, spec);
 
   const reference = { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', name: 'sandbox' };
   const ownerReferences = [{ ...reference, uid: owner.metadata.uid, controller: true }];
   await make(undefined, {}, { generateName: 'owned-', labels: { app: 'a', empty: '' }, ownerReferences });
   await make('static', {}, { annotations: { 'kubernetes.io/config.mirror': '', note: '污点' } });
+  await make('retried', {}, { annotations: { 'batch.kubernetes.io/job-index-failure-count': '2' } });
   await plane.remove(lab.pathOf(await make('leaving', {}, { finalizers: ['example.com/held'] })));
 
   const condition = (type, reason) => ({
@@ -103,6 +167,14 @@ export async function createVariedPods(plane, nodeName) {
     reason,
     status: 'True',
     lastTransitionTime: '2031-02-03T04:05:06Z',
+  });
+  const unscheduled = {
+    ...condition('PodScheduled', 'Unschedulable'),
+    status: 'False',
+    message: '0/3 nodes',
+  };
+  await plane.patch('/api/v1/namespaces/varied/pods/waiting/status', {
+    status: { nominatedNodeName: nodeName, conditions: [unscheduled] },
   });
   await plane.patch('/api/v1/namespaces/varied/pods/with-sidecar/status', {
     status: {

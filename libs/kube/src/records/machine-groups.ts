@@ -1,4 +1,5 @@
 import {
+  InvalidInput,
   sameTaintIdentity,
   taintEffects,
   type PoolRecord,
@@ -38,7 +39,7 @@ export function slimMachineGroup(kind: 'MachineDeployment' | 'MachineSet', group
     labels: stringMap({ ...nodeLabels(kind, template), ...labelList(annotations[`${capacity}/labels`]) }),
     requirements: [],
     taints: nodeTaints(template, annotations),
-    allocatable: nodeSize(annotations),
+    allocatable: statedSize(annotations),
     canGrow: active && min !== null && max !== null && replicas < max,
     replicas,
   };
@@ -59,6 +60,16 @@ function nodeTaints(template: Fields, annotations: Fields): Taint[] {
     .filter((taint) => !annotated.some((other) => sameTaintIdentity(taint, other)))
     .map(({ key, value, effect }) => ({ key, value, effect }));
   return readTaints([...templated, ...annotated]).filter(({ key }) => !startupTaint.test(key));
+}
+
+/** Nothing validates an annotation, and a mistyped one must not keep the other groups from being read. */
+function statedSize(annotations: Fields): Resources {
+  try {
+    return nodeSize(annotations);
+  } catch (error) {
+    if (error instanceof InvalidInput) return {};
+    throw error;
+  }
 }
 
 function nodeSize(annotations: Fields): Resources {

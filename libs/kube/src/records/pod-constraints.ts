@@ -107,7 +107,7 @@ function readInlineDisk(name: string, volume: Fields): InlineDisk | null {
   for (const [source, nameOf] of diskNames) {
     if (volume[source] == null) continue;
     const disk = fields(volume[source]);
-    const shareable = disk.readOnly === true && source !== 'awsElasticBlockStore';
+    const shareable = source !== 'awsElasticBlockStore' && disk.readOnly === true;
     return { type: 'disk', name, id: `${source}/${nameOf(disk) ?? ''}`, shareable };
   }
   return null;

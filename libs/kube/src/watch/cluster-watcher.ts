@@ -5,9 +5,12 @@ import { Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
 import { defaultPageSize } from '../listing/list';
 import { Interner } from '../records';
+import { isSupporting } from '../resources';
 import { KindAuditor } from './kind-auditor';
 import { Link } from './link';
 import type { WatchHealth, WatchListener, WatchOptions, WatchSettings } from './listener';
+import { ServedVersions } from './served-versions';
+import { catchUpSupporting } from './supporting-catch-up';
 import { asKubeError } from './waiting';
 
 /** Keeps a listener in step with one cluster, through any fault, from `start` until `stop`. */
@@ -15,6 +18,9 @@ export class ClusterWatcher {
   private readonly transport: Transport;
   private readonly link: Link;
   private readonly kinds: readonly KindAuditor[];
+  /** Those that the cluster cannot be followed without, and the supporting ones. */
+  private readonly main: readonly KindAuditor[];
+  private readonly supporting: readonly KindAuditor[];
   private running: Promise<unknown> | null = null;
   private reported: WatchHealth | null = null;
 
@@ -26,6 +32,7 @@ export class ClusterWatcher {
     const settings: WatchSettings = {
       repollSeconds: options.repollSeconds ?? 900,
       pollSeconds: options.pollSeconds ?? 15,
+      discoverySeconds: options.discoverySeconds ?? 30,
       stallSeconds: options.stallSeconds ?? 30,
       probeSeconds: options.probeSeconds ?? 4,
       pageSize: options.pageSize ?? defaultPageSize,
@@ -41,8 +48,11 @@ export class ClusterWatcher {
         if (this.reported?.status === 'live') listener.onContact(at);
       },
     });
-    const context = { transport: this.transport, link: this.link, listener, settings, changed };
+    const served = new ServedVersions(this.transport, settings);
+    const context = { transport: this.transport, link: this.link, served, listener, settings, changed };
     this.kinds = settings.kinds.map((kind) => new KindAuditor(kind, context));
+    this.main = this.kinds.filter(({ stream }) => !isSupporting(stream.kind));
+    this.supporting = this.kinds.filter(({ stream }) => isSupporting(stream.kind));
   }
 
   /** One of them is usually open and idle, between two probes. */
@@ -66,7 +76,10 @@ export class ClusterWatcher {
     await this.running;
   }
 
-  /** Resolves once the listener has, of every readable kind, state no older than this call. */
+  /**
+   * Resolves once the listener has, of every readable main kind, state no older than this call.
+   * A supporting kind is left to its watch, unless there is a reason to doubt that.
+   */
   async catchUp(): Promise<void> {
     if (!this.running) throw new KubeError('kube_stopped');
     for (let attempt = 1; ; attempt++) {
@@ -74,8 +87,10 @@ export class ClusterWatcher {
       const { signal, session } = this.link;
       const startedAt = new Date();
       try {
-        const gaps = await Promise.all(this.kinds.map((kind) => catchUpOrGap(kind, signal)));
+        const lapses = this.lapses();
+        const gaps = await Promise.all(this.main.map((kind) => catchUpOrGap(kind, signal)));
         if (gaps[0] && gaps.every(Boolean)) throw gaps[0];
+        await catchUpSupporting(this.supporting, { watchesLag: this.lapses() > lapses, signal });
         if (this.reported?.status === 'live') this.listener.onContact(startedAt);
         return;
       } catch (thrown) {
@@ -84,6 +99,10 @@ export class ClusterWatcher {
         this.link.suspect(session);
       }
     }
+  }
+
+  private lapses(): number {
+    return this.main.reduce((sum, { lapses }) => sum + lapses, 0);
   }
 
   private report(): void {
@@ -102,7 +121,8 @@ export class ClusterWatcher {
     const readable = streams.filter(({ gap }) => gap === null);
     const unreadable = streams.flatMap(({ kind, gap }) => (gap ? [{ kind, reason: gap.reason }] : []));
     const polling = readable.filter((stream) => stream.polling).map(({ kind }) => kind);
-    const outage = this.link.error?.reason ?? (readable.length === 0 ? unreadable[0]?.reason : null);
+    const closed = this.main.every(({ stream }) => stream.gap !== null);
+    const outage = this.link.error?.reason ?? (closed ? this.main[0]?.stream.gap?.reason : null);
     const { slow } = this.link;
     if (outage) return { status: 'unreachable', error: outage, unreadable, polling, slow };
     const error = streams.find(({ listenerError }) => listenerError)?.listenerError?.reason ?? null;

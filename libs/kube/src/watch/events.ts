@@ -2,7 +2,7 @@ import type { RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
 import { protobufOrJson } from '../protobuf/envelope';
 import { count, fields, text, type Fields } from '../records/fields';
-import { collectionPath } from '../resources';
+import { listRequest } from '../resources';
 import { jsonLines, protobufPodFrames, startsWithFrame, type EventReader } from './event-formats';
 
 export interface WatchEvent {
@@ -12,6 +12,7 @@ export interface WatchEvent {
 }
 
 interface WatchCall extends Pick<Call, 'signal' | 'silenceSeconds'> {
+  readonly apiVersion?: string;
   readonly after: string;
   /** When the server is to end the watch. */
   readonly seconds: number;
@@ -51,7 +52,11 @@ async function* eventsIn(
   let read: EventReader | undefined;
   let reached = after;
   let needsJson = false;
-  for await (const chunk of await transport.open({ ...call, path: collectionPath(kind), query, accept })) {
+  for await (const chunk of await transport.open({
+    ...call,
+    ...listRequest(kind, call.apiVersion, query),
+    accept,
+  })) {
     read ??= accept && startsWithFrame(chunk) ? protobufPodFrames(transport) : jsonLines(transport);
     for (const raw of read(chunk)) {
       needsJson = raw === null;

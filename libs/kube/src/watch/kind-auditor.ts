@@ -8,6 +8,8 @@ const graceSeconds = 0.1;
 /** Checks one kind's watch against fresh lists: at an interval as a safety net, and when a caller asks. */
 export class KindAuditor {
   readonly stream: KindStream;
+  /** Counts the times that a list showed something which the watch had not brought in good time. */
+  lapses = 0;
   private rest = new AbortController();
 
   constructor(
@@ -43,6 +45,7 @@ export class KindAuditor {
   /** A small kind is compared outright, which is quicker than waiting for a quiet watch. */
   async catchUp(signal: AbortSignal): Promise<void> {
     const { stream } = this;
+    if (!(await stream.isServed(signal))) return stream.loaded ? undefined : stream.reach('0', signal);
     const comparable =
       stream.loaded && !stream.polling && stream.ledger.size <= this.context.settings.pageSize;
     if (comparable && (await this.audit(signal, false))) return;
@@ -63,7 +66,10 @@ export class KindAuditor {
           pause(graceSeconds, signal),
           unlessAborted(this.context.link.readyAsSameCluster(), signal),
         ]);
-        if (comparison.differs(listing)) await stream.reach(listing.version, signal);
+        if (comparison.differs(listing)) {
+          this.lapses++;
+          await stream.reach(listing.version, signal);
+        }
       }
       signal.throwIfAborted();
       await comparison.deliver(listing, deliverIfEqual);

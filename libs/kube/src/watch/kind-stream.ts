@@ -4,16 +4,19 @@ import type { Call, Transport } from '../connection/transport';
 import { KubeError } from '../kube-error';
 import { currentVersion, listAll, type Listing } from '../listing/list';
 import { slim } from '../records';
+import { isSupporting } from '../resources';
 import { watchEvents } from './events';
 import { isAtLeast, Ledger } from './ledger';
 import type { Link } from './link';
 import type { WatchListener, WatchSettings } from './listener';
 import { replay } from './replay';
+import type { ServedVersions } from './served-versions';
 import { asKubeError, backoffSeconds, pause, unlessAborted } from './waiting';
 
 export interface StreamContext {
   readonly transport: Transport;
   readonly link: Link;
+  readonly served: ServedVersions;
   readonly listener: WatchListener;
   readonly settings: WatchSettings;
   readonly changed: () => void;
@@ -40,6 +43,8 @@ export class KindStream {
   /** Why the listener last refused a delivery. */
   listenerError: KubeError | null = null;
 
+  /** Null for a custom resource that the cluster does not serve, and undefined until that is known. */
+  private apiVersion: string | null | undefined;
   private failures = 0;
   private checked = { session: 0, incarnation: 0 };
   private readonly targets = new Set<Target>();
@@ -61,13 +66,36 @@ export class KindStream {
       if (link.stopped.aborted) return;
       const { signal, session } = link;
       try {
-        await this.prepare(signal);
-        await this.watchOrPoll(signal);
+        this.apiVersion ??= await this.context.served.versionOf(this.kind, signal);
+        if (this.apiVersion === null) await this.stayEmpty(signal);
+        else {
+          await this.prepare(signal);
+          await this.watchOrPoll(signal);
+        }
       } catch (error) {
         if (signal.aborted) this.restartAfter(asKubeError(signal.reason));
         else await this.recover(asKubeError(error), session, signal);
       }
     }
+  }
+
+  /** Whether its watch, as far as can be seen from here, brings each change as it happens. */
+  get inStep(): boolean {
+    const follows = this.apiVersion === null || this.ledger.cursor !== null;
+    return follows && this.loaded && !this.polling && this.failures === 0;
+  }
+
+  async isServed(signal: AbortSignal): Promise<boolean> {
+    if (this.apiVersion === undefined)
+      this.apiVersion = await this.context.served.versionOf(this.kind, signal);
+    return this.apiVersion !== null;
+  }
+
+  /** Calls the kind unreadable until it has shown itself to be in step again. */
+  distrust(error: KubeError): void {
+    this.gap = error;
+    this.interrupt?.();
+    this.context.changed();
   }
 
   list(signal: AbortSignal): Promise<Listing> {
@@ -94,8 +122,20 @@ export class KindStream {
     await unlessAborted(arrival, signal).finally(() => target && this.targets.delete(target));
   }
 
-  private call(signal: AbortSignal): Pick<Call, 'signal' | 'silenceSeconds'> {
-    return { signal, silenceSeconds: this.context.settings.stallSeconds };
+  private call(signal: AbortSignal): Pick<Call, 'signal' | 'silenceSeconds'> & { apiVersion?: string } {
+    const apiVersion = this.apiVersion ?? undefined;
+    return { signal, apiVersion, silenceSeconds: this.context.settings.stallSeconds };
+  }
+
+  private async stayEmpty(signal: AbortSignal): Promise<void> {
+    if (!this.loaded || this.gap || this.ledger.cursor !== null) {
+      await this.ledger.replace({ records: [], version: '0' });
+      this.ledger.forget();
+      this.markLoaded();
+    }
+    this.markWatching();
+    this.settle([...this.targets]);
+    await this.context.served.nextLook(signal);
   }
 
   /** Leaves the ledger with a cursor that means something to the cluster that answers now. */
@@ -117,7 +157,8 @@ export class KindStream {
       }
     }
     if (ledger.cursor === null) {
-      this.loaded = false;
+      // A supporting kind that is read again, or was just installed, does not take the cluster out of `live`.
+      if (!isSupporting(this.kind)) this.loaded = false;
       this.context.changed();
       await this.relist(signal);
     }
@@ -206,14 +247,24 @@ export class KindStream {
 
   private async recover(error: KubeError, session: number, signal: AbortSignal): Promise<void> {
     const { link, settings, changed } = this.context;
-    this.restartAfter(error);
+    const supporting = isSupporting(this.kind);
+    const refused = error.status === 403 || error.status === 404;
+    // A supporting kind that cannot be read is tried again for ever, which is no restart.
+    if (!(supporting && (refused || this.gap))) this.restartAfter(error);
     this.failures++;
+    // A custom resource may have been removed, or be served at another version now.
+    const mayBeGone = refused && this.context.served.mayLack(this.kind);
+    if (mayBeGone) this.apiVersion = undefined;
     const fromListener = error.reason.code === 'kube_listener_failed';
     const linkFailed = !fromListener && (error.status === null || error.status === 401);
-    const listRefused = (error.status === 403 || error.status === 404) && (!this.loaded || this.polling);
-    const persistent = this.failures >= failuresBeforeDegrading && (!linkFailed || !this.loaded);
+    const unlisted = !this.loaded || (supporting && this.ledger.cursor === null);
+    const closed = refused && !(mayBeGone && error.status === 404);
+    // One that hangs, as behind a dead conversion webhook, must not keep the whole cluster waiting.
+    const hangs = supporting && error.reason.code === 'kube_timeout';
+    const listRefused = (closed && (unlisted || this.polling)) || (hangs && unlisted);
+    const persistent = this.failures >= failuresBeforeDegrading && (!linkFailed || unlisted);
 
-    if (linkFailed) link.suspect(session);
+    if (linkFailed && !hangs) link.suspect(session);
     if (error.status === 410) this.ledger.forget();
     if (fromListener) this.listenerError = error;
     else if (listRefused || persistent) this.gap = error;

@@ -48,6 +48,8 @@ export interface WatchOptions {
   readonly repollSeconds?: number;
   /** Between lists of a kind that cannot be watched, and at most between tries of an unreadable one. */
   readonly pollSeconds?: number;
+  /** Between looks for a custom resource that the cluster does not serve. */
+  readonly discoverySeconds?: number;
   /** How long a connection may stay silent. */
   readonly stallSeconds?: number;
   readonly probeSeconds?: number;

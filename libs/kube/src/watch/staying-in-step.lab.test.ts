@@ -1,5 +1,5 @@
 import * as lab from '@taintdeck/lab';
-import { recordKinds } from '@taintdeck/scheduling';
+import { recordKinds, supportingKinds } from '@taintdeck/scheduling';
 import { Transport } from '../connection/transport';
 import { watchEvents } from './events';
 import { connect, grant, mirror, stopMirrors } from './mirror.test-kit';
@@ -58,7 +58,11 @@ describe('a healthy cluster', () => {
     expect(copy.lists).toHaveLength(recordKinds.length);
     expect(copy.lists.every(({ missedEvents }) => missedEvents)).toBe(true);
     expect(copy.names('Node')).toEqual(['a', 'b', 'c', 'd', 'e']);
-    expect(recordKinds.filter((kind) => !copy.names(kind).includes('first'))).toEqual(['Node', 'ReplicaSet']);
+    expect(recordKinds.filter((kind) => !copy.names(kind).includes('first'))).toEqual([
+      'Node',
+      'ReplicaSet',
+      ...supportingKinds,
+    ]);
 
     await plane.remove('/apis/apps/v1/namespaces/default/deployments/first');
     await eventually(() =>

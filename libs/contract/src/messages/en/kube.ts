@@ -50,6 +50,7 @@ export const kube = {
   kube_refused: 'The API server refused: {message}',
   kube_server_error: 'The API server failed (HTTP {status}): {message}',
   kube_eviction_blocked: 'A disruption budget blocks the eviction: {message}',
+  kube_kind_slow: 'The API server did not give these objects within {seconds, number, integer} s.',
   kube_watch_ended: 'The watch was closed as soon as it opened.',
   kube_cluster_replaced: 'Another cluster now answers at this address.',
   kube_listener_failed: 'What the cluster sent could not be recorded, and will be read again: {message}',

@@ -47,6 +47,7 @@ export const kube: Record<keyof typeof english, string> = {
   kube_refused: 'API 服务器拒绝了请求：{message}',
   kube_server_error: 'API 服务器出错（HTTP {status}）：{message}',
   kube_eviction_blocked: '干扰预算阻止了此次驱逐：{message}',
+  kube_kind_slow: 'API 服务器未在 {seconds, number, integer} 秒内返回这些对象。',
   kube_watch_ended: '监视刚建立就被关闭。',
   kube_cluster_replaced: '此地址现在对应另一个集群。',
   kube_listener_failed: '未能记录集群发来的数据，稍后将重新读取：{message}',
