@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { unreadHealth, type WatchHealth } from '@taintdeck/kube';
 import {
   recordKinds,
+  supportingKinds,
   type ClusterSettings,
   type Labels,
   type Reason,
@@ -12,8 +13,13 @@ import type { KindGaps } from '../collector/coverage';
 
 export type ClusterSource = 'kubeconfig' | 'service-account' | 'pasted' | 'snapshot' | 'sample';
 
+/** Format 2 has the supporting kinds, and names what a snapshot's files did not show. */
+export const recordFormat = 2;
+
 /** What a cluster's collector last said of it. */
 export interface ClusterHealth extends WatchHealth {
+  /** Of the stored records. Absent for format 1. */
+  readonly format?: number;
   /** Kinds that are unreadable or have not been read yet. */
   readonly unknownKinds: readonly RecordKind[];
   readonly kindGaps?: KindGaps;
@@ -132,7 +138,7 @@ export class ClusterDirectory {
   private async read(which: string, condition: Prisma.Sql): Promise<ClusterEntry[]> {
     const query = Prisma.sql`
       SELECT c.id, c.name, c.labels, c.source, c.server, c.removed_at AS "removedAt",
-        json_build_object('comparisonOperators', c.comparison_operators, 'poolLabel', c.pool_label) AS settings,
+        json_build_object('comparisonOperators', c.comparison_operators, 'poolLabel', c.pool_label, 'admission', c.admission) AS settings,
         c.foreign_fingerprint IS NOT NULL AS replaced, c.connection_version AS "connectionVersion",
         l.health, l.observed_at AS "observedAt", l.baseline_at AS "baselineAt", l.workloads_known AS "workloadsKnown",
         l.node_cursor AS "nodeCursor", l.sequence::float8, l.revision::float8, l.node_revision::float8 AS "nodeRevision",
@@ -142,9 +148,18 @@ export class ClusterDirectory {
     const rows = await this.database.prepared<Row>(`clusters ${which}`, query);
     return rows.map((row) => {
       const { status, error } = statusOf(row);
-      return { status, error, ...row, health: { ...unread, ...row.health } };
+      return { status, error, ...row, health: healthOf(row) };
     });
   }
+}
+
+/** What format 1 never held is unknown, until the cluster is read or uploaded again. */
+function healthOf(row: Row): ClusterHealth {
+  const health = { ...unread, ...row.health };
+  if (health.format !== undefined) return health;
+  const lacksPods = isSnapshot(row) && health.podCount === 0;
+  const unknown = new Set([...health.unknownKinds, ...supportingKinds, ...(lacksPods ? ['Pod'] : [])]);
+  return { ...health, unknownKinds: recordKinds.filter((kind) => unknown.has(kind)) };
 }
 
 function idIn(rowStamp: string): string {

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { DraftOf, Page, putSnapshot } from '@taintdeck/contract';
-import { ManifestError, readManifests, sampleFleet, sampleRecords } from '@taintdeck/manifests';
+import {
+  ManifestError,
+  readManifests,
+  sampleFleet,
+  sampleRecords,
+  unreadKindsIn,
+} from '@taintdeck/manifests';
 import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { AccessLog } from '../access/access-log';
@@ -77,7 +83,12 @@ export class Snapshots {
     if (!(await this.directory.byName(name))) await this.registry.create(actor, wanted);
     const cluster = await this.fleet.cluster(actor, name);
     if (!isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_live', { name });
-    await importSnapshot(this.database, cluster, records);
+    await importSnapshot(
+      this.database,
+      cluster,
+      records,
+      wanted.source === 'sample' ? [] : unreadKindsIn(records),
+    );
     await this.accessLog.record(actor, { action: 'cluster.snapshot-uploaded', target: name, cluster: name });
     await this.events.raise('clusters', name);
     return this.views.get(actor, name);

@@ -12,7 +12,7 @@ import {
 } from '@taintdeck/kube';
 import type { ClusterRecord, ClusterSettings, ClusterState, Reason, RecordKind } from '@taintdeck/scheduling';
 import type { Database, SqlClient } from '@taintdeck/store';
-import type { ClusterEntry, ClusterHealth } from '../clusters/cluster-directory';
+import { recordFormat, type ClusterEntry, type ClusterHealth } from '../clusters/cluster-directory';
 import { lockChain } from '../history/append-changes';
 import type { LiveEvents } from '../live/live-events';
 import { log } from '../server/log';
@@ -251,6 +251,7 @@ export class Collector {
     if (observer.liveSince !== null) writes.expire(now, observer.liveSince);
     const contact = observer.coverage.lastContact;
     const health = {
+      format: recordFormat,
       ...observer.health,
       ...this.mirror.count(),
       unknownKinds: observer.unknownKinds(),

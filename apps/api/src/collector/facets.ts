@@ -27,9 +27,9 @@ export interface FacetChange {
 }
 
 export function facetsOf(object: ClusterRecord | Workload): Facets {
-  if ('taints' in object) return { taints: object.taints, cordon: object.unschedulable };
+  if ('unschedulable' in object) return { taints: object.taints, cordon: object.unschedulable };
   if ('template' in object) return { tolerations: object.template.tolerations };
-  return 'spec' in object ? { tolerations: object.spec.tolerations } : {};
+  return 'spec' in object && 'tolerations' in object.spec ? { tolerations: object.spec.tolerations } : {};
 }
 
 export function plainTaints(taints: readonly Taint[]): Taint[] {

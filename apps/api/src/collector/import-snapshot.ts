@@ -1,7 +1,7 @@
 import { Interner } from '@taintdeck/kube';
-import { recordKinds, type ClusterRecord } from '@taintdeck/scheduling';
+import { recordKinds, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
-import type { ClusterEntry } from '../clusters/cluster-directory';
+import { recordFormat, type ClusterEntry } from '../clusters/cluster-directory';
 import { Journal } from './journal';
 import { Mirror } from './mirror';
 import { clusterChange } from './observer';
@@ -12,6 +12,7 @@ export async function importSnapshot(
   database: Database,
   cluster: ClusterEntry,
   records: readonly ClusterRecord[],
+  unknownKinds: readonly RecordKind[],
 ): Promise<void> {
   const { prisma } = database;
   // Of two uploads at once, the later one fences the earlier out.
@@ -23,6 +24,7 @@ export async function importSnapshot(
   const journal = new Journal(database, lease, { patient: false, onCommit: () => undefined });
   const mirror = new Mirror();
   mirror.store.setSettings(cluster.settings);
+  mirror.store.setUnreadable(unknownKinds);
   await mirror.restore(prisma, cluster.id, new Interner());
   const recorder = await Recorder.load(
     prisma,
@@ -51,7 +53,7 @@ export async function importSnapshot(
       ? [clusterChange('baseline', cluster.name, { at, details: { nodes: counts.nodeCount } })]
       : [],
     progress: {
-      health: { ...cluster.health, ...counts, unknownKinds: [] },
+      health: { ...cluster.health, ...counts, format: recordFormat, unknownKinds },
       podsByNamespace: mirror.store.podsByNamespace(),
       observedAt: at,
       baselineAt: at,

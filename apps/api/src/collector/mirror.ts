@@ -127,6 +127,6 @@ export class Mirror {
   }
 
   private stored(record: ClusterRecord): ClusterRecord | undefined {
-    return this.store.get(record.kind, 'namespace' in record ? record.namespace : null, record.name);
+    return this.store.get(record.kind, subjectOf(record).namespace, record.name);
   }
 }

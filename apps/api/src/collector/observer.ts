@@ -2,6 +2,7 @@ import { unreadHealth, type WatchHealth, type WatchListener } from '@taintdeck/k
 import {
   recordKinds,
   subjectOf,
+  supportingKinds,
   type ClusterRecord,
   type NodeRecord,
   type RecordKind,
@@ -17,7 +18,7 @@ import type { Certainty, Recorder } from './recorder';
 /** Past this many unwritten entries the watch is held back, so that a database outage costs bounded memory. */
 const backlogLimit = 20_000;
 
-const withoutHistory: readonly RecordKind[] = ['Pod', 'PodDisruptionBudget'];
+const withoutHistory: readonly RecordKind[] = ['Pod', 'PodDisruptionBudget', ...supportingKinds];
 
 export function clusterChange(
   type: string,

@@ -28,7 +28,7 @@ export function shardRecords(text: string): ClusterRecord[] {
 /** Stored rows depend on this order. A later field goes at the end. */
 function rowOf(pod: PodRecord, placeOf: (part: unknown) => number): PodRow {
   const { spec } = pod;
-  return [
+  const row = [
     pod.uid,
     pod.name,
     pod.resourceVersion,
@@ -54,13 +54,17 @@ function rowOf(pod: PodRecord, placeOf: (part: unknown) => number): PodRow {
     pod.scheduledAt,
     pod.disruptionReason,
   ];
+  // A row of format 1 ends here, and so does that of a pod with nothing more to say.
+  if (spec.constraints ?? pod.details)
+    row.push(placeOf(spec.constraints ?? null), placeOf(pod.details ?? null));
+  return row;
 }
 
 function podOf(row: PodRow, parts: readonly unknown[]): PodRecord {
   let at = 0;
   const value = (): unknown => row[at++];
   const part = (): unknown => parts[value() as number];
-  const spec = (): Record<keyof PlacementSpec, unknown> => ({
+  const spec = (): Record<Exclude<keyof PlacementSpec, 'constraints'>, unknown> => ({
     tolerations: part(),
     nodeSelector: part(),
     requiredAffinity: part(),
@@ -70,7 +74,7 @@ function podOf(row: PodRow, parts: readonly unknown[]): PodRecord {
     requests: part(),
     unmodelled: part(),
   });
-  return {
+  const pod = {
     kind: 'Pod',
     uid: value(),
     name: value(),
@@ -89,5 +93,8 @@ function podOf(row: PodRow, parts: readonly unknown[]): PodRecord {
     terminating: value(),
     scheduledAt: value(),
     disruptionReason: value(),
-  } satisfies Record<keyof PodRecord, unknown> as PodRecord;
+  } satisfies Record<Exclude<keyof PodRecord, 'details'>, unknown> as PodRecord;
+  const [constraints, details] = [part(), part()];
+  if (constraints) Object.assign(pod.spec, { constraints });
+  return details ? Object.assign(pod, { details }) : pod;
 }

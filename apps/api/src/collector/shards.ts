@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
-import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
+import { subjectOf, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import { Prisma, type SqlClient, type Transaction } from '@taintdeck/store';
 import { shardRecords, shardText } from './shard-text';
 
@@ -21,7 +21,14 @@ export interface ShardWrite extends Omit<ShardContents, 'records'> {
 function shardOf(record: ClusterRecord): string {
   if (record.kind === 'Pod')
     return hashed(record.nodeName ?? `${record.namespace}/${record.name.slice(-1)}`, 3);
-  return hashed('namespace' in record ? `${record.namespace}/${record.name.slice(0, 12)}` : record.name, 2);
+  // Thousands of claims can share a namespace and the start of their names.
+  if (record.kind === 'PersistentVolumeClaim')
+    return hashed(`${record.namespace}/${record.name.slice(-2)}`, 2);
+  const { namespace } = subjectOf(record);
+  if (namespace !== null) return hashed(`${namespace}/${record.name.slice(0, 12)}`, 2);
+  // The ends of generated names spread as well as the whole, and keep the table of hashes small.
+  const generated = record.kind === 'PersistentVolume' || record.kind === 'VolumeAttachment';
+  return hashed(generated ? record.name.slice(-3) : record.name, 2);
 }
 
 const hashes = new Map<string, string>();

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isSupporting } from '@taintdeck/kube';
 import type { compareStates, DraftOf, ParamsOf } from '@taintdeck/contract';
 import type { Actor } from '../../access/actor';
 import { Fleet } from '../../clusters/fleet';
@@ -16,7 +17,8 @@ export class Comparisons {
     const { left: leftName, leftAt, right: rightName = leftName, rightAt } = params;
     const left = await this.fleet.cluster(actor, leftName, leftAt);
     const right = await this.fleet.cluster(actor, rightName, rightAt);
-    const unknownKinds = [...new Set<string>([...left.health.unknownKinds, ...right.health.unknownKinds])];
+    const unknownOfEither = [...left.health.unknownKinds, ...right.health.unknownKinds];
+    const unknownKinds = [...new Set<string>(unknownOfEither.filter((kind) => !isSupporting(kind)))];
     // What is out of sight on one side would look as if it were missing there.
     const comparable = ({ subject: { kind, namespace } }: Described): boolean =>
       !unknownKinds.includes(kind) && left.sight.sees(namespace) && right.sight.sees(namespace);

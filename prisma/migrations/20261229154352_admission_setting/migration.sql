@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "clusters" ADD COLUMN     "admission" JSONB NOT NULL DEFAULT '{}';
