@@ -10,6 +10,7 @@ const controllers = [
   'job',
   'cronjob',
   'disruption',
+  'ephemeral-volume',
   'garbage-collector',
   'namespace',
   'serviceaccount-token',

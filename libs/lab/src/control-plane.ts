@@ -18,6 +18,8 @@ export interface ControlPlaneOptions {
   readonly name?: string;
   /** False starts only etcd and the API server, so nothing is scheduled, replaced or evicted. */
   readonly controllers?: boolean;
+  /** False leaves out the scheduler alone, for `startScheduler` to run one. */
+  readonly scheduler?: boolean;
   readonly apiServerFlags?: readonly string[];
   /** Keeps the data here, and resumes what an earlier run left. */
   readonly directory?: string;
@@ -57,7 +59,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
 }
 
 async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOptions): Promise<ControlPlane> {
-  const { name = 'lab', controllers = true } = options;
+  const { name = 'lab', controllers = true, scheduler = controllers } = options;
   const directory = options.directory ? resolve(options.directory) : temporaryDirectory('plane');
   prepareDirectory(directory, options.sameCertificateAs);
   const [port, etcdPort, peerPort] = [await choosePort(directory), await freePort(), await freePort()];
@@ -95,10 +97,8 @@ async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOpt
   const kubeconfigFor: ControlPlane['kubeconfigFor'] = (changes = {}) =>
     kubeconfig(changes.name ?? name, changes.server ?? url, caData, changes.token ?? adminToken);
   writeFileSync(kubeconfigPath, kubeconfigFor());
-  if (controllers) {
-    run('kube-scheduler', schedulerFlags(directory));
-    run('kube-controller-manager', controllerManagerFlags(directory));
-  }
+  if (scheduler) run('kube-scheduler', schedulerFlags(directory));
+  if (controllers) run('kube-controller-manager', controllerManagerFlags(directory));
 
   const client = createApiClient(url, ca.toString(), adminToken);
   return {

@@ -20,4 +20,5 @@ export {
 } from './taintdeck-server';
 export { temporaryDirectory } from './temporary-directory';
 export * from './storage-objects';
+export { startScheduler, type Scheduler } from './scheduler';
 export { seedCluster } from './seed-cluster';

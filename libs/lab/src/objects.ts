@@ -117,6 +117,14 @@ export function runtimeClass(
   };
 }
 
+export function priorityClass(
+  name: string,
+  value: number,
+  fields: { readonly preemptionPolicy?: string; readonly globalDefault?: boolean } = {},
+): KubeObject {
+  return { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name }, value, ...fields };
+}
+
 function namespaced(
   apiVersion: string,
   kind: string,

@@ -26,7 +26,11 @@ export function storageClass(
   name: string,
   fields: { provisioner?: string; volumeBindingMode?: string; allowedTopologies?: readonly object[] } = {},
 ): KubeObject {
-  const { provisioner = defaultDriver, volumeBindingMode = 'WaitForFirstConsumer', allowedTopologies } = fields;
+  const {
+    provisioner = defaultDriver,
+    volumeBindingMode = 'WaitForFirstConsumer',
+    allowedTopologies,
+  } = fields;
   const settings = { provisioner, volumeBindingMode, allowedTopologies };
   return { apiVersion: storageApi, kind: 'StorageClass', metadata: { name }, ...settings };
 }
@@ -61,7 +65,10 @@ export function volume(name: string, options: VolumeOptions = {}): KubeObject {
 }
 
 /** A volume and its claim as the binder leaves them, so that no controller or provisioner is needed. */
-export function boundClaim(name: string, options: VolumeOptions = {}): [volume: KubeObject, claim: KubeObject] {
+export function boundClaim(
+  name: string,
+  options: VolumeOptions = {},
+): [volume: KubeObject, claim: KubeObject] {
   const { namespace = 'default' } = options;
   const volumeName = `${namespace}-${name}`;
   const stored = volume(volumeName, options);

@@ -11,12 +11,9 @@ import {
 import fc from 'fast-check';
 import pLimit from 'p-limit';
 import * as random from './random-objects.test-kit';
+import { inParallel, nameOf, patience, scale, seed, testTimeout } from './seeded.test-kit';
 import { stateOfObjects } from './state-of-objects.test-kit';
 
-const seed = Number(process.env.TAINTDECK_CONFORMANCE_SEED ?? 1);
-const scale = Number(process.env.TAINTDECK_CONFORMANCE_SCALE ?? 1);
-const patience = { timeoutMs: 120_000 * scale, intervalMs: 250 * scale };
-const testTimeout = 240_000 * scale;
 const everything = [{ operator: 'Exists' }];
 
 let plane;
@@ -24,10 +21,8 @@ let runtimeClasses;
 const tally = [];
 
 const sample = (arbitrary, count, salt) => fc.sample(arbitrary, { seed: seed * 100 + salt, numRuns: count });
-const inParallel = (items, work) => pLimit(8).map(items, work);
 const createAll = (objects) => inParallel(objects, (object) => plane.create(object));
 const removeAll = (objects) => inParallel(objects, (object) => plane.remove(lab.pathOf(object)));
-const nameOf = (object) => object.metadata.name;
 const retaint = (node, taints) => plane.patch(lab.pathOf(node), { spec: { taints } });
 const podsIn = async (namespace) =>
   (await plane.get(`/api/v1/namespaces/${namespace}/pods`)).items.map((pod) => ({ ...pod, kind: 'Pod' }));

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
+import { sometimes } from './seeded.test-kit';
 
 const condition = (name) => `node.kubernetes.io/${name}`;
 const conditions = ['not-ready', 'unreachable', 'unschedulable', 'disk-pressure', 'network-unavailable'];
-const sometimes = (arbitrary, oneIn = 2) =>
-  fc.oneof({ arbitrary: fc.constant(undefined), weight: oneIn - 1 }, { arbitrary, weight: 1 });
 
 // Few keys and values, so that tolerations often match and often just miss.
 const key = fc.oneof(

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { explain, explainPod, schedulableOn, subjectKey } from '@taintdeck/scheduling';
+import { explain, explainPod, fitsNow, schedulableOn, subjectKey } from '@taintdeck/scheduling';
 import { stateOfObjects } from './state-of-objects.test-kit';
 
 const recording = (name) =>
@@ -22,6 +22,22 @@ describe('recordings of a v1.34.3 control plane', () => {
         state.nodes.filter((node) => explain(state, workload, node).schedulable).map(({ name }) => name),
       ),
     ).toEqual(recorded);
+  });
+
+  it('predicts the nodes that passed every filter of the scheduler in a busy cluster', () => {
+    const { objects, fitsNow: recorded } = recording('fit');
+    const state = stateOfObjects(objects);
+    const predicted = state.unboundPods().map((pod) => {
+      const { nodes, notJudged } = fitsNow(state, state.workloadOf(pod), pod);
+      return [subjectKey(pod), { nodes: nodes.map(({ name }) => name), notJudged }];
+    });
+    const expected = Object.entries(recorded).map(([key, names]) => [
+      key,
+      { nodes: names.toSorted(), notJudged: [] },
+    ]);
+
+    expect(expected.length).toBeGreaterThan(200);
+    expect(Object.fromEntries(predicted)).toEqual(Object.fromEntries(expected));
   });
 
   it('predicts when the eviction controller deleted each pod', () => {
