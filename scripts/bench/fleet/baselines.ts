@@ -7,12 +7,16 @@ import { adminToken, type ControlPlane } from '@taintdeck/lab';
 export const podsPath = '/api/v1/pods';
 export const watchedPaths = [
   podsPath,
-  '/api/v1/nodes',
+  ...['nodes', 'namespaces', 'persistentvolumes', 'persistentvolumeclaims'].map((kind) => `/api/v1/${kind}`),
   ...['deployments', 'replicasets', 'statefulsets', 'daemonsets'].map((kind) => `/apis/apps/v1/${kind}`),
   '/apis/batch/v1/jobs',
   '/apis/batch/v1/cronjobs',
   '/apis/policy/v1/poddisruptionbudgets',
   '/apis/node.k8s.io/v1/runtimeclasses',
+  '/apis/scheduling.k8s.io/v1/priorityclasses',
+  ...['storageclasses', 'csinodes', 'csidrivers', 'volumeattachments'].map(
+    (kind) => `/apis/storage.k8s.io/v1/${kind}`,
+  ),
 ];
 
 const json = 'application/json';

@@ -4,7 +4,10 @@ import type { Figures } from './bench-context';
 import { untilAllLive, vitalsOf, type Vitals } from './server-probe';
 import { median, timed } from './timing';
 
-/** Alternates the raw read with a sync into an empty database. Leaves the last server running. */
+/**
+ * Alternates the raw read with a sync into an empty database. Leaves the last server running.
+ * With no rounds it syncs once and leaves out the raw reads, which take minutes on a large cluster.
+ */
 export async function measureFirstSync(
   plane: ControlPlane,
   rounds: number,
@@ -13,12 +16,14 @@ export async function measureFirstSync(
   const [pods, raw, sync]: [number[], number[], number[]] = [[], [], []];
   const inProtobuf: number[] = [];
   const vitals: Vitals[] = [];
-  await rawRead(plane, watchedPaths);
+  if (rounds > 0) await rawRead(plane, watchedPaths);
   for (let round = 1; ; round++) {
     const server = await startServer();
-    pods.push(await timed(() => rawRead(plane, [podsPath])));
-    raw.push((pods.at(-1) ?? 0) + (await timed(() => rawRead(plane, watchedPaths.slice(1)))));
-    inProtobuf.push(await timed(() => rawRead(plane, [podsPath], protobuf)));
+    if (rounds > 0) {
+      pods.push(await timed(() => rawRead(plane, [podsPath])));
+      raw.push((pods.at(-1) ?? 0) + (await timed(() => rawRead(plane, watchedPaths.slice(1)))));
+      inProtobuf.push(await timed(() => rawRead(plane, [podsPath], protobuf)));
+    }
     await vitalsOf(server);
     let readAt = 0;
     const read = async (): Promise<void> => {

@@ -154,12 +154,14 @@ function optionsOfService(index: number): PodOptions {
     return { ...options, affinity: { ...placed.affinity, podAntiAffinity } };
   }
   if (constraintOf(index) !== 'spread') return options;
-  const topologySpreadConstraints = (turnOf(index) % 2 ? [zoneKey] : [zoneKey, hostKey]).map((topologyKey) => ({
-    topologyKey,
-    labelSelector,
-    maxSkew: 1,
-    whenUnsatisfiable: 'DoNotSchedule',
-  }));
+  const topologySpreadConstraints = (turnOf(index) % 2 ? [zoneKey] : [zoneKey, hostKey]).map(
+    (topologyKey) => ({
+      topologyKey,
+      labelSelector,
+      maxSkew: 1,
+      whenUnsatisfiable: 'DoNotSchedule',
+    }),
+  );
   return { ...options, podSpec: { ...options.podSpec, topologySpreadConstraints } };
 }
 

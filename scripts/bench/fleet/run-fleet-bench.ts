@@ -8,15 +8,17 @@ import { measureFirstSync } from './first-sync';
 import { measureFleetPages } from './fleet-pages';
 import { countStolenTime, describeMachine } from './machine';
 import { compareFleetPages, measureManyClusters } from './many-clusters';
+import { compareMatrixAtRest } from './matrix-at-rest';
 import { measureApply, measureImpact } from './planning';
 import { measureUnderChurn } from './reading';
 import { startSeededPlane } from './seeded-plane';
+import { measureSimulation } from './simulating';
 import { verdicts, type Results } from './targets';
 
 const { values: options } = parseArgs({
   options: {
     fleets: { type: 'string', default: 'small,large,many' },
-    parts: { type: 'string', default: 'churn,impact,apply,pages,browser,faults,failover' },
+    parts: { type: 'string', default: 'churn,matrix,impact,simulation,apply,pages,browser,faults,failover' },
     'churn-minutes': { type: 'string' },
     'sync-rounds': { type: 'string' },
     embedded: { type: 'boolean', default: false },
@@ -30,7 +32,7 @@ const startServer = async (): Promise<Taintdeck> =>
 
 function shown(figures: Figures): Figures {
   for (const [name, value] of Object.entries(figures))
-    console.log(`  ${name.padEnd(24)} ${value.toFixed(value < 10 ? 2 : 1)}`);
+    if (!Number.isNaN(value)) console.log(`  ${name.padEnd(24)} ${value.toFixed(value < 10 ? 2 : 1)}`);
   return figures;
 }
 
@@ -51,7 +53,9 @@ async function measureOneCluster(
   const bench: Bench = { plane, server, nodeCount };
   const parts = {
     churn: () => measureUnderChurn(bench, Number(options['churn-minutes'] ?? churnMinutes)),
+    matrix: () => compareMatrixAtRest(bench),
     impact: () => measureImpact(bench),
+    simulation: () => measureSimulation(bench),
     apply: () => measureApply(bench),
     // After applying, so that history fills a page as that of many clusters does.
     pages: () => measureFleetPages(server),

@@ -1,6 +1,7 @@
 import type { Figures } from './bench-context';
 import { faults } from './faults';
 import { fleetPages } from './fleet-pages';
+import { matrixPages } from './matrix-at-rest';
 import { targetViews } from './reading';
 
 export interface Results {
@@ -36,16 +37,30 @@ const reader =
 
 function rowsOfSize(size: string, figures: Figures | undefined, rawSmallPodsMs: number): Row[] {
   const of = reader(figures);
+  const peaks = ['syncPeakMiB', 'churnPeakMiB', 'simulationPeakMiB'].map(
+    (name) => figures?.[name] ?? of('syncPeakMiB'),
+  );
   return [
     most('First sync / raw read', of('syncMs') / of('rawAllMs'), 1.5, '×'),
     most('Longest stall while syncing', of('syncStallMs'), 200, ' ms'),
-    most('Resident memory, peak', Math.max(of('syncPeakMiB'), of('churnPeakMiB')), 500, ' MiB'),
+    most('Resident memory, peak', Math.max(...peaks), 600, ' MiB'),
     most('Resident memory, end / start of churn', of('churnLateMiB') / of('churnEarlyMiB'), 1.1, '×'),
     least('Pod events a second', of('churnPerSecond'), 99, ''),
     ...targetViews.flatMap((view) => [
       least(`${view} p95, against reading 15,000 pods`, rawSmallPodsMs / of(`${view}Ms`), 100),
       least('  the same, with the control plane on every core', rawSmallPodsMs / of(`${view}CrowdedMs`), 100),
     ]),
+    ...Object.keys(matrixPages).map((page) =>
+      most(
+        `Matrix under pod churn / at rest: ${page}`,
+        of(`${page}InChurnMs`) / of(`${page}AtRestMs`),
+        1.25,
+        '×',
+      ),
+    ),
+    least('Simulation, against kube-scheduler', of('schedulerPerPodUs') / of('simulationPerPodUs'), 20),
+    most('Longest wait of another request: emptying a pool', of('poolWaitMs'), 200, ' ms'),
+    most('Longest wait of another request: emptying a zone', of('zoneWaitMs'), 200, ' ms'),
     least('Impact, against the raw read', of('rawAllMs') / of('impactMs'), 100),
     least('Whole plan request, against the raw read', of('rawAllMs') / of('planMs'), 25),
     most('Apply / kubectl taint', of('applyMs') / of('kubectlMs'), 1, '×'),
@@ -68,6 +83,8 @@ export function verdicts(results: Results): string[] {
     'nodeMs',
     'explainMs',
     'impactMs',
+    'simulationMs',
+    'zoneSimulationMs',
     'planMs',
     'applyMs',
     'churnPeakMiB',

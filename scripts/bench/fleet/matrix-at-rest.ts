@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Bench, Figures } from './bench-context';
+import { startChurn } from './churn';
+import { confine } from './machine';
+import { median, repeat } from './timing';
+import { signInViewer } from './viewer';
+
+/** The first page, and that of the namespace whose pods churn. */
+export const matrixPages = { firstPage: 'matrix', churnedPage: 'matrix?namespace=team-0' };
+
+/** Reads the matrix at rest and under pod churn in turn, so that a drift of the machine hits both alike. */
+export async function compareMatrixAtRest({ plane, server, nodeCount }: Bench): Promise<Figures> {
+  const asViewer = await signInViewer(server);
+  const times = new Map<string, number[]>();
+  const read = (condition: string): Promise<unknown> =>
+    repeat(50, async () => {
+      for (const [page, path] of Object.entries(matrixPages)) {
+        const name = `${page}${condition}Ms`;
+        times.set(name, [...(times.get(name) ?? []), await asViewer(`/api/v1/clusters/bench/${path}`)]);
+        await sleep(50);
+      }
+    });
+  await read('AtRest');
+  times.clear();
+  await repeat(3, async () => {
+    await read('AtRest');
+    const churn = await startChurn(plane, nodeCount, 100);
+    const free = confine([...plane.processGroups(), churn.pid]);
+    await read('InChurn');
+    free();
+    await churn.stop();
+    await sleep(1000);
+  });
+  return Object.fromEntries([...times].map(([name, values]) => [name, median(values)]));
+}
