@@ -159,6 +159,8 @@ describe('the preview against what real controllers and the scheduler then do', 
   });
 
   it('warns of preemption wherever it happens', () => {
-    expect(outcomes.filter(({ said, real }) => real.preempted > 0 && !said.displaces)).toEqual([]);
+    const victims = outcomes.filter(({ real }) => real.preempted > 0);
+    expect(victims.filter(({ said }) => !said.displaces)).toEqual([]);
+    expect(victims).not.toEqual([]);
   });
 });

@@ -66,11 +66,20 @@ export const scenarios = (count) =>
         allocatable: { cpu: shape.cpu },
       }),
     );
+    // It fills a tight cluster with pods of the lowest priority, so that others must preempt them.
+    const filler = { namespace: name, nodeSelector: { scenario: name }, requests: { cpu: '1' } };
+    const fillers = shape.hasPriorities
+      ? [lab.deployment('filler', { ...filler, replicas: 2 * nodes.length })]
+      : [];
     return {
       name,
       event: index % 2 ? 'deletion' : 'taint',
       targets: nodes.filter((_, at) => shape.targets.includes(at)).map(({ metadata }) => metadata.name),
-      objects: [...nodes, ...shape.workloads.flatMap((_, at) => workloadObjects(name, nodes, shape, at))],
+      objects: [
+        ...nodes,
+        ...shape.workloads.flatMap((_, at) => workloadObjects(name, nodes, shape, at)),
+        ...fillers,
+      ],
     };
   });
 
