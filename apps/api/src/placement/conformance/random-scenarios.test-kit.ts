@@ -63,13 +63,13 @@ export const scenarios = (count) =>
     const nodes = Array.from({ length: shape.nodeCount }, (_, at) =>
       lab.node(`${name}-node-${at}`, {
         labels: { scenario: name, [zoneKey]: `${name}-zone-${at % 3}` },
-        allocatable: { cpu: shape.cpu },
+        allocatable: { cpu: shape.hasPriorities ? '3' : shape.cpu },
       }),
     );
-    // It fills a tight cluster with pods of the lowest priority, so that others must preempt them.
+    // It fills the cluster with pods of the lowest priority, so that others must preempt them.
     const filler = { namespace: name, nodeSelector: { scenario: name }, requests: { cpu: '1' } };
     const fillers = shape.hasPriorities
-      ? [lab.deployment('filler', { ...filler, replicas: 2 * nodes.length })]
+      ? [lab.deployment('filler', { ...filler, replicas: 3 * nodes.length })]
       : [];
     return {
       name,
