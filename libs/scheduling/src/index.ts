@@ -36,7 +36,7 @@ export type { KnownTaint } from './platforms/known-taint-table';
 export { isDedicated, knownTaint } from './platforms/known-taints';
 export { type Manager, managerOf } from './platforms/manager';
 export { type Platform, platformOf } from './platforms/platform';
-export { detectPoolLabel, poolLabelOf, poolOf } from './platforms/pools';
+export { detectPoolLabel, poolLabelOf, poolOf, zoneOf } from './platforms/pools';
 
 export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
 export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
@@ -54,19 +54,25 @@ export {
   narrowestTolerations,
   schedulableOn,
 } from './placement/explain';
-export { type GroupVerdict, judgeGroup, type NodeGroup, nodeGroupsOf } from './placement/node-groups';
+export {
+  type GroupVerdict,
+  judgeGroup,
+  matrixGroupsOf,
+  type NodeGroup,
+  nodeGroupsOf,
+} from './placement/node-groups';
 export { type Placement, placementOf } from './placement/placement';
 export { podAsWorkload } from './placement/pod-as-workload';
 export { isDaemonSet, podTolerations } from './placement/profile';
 export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placement/verdict';
 
 export * from './impact/impact-model';
-export { tolerationsBeyondTemplate } from './impact/beyond-template';
 export { underSeveralBudgets } from './impact/budgets';
 export { drainOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
-export { impactOf, stateAfter } from './impact/impact';
+export { impactOf, impactSteps, stateAfter } from './impact/impact';
+export { lossSteps } from './impact/losses';
 export { taintEditNotes } from './impact/taint-edit-notes';
 export { applyTolerationEdit } from './impact/toleration-edit';
 export { tolerationEditNotes } from './impact/toleration-edit-notes';
@@ -90,7 +96,15 @@ export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
 export { groupBy } from './placement/node-classes';
 export { sameValue } from './state/same-value';
-export { mayGainTolerations } from './findings/class-findings';
 export { isFinished } from './state/fold-workload';
 export { differenceOfSorted, findSorted } from './state/sorted-list';
+
+export { admissionNotes } from './admission/infer-admission';
+export { fitsNow, groupFits, unjudgedParts } from './diagnosis/current-fit';
+export { diagnose } from './diagnosis/diagnose';
 export type * from './diagnosis/diagnosis-model';
+export { mayProposeTolerating } from './diagnosis/fixes';
+export { runsNowhere } from './findings/nowhere';
+export { pendingAfterSeconds } from './findings/waiting-findings';
+export { isRunning, isWaiting } from './occupancy/incoming-pod';
+export { unseenAutoscaler } from './pools/autoscalers';

@@ -11,7 +11,6 @@ import type {
 import type { ClaimSpec, PodConstraints } from './model/pod-constraints';
 import {
   type PoolRecord,
-  type ResourceFlavorRecord,
   type SupportingKind,
   supportingKinds,
   type SupportingRecord,
@@ -272,7 +271,6 @@ export interface ClusterState {
   readonly runtimeClasses: readonly RuntimeClassRecord[];
   /** The definitions that autoscalers make nodes from, sorted by name. */
   readonly pools: readonly PoolRecord[];
-  readonly flavors: readonly ResourceFlavorRecord[];
   readonly admission: Admission;
   readonly podCount: number;
   /** `namespace` is null for a kind that has none. */

@@ -26,8 +26,11 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   const key = `${locale}:${code}`;
   const format = compiled.get(key) ?? new IntlMessageFormat(template, locale, undefined, { ignoreTag: true });
   compiled.set(key, format);
+  // A reason that quotes another names its code, and shares its parameters.
+  const { causeCode, ...shared } = params;
+  const cause = causeCode ? { cause: renderReason({ code: String(causeCode), params: shared }, locale) } : {};
   try {
-    return String(format.format({ ...addedParams.get(code), ...params }));
+    return String(format.format({ ...addedParams.get(code), ...params, ...cause }));
   } catch {
     return plainly(code, params);
   }

@@ -10,6 +10,9 @@ export const findingRules = {
   unschedulable: 'error',
   'eviction-loop': 'error',
   'pool-rule': 'error',
+  'pending-pod': 'warning',
+  'stuck-terminating': 'warning',
+  'awaits-autoscaler': 'warning',
   'shadowed-toleration': 'warning',
   'suppressed-default': 'warning',
   'tolerates-everything': 'warning',
@@ -62,6 +65,8 @@ export interface FindingOptions {
   readonly now: Date;
   /** 15 minutes by default. */
   readonly stuckAfterSeconds?: number;
+  /** How long a workload must have found every node full before that is an error. 0 by default. */
+  readonly crowdedAfterSeconds?: number;
   /** When the node got the taint, where history knows. */
   readonly taintSince?: (node: NodeRecord, taint: Taint) => string | null;
   /** Since when the node is known to have had a taint whose age nothing else gives. */

@@ -3,10 +3,10 @@ import { loopOn } from '../impact/eviction-loop';
 import { countOf, fencesOf, selectedAmong } from '../impact/openings';
 import { applyTolerationEdit } from '../impact/toleration-edit';
 import type { NodeRecord, Taint, Toleration, Workload } from '../model';
-import { isNoExecute, judge, passesFence } from '../placement/judge';
+import { isNoExecute, passesFence } from '../placement/judge';
 import type { Nodes } from '../placement/node-classes';
 import { isDaemonSet, type Profile } from '../placement/profile';
-import { knownTaint } from '../platforms/known-taints';
+import { guardsSystem } from '../platforms/node-roles';
 import { amountOf } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
 import { tolerates, tolerationOf } from '../tolerations/match';
@@ -28,45 +28,6 @@ export function candidatesFor(nodes: Nodes, workload: Workload, profile: Profile
     if (node) candidates.push({ node, parts, open: passesFence(profile, node) });
   }
   return candidates;
-}
-
-/** A workload that selects no node at all is not stopped by taints: its pool may be scaled to zero. */
-export function unschedulable(
-  workload: Workload,
-  profile: Profile,
-  candidates: readonly Candidates[],
-): Draft | undefined {
-  if (candidates.some(({ open }) => open)) return undefined;
-  const [nearest] = candidates
-    .map(({ node, parts }) => {
-      const taints = judge(profile, node).blockers.flatMap(({ taint }) => taint ?? []);
-      return { taints, lasting: lastingTaints({ taints }), count: countOf(parts) };
-    })
-    .sort((a, b) => distance(a.lasting) - distance(b.lasting) || b.count - a.count);
-  if (!nearest) return undefined;
-  const { taints, lasting, count } = nearest;
-  if (lasting.length > 0) {
-    return draft('unschedulable', {
-      ...sentences('unschedulable', { taints: listTaints(lasting), count }),
-      keys: keysOf(lasting),
-      edit: { add: tolerationsFor(lasting) },
-    });
-  }
-  // A daemon has no work on a node that is down, and a bare cordon is no taint.
-  if (isDaemonSet(workload) || taints.length === 0) return undefined;
-  return draft('unschedulable', {
-    ...sentences('unavailable', { taints: listTaints(taints), count }),
-    keys: keysOf(taints),
-  });
-}
-
-/** The system's own nodes are the last to suggest. */
-function distance(taints: readonly Taint[]): number {
-  return taints.length + (taints.some(guardsSystem) ? 100 : 0);
-}
-
-function guardsSystem(taint: Taint): boolean {
-  return taint.key === 'CriticalAddonsOnly' || knownTaint(taint)?.edit === 'care';
 }
 
 export function tolerationsFor(taints: readonly Taint[]): Toleration[] {

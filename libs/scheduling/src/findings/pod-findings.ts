@@ -1,6 +1,6 @@
 import { storedTolerations } from '../impact/deletions';
 import { fencesOf } from '../impact/openings';
-import { makerOf } from '../impact/replacement';
+import { asWorkload } from '../impact/replacement';
 import type { ClusterState, NodeRecord, PodRecord, Taint, Toleration, Workload } from '../model';
 import { isSelected } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
@@ -39,13 +39,15 @@ export function* podFindings(state: ClusterState): Generator<void, Finding[]> {
       for (const pod of state.podsOn(node.name)) {
         if (pod.mirror || pod.terminating || isFinished(pod)) continue;
         if (pod.owner?.kind === 'DaemonSet') {
-          const profile = classOf(state, makerOf(state, pod));
+          const controller = state.controllerOf(pod);
+          const profile = classOf(state, controller ? asWorkload(controller) : state.workloadOf(pod));
           let taints = bars.get(profile);
           if (!taints) bars.set(profile, (taints = barring(profile, node)));
           if (taints.length > 0 && isSelected(profile, node))
             leftovers.push({ pod, node, taints, byWildcard: false });
           continue;
         }
+        if (pod.spec.constraints?.schedulerName) continue;
         const tolerations = storedTolerations(state, pod);
         let trespass = trespasses.get(tolerations);
         if (!trespass)

@@ -1,44 +1,80 @@
 import { matchesLabelSelector } from '../labels/match-labels';
-import type { BudgetRecord, ClusterState, Labels, PodRecord } from '../model';
+import type { BudgetRecord, ClusterState, Labels, PodRecord, Reason } from '../model';
 import { groupBy } from '../placement/node-classes';
+import { reason } from '../reason';
 import { isFinished } from '../state/fold-workload';
+import type { Steps } from '../steps';
 import { byName, compareText } from '../subject';
 import type { BudgetImpact, PodOnNode } from './impact-model';
-import { workloadsIn } from './locate';
 
 interface Standing extends Pick<BudgetImpact, 'healthy' | 'desiredHealthy' | 'allowed'> {
   /** Whether deleting the pod draws on the budget. */
   readonly protects: (pod: PodRecord) => boolean;
 }
 
-/** The budgets under which the Eviction API would refuse to delete all of these pods together. */
-export function budgetsExceeded(state: ClusterState, pods: readonly PodRecord[]): BudgetImpact[] {
+/** A budget, with those of the pods that it covers. */
+export interface Draw extends Standing {
+  readonly budget: BudgetRecord;
+  readonly covered: readonly PodRecord[];
+}
+
+export function* drawsOn(state: ClusterState, pods: readonly PodRecord[]): Steps<Draw[]> {
   const budgetsIn = groupBy(state.budgets, ({ namespace }) => namespace);
-  const exceeded: BudgetImpact[] = [];
+  const draws: Draw[] = [];
   for (const [namespace, going] of groupBy(pods, (pod) => pod.namespace)) {
     const budgets = budgetsIn.get(namespace);
     if (!budgets) continue;
     const goingByLabels = groupBy(going, ({ labels }) => labels);
     let allByLabels: Map<Labels, PodRecord[]> | undefined;
     const all = (): Map<Labels, PodRecord[]> =>
-      (allByLabels ??= groupBy(
-        workloadsIn(state, namespace).flatMap((workload) => state.podsOf(workload)),
-        ({ labels }) => labels,
-      ));
+      (allByLabels ??= groupBy(state.podsIn(namespace), ({ labels }) => labels));
     for (const budget of budgets) {
       const covered = coveredBy(budget, goingByLabels);
       if (covered.length === 0) continue;
-      const { protects, ...standing } = budget.status
-        ? standingByStatus(budget.status)
+      const standing = budget.status
+        ? standingByStatus(budget, budget.status)
         : standingBySpec(state, budget, coveredBy(budget, all()));
-      const evicted = covered.filter(protects).length;
-      if (evicted > standing.allowed) exceeded.push({ namespace, name: budget.name, ...standing, evicted });
+      draws.push({ budget, covered, ...standing });
+      yield;
     }
   }
+  return draws;
+}
+
+/**
+ * The budgets under which the Eviction API would refuse to delete all of their pods together.
+ * For a drain, `returns` says whether a pod's replacement can become Ready, and so give its budget room again.
+ */
+export function budgetsExceeded(
+  draws: readonly Draw[],
+  returns?: (pod: PodRecord) => boolean,
+): BudgetImpact[] {
+  const exceeded = draws.flatMap(
+    ({ budget: { namespace, name }, covered, protects, ...standing }): BudgetImpact[] => {
+      const drawing = covered.filter(protects);
+      if (drawing.length <= standing.allowed) return [];
+      const stuck = returns && whyStuck(name, standing, drawing, returns);
+      return [{ namespace, name, ...standing, evicted: drawing.length, ...(stuck && { stuck }) }];
+    },
+  );
   const excess = ({ evicted, allowed }: BudgetImpact): number => evicted - allowed;
   return exceeded.sort(
     (a, b) => excess(b) - excess(a) || compareText(a.namespace, b.namespace) || byName(a, b),
   );
+}
+
+function whyStuck(
+  budget: string,
+  { allowed }: Pick<Standing, 'allowed'>,
+  drawing: readonly PodRecord[],
+  returns: (pod: PodRecord) => boolean,
+): Reason | undefined {
+  if (allowed === 0)
+    return reason(drawing.some(({ ready }) => ready) ? 'drain_stuck_no_allowance' : 'drain_stuck_unready', {
+      budget,
+    });
+  const pods = drawing.filter((pod) => !returns(pod)).length;
+  return pods > allowed ? reason('drain_stuck_pending', { budget, pods, allowed }) : undefined;
 }
 
 /** The Eviction API refuses these for good, however much their budgets allow. It asks no budget about a pending pod. */
@@ -62,14 +98,21 @@ function coveredBy({ selector }: BudgetRecord, byLabels: ReadonlyMap<Labels, Pod
   return covered.flat().filter((pod) => !isFinished(pod));
 }
 
-function standingByStatus(status: NonNullable<BudgetRecord['status']>): Standing {
+function standingByStatus(budget: BudgetRecord, status: NonNullable<BudgetRecord['status']>): Standing {
   const { currentHealthy: healthy, desiredHealthy, disruptionsAllowed: allowed } = status;
-  return { healthy, desiredHealthy, allowed, protects: (pod) => isProtected(pod, healthy < desiredHealthy) };
+  return {
+    healthy,
+    desiredHealthy,
+    allowed,
+    protects: (pod) => isProtected(budget, pod, healthy, desiredHealthy),
+  };
 }
 
-/** A budget that is already short protects its running pods even while they are not ready. */
-function isProtected(pod: PodRecord, short: boolean): boolean {
-  return pod.ready || (short && pod.phase === 'Running');
+/** A running pod that is not ready goes freely only while the budget is met and asks for at least one pod. */
+function isProtected(budget: BudgetRecord, pod: PodRecord, healthy: number, desiredHealthy: number): boolean {
+  if (pod.ready) return true;
+  const goesFreely = budget.alwaysEvictsUnhealthy ?? (healthy >= desiredHealthy && desiredHealthy > 0);
+  return pod.phase !== 'Pending' && !goesFreely;
 }
 
 /** What the disruption controller would write, for a budget from a file. */
@@ -89,7 +132,7 @@ function standingBySpec(state: ClusterState, budget: BudgetRecord, pods: readonl
     healthy: healthy.length,
     desiredHealthy,
     allowed: Math.max(0, healthy.length - desiredHealthy),
-    protects: (pod) => saysNothing || isProtected(pod, healthy.length < desiredHealthy),
+    protects: (pod) => saysNothing || isProtected(budget, pod, healthy.length, desiredHealthy),
   };
 }
 

@@ -2,22 +2,20 @@ import type { ClusterState, ControllerRecord, NodeRecord, PodRecord, Taint, Tole
 import { isNoExecute, isSelected } from '../placement/judge';
 import { podTolerations, type Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
-import { sameTaints } from '../taints/taint';
+import type { BoundPod } from '../simulation/batch';
+import type { Steps } from '../steps';
+import { sameTaints, taintsMissingFrom } from '../taints/taint';
 import { type Eviction, evictionOf } from '../tolerations/eviction';
 import { tolerates } from '../tolerations/match';
 import type { EvictionCause } from './impact-model';
 import { asWorkload } from './replacement';
 import type { Transition } from './transition';
 
-export interface BoundPod {
-  readonly pod: PodRecord;
-  readonly node: NodeRecord;
-}
-
 export interface Deletion extends BoundPod {
   readonly afterSeconds: number;
   readonly cause: EvictionCause;
-  readonly taint: Taint;
+  /** Null when the node is lost. */
+  readonly taint: Taint | null;
 }
 
 export interface PodOutcomes {
@@ -26,12 +24,19 @@ export interface PodOutcomes {
 }
 
 /** What the edit does to the pods that are there now, as opposed to what was under way already. */
-export function podOutcomes(transition: Transition): PodOutcomes {
+export function* podOutcomes(transition: Transition): Steps<PodOutcomes> {
   const { before, after } = transition;
   const deletions: Deletion[] = [];
   const rescued: BoundPod[] = [];
+  for (const node of [...transition.lost].flatMap((name) => before.node(name) ?? [])) {
+    for (const pod of before.podsOn(node.name)) {
+      if (!pod.terminating) deletions.push({ pod, node, cause: 'node-lost', taint: null, afterSeconds: 0 });
+    }
+    yield;
+  }
   for (const [pod, node] of podsAtStake(transition)) {
-    if (pod.terminating) continue;
+    yield;
+    if (pod.terminating || transition.lost.has(node.name)) continue;
     const was = evictionOfPod(before, pod, node);
     if (was.afterSeconds === 0 || isDisownedAlready(before, pod, node)) continue;
     const nodeAfter = transition.nodeAfter(node);
@@ -49,6 +54,13 @@ export function podOutcomes(transition: Transition): PodOutcomes {
       deletions.push(byTaint);
     } else if (was.afterSeconds !== null && will.afterSeconds === null) {
       rescued.push({ pod, node });
+    } else if (
+      was.taint &&
+      was.afterSeconds !== null &&
+      taintsMissingFrom([was.taint], nodeAfter.taints).length > 0
+    ) {
+      // Whoever lifts the taint expects the pod to stay, but another that is tolerated only for a time keeps the timer.
+      deletions.push({ pod, node, cause: 'running-timer', taint: was.taint, afterSeconds: was.afterSeconds });
     }
   }
   return { deletions, rescued };

@@ -2,11 +2,13 @@ import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
 import { isNoExecute, passesFence } from '../placement/judge';
 import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
+import type { BoundPod } from '../simulation/batch';
 import { isFinished } from '../state/fold-workload';
+import { atOnce } from '../steps';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit } from '../taints/taint-edit';
 import { evictionOf } from '../tolerations/eviction';
-import { type BoundPod, type Deletion, podOutcomes } from './deletions';
+import { type Deletion, podOutcomes } from './deletions';
 import type { ClusterEdit, Drain, PodOnNode } from './impact-model';
 import { selectedAmong } from './openings';
 import { makerOf, podOnNode } from './replacement';
@@ -21,7 +23,9 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
   const fenced = [...transition.nodes.keys()]
     .flatMap((name) => state.node(name) ?? [])
     .filter((node) => addedNoExecute(node, transition.nodeAfter(node)).length > 0);
-  const moved = podOutcomes(transition).deletions.filter((deletion) => isMovedByDrain(transition, deletion));
+  const moved = atOnce(podOutcomes(transition)).deletions.filter((deletion) =>
+    isMovedByDrain(transition, deletion),
+  );
   const shifts = shiftsOf(transition, fenced);
   const verdicts = new Map<Profile, boolean>();
 
@@ -40,7 +44,7 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
   };
   const blocks = ({ pod }: BoundPod): boolean => {
     if (isFinished(pod)) return false;
-    const maker = makerOf(transition.after, pod);
+    const maker = makerOf(transition, pod);
     // Whoever made an ownerless pod would send the next one through the scheduler.
     return comesBack(pod.owner ? maker : { ...maker, spec: { ...maker.spec, nodeName: null } });
   };
@@ -53,8 +57,9 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
 }
 
 /** Daemon pods have no other node to go to, and evicting a mirror pod stops nothing. */
-export function isMovedByDrain(transition: Transition, { pod, node }: Deletion): boolean {
+export function isMovedByDrain(transition: Transition, { pod, node, cause }: Deletion): boolean {
   return (
+    cause !== 'node-lost' &&
     !pod.mirror &&
     pod.owner?.kind !== 'DaemonSet' &&
     addedNoExecute(node, transition.nodeAfter(node)).length > 0

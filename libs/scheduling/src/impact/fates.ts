@@ -1,10 +1,17 @@
-import { type ClusterState, type ControllerRecord, recordKinds, type Workload } from '../model';
+import {
+  type ClusterState,
+  type ControllerRecord,
+  controllerKinds,
+  type PodRecord,
+  type Workload,
+} from '../model';
 import { passesFence } from '../placement/judge';
 import { classOf } from '../placement/workload-classes';
+import { holdsDeletedPods } from '../platforms/node-roles';
 import { isFinished } from '../state/fold-workload';
+import type { Steps } from '../steps';
 import type { Deletion } from './deletions';
 import type { PodFate } from './impact-model';
-import type { Openings } from './openings';
 import { makerOf } from './replacement';
 import type { Transition } from './transition';
 
@@ -12,52 +19,51 @@ export interface Casualty extends Deletion {
   readonly workload: Workload;
   /** Whose template its replacement comes from, after the edit. */
   readonly maker: Workload;
+  /** Whether the scheduler will have to find a node for a new pod. Until it has tried, `fate` assumes that it does. */
+  readonly needsNode: boolean;
   readonly fate: PodFate;
 }
 
-export function casualtiesOf(
-  transition: Transition,
-  deletions: readonly Deletion[],
-  openings: Openings,
-): Casualty[] {
+const replacingKinds = new Set<string>([...controllerKinds, 'ReplicationController']);
+
+/** What each pod's owner does about its deletion. */
+export function* casualtiesOf(transition: Transition, deletions: readonly Deletion[]): Steps<Casualty[]> {
   const { before, after } = transition;
   const failing = failingJobs(before, deletions);
 
-  const fateOf = ({ pod, node }: Deletion, maker: Workload): PodFate => {
-    if (pod.mirror) return 'mirror';
+  const fateOf = ({ pod, node, cause }: Deletion, maker: Workload): PodFate => {
+    const nodeAfter = after.node(node.name);
+    if (pod.mirror) return cause === 'node-lost' ? 'not-replaced' : 'mirror';
     if (isFinished(pod)) return 'finished';
     if (!pod.owner) return 'lost';
-    if (pod.owner.kind === 'DaemonSet') {
-      return passesFence(classOf(after, maker), transition.nodeAfter(node)) ? 'replaced' : 'not-replaced';
-    }
-    const job = pod.owner.kind === 'Job' ? before.controllerOf(pod) : undefined;
-    if (job && failing.has(job)) return 'job-fails';
+    if (pod.owner.kind === 'DaemonSet')
+      return nodeAfter && passesFence(classOf(after, maker), nodeAfter) ? 'replaced' : 'not-replaced';
+    const controller = before.controllerOf(pod);
+    if (controller && (failing.has(controller) || failsItsIndex(controller, pod))) return 'job-fails';
     if (maker.idle) return 'not-replaced';
-    if (openings.of(maker).length === 0) return 'no-node';
+    const waits = pod.owner.kind === 'StatefulSet' || controller?.job?.waitsForTermination;
+    if (waits && nodeAfter && holdsDeletedPods(nodeAfter)) return 'stuck-terminating';
     return replacingKinds.has(pod.owner.kind) ? 'replaced' : 'up-to-owner';
   };
 
-  return deletions.map((deletion) => {
+  const casualties: Casualty[] = [];
+  for (const deletion of deletions) {
     const { pod, node, afterSeconds, cause, taint } = deletion;
     const workload = before.workloadOf(pod);
-    const maker = makerOf(after, pod, transition.workloadAfter(workload));
-    return { pod, node, afterSeconds, cause, taint, workload, maker, fate: fateOf(deletion, maker) };
-  });
+    const maker = makerOf(transition, pod, workload);
+    const fate = fateOf(deletion, maker);
+    const needsNode = (fate === 'replaced' || fate === 'up-to-owner') && pod.owner?.kind !== 'DaemonSet';
+    casualties.push({ pod, node, afterSeconds, cause, taint, workload, maker, needsNode, fate });
+    yield;
+  }
+  return casualties;
 }
 
-/** Whether the scheduler will have to find a node for a new pod. */
-export function needsNode({ pod, fate }: Casualty): boolean {
-  const wanted = fate === 'replaced' || fate === 'up-to-owner' || fate === 'no-node';
-  return wanted && pod.owner?.kind !== 'DaemonSet';
-}
-
-const replacingKinds = new Set<string>([
-  ...recordKinds.filter((kind) => kind !== 'Pod'),
-  'ReplicationController',
-]);
-
-/** A Job counts each deleted pod as a failure, unless its failure policy ignores disruptions. */
-function failingJobs(state: ClusterState, deletions: readonly Deletion[]): Set<ControllerRecord> {
+/** A Job counts each deleted pod as a failure, unless its failure policy says otherwise. */
+export function failingJobs(
+  state: ClusterState,
+  deletions: readonly Pick<Deletion, 'pod'>[],
+): Set<ControllerRecord> {
   const failures = new Map<ControllerRecord, number>();
   for (const { pod } of deletions) {
     const job = pod.owner?.kind === 'Job' && !isFinished(pod) ? state.controllerOf(pod) : undefined;
@@ -65,7 +71,17 @@ function failingJobs(state: ClusterState, deletions: readonly Deletion[]): Set<C
   }
   return new Set(
     [...failures]
-      .filter(([{ job }, count]) => job && !job.ignoresDisruption && count > job.retriesLeft)
+      .filter(
+        ([{ job }, count]) =>
+          job && !job.ignoresDisruption && (job.onDisruption === 'FailJob' || count > job.retriesLeft),
+      )
       .map(([controller]) => controller),
+  );
+}
+
+function failsItsIndex({ job }: ControllerRecord, { details }: PodRecord): boolean {
+  if (!job || job.ignoresDisruption) return false;
+  return (
+    job.onDisruption === 'FailIndex' || (details?.indexFailures ?? 0) >= (job.retriesPerIndex ?? Infinity)
   );
 }

@@ -1,5 +1,6 @@
+import { groupBy } from '../placement/node-classes';
 import { subjectOf } from '../subject';
-import type { Harm, HarmGrowth } from './impact-model';
+import type { Harm, HarmGrowth, Outage } from './impact-model';
 
 /**
  * What has grown since the preview; null when nothing has. It goes by workloads, since pods come and go.
@@ -11,11 +12,26 @@ export function harmGrowth(shown: Harm, now: Harm, expected = shown.evictions.le
   const budgets = newIn(shown.budgets, now.budgets, ({ namespace, name }) => `${namespace}/${name}`).map(
     ({ namespace, name }) => ({ kind: 'PodDisruptionBudget', namespace, name }),
   );
+  const pendingShown = groupBy(shown.pending, ({ group }) => group);
+  const podsIn = (entries: Harm['pending'] = []): number => entries.reduce((sum, { pods }) => sum + pods, 0);
+  const pending = [...groupBy(now.pending, ({ group }) => group)]
+    .filter(([group, entries]) => podsIn(entries) > podsIn(pendingShown.get(group)))
+    .map(([, [first]]) => subjectOf(first));
+  const foreseen = ({ group, lasting }: Outage): boolean =>
+    shown.outages.some((other) => other.group === group && (other.lasting || !lasting));
+  const outages = newIn(
+    [],
+    now.outages.filter((outage) => !foreseen(outage)),
+    ({ group }) => group,
+  ).map(subjectOf);
   const counts = { shown: expected, now: now.evictions.length };
   const evictions = counts.now > 0 && counts.now * 5 >= counts.shown * 6 ? counts : null;
   const turnedUnknown = shown.complete && !now.complete;
-  const grown = evicted.length + stranded.length + budgets.length > 0 || evictions !== null || turnedUnknown;
-  return grown ? { evicted, stranded, budgets, evictions, turnedUnknown } : null;
+  const grown =
+    [evicted, stranded, budgets, pending, outages].some(({ length }) => length > 0) ||
+    evictions !== null ||
+    turnedUnknown;
+  return grown ? { evicted, stranded, budgets, pending, outages, evictions, turnedUnknown } : null;
 }
 
 function newIn<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): T[] {

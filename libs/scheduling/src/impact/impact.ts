@@ -1,15 +1,19 @@
-import type { ClusterState, PodRecord, Reason } from '../model';
+import { kept } from '../kept';
+import { type ClusterState, type PodRecord, type Reason, type RecordKind, supportingKinds } from '../model';
 import { reason } from '../reason';
+import { atOnce, type Steps } from '../steps';
 import { compareText } from '../subject';
 import { formatTaint } from '../taints/taint';
-import { budgetsExceeded } from './budgets';
+import { budgetsExceeded, drawsOn } from './budgets';
 import { type Deletion, podOutcomes } from './deletions';
+import { exposedToDescheduler } from './descheduler';
 import { isMovedByDrain } from './drain';
 import { type Casualty, casualtiesOf } from './fates';
 import {
   type ClusterEdit,
   type ClusterImpact,
   type PodEviction,
+  type PodFate,
   podFates,
   type PodOnNode,
 } from './impact-model';
@@ -17,39 +21,69 @@ import { Openings } from './openings';
 import { reachImpact } from './reach';
 import { repeatedEvictions } from './repeated-evictions';
 import { groupOf, podOnNode } from './replacement';
-import { capacityEstimates } from './replacement-room';
+import { placeReplacements } from './replacements';
 import { shiftsOf } from './shifts';
 import { Transition } from './transition';
+import { workloadLists } from './workload-outcomes';
 
 /** What the edit will do. Pods that a rollout merely replaces are not evictions. */
 export function impactOf(state: ClusterState, edit: ClusterEdit): ClusterImpact {
+  return atOnce(impactSteps(state, edit));
+}
+
+export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<ClusterImpact> {
   const transition = new Transition(state, edit);
   const draining = edit.strategy === 'drain';
-  const { deletions, rescued } = podOutcomes(transition);
+  const { deletions, rescued } = yield* podOutcomes(transition);
   const asDrained = (deletion: Deletion): Deletion =>
     isMovedByDrain(transition, deletion) ? { ...deletion, cause: 'drain', afterSeconds: 0 } : deletion;
-  const openings = new Openings(transition.after);
-  const casualties = casualtiesOf(transition, draining ? deletions.map(asDrained) : deletions, openings);
+  const replacements = yield* placeReplacements(
+    transition,
+    yield* casualtiesOf(transition, draining ? deletions.map(asDrained) : deletions),
+  );
+  const { casualties } = replacements;
   const podsWhere = (drained: boolean): PodRecord[] =>
     casualties.filter(({ cause }) => (cause === 'drain') === drained).map(({ pod }) => pod);
+  const drained = yield* drawsOn(state, podsWhere(true));
+  const budgets = budgetsExceeded(yield* drawsOn(state, podsWhere(false)));
+  const staysAway = new Set(casualties.filter(({ fate }) => neverReady.has(fate)).map(({ pod }) => pod));
+  const lists = yield* workloadLists(state, replacements, drained);
   const targets = shiftsOf(
     transition,
-    state.nodes.filter(({ name }) => transition.nodes.has(name)),
+    state.nodes.filter(({ name }) => transition.nodes.has(name) || transition.lost.has(name)),
   );
-  const unknown = unknownsOf(state);
+  yield;
+  const reach = reachImpact(transition, targets, casualties, new Openings(transition.after));
+  yield;
+  const evictions = casualties.map(evictionOfCasualty).sort(worstFirst);
+  yield;
+  const named = (pod: PodRecord): PodOnNode => podOnNode(pod, state.workloadOf(pod));
+  const deleted = new Set(deletions.map(({ pod }) => pod.uid));
+  const mayBeDescheduled = exposedToDescheduler(transition).filter(({ uid }) => !deleted.has(uid));
+  const unjudged = lists.notJudged.reduce((sum, { pods }) => sum + pods, 0);
+  const unknown = [
+    ...unreadKinds(state),
+    ...(unjudged > 0 ? [reason('impact_not_judged', { count: unjudged })] : []),
+    ...(mayBeDescheduled.length > 0
+      ? [reason('impact_descheduler', { count: mayBeDescheduled.length })]
+      : []),
+  ];
   return {
     complete: unknown.length === 0,
     unknown,
-    evictions: casualties.map(evictionOfCasualty).sort(worstFirst),
-    ...reachImpact(transition, targets, casualties, openings),
-    budgets: budgetsExceeded(state, podsWhere(false)),
-    waitsOn: budgetsExceeded(state, podsWhere(true)),
-    capacity: capacityEstimates(state, casualties, openings),
+    evictions,
+    ...lists,
+    ...reach,
+    mayBeDescheduled: mayBeDescheduled.map(named).sort(byPod),
+    budgets,
+    waitsOn: budgetsExceeded(drained, (pod) => !staysAway.has(pod)),
     // A drain fences every target before it moves the first pod.
     reEvicted: draining ? [] : repeatedEvictions(transition, targets, casualties),
-    rescued: rescued.map(({ pod }) => podOnNode(pod, state.workloadOf(pod))).sort(byPod),
+    rescued: rescued.map(({ pod }) => named(pod)).sort(byPod),
   };
 }
+
+const neverReady = new Set<PodFate>(['lost', 'job-fails', 'stuck-terminating', 'no-node', 'held-back']);
 
 /**
  * The state once the edit has taken its course, as an overlay. The pods that it deletes are gone, and no
@@ -58,27 +92,40 @@ export function impactOf(state: ClusterState, edit: ClusterEdit): ClusterImpact 
 export function stateAfter(state: ClusterState, edit: ClusterEdit): ClusterState {
   const transition = new Transition(state, edit);
   const { after } = transition;
-  const gone = new Set(podOutcomes(transition).deletions.map(({ pod }) => transition.podAfter(pod)));
+  const gone = new Set(atOnce(podOutcomes(transition)).deletions.map(({ pod }) => pod.uid));
   if (gone.size === 0) return after;
+  const lists = new WeakMap<readonly PodRecord[], readonly PodRecord[]>();
+  const remaining = (pods: readonly PodRecord[]): readonly PodRecord[] =>
+    kept(lists, pods, () => pods.filter(({ uid }) => !gone.has(uid)));
   return {
     ...after,
     podCount: after.podCount - gone.size,
-    podsOn: (name) => after.podsOn(name).filter((pod) => !gone.has(pod)),
-    podsOf: (workload) => after.podsOf(workload).filter((pod) => !gone.has(pod)),
+    podsOn: (name) => remaining(after.podsOn(name)),
+    podsIn: (namespace) => remaining(after.podsIn(namespace)),
+    podsOf: (workload) => remaining(after.podsOf(workload)),
+    podsRepellingWidely: () => remaining(after.podsRepellingWidely()),
   };
 }
 
-function unknownsOf({ unreadable, workloads }: ClusterState): Reason[] {
+/** A supporting kind is named only beside a replacement that needs it. */
+export function unreadKinds({ unreadable, workloads }: ClusterState): Reason[] {
+  const supporting: readonly RecordKind[] = supportingKinds;
   return unreadable.flatMap((kind) => {
     if (kind === 'Pod') return [reason('impact_pods_unreadable')];
     if (kind === 'PodDisruptionBudget') return [reason('impact_budgets_unreadable')];
     const unused = kind === 'RuntimeClass' && workloads.every(({ spec }) => spec.runtimeClassName === null);
-    return unused ? [] : [reason('impact_kind_unreadable', { kind })];
+    return unused || supporting.includes(kind) ? [] : [reason('impact_kind_unreadable', { kind })];
   });
 }
 
 function evictionOfCasualty({ pod, workload, afterSeconds, cause, fate, taint }: Casualty): PodEviction {
-  const details = { afterSeconds, group: groupOf(workload, pod), cause, fate, taint: formatTaint(taint) };
+  const details = {
+    afterSeconds,
+    group: groupOf(workload, pod),
+    cause,
+    fate,
+    taint: taint ? formatTaint(taint) : '',
+  };
   return Object.assign(podOnNode(pod, workload), details);
 }
 

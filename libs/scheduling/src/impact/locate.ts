@@ -22,6 +22,6 @@ export function locate(state: ClusterState, subject: Subject): Located | undefin
   return own && { workload: own, record: undefined };
 }
 
-export function workloadsIn({ workloads }: ClusterState, namespace: string | null): Workload[] {
+function workloadsIn({ workloads }: ClusterState, namespace: string | null): Workload[] {
   return workloads.filter((workload) => workload.namespace === namespace);
 }

@@ -1,6 +1,6 @@
 import type { Workload } from '../model';
 import { passesFence } from '../placement/judge';
-import { isDaemonSet, type Profile } from '../placement/profile';
+import { isDaemonSet, type Profile, schedulerOf } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { bySubject } from '../subject';
 import { formatTaint } from '../taints/taint';
@@ -93,8 +93,8 @@ function* reaches(transition: Transition, targets: readonly Shift[]): Generator<
   const everywhere = transition.workloads.size > 0 ? shiftsOf(transition, before.nodes) : [];
   const byProfile = new Map<Profile, Reach>();
   for (const workload of targets.length > 0 ? before.workloads : transition.workloads.keys()) {
-    // The kubelet runs a static pod whatever the taints.
-    if (workload.idle || workload.mirror) continue;
+    // The kubelet runs a static pod whatever the taints, and another scheduler has its own rules.
+    if (workload.idle || workload.mirror || schedulerOf(workload)) continue;
     const was = classOf(before, workload);
     const edited = transition.workloads.get(workload);
     if (edited) {
@@ -109,17 +109,17 @@ function* reaches(transition: Transition, targets: readonly Shift[]): Generator<
 
 function reachOver(shifts: readonly Shift[], workload: Workload, was: Profile, will: Profile): Reach {
   const reach: Reach = { gained: 0, lost: 0, expelled: 0, looping: 0 };
-  for (const { before, after, deliberate, nodes } of shifts) {
+  for (const { before, after, deliberate, gone, nodes } of shifts) {
     const had = passesFence(was, before);
-    const has = passesFence(will, after);
-    const loop = loopOn(will, after, deliberate);
+    const has = !gone && passesFence(will, after);
+    const loop = gone ? undefined : loopOn(will, after, deliberate);
     const startsLoop = loop && !loopOn(was, before, before.taints);
     if (had === has && !startsLoop) continue;
     const count = countOf(selectedAmong(nodes, workload, was));
     if (has && !had) reach.gained += count;
     if (had && !has) {
       reach.lost += count;
-      if (untolerated(will, after.taints, 'NoExecute').length > 0) reach.expelled += count;
+      if (gone || untolerated(will, after.taints, 'NoExecute').length > 0) reach.expelled += count;
     }
     if (startsLoop && count > 0) {
       reach.looping += count;

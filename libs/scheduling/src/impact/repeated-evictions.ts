@@ -5,7 +5,7 @@ import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { bySubject } from '../subject';
 import { evictionOf } from '../tolerations/eviction';
-import { type Casualty, needsNode } from './fates';
+import type { Casualty } from './fates';
 import type { RepeatedEviction } from './impact-model';
 import { countOf, selectedAmong } from './openings';
 import { about } from './replacement';
@@ -33,7 +33,12 @@ export function repeatedEvictions(
     return count - Number(countsItsOwn);
   };
 
-  return [...groupBy(casualties.filter(needsNode), ({ workload }) => workload)]
+  return [
+    ...groupBy(
+      casualties.filter(({ needsNode }) => needsNode),
+      ({ workload }) => workload,
+    ),
+  ]
     .flatMap(([workload, own]) => {
       const counts = own.map(trapsFor).filter((count) => count > 0);
       const nodes = counts.reduce((most, count) => Math.max(most, count), 0);

@@ -1,7 +1,12 @@
-import type { ClusterState, ControllerRecord, PodRecord, Workload } from '../model';
+import { injectedInto, isMadeFrom } from '../admission/injected';
+import { kept } from '../kept';
+import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
+import { shapeOf } from '../occupancy/incoming-pod';
 import { workloadOfRecord } from '../state/fold-workload';
+import { sameValue } from '../state/same-value';
 import { subjectKey, subjectOf } from '../subject';
 import type { PodOnNode, WorkloadName } from './impact-model';
+import type { Transition } from './transition';
 
 const workloads = new WeakMap<ControllerRecord, Workload>();
 
@@ -12,11 +17,38 @@ export function asWorkload(controller: ControllerRecord): Workload {
   return workload;
 }
 
-/** Whose template the next pod comes from. A running Job keeps its own when its CronJob changes. */
-export function makerOf(state: ClusterState, pod: PodRecord, workload = state.workloadOf(pod)): Workload {
-  const controller = state.controllerOf(pod);
-  if (!controller || controller === workload.controller) return workload;
-  return workload.kind === 'Deployment' && !workload.controller?.paused ? workload : asWorkload(controller);
+const makers = new WeakMap<ControllerRecord, WeakMap<PlacementSpec, Workload>>();
+
+/**
+ * What the pod's replacement is made from, after the edit: the template of its direct owner, even where the
+ * workload's own has moved on. The pod of an owner that is not watched stands for itself.
+ */
+export function makerOf(
+  transition: Transition,
+  pod: PodRecord,
+  before = transition.before.workloadOf(pod),
+): Workload {
+  const workload = transition.workloadAfter(before);
+  const controller = transition.after.controllerOf(pod);
+  if (!controller) return pod.owner && pod.owner.kind !== 'DaemonSet' ? shapeOf(pod) : workload;
+  if (controller === workload.controller) return workload;
+  if (workload.kind === 'Deployment' && !workload.controller?.paused) {
+    const rollsOver = workload !== before || controller.replicas === 0;
+    const labels = Object.entries(workload.controller?.templateLabels ?? {});
+    const isCurrent =
+      sameValue(controller.template, workload.spec) &&
+      labels.every(([key, value]) => controller.templateLabels[key] === value);
+    if (rollsOver || isCurrent) return workload;
+  }
+  if (!isMadeFrom(controller, pod)) return asWorkload(controller);
+  return kept(
+    kept(makers, controller, () => new WeakMap()),
+    pod.spec,
+    () => {
+      const injected = injectedInto(transition.before.controllerOf(pod) ?? controller, pod);
+      return injected ? { injected, ...asWorkload(controller) } : asWorkload(controller);
+    },
+  );
 }
 
 /** Ownerless pods with one `generateName` come and go like replicas, so they count as one workload. */

@@ -10,6 +10,8 @@ export interface Shift {
   readonly after: NodeRecord;
   /** `after`'s taints, less the passing conditions that the node has anyway. */
   readonly deliberate: readonly Taint[];
+  /** They cease to exist. */
+  readonly gone: boolean;
   readonly wave: number;
   readonly nodes: Nodes;
 }
@@ -22,13 +24,22 @@ export function waveFinder({ edit: { waves = [] } }: Transition): (node: NodeRec
 export function shiftsOf(transition: Transition, nodes: Nodes): Shift[] {
   const waveOf = waveFinder(transition);
   const keyOf = (node: NodeRecord): string =>
-    `${waveOf(node)} ${fenceKey(node)} to ${fenceKey(transition.nodeAfter(node))}`;
+    `${transition.lost.has(node.name) ? 'gone' : waveOf(node)} ${fenceKey(node)} to ${fenceKey(transition.nodeAfter(node))}`;
   return [...groupBy(nodes, keyOf).values()].flatMap((members) => {
     const [before] = members;
     const after = transition.nodeAfter(before);
     const deliberate = after.taints.filter(
       (taint) => !knownTaint(taint)?.transient || !before.taints.some((old) => sameTaintIdentity(old, taint)),
     );
-    return [{ before, after, deliberate, wave: waveOf(before), nodes: members }];
+    return [
+      {
+        before,
+        after,
+        deliberate,
+        gone: transition.lost.has(before.name),
+        wave: waveOf(before),
+        nodes: members,
+      },
+    ];
   });
 }

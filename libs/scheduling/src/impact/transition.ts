@@ -22,12 +22,15 @@ export class Transition {
   readonly pods = new Map<PodRecord, PodRecord>();
   /** The workloads with an edit to them or to anything that folds into them. */
   readonly touched = new Set<Workload>();
+  /** The names of nodes that cease to exist. */
+  readonly lost: ReadonlySet<string>;
   readonly after: ClusterState;
 
   constructor(
     readonly before: ClusterState,
     readonly edit: ClusterEdit,
   ) {
+    this.lost = new Set(edit.without);
     for (const node of edit.nodes) this.editNode(node);
     for (const workload of edit.workloads) this.editWorkload(workload);
     this.after = this.overlay();
@@ -72,16 +75,19 @@ export class Transition {
   }
 
   private overlay(): ClusterState {
-    const { before, controllers } = this;
+    const { before, controllers, lost } = this;
     const pods = (all: readonly PodRecord[]): readonly PodRecord[] =>
       this.pods.size === 0 ? all : all.map((pod) => this.podAfter(pod));
     return {
       ...before,
       // A list that the edit leaves alone keeps its identity, and so whatever is cached against it.
-      nodes: this.nodes.size === 0 ? before.nodes : before.nodes.map((node) => this.nodeAfter(node)),
+      nodes:
+        this.nodes.size + lost.size === 0
+          ? before.nodes
+          : before.nodes.filter(({ name }) => !lost.has(name)).map((node) => this.nodeAfter(node)),
       workloads:
         this.workloads.size === 0 ? before.workloads : before.workloads.map((one) => this.workloadAfter(one)),
-      node: (name) => this.nodes.get(name) ?? before.node(name),
+      node: (name) => (lost.has(name) ? undefined : (this.nodes.get(name) ?? before.node(name))),
       workload: (subject) => {
         const workload = before.workload(subject);
         return workload && this.workloadAfter(workload);

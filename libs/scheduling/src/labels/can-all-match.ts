@@ -13,7 +13,7 @@ export function canAllMatch(...selectors: readonly (string | undefined)[]): bool
 }
 
 /** If some value meets the requirements, one of these does. */
-function valuesToTry(requirements: readonly Requirement[]): (string | undefined)[] {
+export function valuesToTry(requirements: readonly Requirement[]): (string | undefined)[] {
   const named = requirements.flatMap(({ values = [] }) => values);
   // More zeros than any named value has: a number that no `notin` can rule out.
   const zeros = '0'.repeat(Math.max(0, ...named.map(({ length }) => length)));

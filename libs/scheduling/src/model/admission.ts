@@ -31,6 +31,8 @@ export interface Admission {
   readonly plugins: Readonly<Record<AdmissionPlugin, PluginStatus>>;
   /** Only the namespaces that have rules. */
   readonly namespaces: ReadonlyMap<string, NamespaceRules>;
+  /** Those of every Kueue ResourceFlavor. Kueue adds one flavor's to a workload that it admits. */
+  readonly queueTolerations: readonly Toleration[];
 }
 
 /** What something, a plugin or a webhook, adds to a workload's pods. */

@@ -3,9 +3,10 @@ import { reason } from '../reason';
 import { cordonTaint, sameTaintIdentity } from '../taints/taint';
 import type { EffectiveToleration } from '../tolerations/additions';
 import { tolerationOf } from '../tolerations/match';
+import type { Rules } from './admit';
 import { isNoExecute, judge } from './judge';
 import { placementOf } from './placement';
-import { profileOfPod, profileOfTemplate, type Rules } from './profile';
+import { profileOfPod, profileOfTemplate } from './profile';
 import type { Verdict } from './verdict';
 import { classOf } from './workload-classes';
 
@@ -29,7 +30,10 @@ export function explainPod(state: ClusterState, pod: PodRecord, node: NodeRecord
   if (controller?.kind !== 'DaemonSet') return verdict;
 
   // Its controller goes by the current template, whatever the pod itself tolerates.
-  const { daemonSet, blockers } = judge(profileOfTemplate(state, controller.template, true), node);
+  const { daemonSet, blockers } = judge(
+    profileOfTemplate(state, { namespace: pod.namespace, spec: controller.template, daemon: true }),
+    node,
+  );
   const deleted = daemonSet?.shouldContinueRunning === false;
   const evictedAfterSeconds = blockers.some(({ taint }) => isNoExecute(taint))
     ? 0

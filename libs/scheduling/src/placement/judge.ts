@@ -95,7 +95,7 @@ function taintBlocker({ tolerations, settings }: PodProfile, taint: Taint, toler
 }
 
 function daemonSetDecision(blockers: readonly Blocker[]): DaemonSetDecision {
-  const seen = blockers.filter(({ type }) => type !== 'runtime-class');
+  const seen = blockers.filter(({ type }) => type !== 'runtime-class' && type !== 'admission');
   return {
     shouldRun: seen.length === 0,
     shouldContinueRunning: seen.every(({ taint }) => taint?.effect === 'NoSchedule'),
@@ -108,7 +108,9 @@ function notesOnPlacing(profile: PodProfile, node: NodeRecord, fence: Fence): Re
     notes.push(reason('verdict_node_name_skips_scheduler'));
   }
   for (const { passes, blocker } of profile.laterTests) {
-    if (!passes(node)) notes.push(reason('verdict_daemon_pod_pending', blocker.reason.params));
+    const code =
+      blocker.type === 'admission' ? 'verdict_daemon_pod_not_selected' : 'verdict_daemon_pod_pending';
+    if (!passes(node)) notes.push(reason(code, blocker.reason.params));
   }
   return notes;
 }

@@ -1,10 +1,13 @@
-import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
+import { kept } from '../kept';
+import type { ClusterState, NodeRecord, PoolRecord, Taint, Workload } from '../model';
 import { poolLabelOf, poolOf } from '../platforms/pools';
-import { byName, compareText } from '../subject';
+import { hasNodes, newNodeFor } from '../pools/new-node';
+import { byName, compareText, subjectKey, subjectOf } from '../subject';
 import { formatTaint } from '../taints/taint';
+import type { Rules } from './admit';
 import { judge, passesFence } from './judge';
 import { classesOf, fenceSplitter, groupBy, type Nodes } from './node-classes';
-import type { Profile, Rules } from './profile';
+import type { Profile } from './profile';
 import type { NodeTest } from './selection';
 import type { Verdict } from './verdict';
 import { classOf } from './workload-classes';
@@ -20,6 +23,8 @@ export interface NodeGroup {
   readonly unschedulable: boolean;
   /** Sorted by name. */
   readonly nodes: readonly NodeRecord[];
+  /** Set for a pool that has no node. */
+  readonly definition?: PoolRecord;
 }
 
 export interface GroupVerdict {
@@ -44,9 +49,35 @@ export function nodeGroupsOf(state: Pick<ClusterState, 'nodes' | 'settings'>): r
   return groups;
 }
 
+const withEmptyPools = new WeakMap<
+  readonly NodeGroup[],
+  WeakMap<readonly PoolRecord[], readonly NodeGroup[]>
+>();
+
+/** The node groups, and after them one for each pool that has no node. */
+export function matrixGroupsOf(
+  state: Pick<ClusterState, 'nodes' | 'settings' | 'pools'>,
+): readonly NodeGroup[] {
+  const groups = nodeGroupsOf(state);
+  if (state.pools.length === 0) return groups;
+  return kept(
+    kept(withEmptyPools, groups, () => new WeakMap()),
+    state.pools,
+    () => [...groups, ...state.pools.filter((pool) => !hasNodes(pool, state.nodes)).map(groupOfEmptyPool)],
+  );
+}
+
+function groupOfEmptyPool(definition: PoolRecord): NodeGroup {
+  const { name, taints } = definition;
+  const id = hash(subjectKey(subjectOf(definition)));
+  return { id, name, pool: name, taints, unschedulable: false, nodes: [], definition };
+}
+
 /** A group's nodes differ in labels, so selectors can split it. Schedulable parts come first, then larger ones. */
 export function judgeGroup(state: Rules, workload: Workload, group: NodeGroup): GroupVerdict[] {
   const profile = classOf(state, workload);
+  if (group.definition)
+    return [{ verdict: judge(profile, newNodeFor(group.definition, profile)), count: 0, nodes: () => [] }];
   const classes = classesOf(group.nodes, profile.reads);
   const parts = classes.length === 1 ? [classes] : byOutcome(profile, group, classes);
   const verdicts: GroupVerdict[] = [];

@@ -1,6 +1,7 @@
 import type { ClusterState, NodeRecord, Workload } from '../model';
 import { findSorted } from '../state/sorted-list';
 import { byName } from '../subject';
+import type { Rules } from './admit';
 import { isSelected, judge, passesFence } from './judge';
 import { classesOf, fenceSplitter, type Nodes } from './node-classes';
 import type { Profile } from './profile';
@@ -61,7 +62,7 @@ class Eligibility {
 const eligibilityByNodes = new WeakMap<Nodes, Eligibility>();
 
 /** Cheap to call: the work is done on demand, and kept for as long as the state's lists keep their identity. */
-export function placementOf(state: Pick<ClusterState, 'nodes' | 'settings' | 'runtimeClasses'>): Placement {
+export function placementOf(state: Rules & Pick<ClusterState, 'nodes'>): Placement {
   const eligible = (workload: Workload): Eligible => {
     let eligibility = eligibilityByNodes.get(state.nodes);
     if (!eligibility) eligibilityByNodes.set(state.nodes, (eligibility = new Eligibility(state.nodes)));

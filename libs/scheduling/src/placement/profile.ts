@@ -3,28 +3,19 @@ import type {
   PlacementSpec,
   PodRecord,
   Reason,
-  RuntimeClassRecord,
   Toleration,
   UnmodelledFeature,
   Workload,
 } from '../model';
 import { reason } from '../reason';
 import { formatToleration, isTaintEffect } from '../taints/taint';
-import {
-  daemonSetTolerations,
-  type EffectiveToleration,
-  tolerationsFromTemplate,
-} from '../tolerations/additions';
+import { daemonSetTolerations, type EffectiveToleration } from '../tolerations/additions';
 import type { MatchSettings } from '../tolerations/match';
 import { tolerationsOfStoredPod } from '../tolerations/origins';
-import {
-  type NodeTest,
-  type Reads,
-  readsOf,
-  testsOfConflicts,
-  testsOfRuntimeClass,
-  testsOfSpec,
-} from './selection';
+import { admit, runtimeClassOf, type Rules, type Submission } from './admit';
+import { type NodeTest, type Reads, readsOf, type Selection, testsOfSpec } from './selection';
+
+const queueLabel = 'kueue.x-k8s.io/queue-name';
 
 /** Everything about a pod, present or future, that decides its verdict on any node. */
 export interface PodProfile {
@@ -36,6 +27,8 @@ export interface PodProfile {
   readonly tolerations: readonly Toleration[];
   /** What `placedBy` goes by. The DaemonSet controller never sees what admission adds. */
   readonly placingTolerations: readonly Toleration[];
+  /** With what admission adds. */
+  readonly selection: Selection;
   readonly tests: readonly NodeTest[];
   /** What a daemon pod must pass at the scheduler, although its controller does not check it. */
   readonly laterTests: readonly NodeTest[];
@@ -48,22 +41,25 @@ export interface Profile extends PodProfile {
   readonly reads: Reads;
 }
 
-export type Rules = Pick<ClusterState, 'settings' | 'runtimeClasses'>;
-
 export function isDaemonSet(workload: Workload): boolean {
   return (workload.controller?.kind ?? workload.kind) === 'DaemonSet';
 }
 
-export function runtimeClassOf(rules: Rules, spec: PlacementSpec): RuntimeClassRecord | undefined {
-  return rules.runtimeClasses.find(({ name }) => name === spec.runtimeClassName);
+/** A workload in a Kueue queue gets its tolerations only when Kueue admits it. */
+export function isQueued({ controller }: Workload): boolean {
+  return controller !== null && Object.hasOwn(controller.markers, queueLabel) && !controller.job?.started;
+}
+
+export function schedulerOf({ spec, injected }: Workload): string | undefined {
+  return spec.constraints?.schedulerName ?? injected?.schedulerName;
 }
 
 export function profileOfWorkload(rules: Rules, workload: Workload): Profile {
-  const { spec, mirror, otherTemplates } = workload;
+  const { namespace, spec, injected, mirror, otherTemplates } = workload;
   const daemon = isDaemonSet(workload);
   const profile =
     workload.specSource === 'template'
-      ? profileOfTemplate(rules, spec, daemon)
+      ? profileOfTemplate(rules, { namespace, spec, daemon, injected, queued: isQueued(workload) })
       : profileOfStored(
           rules,
           spec,
@@ -78,7 +74,10 @@ export function profileOfWorkload(rules: Rules, workload: Workload): Profile {
   if (mirror) notes.push(reason('verdict_static_pod'));
   if (daemon && workload.specSource === 'pod') notes.push(reason('verdict_daemonset_template_unknown'));
   if (otherTemplates) notes.push(reason('verdict_other_templates', { count: otherTemplates }));
-  const reads = readsOf(spec, runtimeClassOf(rules, spec));
+  const scheduler = schedulerOf(workload);
+  if (scheduler) notes.push(reason('unjudged_scheduler', { scheduler }));
+  if (isQueued(workload)) notes.push(reason('verdict_queued'));
+  const reads = readsOf(profile.selection);
   return { ...profile, notes, reads, placedBy: daemon ? 'daemonset-controller' : profile.placedBy };
 }
 
@@ -89,35 +88,35 @@ export function profileOfPod(state: ClusterState, pod: PodRecord): PodProfile {
   const spec = preset ? { ...pod.spec, nodeName: pod.nodeName } : pod.spec;
   const profile = pod.admitted
     ? profileOfStored(state, spec, podTolerations(state, pod))
-    : profileOfTemplate(state, spec, pod.owner?.kind === 'DaemonSet');
+    : profileOfTemplate(state, { namespace: pod.namespace, spec, daemon: pod.owner?.kind === 'DaemonSet' });
   return pod.mirror ? { ...profile, notes: [...profile.notes, reason('verdict_static_pod')] } : profile;
 }
 
 /** A stored pod's own list, with inferred origins; for a manifest, the list that it would be stored with. */
 export function podTolerations(state: ClusterState, pod: PodRecord): readonly EffectiveToleration[] {
-  const { spec } = pod;
+  const { namespace, spec } = pod;
   const daemon = pod.owner?.kind === 'DaemonSet';
   const runtimeClass = runtimeClassOf(state, spec);
   return pod.admitted
     ? tolerationsOfStoredPod({ spec, daemon, runtimeClass, controller: state.controllerOf(pod) })
-    : tolerationsFromTemplate(spec, daemon, runtimeClass);
+    : admit(state, { namespace, spec, daemon }).tolerations;
 }
 
-export function profileOfTemplate(rules: Rules, template: PlacementSpec, daemon: boolean): PodProfile {
-  const runtimeClass = runtimeClassOf(rules, template);
-  const profile = profileOfStored(rules, template, tolerationsFromTemplate(template, daemon, runtimeClass));
-  const conflicts = runtimeClass ? testsOfConflicts(template, runtimeClass) : [];
-  const added = runtimeClass && conflicts.length === 0 ? testsOfRuntimeClass(runtimeClass) : [];
+export function profileOfTemplate(rules: Rules, submission: Submission): PodProfile {
+  const { spec, daemon } = submission;
+  const { tolerations, selection, addedTests, refusals } = admit(rules, submission);
+  const profile = profileOfStored(rules, spec, tolerations);
   const unknownClass =
-    template.runtimeClassName !== null && !runtimeClass
-      ? [reason('verdict_runtime_class_unknown', { runtimeClass: template.runtimeClassName })]
+    spec.runtimeClassName !== null && !runtimeClassOf(rules, spec)
+      ? [reason('verdict_runtime_class_unknown', { runtimeClass: spec.runtimeClassName })]
       : [];
   return {
     ...profile,
+    selection,
     placedBy: daemon ? 'daemonset-controller' : profile.placedBy,
-    placingTolerations: daemon ? daemonSetTolerations(template) : profile.tolerations,
-    tests: [...profile.tests, ...conflicts, ...(daemon ? [] : added)],
-    laterTests: daemon ? added : [],
+    placingTolerations: daemon ? daemonSetTolerations(spec) : profile.tolerations,
+    tests: [...profile.tests, ...refusals, ...(daemon ? [] : addedTests)],
+    laterTests: daemon ? addedTests : [],
     notes: [...profile.notes, ...unknownClass],
   };
 }
@@ -134,6 +133,7 @@ function profileOfStored(
     effective,
     tolerations,
     placingTolerations: tolerations,
+    selection: spec,
     tests: testsOfSpec(spec),
     laterTests: [],
     unmodelled: spec.unmodelled,

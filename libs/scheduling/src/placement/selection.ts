@@ -1,13 +1,6 @@
 import { formatRequirement, labelOf, meetsRequirement } from '../labels/match-labels';
 import { valueProblem } from '../labels/syntax';
-import type {
-  Labels,
-  NodeRecord,
-  NodeSelectorTerm,
-  PlacementSpec,
-  Requirement,
-  RuntimeClassRecord,
-} from '../model';
+import type { Labels, NodeRecord, NodeSelectorTerm, Reason, Requirement } from '../model';
 import { reason } from '../reason';
 import type { Blocker } from './verdict';
 
@@ -30,7 +23,14 @@ export interface Reads {
   readonly pinnedHostnames: readonly string[];
 }
 
-export function testsOfSpec({ nodeName, nodeSelector, requiredAffinity }: PlacementSpec): NodeTest[] {
+/** What a pod asks of a node's name and labels. */
+export interface Selection {
+  readonly nodeName: string | null;
+  readonly nodeSelector: Labels;
+  readonly requiredAffinity: readonly NodeSelectorTerm[] | null;
+}
+
+export function testsOfSpec({ nodeName, nodeSelector, requiredAffinity }: Selection): NodeTest[] {
   const tests = testsOfLabels(nodeSelector, (label) => ({
     type: 'node-selector',
     reason: reason('blocked_by_node_selector', { label }),
@@ -45,30 +45,12 @@ export function testsOfSpec({ nodeName, nodeSelector, requiredAffinity }: Placem
   return tests;
 }
 
-export function testsOfRuntimeClass({ name, nodeSelector }: RuntimeClassRecord): NodeTest[] {
-  return testsOfLabels(nodeSelector, (label) => ({
-    type: 'runtime-class',
-    reason: reason('blocked_by_runtime_class', { runtimeClass: name, label }),
-  }));
+/** A test that no node passes, because the API server would not store the pod. */
+export function refusal(type: Blocker['type'], why: Reason): NodeTest {
+  return { passes: () => false, blocker: { type, reason: why } };
 }
 
-/** Admission refuses a pod whose nodeSelector contradicts its RuntimeClass, so no node will do. */
-export function testsOfConflicts(
-  spec: PlacementSpec,
-  { name, nodeSelector }: RuntimeClassRecord,
-): NodeTest[] {
-  return Object.entries(nodeSelector)
-    .filter(([key, value]) => (labelOf(spec.nodeSelector, key) ?? value) !== value)
-    .map(([key]) => ({
-      passes: () => false,
-      blocker: {
-        type: 'runtime-class',
-        reason: reason('blocked_by_runtime_class_conflict', { runtimeClass: name, key }),
-      },
-    }));
-}
-
-export function readsOf(spec: PlacementSpec, runtimeClass: RuntimeClassRecord | undefined): Reads {
+export function readsOf(spec: Selection): Reads {
   const keys = new Set<string>();
   const pinnedHostnames: string[] = [];
   const pinnedNames = spec.nodeName === null ? [] : [spec.nodeName];
@@ -76,9 +58,7 @@ export function readsOf(spec: PlacementSpec, runtimeClass: RuntimeClassRecord | 
     if (key !== hostnameLabel || (operator !== 'In' && operator !== 'NotIn')) keys.add(key);
     else for (const value of values) pinnedHostnames.push(value);
   };
-  for (const labels of [spec.nodeSelector, runtimeClass?.nodeSelector ?? {}]) {
-    for (const [key, value] of Object.entries(labels)) read({ key, operator: 'In', values: [value] });
-  }
+  for (const requirement of requirementsOf(spec.nodeSelector)) read(requirement);
   for (const { matchExpressions = [], matchFields = [] } of spec.requiredAffinity ?? []) {
     matchExpressions.forEach(read);
     for (const { values = [] } of matchFields) pinnedNames.push(...values.slice(0, 1));
@@ -93,14 +73,18 @@ export function readsOf(spec: PlacementSpec, runtimeClass: RuntimeClassRecord | 
   };
 }
 
-function testsOfLabels(labels: Labels, blockerFor: (label: string) => Blocker): NodeTest[] {
+export function requirementsOf(labels: Labels): Requirement[] {
+  return Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+}
+
+export function testsOfLabels(labels: Labels, blockerFor: (label: string) => Blocker): NodeTest[] {
   return Object.entries(labels).map(([key, value]) => ({
     passes: (node) => labelOf(node.labels, key) === value,
     blocker: blockerFor(`${key}=${value}`),
   }));
 }
 
-function testOfAffinity(terms: readonly NodeSelectorTerm[]): NodeTest {
+export function testOfAffinity(terms: readonly NodeSelectorTerm[]): NodeTest {
   const usable = terms.filter(canMatch);
   const why =
     usable.length === 0
@@ -134,6 +118,6 @@ function matchesTerm(
   );
 }
 
-function formatTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm): string {
+export function formatTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm): string {
   return [...matchExpressions, ...matchFields].map(formatRequirement).join(', ');
 }

@@ -4,7 +4,8 @@ import type { EffectiveToleration } from '../tolerations/additions';
 export type Fit = 'fits' | 'discouraged' | 'evicted-later' | 'blocked' | 'not-selected';
 
 export interface Blocker {
-  readonly type: 'taint' | 'cordon' | 'node-name' | 'node-selector' | 'node-affinity' | 'runtime-class';
+  readonly type:
+    'taint' | 'cordon' | 'node-name' | 'node-selector' | 'node-affinity' | 'runtime-class' | 'admission';
   readonly taint?: Taint;
   readonly reason: Reason;
   /** Why the toleration with this taint's key does not match it, where there is one. */

@@ -1,5 +1,8 @@
-import type { PlacementSpec, RuntimeClassRecord, Workload } from '../model';
-import { isDaemonSet, type Profile, profileOfWorkload, type Rules } from './profile';
+import { isBestEffort, isExtendedResource } from '../admission/plugins';
+import { kept } from '../kept';
+import type { Admission, RuntimeClassRecord, Workload } from '../model';
+import type { Rules } from './admit';
+import { isDaemonSet, isQueued, type Profile, profileOfWorkload, schedulerOf } from './profile';
 
 /** Specs that have left the cluster are forgotten once this many have been seen. */
 const mostClasses = 30_000;
@@ -14,7 +17,7 @@ class WorkloadClasses {
   profileOf(workload: Workload): Profile {
     let profile = this.byWorkload.get(workload);
     if (profile) return profile;
-    const key = classKey(workload);
+    const key = classKey(this.rules, workload);
     profile = this.byKey.get(key) ?? profileOfWorkload(this.rules, workload);
     if (this.byKey.size >= mostClasses) this.byKey.clear();
     this.byKey.set(key, profile);
@@ -23,23 +26,31 @@ class WorkloadClasses {
   }
 }
 
-const classesByRules = new WeakMap<readonly RuntimeClassRecord[], Map<boolean, WorkloadClasses>>();
+type ByGate = Map<boolean, WorkloadClasses>;
+const classesByRules = new WeakMap<readonly RuntimeClassRecord[], WeakMap<Admission, ByGate>>();
 
-export function classOf({ settings, runtimeClasses }: Rules, workload: Workload): Profile {
-  let byGate = classesByRules.get(runtimeClasses);
-  if (!byGate) classesByRules.set(runtimeClasses, (byGate = new Map<boolean, WorkloadClasses>()));
-  let classes = byGate.get(settings.comparisonOperators);
-  if (!classes)
-    byGate.set(settings.comparisonOperators, (classes = new WorkloadClasses({ settings, runtimeClasses })));
-  return classes.profileOf(workload);
+export function classOf({ settings, runtimeClasses, admission }: Rules, workload: Workload): Profile {
+  const byAdmission = kept(classesByRules, runtimeClasses, () => new WeakMap());
+  const byGate = kept(byAdmission, admission, () => new Map());
+  const rules = (): Rules => ({ settings, runtimeClasses, admission });
+  return kept(byGate, settings.comparisonOperators, () => new WorkloadClasses(rules())).profileOf(workload);
 }
 
-function classKey(workload: Workload): string {
-  const { spec, specSource, mirror, otherTemplates } = workload;
-  return JSON.stringify([specFields(spec), specSource, isDaemonSet(workload), mirror, otherTemplates]);
-}
-
-function specFields({ requests, ...rest }: PlacementSpec): unknown {
-  // Amounts never change a verdict; the names of devices can change an inferred origin.
-  return [rest, Object.keys(requests).filter((name) => name.includes('/'))];
+function classKey({ admission }: Rules, workload: Workload): string {
+  const { namespace, spec, specSource, mirror, otherTemplates, injected } = workload;
+  const { requests, constraints, ...placing } = spec;
+  return JSON.stringify([
+    placing,
+    // Amounts never change a verdict, but what is asked for can change what admission adds.
+    Object.keys(requests).filter(isExtendedResource),
+    admission.plugins.PodTolerationRestriction.on && isBestEffort(requests),
+    admission.namespaces.has(namespace) && namespace,
+    injected,
+    schedulerOf(workload),
+    isQueued(workload),
+    specSource,
+    isDaemonSet(workload),
+    mirror,
+    otherTemplates,
+  ]);
 }

@@ -17,6 +17,7 @@ const platforms: readonly (readonly [name: string, keyPrefixes: readonly string[
   ['ACK', ['alibabacloud.com/nodepool-id', 'node.alibabacloud.com/nodepool-id'], 'node_edit_lost_with_node'],
   ['TKE', ['tke.cloud.tencent.com/nodepool-id'], 'node_edit_lost_with_node'],
   ['CCE', ['cce.cloud.com/cce-nodepool'], 'node_edit_lost_with_node'],
+  ['DOKS', ['doks.digitalocean.com/'], 'node_edit_lost_with_node'],
   ['kOps', ['kops.k8s.io/instancegroup'], 'node_edit_lost_with_node'],
 ];
 

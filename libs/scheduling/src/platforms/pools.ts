@@ -13,6 +13,7 @@ const platformPoolLabels = [
   'node.alibabacloud.com/nodepool-id',
   'tke.cloud.tencent.com/nodepool-id',
   'cce.cloud.com/cce-nodepool',
+  'doks.digitalocean.com/node-pool',
   'kops.k8s.io/instancegroup',
   'cluster.x-k8s.io/deployment-name',
   'cluster.x-k8s.io/pool-name',
@@ -75,4 +76,8 @@ function poolLabelsOn(node: NodeRecord): readonly string[] {
 function commonest(labels: readonly string[], carriers: ReadonlyMap<string, number>): string | null {
   const most = Math.max(...labels.map((label) => carriers.get(label) ?? 0));
   return labels.find((label) => carriers.get(label) === most) ?? null;
+}
+
+export function zoneOf({ labels }: Pick<NodeRecord, 'labels'>): string | null {
+  return labels['topology.kubernetes.io/zone'] ?? labels['failure-domain.beta.kubernetes.io/zone'] ?? null;
 }

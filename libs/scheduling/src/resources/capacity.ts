@@ -1,5 +1,5 @@
 import type { ClusterState, NodeRecord, Resources, Workload } from '../model';
-import { runtimeClassOf } from '../placement/profile';
+import { runtimeClassOf } from '../placement/admit';
 import { isFinished } from '../state/fold-workload';
 import { amountOf, sumResources } from './quantity';
 

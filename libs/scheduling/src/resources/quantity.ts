@@ -61,3 +61,12 @@ function scaled(quantity: string | number, powerOfTen: number): number {
   const amount = Number(`${digits ?? ''}e${shift}`) * (binary ? 1024 ** ('KMGTPE'.indexOf(binary) + 1) : 1);
   return Number.isFinite(amount) ? amount : refuse('quantity_malformed', { quantity: text });
 }
+
+/** As Kubernetes would write it, such as `250m` or `2Gi`. */
+export function formatAmount(resource: string, amount: number): string {
+  if (resource === 'cpu') return amount % 1000 === 0 ? String(amount / 1000) : `${amount}m`;
+  const inBytes =
+    resource === 'memory' || resource === 'ephemeral-storage' || resource.startsWith('hugepages-');
+  const power = inBytes ? [4, 3, 2, 1].find((each) => amount > 0 && amount % 1024 ** each === 0) : undefined;
+  return power ? `${amount / 1024 ** power}${'KMGT'.charAt(power - 1)}i` : String(amount);
+}

@@ -1,4 +1,8 @@
+import { inferAdmission } from '../admission/infer-admission';
+import { PodEvidence } from '../admission/pod-evidence';
+import { kept } from '../kept';
 import {
+  type Admission,
   type BudgetRecord,
   type ClusterRecord,
   type ClusterSettings,
@@ -8,13 +12,19 @@ import {
   type ControllerRecord,
   defaultClusterSettings,
   type NodeRecord,
+  type PodRecord,
+  poolKinds,
+  type PoolRecord,
   type RecordKind,
   type RuntimeClassRecord,
   type Subject,
+  type SupportingKind,
+  type SupportingRecordOf,
 } from '../model';
-import { byName, bySubject } from '../subject';
+import { repelsWidely } from '../occupancy/pod-terms';
+import { byName, bySubject, subjectOf } from '../subject';
 import { type Owned, Ownership } from './ownership';
-import { PodsByNode } from './pods-by-node';
+import { PodGroups } from './pod-groups';
 import { sameValue } from './same-value';
 import { findSorted, SortedList } from './sorted-list';
 import { SubjectTable } from './subject-table';
@@ -22,12 +32,18 @@ import { type WorkloadChange, WorkloadIndex } from './workload-index';
 
 export type RecordOf<K extends RecordKind> = K extends ControllerKind
   ? ControllerRecord
-  : Extract<ClusterRecord, { kind: K }>;
+  : K extends SupportingKind
+    ? SupportingRecordOf<K>
+    : Extract<ClusterRecord, { kind: K }>;
 
 /** One cluster's records, kept so that a change costs only what it touches. */
 export class ClusterStore {
   private readonly table = new SubjectTable<ClusterRecord>();
-  private readonly podsByNode = new PodsByNode();
+  private readonly podsByNode = new PodGroups(({ nodeName }) => nodeName);
+  private readonly podsByReach = new PodGroups((pod) => (repelsWidely(pod) ? 'wide' : undefined));
+  private readonly podLists = new Map<string, readonly PodRecord[]>();
+  private readonly lists = new Map<RecordKind, readonly ClusterRecord[]>();
+  private readonly evidence = new PodEvidence();
   private readonly ownership = new Ownership((kind, namespace, name) => {
     const record = this.table.get(kind, namespace, name);
     return isOwned(record) ? record : undefined;
@@ -43,11 +59,13 @@ export class ClusterStore {
   private settings = defaultClusterSettings;
   private unreadable: readonly RecordKind[] = [];
   private podCount = 0;
+  private pools: readonly PoolRecord[] | undefined;
+  private admission: Admission | undefined;
   private current: ClusterState | undefined;
 
   /** Returns the record that this one replaced. */
   put(record: ClusterRecord): ClusterRecord | undefined {
-    const namespace = 'namespace' in record ? record.namespace : null;
+    const { namespace } = subjectOf(record);
     const replaced = this.table.get(record.kind, namespace, record.name);
     if (replaced?.resourceVersion === record.resourceVersion && sameValue(replaced, record)) {
       return replaced;
@@ -111,17 +129,31 @@ export class ClusterStore {
   private snapshot(): ClusterState {
     const nodes = this.nodes.read();
     const workloads = this.workloads.list();
+    const { settings } = this;
+    const all: ClusterState['all'] = <Kind extends SupportingKind>(kind: Kind) =>
+      kept(this.lists, kind, () => [...this.table.ofKind(kind)]) as readonly SupportingRecordOf<Kind>[];
+    this.admission = inferAdmission({ settings, nodes, workloads, all }, this.evidence, this.admission);
+    this.pools ??= poolKinds.flatMap((kind) => all(kind)).sort(byName);
     return {
-      settings: this.settings,
+      settings,
       unreadable: this.unreadable,
       nodes,
       workloads,
       budgets: this.budgets.read(),
       runtimeClasses: this.runtimeClasses.read(),
+      pools: this.pools,
+      admission: this.admission,
       podCount: this.podCount,
+      all,
+      find: <Kind extends SupportingKind>(kind: Kind, namespace: string | null, name: string) =>
+        this.table.get(kind, namespace, name) as SupportingRecordOf<Kind> | undefined,
       node: (name) => findSorted(nodes, { name }, byName),
       workload: (subject) => findSorted(workloads, subject, bySubject),
-      podsOn: (nodeName) => this.podsByNode.on(nodeName),
+      podsOn: (nodeName) => this.podsByNode.of(nodeName),
+      podsIn: (namespace) =>
+        kept(this.podLists, namespace, () => [...this.table.inNamespace('Pod', namespace)] as PodRecord[]),
+      unboundPods: () => this.podsByNode.of(null),
+      podsRepellingWidely: () => this.podsByReach.of('wide'),
       podsOf: (workload) => this.workloads.podsOf(workload),
       workloadOf: (pod) => this.workloads.of(pod),
       controllerOf: (pod) => {
@@ -137,6 +169,8 @@ export class ClusterStore {
     if (record.kind !== 'Pod') return;
     this.podCount++;
     this.podsByNode.add(record);
+    this.podsByReach.add(record);
+    this.evidence.count(record, 1);
   }
 
   private detach(record: Owned): void {
@@ -145,10 +179,15 @@ export class ClusterStore {
     if (record.kind !== 'Pod') return;
     this.podCount--;
     this.podsByNode.delete(record);
+    this.podsByReach.delete(record);
+    this.evidence.count(record, -1);
   }
 
   private changed(record: ClusterRecord, present: boolean): void {
     this.current = undefined;
+    this.lists.delete(record.kind);
+    if (record.kind === 'Pod') this.podLists.delete(record.namespace);
+    if ('canGrow' in record) this.pools = undefined;
     if (record.kind === 'Node') this.nodes.changed(record, present ? record : undefined);
     if (record.kind === 'RuntimeClass') this.runtimeClasses.changed(record, present ? record : undefined);
     if (record.kind === 'PodDisruptionBudget') this.budgets.changed(record, present ? record : undefined);

@@ -1,5 +1,6 @@
+import { isMadeFrom } from '../admission/injected';
 import type { ControllerRecord, OwnerReference, PodRecord } from '../model';
-import { bySubject } from '../subject';
+import { bySubject, compareText } from '../subject';
 import { SubjectTable } from './subject-table';
 
 export type Owned = PodRecord | ControllerRecord;
@@ -87,6 +88,23 @@ export class Ownership {
     return pods;
   }
 
+  /** The newest pod that the controller, or a child of it, made from its template, with the one that made it. */
+  newestPodOf(top: ControllerRecord): { pod: PodRecord; controller: ControllerRecord } | undefined {
+    let newest: { pod: PodRecord; controller: ControllerRecord } | undefined;
+    const controllers = [top];
+    for (const controller of controllers) {
+      for (const child of this.naming(controller)) {
+        if (!child.owner || !refersTo(child.owner, controller)) continue;
+        if (child.kind !== 'Pod') {
+          if (controller === top && child !== top) controllers.push(child);
+        } else if ((!newest || isNewer(child, newest.pod)) && isMadeFrom(controller, child)) {
+          newest = { pod: child, controller };
+        }
+      }
+    }
+    return newest;
+  }
+
   private naming({ kind, namespace, name }: Root): Iterable<Owned> {
     return this.children.get(kind, namespace, name) ?? [];
   }
@@ -95,4 +113,8 @@ export class Ownership {
 function refersTo(reference: OwnerReference, record: Owned): boolean {
   // A record from a file without a UID carries `Kind/namespace/name` instead.
   return reference.uid === record.uid || reference.uid === '' || record.uid.includes('/');
+}
+
+function isNewer(a: PodRecord, b: PodRecord): boolean {
+  return (compareText(a.createdAt ?? '', b.createdAt ?? '') || compareText(a.name, b.name)) > 0;
 }

@@ -6,6 +6,7 @@ import {
   type NodeRecord,
   type RecordKind,
   type RuntimeClassRecord,
+  supportingKinds,
   type Workload,
 } from '../model';
 import { bySubject } from '../subject';
@@ -24,7 +25,7 @@ export function stateOf(
   return store.state();
 }
 
-/** A past state. History keeps no pods or budgets, so they are unknown rather than absent. */
+/** A past state. History keeps no pods, budgets or supporting records, so they are unknown rather than absent. */
 export function stateOfWorkloads(past: {
   readonly nodes: readonly NodeRecord[];
   readonly workloads: readonly Workload[];
@@ -33,7 +34,11 @@ export function stateOfWorkloads(past: {
 }): ClusterState {
   const workloads = past.workloads.toSorted(bySubject);
   return {
-    ...stateOf([...past.nodes, ...past.runtimeClasses], past.settings, ['PodDisruptionBudget', 'Pod']),
+    ...stateOf([...past.nodes, ...past.runtimeClasses], past.settings, [
+      'PodDisruptionBudget',
+      ...supportingKinds,
+      'Pod',
+    ]),
     workloads,
     workload: (subject) => findSorted(workloads, subject, bySubject),
   };

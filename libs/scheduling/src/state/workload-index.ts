@@ -1,7 +1,9 @@
-import type { PodRecord, Subject, Workload } from '../model';
+import { injectedInto } from '../admission/injected';
+import type { ControllerRecord, Injected, PodRecord, Subject, Workload } from '../model';
 import { byName, bySubject, subjectKey } from '../subject';
 import { sameWorkload, workloadOfOrphans, workloadOfRecord } from './fold-workload';
 import type { Owned, Ownership, Root } from './ownership';
+import { sameValue } from './same-value';
 import { type ListChange, mostSplices, SortedList, spliced } from './sorted-list';
 
 export interface WorkloadChange {
@@ -77,15 +79,24 @@ export class WorkloadIndex {
       this.podsByKey.delete(key);
   }
 
+  private injectedBy(controller: ControllerRecord): Injected | undefined {
+    // Its controller places a daemon pod by the template alone, and there is one on every node.
+    const newest = controller.kind === 'DaemonSet' ? undefined : this.ownership.newestPodOf(controller);
+    return newest && injectedInto(newest.controller, newest.pod);
+  }
+
   private refold(): void {
     if (this.touched.size === 0) return;
     for (const [key, root] of this.touched) {
       const record = this.ownership.recordAt(root);
       const before = this.byKey.get(key);
-      if (before && before.controller === record) continue;
-      const after = record
+      if (before && before.controller === record && sameValue(before.injected, this.injectedBy(record)))
+        continue;
+      const folded = record
         ? workloadOfRecord(record)
         : workloadOfOrphans(root, this.ownership.orphansOf(root));
+      const injected = folded?.controller && this.injectedBy(folded.controller);
+      const after = injected ? { injected, ...folded } : folded;
       if (sameWorkload(before, after)) continue;
       if (after) this.byKey.set(key, after);
       else this.byKey.delete(key);

@@ -39,22 +39,50 @@ export function daemonSetTolerations(template: PlacementSpec): Toleration[] {
   return withDaemonSetAdditions(template).map(({ toleration }) => toleration);
 }
 
+/** What admission adds beyond its two defaults, in the order in which that happens. */
+export interface Additions {
+  /** PodTolerationRestriction merges these in. */
+  readonly restriction?: readonly Toleration[];
+  /** ExtendedResourceToleration appends these. */
+  readonly devices?: readonly Toleration[];
+  readonly runtimeClass: RuntimeClassRecord | undefined;
+  /** Webhooks and Kueue append these. */
+  readonly later?: readonly Toleration[];
+}
+
 /** The list that a pod made from this template is stored with. */
 export function tolerationsFromTemplate(
   template: PlacementSpec,
   daemon: boolean,
-  runtimeClass: RuntimeClassRecord | undefined,
+  { restriction = [], devices = [], runtimeClass, later = [] }: Additions,
 ): EffectiveToleration[] {
-  const submitted = daemon ? withDaemonSetAdditions(template) : sourced(template.tolerations, 'declared');
+  let list = daemon ? withDaemonSetAdditions(template) : sourced(template.tolerations, 'declared');
   const defaults = admissionDefaults.filter(
-    (fallback) => !submitted.some(({ toleration }) => suppressesDefault(toleration, fallback)),
+    (fallback) => !list.some(({ toleration }) => suppressesDefault(toleration, fallback)),
   );
-  const defaulted = [...submitted, ...sourced(defaults, 'admission')];
-  const stored =
-    runtimeClass && merges(runtimeClass)
-      ? withoutCovered([...defaulted, ...sourced(runtimeClass.tolerations, 'runtime-class')])
-      : defaulted;
-  return stored.map(({ toleration, origin }, index) => ({ toleration, origin, index }));
+  list = appended(list, defaults);
+  if (restriction.length > 0) list = withoutCovered([...list, ...sourced(restriction, 'admission')]);
+  list = appended(list, devices);
+  if (runtimeClass && merges(runtimeClass))
+    list = withoutCovered([...list, ...sourced(runtimeClass.tolerations, 'runtime-class')]);
+  return appended(list, later).map(({ toleration, origin }, index) => ({ toleration, origin, index }));
+}
+
+/** Plugins and webhooks append to a list that has the defaults already, and a template's entries precede those. */
+export function tolerationsAfterDefaults(tolerations: readonly Toleration[]): readonly Toleration[] {
+  const first = tolerations.findIndex((each) =>
+    admissionDefaults.some((other) => sameToleration(other, each)),
+  );
+  return first === -1 ? [] : tolerations.slice(first + 1);
+}
+
+function appended(list: readonly Sourced[], additions: readonly Toleration[]): Sourced[] {
+  const all = [...list];
+  for (const toleration of additions) {
+    if (!all.some((other) => sameTolerationIdentity(other.toleration, toleration)))
+      all.push({ toleration, origin: 'admission' });
+  }
+  return all;
 }
 
 /** Admission looks at neither operator nor value, so a toleration that matches nothing still suppresses. */
@@ -84,7 +112,7 @@ function merges({ hasScheduling, tolerations, nodeSelector }: RuntimeClassRecord
   return hasScheduling === true || tolerations.length > 0 || Object.keys(nodeSelector).length > 0;
 }
 
-/** A RuntimeClass merge drops every entry that another covers, the pod's own included. */
+/** A merge drops every entry that another covers, the pod's own included. */
 function withoutCovered(all: readonly Sourced[]): Sourced[] {
   const kept: Sourced[] = [];
   all.forEach((entry, index) => {
@@ -101,7 +129,7 @@ function withoutCovered(all: readonly Sourced[]): Sourced[] {
   return kept;
 }
 
-function covers(wide: Toleration, narrow: Toleration): boolean {
+export function covers(wide: Toleration, narrow: Toleration): boolean {
   if (sameToleration(wide, narrow)) return true;
   const anyValue = wide.operator === 'Exists';
   const key = (wide.key ?? '') === (narrow.key ?? '') || (!wide.key && anyValue);

@@ -1,3 +1,4 @@
+import { deviceTolerations, memoryPressureToleration } from '../admission/plugins';
 import type { ControllerRecord, PlacementSpec, RuntimeClassRecord, Toleration } from '../model';
 import { sameToleration, sameTolerationIdentity } from '../taints/taint';
 import {
@@ -6,6 +7,7 @@ import {
   type EffectiveToleration,
   suppressesDefault,
   type TolerationOrigin,
+  tolerationsAfterDefaults,
   tolerationsFromTemplate,
 } from './additions';
 
@@ -19,7 +21,7 @@ export interface StoredPod {
 /** No object records where a stored toleration came from, so origins are inferred. The list itself is exact. */
 export function tolerationsOfStoredPod(pod: StoredPod): EffectiveToleration[] {
   const { spec, daemon, runtimeClass, controller } = pod;
-  const expected = controller ? tolerationsFromTemplate(controller.template, daemon, runtimeClass) : [];
+  const expected = controller ? tolerationsFromTemplate(controller.template, daemon, { runtimeClass }) : [];
   // Other controllers keep pods made from an earlier template, whose entries come before any addition.
   let pastTemplate = controller?.kind === 'ReplicaSet' || controller?.kind === 'Job';
   return spec.tolerations.map((toleration, index) => {
@@ -42,13 +44,8 @@ function originByShape(toleration: Toleration, pod: StoredPod): TolerationOrigin
   if (admissionDefaults.some(isIt) && !earlier.some((other) => suppressesDefault(other, toleration))) {
     return 'admission';
   }
-  // The ExtendedResourceToleration plugin appends one for each device that the pod asks for.
-  const { key = '' } = toleration;
-  const forDevice = key.includes('/') && Object.hasOwn(spec.requests, key);
-  const afterDefaults = earlier.some((other) =>
-    admissionDefaults.some((each) => sameToleration(each, other)),
-  );
-  return forDevice && afterDefaults && isIt({ key, operator: 'Exists', effect: 'NoSchedule' })
+  const byPlugin = [...deviceTolerations(spec.requests), memoryPressureToleration].some(isIt);
+  return byPlugin && tolerationsAfterDefaults(spec.tolerations).includes(toleration)
     ? 'admission'
     : undefined;
 }

@@ -5,6 +5,31 @@ export const findings = {
     'No new pod of it can start. A pod that still runs will not be replaced once it goes.',
   finding_unschedulable_remedy:
     'Tolerate {taints} if it belongs on those nodes. Otherwise widen its selectors, or remove the taint.',
+  finding_unschedulable_device:
+    'No node admits it: it does not tolerate {taints}. It would on {count, plural, one {# node} other {# nodes}} if the cluster runs the admission plugin ExtendedResourceToleration, which nothing here shows.',
+  finding_unschedulable_control_plane_remedy:
+    'Those nodes are not meant for it. Widen its selectors, or add a node that it may use.',
+  finding_unsuited: 'It can run on no node. {cause}',
+  finding_unsuited_consequence:
+    'No new pod of it can start. A pod that still runs will not be replaced once it goes.',
+  finding_unsuited_remedy: 'Correct what it asks for, or add a node that has it.',
+  finding_crowded: 'None of its pods runs, and no node takes one now.',
+  finding_crowded_remedy: 'Make room or add a node, or relax what it asks for.',
+  finding_awaits_autoscaler:
+    'No node that exists takes it. {autoscaler} may add one, but its pools cannot be seen.',
+  finding_awaits_autoscaler_consequence: 'Its new pods stay Pending unless one of those pools suits them.',
+  finding_awaits_autoscaler_remedy: 'Check its selectors and tolerations against the pools of {autoscaler}.',
+  finding_pending:
+    '{count, plural, one {Its pod {pod} has} other {# of its pods, such as {pod}, have}} been Pending for over five minutes.',
+  finding_pending_consequence:
+    'No filter that could be judged stands in the way, so the cause lies elsewhere.',
+  finding_pending_remedy: 'See which filters close each node group, and the message of the scheduler.',
+  finding_stuck_terminating:
+    '{count, plural, one {Its pod {pod} is} other {# of its pods, such as {pod}, are}} stuck Terminating on the unreachable node {node}.',
+  finding_stuck_terminating_consequence:
+    '{owner, select, StatefulSet {The StatefulSet does not replace a pod until it is gone, so that replica is down and stays down.} other {No kubelet confirms its end, so it keeps its volumes and its anti-affinity.}}',
+  finding_stuck_terminating_remedy:
+    'Bring {node} back. If the machine is off for good, delete the node, or taint it node.kubernetes.io/out-of-service:NoExecute.',
   finding_unavailable:
     'No node admits it for now. {count, plural, one {The node that would is} other {The # nodes that would are}} held back by {taints}.',
   finding_unavailable_consequence: 'Its new pods stay Pending until one of those nodes is back in service.',

@@ -4,8 +4,16 @@ export const impact = {
     'Disruption budgets cannot be read, so which of them this change breaks is unknown.',
   impact_kind_unreadable:
     'Objects of the kind {kind} cannot be read, so the impact may be greater than shown.',
-  impact_beyond_template:
-    'Pods of the {kind} {name} tolerate {toleration}, which its template does not. Replacements are judged by the template: if a webhook adds that toleration, they can go to more nodes than shown, and can pass a fence.',
+  impact_not_judged:
+    'Whether {count, plural, one {# replacement finds} other {# replacements find}} a node is not judged.',
+  impact_descheduler:
+    'The descheduler runs here, and may evict {count, plural, one {# pod that does} other {# pods that do}} not tolerate the new NoSchedule taint.',
+  drain_stuck_no_allowance:
+    'The drain can never finish as things stand: the budget {budget} allows no eviction.',
+  drain_stuck_unready:
+    'The drain can never finish as things stand: the budget {budget} protects a pod that is not ready. Get it ready, or set unhealthyPodEvictionPolicy: AlwaysAllow.',
+  drain_stuck_pending:
+    'The drain can never finish: {pods} pods under the budget {budget} will not be Ready again, and it lets {allowed} go.',
   edit_kind_unsupported:
     'The tolerations of a {kind} cannot be edited here. Change them in its own manifest.',
   edit_subject_unseen:

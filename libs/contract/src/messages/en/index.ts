@@ -8,6 +8,7 @@ import { kube } from './kube';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
 import { outcomes } from './outcomes';
+import { occupancy } from './occupancy';
 import { placement } from './placement';
 import { plans } from './plans';
 import { rules } from './rules';
@@ -25,6 +26,7 @@ export const english = {
   ...manifests,
   ...notifications,
   ...outcomes,
+  ...occupancy,
   ...placement,
   ...plans,
   ...rules,

@@ -121,6 +121,17 @@ export const scheduling = {
   blocked_by_runtime_class: 'The RuntimeClass {runtimeClass} needs the label {label}.',
   blocked_by_runtime_class_conflict:
     'The nodeSelector and the RuntimeClass {runtimeClass} disagree on {key}, so the API server refuses the pod.',
+  blocked_by_namespace: 'Admission makes pods of the namespace {namespace} need the label {label}.',
+  blocked_by_namespace_conflict:
+    'The nodeSelector and the node selector of the namespace {namespace} disagree on {key}, so the API server refuses the pod.',
+  blocked_by_injected:
+    'Its newest pod was given a nodeSelector that needs the label {label}, although the template has none.',
+  blocked_by_toleration_allow_list:
+    'The namespace {namespace} does not allow the toleration {toleration}, so the API server refuses the pod.',
+  verdict_queued:
+    'Kueue adds the tolerations and node labels of one ResourceFlavor when it admits this. The tolerations of every known flavor are counted.',
+  verdict_daemon_pod_not_selected:
+    'The controller creates a pod for this node, but it stays Pending: admission makes it need the label {label}.',
   verdict_comparison_off:
     'The toleration {toleration} matches nothing, because Gt and Lt are set as off for this cluster.',
   verdict_operator_unknown:

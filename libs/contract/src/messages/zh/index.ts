@@ -9,6 +9,7 @@ import { kube } from './kube';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
 import { outcomes } from './outcomes';
+import { occupancy } from './occupancy';
 import { placement } from './placement';
 import { plans } from './plans';
 import { rules } from './rules';
@@ -26,6 +27,7 @@ export const chinese: Record<keyof typeof english, string> = {
   ...manifests,
   ...notifications,
   ...outcomes,
+  ...occupancy,
   ...placement,
   ...plans,
   ...rules,

@@ -96,6 +96,16 @@ export const scheduling: Record<keyof typeof english, string> = {
   blocked_by_runtime_class: 'RuntimeClass {runtimeClass} 要求标签 {label}。',
   blocked_by_runtime_class_conflict:
     'nodeSelector 与 RuntimeClass {runtimeClass} 对 {key} 的要求冲突，API 服务器会拒绝该 Pod。',
+  blocked_by_namespace: '准入控制使命名空间 {namespace} 中的 Pod 要求标签 {label}。',
+  blocked_by_namespace_conflict:
+    'nodeSelector 与命名空间 {namespace} 的节点选择器对 {key} 的要求冲突，API 服务器会拒绝该 Pod。',
+  blocked_by_injected: '它最新的 Pod 被添加了要求标签 {label} 的 nodeSelector，尽管模板中没有。',
+  blocked_by_toleration_allow_list:
+    '命名空间 {namespace} 不允许容忍度 {toleration}，API 服务器会拒绝该 Pod。',
+  verdict_queued:
+    'Kueue 在准入时会添加某个 ResourceFlavor 的容忍度和节点标签。这里计入了所有已知 ResourceFlavor 的容忍度。',
+  verdict_daemon_pod_not_selected:
+    '控制器会为此节点创建 Pod，但它会一直处于 Pending 状态：准入控制使它要求标签 {label}。',
   verdict_comparison_off: '容忍度 {toleration} 不匹配任何污点，因为此集群的 Gt 和 Lt 设置为关闭。',
   verdict_operator_unknown: '容忍度 {toleration} 的操作符未知，视为不匹配任何污点。',
   verdict_toleration_effect_unknown: '容忍度 {toleration} 的效果未知。',

@@ -1,0 +1,174 @@
+import { makerOf } from '../impact/replacement';
+import { Transition } from '../impact/transition';
+import type {
+  ClusterState,
+  NodeRecord,
+  PlacementSpec,
+  PodConstraints,
+  PodRecord,
+  Reason,
+  Taint,
+  Toleration,
+  Workload,
+} from '../model';
+import { amountsOf, freeOn, nodeResourcesFit } from '../occupancy/filters/node-resources-fit';
+import { type IncomingPod, replacementOf } from '../occupancy/incoming-pod';
+import { Occupancy } from '../occupancy/occupancy';
+import { openRegion } from '../occupancy/region';
+import { groupBy } from '../placement/node-classes';
+import { formatTerm } from '../placement/selection';
+import { classOf } from '../placement/workload-classes';
+import { isDedicated, knownTaint } from '../platforms/known-taints';
+import { guardsSystem, isControlPlane } from '../platforms/node-roles';
+import { reason } from '../reason';
+import { statesCapacity } from '../resources/capacity';
+import { amountOf, formatAmount } from '../resources/quantity';
+import { formatTaint } from '../taints/taint';
+import { tolerationOf } from '../tolerations/match';
+import { Trial } from './current-fit';
+import type { ClosedNode, ProvenFix } from './diagnosis-model';
+
+const mostFixes = 4;
+
+/** A pod belongs neither on a control plane nor on a node that lacks a device that it asks for. */
+export function mayProposeTolerating({ spec }: Workload, node: NodeRecord): boolean {
+  const lacks = ([name, amount]: [string, number]): boolean =>
+    name.includes('/') && amountOf(node.allocatable, name) < amount;
+  return !isControlPlane(node) && !(statesCapacity(node) && Object.entries(spec.requests).some(lacks));
+}
+
+/** Each is tried on the cluster as it is, and kept only if the pod then has a node. */
+export function fixesFor(trial: Trial, pod: PodRecord, closed: readonly ClosedNode[]): ProvenFix[] {
+  const { state, incoming } = trial;
+  const tried = (why: Reason, changed: IncomingPod, tolerations: readonly Toleration[] = []): ProvenFix[] => {
+    const nodeCount = new Trial(state, changed).nodes().filter((node) => !isControlPlane(node)).length;
+    return nodeCount > 0 ? [{ reason: why, nodeCount, tolerations }] : [];
+  };
+  const reachable = closed.filter(({ node }) => !isControlPlane(node));
+  const tolerating = taintSetsAmong(reachable).flatMap((taints) => {
+    const tolerations = taints.map(tolerationOf);
+    const changed = withSpec(state, incoming, {
+      tolerations: [...incoming.pod.spec.tolerations, ...tolerations],
+    });
+    return tried(
+      reason('fix_tolerate', { taints: taints.map(formatTaint).join(', ') }),
+      changed,
+      tolerations,
+    );
+  });
+  const ailing = reachable.filter(({ taints }) => !taints.some(isDedicated));
+  const mending = ailing.slice(0, 1).map(({ node }) => ({
+    reason: reason('fix_return_nodes', { count: ailing.length, node: node.name }),
+    nodeCount: ailing.length,
+    tolerations: [],
+  }));
+  const own = [...changesOfSpec(trial)].flatMap(([why, changed]) => tried(why, changed));
+  const maker =
+    pod.owner && pod.owner.kind !== 'DaemonSet'
+      ? makerOf(new Transition(state, { nodes: [], workloads: [] }), pod)
+      : undefined;
+  const renewing = maker?.controller ? tried(reason('fix_delete_pod'), replacementOf(state, maker, pod)) : [];
+  // Another team's pool is the last resort for a pod that has nodes of its own, and merely finds them full.
+  const hasOwnNodes = openRegion(state.nodes, incoming.profile).nodes.some((node) =>
+    trial.lasting.every(({ passes }) => passes(node)),
+  );
+  return [
+    ...renewing,
+    ...mending,
+    ...(hasOwnNodes ? [...own, ...tolerating] : [...tolerating, ...own]),
+  ].slice(0, mostFixes);
+}
+
+/** The fewest taints first, and the system's own nodes last. */
+function taintSetsAmong(closed: readonly ClosedNode[]): (readonly Taint[])[] {
+  const mayTolerate = (taint: Taint): boolean =>
+    isDedicated(taint) && taint.key !== 'eks.amazonaws.com/compute-type' && !knownTaint(taint)?.startup;
+  const lasting = closed.filter(({ taints, cordoned }) => !cordoned && taints.every(mayTolerate));
+  const distance = ({ taints }: ClosedNode): number => taints.length + (taints.some(guardsSystem) ? 100 : 0);
+  return [...groupBy(lasting, ({ taints }) => taints.map(formatTaint).join()).values()]
+    .sort((a, b) => distance(a[0]) - distance(b[0]) || b.length - a.length)
+    .slice(0, 2)
+    .map(([{ taints }]) => taints);
+}
+
+/** The mildest first. */
+function* changesOfSpec(trial: Trial): Generator<[Reason, IncomingPod]> {
+  const { state, incoming } = trial;
+  const { constraints, pod } = incoming;
+  const { spread, podAffinity, podAntiAffinity, hostPorts, schedulingGates } = constraints;
+  const constrained = (changes: PodConstraints): IncomingPod =>
+    withSpec(state, incoming, { constraints: { ...constraints, ...changes } });
+  if (schedulingGates)
+    yield [
+      reason('fix_remove_gates', { gates: schedulingGates.join(', ') }),
+      constrained({ schedulingGates: undefined }),
+    ];
+  if (spread?.some(({ honorsTaints }) => !honorsTaints))
+    yield [
+      reason('fix_spread_honor_taints'),
+      constrained({ spread: spread.map((each) => ({ ...each, honorsTaints: true })) }),
+    ];
+  const requests = requestsThatFit(trial);
+  if (requests) {
+    const amounts = Object.entries(requests).map(([name, amount]) => `${name} ${formatAmount(name, amount)}`);
+    yield [
+      reason('fix_lower_requests', { requests: amounts.join(', ') }),
+      withSpec(state, incoming, { requests: { ...pod.spec.requests, ...requests } }),
+    ];
+  }
+  if (spread) yield [reason('fix_spread_anyway'), constrained({ spread: undefined })];
+  if (podAntiAffinity)
+    yield [reason('fix_prefer_anti_affinity'), constrained({ podAntiAffinity: undefined })];
+  if (podAffinity) yield [reason('fix_prefer_affinity'), constrained({ podAffinity: undefined })];
+  if (hostPorts) yield [reason('fix_drop_host_ports'), constrained({ hostPorts: undefined })];
+  // A daemon pod is made for one node.
+  if (pod.owner?.kind === 'DaemonSet') return;
+  for (const [key, value] of Object.entries(pod.spec.nodeSelector)) {
+    const nodeSelector = Object.fromEntries(
+      Object.entries(pod.spec.nodeSelector).filter(([other]) => other !== key),
+    );
+    yield [
+      reason('fix_drop_selector', { label: `${key}=${value}` }),
+      withSpec(state, incoming, { nodeSelector }),
+    ];
+  }
+  const terms = pod.spec.requiredAffinity?.map(formatTerm).join(' | ');
+  if (terms !== undefined)
+    yield [
+      reason('fix_drop_node_affinity', { terms }),
+      withSpec(state, incoming, { requiredAffinity: null }),
+    ];
+}
+
+/** The CPU and memory that are free on the node that comes closest, where nothing else is in the way. */
+function requestsThatFit(trial: Trial): Record<string, number> | undefined {
+  const { state, incoming } = trial;
+  const occupancy = new Occupancy(state);
+  const grains: Readonly<Partial<Record<string, number>>> = { cpu: 10, memory: 1024 ** 2 };
+  let best: { share: number; requests: Record<string, number> } | undefined;
+  for (const node of openRegion(state.nodes, incoming.profile).nodes) {
+    if (isControlPlane(node) || trial.failuresOn(node).some(({ filter }) => filter !== nodeResourcesFit))
+      continue;
+    const requests: Record<string, number> = {};
+    let share = 1;
+    for (const [name, amount] of amountsOf(incoming)) {
+      const [free, grain] = [freeOn(occupancy, node, name), grains[name]];
+      if (free >= amount) continue;
+      requests[name] = grain ? Math.floor(free / grain) * grain : 0;
+      share = Math.min(share, (requests[name] ?? 0) / amount);
+    }
+    if (share < 1 && share > (best?.share ?? 0)) best = { share, requests };
+  }
+  return best?.requests;
+}
+
+function withSpec(state: ClusterState, incoming: IncomingPod, changes: Partial<PlacementSpec>): IncomingPod {
+  const spec = { ...incoming.pod.spec, ...changes };
+  const maker = { ...incoming.maker, spec };
+  return {
+    maker,
+    profile: classOf(state, maker),
+    pod: { ...incoming.pod, spec },
+    constraints: spec.constraints ?? {},
+  };
+}

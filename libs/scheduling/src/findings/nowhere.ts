@@ -1,0 +1,178 @@
+import { mayProposeTolerating } from '../diagnosis/fixes';
+import { kept } from '../kept';
+import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
+import { type LastingCheck, passesAll } from '../occupancy/check';
+import { candidateRegion, lastingChecks } from '../occupancy/checks';
+import { doubtsAbout } from '../occupancy/doubts';
+import { fromTemplate, type IncomingPod, nextPodOf } from '../occupancy/incoming-pod';
+import { regionWhere } from '../occupancy/region';
+import { isSelected, judge, passesFence } from '../placement/judge';
+import { fenceKey, groupBy, type Nodes } from '../placement/node-classes';
+import { isDaemonSet } from '../placement/profile';
+import { classOf } from '../placement/workload-classes';
+import { guardsSystem, isControlPlane } from '../platforms/node-roles';
+import { unseenAutoscaler } from '../pools/autoscalers';
+import { fitsSomeNewNode, newNodesFor } from '../pools/could-grow';
+import { reason } from '../reason';
+import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
+import { tolerationsFor } from './placement-rules';
+import { lastingTaints } from './pool-norms';
+
+interface Judged {
+  readonly basis: readonly unknown[];
+  readonly draft: Draft | undefined;
+}
+
+const judgedByNodes = new WeakMap<Nodes, WeakMap<Workload, Judged>>();
+const volumeKinds = ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'] as const;
+
+/** Whether no node, and no pool that could grow, will ever take the workload's pods as things stand. */
+export function runsNowhere(state: ClusterState, workload: Workload): boolean {
+  return nowhereDraft(state, workload)?.rule === 'unschedulable';
+}
+
+/** It reads no pod but what `Workload.injected` holds, so it is kept until nodes, pools or volumes change. */
+export function nowhereDraft(state: ClusterState, workload: Workload): Draft | undefined {
+  // The kubelet runs a static pod whatever the taints.
+  if (workload.idle || workload.mirror || state.unreadable.includes('Node')) return undefined;
+  const hasVolumes =
+    workload.spec.constraints?.volumes ?? workload.controller?.statefulSet?.claimTemplates[0];
+  const basis = [
+    classOf(state, workload),
+    state.pools,
+    state.unreadable,
+    unseenAutoscaler(state)?.params.autoscaler,
+    ...(hasVolumes ? volumeKinds.map((kind) => state.all(kind)) : []),
+  ];
+  const judged = kept(judgedByNodes, state.nodes, () => new WeakMap());
+  let last = judged.get(workload);
+  if (!last?.basis.every((part, at) => part === basis[at]))
+    judged.set(workload, (last = { basis, draft: judgeAll(state, workload) }));
+  return last.draft;
+}
+
+/** A StatefulSet's ordinals have volumes of their own, and one that has a node is enough. */
+function judgeAll(state: ClusterState, workload: Workload): Draft | undefined {
+  const { controller } = workload;
+  const set = controller?.statefulSet;
+  const ordinals = set?.claimTemplates.length ? (controller?.replicas ?? 1) : 1;
+  let first: Draft | undefined;
+  for (let at = 0; at < ordinals; at++) {
+    const incoming = controller
+      ? fromTemplate(state, workload, { ordinal: set && set.firstOrdinal + at })
+      : nextPodOf(state, workload);
+    const found = judgeOne(state, workload, incoming);
+    if (!found) return undefined;
+    first ??= found;
+  }
+  return first;
+}
+
+function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod): Draft | undefined {
+  const { profile } = incoming;
+  const daemon = isDaemonSet(workload);
+  // A claim is unbound for a moment whenever one is made. If that lasts, its pod is found to be Pending.
+  const lasting = daemon
+    ? []
+    : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
+  const suits = (node: NodeRecord): boolean => passesAll(lasting, node);
+  if (candidateRegion(incoming, state, lasting).nodes.some(suits)) return undefined;
+  const newNodes = newNodesFor(state, incoming, lasting);
+  if (
+    newNodes.some(({ tolerated }) => tolerated) ||
+    doubtsAbout(state, incoming).some(({ mayOpen }) => mayOpen)
+  )
+    return undefined;
+
+  const selected = regionWhere(
+    state.nodes,
+    profile,
+    () => true,
+    (node) => isSelected(profile, node),
+  ).nodes;
+  const closed = [...selected.filter(suits), ...newNodes.map(({ node }) => node)];
+  if (daemon) return closed.length > 0 ? heldByTaints(state, workload, incoming, closed) : undefined;
+  const { nodeSelector, requiredAffinity } = profile.selection;
+  const chosen = closed.length > 0 && (Object.keys(nodeSelector).length > 0 || requiredAffinity !== null);
+  const autoscaler = !chosen && fitsSomeNewNode(incoming, lasting) ? unseenAutoscaler(state) : null;
+  if (autoscaler)
+    return draft('awaits-autoscaler', { ...sentences('awaits_autoscaler', autoscaler.params), keys: [] });
+  return closed.length > 0
+    ? heldByTaints(state, workload, incoming, closed)
+    : unsuited(state, incoming, selected, lasting);
+}
+
+function heldByTaints(
+  state: ClusterState,
+  workload: Workload,
+  { profile }: IncomingPod,
+  closed: Nodes,
+): Draft | undefined {
+  const [nearest] = [
+    ...groupBy(closed, (node) => `${String(isControlPlane(node))} ${fenceKey(node)}`).values(),
+  ]
+    .map(([node, ...others]) => {
+      const taints = judge(profile, node).blockers.flatMap(({ taint }) => taint ?? []);
+      const lasting = lastingTaints({ taints });
+      const proposed = mayProposeTolerating(workload, node);
+      const distance = lasting.length + (lasting.some(guardsSystem) ? 100 : 0) + (proposed ? 0 : 1000);
+      return { taints, lasting, proposed, distance, count: others.length + 1 };
+    })
+    .sort((a, b) => a.distance - b.distance || b.count - a.count);
+  if (!nearest) return undefined;
+  const { taints, lasting, proposed, count } = nearest;
+  if (lasting.length === 0) {
+    // A daemon has no work on a node that is down.
+    if (isDaemonSet(workload) || (workload.spec.nodeName !== null && taints.length === 0)) return undefined;
+    return draft('unschedulable', {
+      ...sentences('unavailable', { taints: listTaints(taints) || 'cordon', count }),
+      keys: keysOf(taints),
+    });
+  }
+  const found = {
+    ...sentences('unschedulable', { taints: listTaints(lasting), count }),
+    keys: keysOf(lasting),
+  };
+  if (!proposed)
+    return draft('unschedulable', { ...found, remedy: reason('finding_unschedulable_control_plane_remedy') });
+  const edit = { add: tolerationsFor(lasting) };
+  if (!mayBeForDevices(state, workload, lasting)) return draft('unschedulable', { ...found, edit });
+  return draft('unschedulable', {
+    ...found,
+    edit,
+    reason: reason('finding_unschedulable_device', found.reason.params),
+  });
+}
+
+/** Whether ExtendedResourceToleration would let it in, where nothing shows that the plugin is off. */
+function mayBeForDevices({ admission }: ClusterState, { spec }: Workload, taints: readonly Taint[]): boolean {
+  return (
+    admission.plugins.ExtendedResourceToleration.source === 'default' &&
+    taints.every(({ key, effect }) => effect === 'NoSchedule' && Object.hasOwn(spec.requests, key))
+  );
+}
+
+function unsuited(
+  { nodes }: ClusterState,
+  { profile }: IncomingPod,
+  selected: Nodes,
+  lasting: readonly LastingCheck[],
+): Draft | undefined {
+  const fewest = <Test extends { passes: (node: NodeRecord) => boolean }>(
+    tests: readonly Test[],
+    among: Nodes,
+  ): Test | undefined =>
+    tests
+      .map((test) => ({ test, count: among.filter(test.passes).length }))
+      .sort((a, b) => a.count - b.count)[0]?.test;
+  const open = selected.filter((node) => passesFence(profile, node));
+  const cause =
+    selected.length > 0
+      ? fewest(lasting, open.length > 0 ? open : selected)?.reason
+      : fewest(profile.tests, nodes)?.blocker.reason;
+  if (!cause) return undefined;
+  return draft('unschedulable', {
+    ...sentences('unsuited', { causeCode: cause.code, ...cause.params }),
+    keys: [],
+  });
+}

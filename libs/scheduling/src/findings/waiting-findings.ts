@@ -1,0 +1,122 @@
+import { Trial } from '../diagnosis/current-fit';
+import { canPreempt, closedNodesOf, whyNoNode } from '../diagnosis/diagnose';
+import { fixesFor } from '../diagnosis/fixes';
+import type { ClusterState, PodRecord, Workload } from '../model';
+import { doubtsAbout } from '../occupancy/doubts';
+import { isGated } from '../occupancy/filters/scheduling-gates';
+import { asIncoming, isRunning, isWaiting, nextPodOf } from '../occupancy/incoming-pod';
+import { groupBy } from '../placement/node-classes';
+import { isDaemonSet } from '../placement/profile';
+import { holdsDeletedPods } from '../platforms/node-roles';
+import { growthProspects } from '../pools/could-grow';
+import { reason } from '../reason';
+import type { Steps } from '../steps';
+import { compareText } from '../subject';
+import { draft, findingOn, keysOf, sentences } from './draft';
+import type { Finding, FindingOptions } from './finding';
+import { nowhereDraft } from './nowhere';
+
+export const pendingAfterSeconds = 300;
+
+/** Pods that wait for a node or for their end, and workloads that find every node full. */
+export function* waitingFindings(state: ClusterState, options: FindingOptions): Steps<Finding[]> {
+  if (state.unreadable.includes('Pod') || state.unreadable.includes('Node')) return [];
+  const { now, crowdedAfterSeconds = 0 } = options;
+  // A file that gives no time describes what has come to stay.
+  const isOlder = (time: string | null | undefined, seconds: number): boolean =>
+    !time || seconds === 0 || now.getTime() - Date.parse(time) >= seconds * 1000;
+  const byWorkload = (pods: readonly PodRecord[]): Map<Workload, [PodRecord, ...PodRecord[]]> =>
+    groupBy(
+      pods.toSorted((a, b) => compareText(a.createdAt ?? '', b.createdAt ?? '')),
+      (pod) => state.workloadOf(pod),
+    );
+  const findings: Finding[] = [];
+
+  const waiting = byWorkload(state.unboundPods().filter(isWaiting));
+  for (const [workload, pods] of waiting) {
+    const [oldest, ...others] = pods.filter(({ createdAt }) => isOlder(createdAt, pendingAfterSeconds));
+    if (oldest) findings.push(pendingPod(state, workload, oldest, others.length + 1));
+    yield;
+  }
+  for (const workload of state.workloads) {
+    yield;
+    const oldest = waiting.get(workload)?.[0];
+    // Where a controller has made no pod yet, there is nothing to wait for but the manifest's own verdict.
+    const since = oldest ? oldest.createdAt : workload.createdAt;
+    const isManifest = workload.resourceVersion === '';
+    if ((oldest ?? isManifest) && wantsPodsNow(workload) && isOlder(since, crowdedAfterSeconds))
+      findings.push(...crowdedOut(state, workload, oldest));
+  }
+  const ending = state.nodes
+    .filter(holdsDeletedPods)
+    .flatMap(({ name }) => state.podsOn(name))
+    .filter(({ terminating, details }) => terminating && isOlder(details?.deletedAt, 1));
+  return [
+    ...findings,
+    ...[...byWorkload(ending)].map(([workload, pods]) => stuckTerminating(workload, pods)),
+  ];
+}
+
+function wantsPodsNow(workload: Workload): boolean {
+  const { idle, mirror, controller } = workload;
+  const suspended = controller?.kind === 'CronJob' || (controller?.kind === 'Job' && controller.paused);
+  return !idle && !mirror && !suspended && !isDaemonSet(workload);
+}
+
+function pendingPod(state: ClusterState, workload: Workload, pod: PodRecord, count: number): Finding {
+  const trial = new Trial(state, asIncoming(state, pod));
+  const explained =
+    !trial.fitsSomewhere() && !doubtsAbout(state, trial.incoming).some(({ mayOpen }) => mayOpen);
+  const closed = explained ? closedNodesOf(trial) : [];
+  const [fix] = explained ? fixesFor(trial, pod, closed) : [];
+  const found = sentences('pending', { count, pod: pod.name });
+  return findingOn(
+    workload,
+    draft('pending-pod', {
+      reason: found.reason,
+      consequence: explained ? whyNoNode(trial, closed) : found.consequence,
+      remedy: fix?.reason ?? found.remedy,
+      keys: keysOf(fix?.tolerations ?? []),
+      ...(fix?.tolerations.length && { edit: { add: fix.tolerations } }),
+    }),
+  );
+}
+
+/** A workload that only lacks places for some of its replicas is not unschedulable. */
+function crowdedOut(state: ClusterState, workload: Workload, pod: PodRecord | undefined): Finding[] {
+  const pods = state.podsOf(workload);
+  if (pods.some(isRunning) || nowhereDraft(state, workload)) return [];
+  const incomings = pod
+    ? pods.filter(isWaiting).map((each) => asIncoming(state, each))
+    : [nextPodOf(state, workload)];
+  const trials = [...groupBy(incomings, (incoming) => incoming.pod.spec).values()].map(
+    ([incoming]) => new Trial(state, incoming),
+  );
+  const hasHope = (trial: Trial): boolean =>
+    isGated(trial.incoming) ||
+    trial.fitsSomewhere() ||
+    doubtsAbout(state, trial.incoming).some(({ mayOpen }) => mayOpen) ||
+    growthProspects(state, trial.incoming, trial.lasting).length > 0 ||
+    canPreempt(trial) ||
+    // What it must be near may be deployed along with it.
+    (!pod && trial.incoming.constraints.podAffinity !== undefined);
+  const [first] = trials;
+  if (!first || trials.some(hasHope)) return [];
+  const why = whyNoNode(first, closedNodesOf(first));
+  const found = {
+    reason: reason('finding_crowded'),
+    consequence: why,
+    remedy: reason('finding_crowded_remedy'),
+    keys: [],
+  };
+  return [findingOn(workload, draft('unschedulable', found))];
+}
+
+function stuckTerminating(workload: Workload, pods: readonly [PodRecord, ...PodRecord[]]): Finding {
+  const [{ name, nodeName, owner }] = pods;
+  const params = { count: pods.length, pod: name, node: nodeName ?? '', owner: owner?.kind ?? '' };
+  return findingOn(
+    workload,
+    draft('stuck-terminating', { ...sentences('stuck_terminating', params), keys: [] }),
+  );
+}

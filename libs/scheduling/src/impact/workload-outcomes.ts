@@ -1,0 +1,136 @@
+import type { ClusterState, PodRecord, Workload } from '../model';
+import { groupBy } from '../placement/node-classes';
+import { isDaemonSet } from '../placement/profile';
+import { poolLabelOf, poolOf } from '../platforms/pools';
+import { statesCapacity } from '../resources/capacity';
+import type { Steps } from '../steps';
+import { bySubject, compareText, subjectKey } from '../subject';
+import type { Draw } from './budgets';
+import { type Casualty, failingJobs } from './fates';
+import { type ClusterImpact, type Outage, podFates, type WorkloadOutcome } from './impact-model';
+import { readyAmong } from './readiness';
+import { about, groupOf } from './replacement';
+import type { Replacements, Scheduling } from './replacements';
+
+type WorkloadLists = Pick<
+  ClusterImpact,
+  'workloads' | 'outages' | 'pending' | 'notJudged' | 'displaced' | 'capacity'
+>;
+
+/** The impact, workload by workload. `drained` holds the budgets that a drain keeps to. */
+export function* workloadLists(
+  state: ClusterState,
+  replacements: Replacements,
+  drained: readonly Draw[],
+): Steps<WorkloadLists> {
+  const { casualties, scheduling, preempted } = replacements;
+  const poolLabel = poolLabelOf(state);
+  const guards = new Map(drained.flatMap((draw) => draw.covered.map((pod) => [pod, draw] as const)));
+  const failing = failingJobs(state, casualties);
+  const workloads: WorkloadOutcome[] = [];
+  const outages: Outage[] = [];
+  for (const [key, own] of groupBy(casualties, ({ workload }) => subjectKey(workload))) {
+    yield;
+    const [{ workload, pod }] = own;
+    const endsWithJob = (each: PodRecord): boolean => {
+      const job = failing.size > 0 ? state.controllerOf(each) : undefined;
+      return job !== undefined && failing.has(job);
+    };
+    const counts = readyCounts(readyAmong(state.podsOf(workload)), own, guards, endsWithJob);
+    const destinations = [...groupBy(scheduling.get(key)?.placedOn ?? [], (node) => poolOf(node, poolLabel))]
+      .map(([pool, nodes]) => ({ pool, pods: nodes.length }))
+      .sort((a, b) => b.pods - a.pods || compareText(a.pool ?? '', b.pool ?? ''));
+    const fate = podFates.find((each) => own.some((casualty) => casualty.fate === each)) ?? 'replaced';
+    workloads.push(about(workload, { evicted: own.length, fate, destinations, ...counts }));
+    if (counts.readyBefore > 0 && counts.readyDuring === 0 && !isDaemonSet(workload) && !pod.mirror)
+      outages.push(about(workload, { group: groupOf(workload, pod), lasting: counts.readyAfter === 0 }));
+  }
+
+  const scheduled = [...scheduling.values()];
+  const victims = groupBy(preempted, ({ pod }): Workload => state.workloadOf(pod));
+  return {
+    workloads: workloads.sort(worstFirst),
+    outages: outages.sort((a, b) => Number(b.lasting) - Number(a.lasting) || bySubject(a, b)),
+    pending: scheduled
+      .filter(({ atMost }) => atMost > 0)
+      .map((each) => {
+        const { workload, atLeast, atMost, reasons, mayBeHelped, unjudged } = each;
+        const certain = atLeast === atMost && !mayBeHelped && unjudged === 0;
+        return about(workload, {
+          group: subjectKey(workload),
+          pods: pendingPods(each),
+          atLeast,
+          atMost,
+          certain,
+          reasons,
+        });
+      })
+      .sort((a, b) => Number(b.certain) - Number(a.certain) || b.pods - a.pods || bySubject(a, b)),
+    notJudged: scheduled
+      .filter(({ unjudged }) => unjudged > 0)
+      .map(({ workload, unjudged, doubts }) => about(workload, { pods: unjudged, reasons: doubts }))
+      .sort(bySubject),
+    displaced: [...victims]
+      .map(([workload, own]) =>
+        about(workload, { pods: own.length, nodes: [...new Set(own.map(({ node }) => node.name))].sort() }),
+      )
+      .sort((a, b) => b.pods - a.pods || bySubject(a, b)),
+    capacity: state.nodes.some(statesCapacity) ? capacityOf(scheduled) : [],
+  };
+}
+
+function readyCounts(
+  ready: readonly PodRecord[],
+  casualties: readonly Casualty[],
+  guards: ReadonlyMap<PodRecord, Draw>,
+  endsWithJob: (pod: PodRecord) => boolean,
+): Pick<WorkloadOutcome, 'readyBefore' | 'readyDuring' | 'readyAfter'> {
+  const byUid = new Map(casualties.map((casualty) => [casualty.pod.uid, casualty]));
+  let [staying, returning, awaited] = [0, 0, 0];
+  const drawn = new Map<Draw, number>();
+  for (const pod of ready) {
+    const casualty = byUid.get(pod.uid);
+    if (!casualty || casualty.fate === 'mirror') {
+      if (!endsWithJob(pod)) staying++;
+      continue;
+    }
+    if (casualty.fate === 'replaced' || casualty.fate === 'up-to-owner') returning++;
+    const draw = guards.get(casualty.pod);
+    if (!draw) continue;
+    // A drain takes no more at one time than the budget allows.
+    drawn.set(draw, (drawn.get(draw) ?? 0) + 1);
+    if ((drawn.get(draw) ?? 0) > draw.allowed) awaited++;
+  }
+  const readyDuring = staying + awaited;
+  return { readyBefore: ready.length, readyDuring, readyAfter: Math.max(readyDuring, staying + returning) };
+}
+
+function pendingPods({ unplaced, atLeast, atMost }: Scheduling): number {
+  return Math.min(atMost, Math.max(unplaced, atLeast, 1));
+}
+
+function capacityOf(scheduled: readonly Scheduling[]): ClusterImpact['capacity'] {
+  return scheduled
+    .filter(({ unjudged }) => unjudged === 0)
+    .map((each) => {
+      const { workload, replacements, reasons } = each;
+      const short = reasons.flatMap(({ params: { resource } }) =>
+        resource === undefined ? [] : [String(resource)],
+      );
+      return about(workload, {
+        replacements,
+        fitting: replacements - pendingPods(each),
+        short: [...new Set(short)].sort(),
+      });
+    })
+    .sort((a, b) => b.replacements - b.fitting - (a.replacements - a.fitting) || bySubject(a, b));
+}
+
+function worstFirst(a: WorkloadOutcome, b: WorkloadOutcome): number {
+  return (
+    Math.sign(a.readyAfter) - Math.sign(b.readyAfter) ||
+    Math.sign(a.readyDuring) - Math.sign(b.readyDuring) ||
+    podFates.indexOf(a.fate) - podFates.indexOf(b.fate) ||
+    bySubject(a, b)
+  );
+}

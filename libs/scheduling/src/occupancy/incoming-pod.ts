@@ -1,0 +1,207 @@
+import { isMadeFrom } from '../admission/injected';
+import { kept } from '../kept';
+import type {
+  ClusterState,
+  ControllerRecord,
+  Labels,
+  PlacementSpec,
+  PodConstraints,
+  PodRecord,
+  PodVolume,
+  Workload,
+} from '../model';
+import type { Profile } from '../placement/profile';
+import { classOf } from '../placement/workload-classes';
+import { requestsOfWorkload } from '../resources/capacity';
+import { maxResources } from '../resources/quantity';
+import { isFinished, workloadOfRecord } from '../state/fold-workload';
+import { sameValue } from '../state/same-value';
+import type { Resident } from './occupancy';
+import { withOwnLabels } from './pod-terms';
+
+/** A pod that is to be placed, as the scheduler will see it. */
+export interface IncomingPod {
+  /** Whose template it comes from. */
+  readonly maker: Workload;
+  readonly profile: Profile;
+  readonly pod: Resident;
+  readonly constraints: PodConstraints;
+}
+
+const builtInPriorities = new Map([
+  ['system-cluster-critical', 2_000_000_000],
+  ['system-node-critical', 2_000_001_000],
+]);
+
+/** A controller labels its pods with the revision of their template, and a template with no pod has a new one. */
+const revisionLabels: Readonly<Partial<Record<string, Labels>>> = {
+  Deployment: { 'pod-template-hash': 'next' },
+  StatefulSet: { 'controller-revision-hash': 'next' },
+  DaemonSet: { 'controller-revision-hash': 'next' },
+};
+
+const shapes = new WeakMap<PlacementSpec | PodRecord, Workload>();
+
+/** A pod's own spec, free of its node, to be judged as a workload's is. Its name is that of any such pod. */
+export function shapeOf(pod: PodRecord): Workload {
+  return kept(shapes, pod.admitted ? pod.spec : pod, () => ({
+    ...workloadOfRecord(pod),
+    spec: pod.spec,
+    idle: false,
+  }));
+}
+
+/** This very pod. */
+export function asIncoming(state: ClusterState, pod: PodRecord): IncomingPod {
+  const maker = shapeOf(pod);
+  if (!pod.admitted) return fromTemplate(state, maker, { labels: pod.labels });
+  return { maker, profile: classOf(state, maker), pod, constraints: pod.spec.constraints ?? {} };
+}
+
+/** One more pod of the workload. A pod without an owner that has no node yet stands for itself. */
+export function nextPodOf(state: ClusterState, workload: Workload): IncomingPod {
+  const pods = state.podsOf(workload);
+  const { controller } = workload;
+  if (!controller) {
+    const pod = pods.find(({ spec }) => spec === workload.spec) ?? pods.at(-1);
+    if (pod?.nodeName === null && !pod.owner && pod.spec === workload.spec) return asIncoming(state, pod);
+    return fromTemplate(state, workload, { namespace: workload.namespace, labels: pod?.labels ?? {} });
+  }
+  const example = pods.find((pod) => isExample(state, workload, pod));
+  if (!controller.statefulSet) return fromTemplate(state, workload, { example });
+  const placed = new Set(pods.filter(isRunning).map(({ name }) => name));
+  let ordinal = controller.statefulSet.firstOrdinal;
+  while (placed.has(`${controller.name}-${ordinal}`)) ordinal++;
+  return fromTemplate(state, workload, { example, ordinal });
+}
+
+/** The pod that is made in place of this one. */
+export function replacementOf(state: ClusterState, maker: Workload, pod: PodRecord): IncomingPod {
+  if (!maker.controller) return fromTemplate(state, maker, { namespace: pod.namespace, labels: pod.labels });
+  const isIt = (each: PodRecord): boolean => isExample(state, maker, each);
+  const example = isIt(pod) ? pod : state.podsOf(state.workloadOf(pod)).find(isIt);
+  return fromTemplate(state, maker, { example, ordinal: maker.controller.statefulSet && ordinalOf(pod) });
+}
+
+export function ordinalOf({ name }: PodRecord): number {
+  return Number(name.slice(name.lastIndexOf('-') + 1));
+}
+
+/** Bound, and neither finished nor Terminating. */
+export function isRunning(pod: PodRecord): boolean {
+  return pod.nodeName !== null && !pod.terminating && !isFinished(pod);
+}
+
+/** A manifest that no API server has stored is not waiting for anything. */
+export function isWaiting(pod: PodRecord): boolean {
+  return pod.nodeName === null && pod.admitted && !pod.terminating && !isFinished(pod);
+}
+
+export function priorityOf(state: ClusterState, { spec: { constraints } }: PodRecord): number {
+  const { priority, priorityClassName: name } = constraints ?? {};
+  if (priority !== undefined || name === undefined) return priority ?? 0;
+  return state.find('PriorityClass', null, name)?.value ?? builtInPriorities.get(name) ?? 0;
+}
+
+/** Whether the pod shows what the template becomes, with sidecars, default requests and generated labels. */
+function isExample(state: ClusterState, maker: Workload, pod: PodRecord): boolean {
+  const controller = state.controllerOf(pod);
+  if (!controller || !isMadeFrom(controller, pod)) return false;
+  const own = maker.controller;
+  if (controller.uid === own?.uid) return true;
+  return (
+    controller.owner?.name === own?.name &&
+    sameValue(controller.template, maker.spec, 'tolerations') &&
+    Object.entries(own?.templateLabels ?? {}).every(([key, value]) => pod.labels[key] === value)
+  );
+}
+
+interface Particulars {
+  readonly namespace?: string;
+  readonly labels?: Labels;
+  readonly example?: PodRecord | undefined;
+  readonly ordinal?: number | undefined;
+}
+
+export function fromTemplate(state: ClusterState, maker: Workload, particulars: Particulars): IncomingPod {
+  const { spec, controller } = maker;
+  const { namespace = maker.namespace, example, ordinal } = particulars;
+  const claims = claimsOfOrdinal(controller, ordinal);
+  const labels = particulars.labels ?? {
+    ...(example?.labels ?? { ...revisionLabels[controller?.kind ?? ''], ...controller?.templateLabels }),
+    ...labelsOfOrdinal(controller, ordinal),
+  };
+  const own = spec.constraints ?? {};
+  const merged: PodConstraints = { ...priorityFields(state, maker), ...own, ...example?.spec.constraints };
+  const volumes: PodVolume[] = [
+    ...claims.map(({ name, claimName }) => ({ type: 'claim' as const, name, claimName })),
+    ...(own.volumes ?? []).filter(({ name }) => !claims.some((claim) => claim.name === name)),
+  ];
+  const constraints: PodConstraints = {
+    ...merged,
+    podAffinity: merged.podAffinity?.map((term) => withOwnLabels(term, labels)),
+    podAntiAffinity: merged.podAntiAffinity?.map((term) => withOwnLabels(term, labels)),
+    schedulingGates: own.schedulingGates,
+    volumes,
+  };
+  const requested = requestsOfWorkload(state, maker);
+  const requests =
+    example && example.spec.requests !== requested
+      ? maxResources([requested, example.spec.requests])
+      : requested;
+  const pod: Resident = {
+    kind: 'Pod',
+    uid: '',
+    // With no name, its ephemeral volumes find no claims of an earlier pod.
+    name: '',
+    resourceVersion: '',
+    createdAt: null,
+    namespace,
+    generateName: null,
+    owner: null,
+    labels,
+    spec: Object.assign({}, spec, { requests, constraints }),
+    admitted: false,
+    nodeName: null,
+    phase: 'Pending',
+    ready: false,
+    mirror: false,
+    terminating: false,
+    scheduledAt: null,
+    disruptionReason: null,
+    newClaims:
+      claims.length > 0 ? new Map(claims.map(({ claimName, spec }) => [claimName, spec])) : undefined,
+  };
+  return { maker, profile: classOf(state, maker), pod, constraints };
+}
+
+function priorityFields(state: ClusterState, { spec, specSource }: Workload): PodConstraints {
+  if (specSource === 'pod') return {};
+  const name = spec.constraints?.priorityClassName;
+  const priorityClass = name
+    ? state.find('PriorityClass', null, name)
+    : state.all('PriorityClass').find(({ globalDefault }) => globalDefault);
+  if (!priorityClass) return {};
+  return { priority: priorityClass.value, ...(priorityClass.neverPreempts && { neverPreempts: true }) };
+}
+
+type OwnClaim = NonNullable<ControllerRecord['statefulSet']>['claimTemplates'][number] & {
+  claimName: string;
+};
+
+function claimsOfOrdinal(controller: ControllerRecord | null, ordinal: number | undefined): OwnClaim[] {
+  if (!controller?.statefulSet || ordinal === undefined) return [];
+  return controller.statefulSet.claimTemplates.map(({ name, spec }) => ({
+    name,
+    spec,
+    claimName: `${name}-${controller.name}-${ordinal}`,
+  }));
+}
+
+function labelsOfOrdinal(controller: ControllerRecord | null, ordinal: number | undefined): Labels {
+  if (!controller || ordinal === undefined) return {};
+  return {
+    'statefulset.kubernetes.io/pod-name': `${controller.name}-${ordinal}`,
+    'apps.kubernetes.io/pod-index': String(ordinal),
+  };
+}

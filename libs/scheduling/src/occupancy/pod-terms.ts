@@ -1,0 +1,103 @@
+import { kept } from '../kept';
+import { labelOf, meetsRequirement } from '../labels/match-labels';
+import type {
+  ClusterState,
+  Labels,
+  LabelSelector,
+  PodAffinityTerm,
+  PodRecord,
+  Requirement,
+  Workload,
+} from '../model';
+import { requirementsOf } from '../placement/selection';
+
+const requirementsBySelector = new WeakMap<LabelSelector, readonly Requirement[]>();
+const namespacesByWorkloads = new WeakMap<readonly Workload[], readonly string[]>();
+
+export function requirementsIn(selector: LabelSelector): readonly Requirement[] {
+  return kept(requirementsBySelector, selector, () => [
+    ...requirementsOf(selector.matchLabels ?? {}),
+    ...(selector.matchExpressions ?? []),
+  ]);
+}
+
+export function selects(selector: LabelSelector | null, labels: Labels): boolean {
+  return (
+    selector !== null &&
+    requirementsIn(selector).every((each) => meetsRequirement(each, labelOf(labels, each.key)))
+  );
+}
+
+interface Keyed {
+  readonly selector: LabelSelector | null;
+  readonly matchLabelKeys?: readonly string[];
+  readonly mismatchLabelKeys?: readonly string[];
+}
+
+/** Narrows a term's selector to the pod's own values, as the API server does when it creates the pod. */
+export function withOwnLabels<Term extends Keyed>(term: Term, labels: Labels): Term {
+  const { selector, matchLabelKeys = [], mismatchLabelKeys = [] } = term;
+  const own = (keys: readonly string[], operator: string): Requirement[] =>
+    keys.flatMap((key) => {
+      const value = labelOf(labels, key);
+      return value === undefined ? [] : [{ key, operator, values: [value] }];
+    });
+  const added = [...own(matchLabelKeys, 'In'), ...own(mismatchLabelKeys, 'NotIn')];
+  if (!selector || added.length === 0) return term;
+  return { ...term, selector: { matchExpressions: [...requirementsIn(selector), ...added] } };
+}
+
+/** Whether its anti-affinity can match a pod of another namespace. A record of format 1 does not say. */
+export function repelsWidely({ spec: { constraints, unmodelled } }: PodRecord): boolean {
+  if (!constraints) return unmodelled.includes('pod-affinity');
+  return constraints.podAntiAffinity?.some((term) => term.namespaces ?? term.namespaceSelector) ?? false;
+}
+
+/** Whether a term that a pod of the namespace `home` carries matches this pod. */
+export function termMatches(
+  state: ClusterState,
+  term: PodAffinityTerm,
+  home: string,
+  { namespace, labels }: Pick<PodRecord, 'namespace' | 'labels'>,
+): boolean {
+  return covers(state, term, home, namespace) && selects(term.selector, labels);
+}
+
+/** As `termMatches`, for the pod being placed: the scheduler also tries its namespace selectors against no labels. */
+export function ownTermMatches(
+  state: ClusterState,
+  term: PodAffinityTerm,
+  home: string,
+  pod: PodRecord,
+): boolean {
+  return coversAll(term) ? selects(term.selector, pod.labels) : termMatches(state, term, home, pod);
+}
+
+/** The namespaces in which `ownTermMatches` can hold. */
+export function namespacesOf(state: ClusterState, term: PodAffinityTerm, home: string): readonly string[] {
+  if (!term.namespaceSelector) return [...new Set(term.namespaces ?? [home])];
+  const { workloads } = state;
+  const all = kept(namespacesByWorkloads, workloads, () => [
+    ...new Set(workloads.map((each) => each.namespace)),
+  ]);
+  return coversAll(term) ? all : all.filter((namespace) => covers(state, term, home, namespace));
+}
+
+function coversAll({ namespaceSelector }: PodAffinityTerm): boolean {
+  return namespaceSelector !== undefined && selects(namespaceSelector, {});
+}
+
+function covers(
+  state: ClusterState,
+  { namespaces, namespaceSelector }: PodAffinityTerm,
+  home: string,
+  namespace: string,
+): boolean {
+  if (!namespaces && !namespaceSelector) return namespace === home;
+  if (namespaces?.includes(namespace)) return true;
+  if (!namespaceSelector) return false;
+  const labels = state.find('Namespace', null, namespace)?.labels ?? {
+    'kubernetes.io/metadata.name': namespace,
+  };
+  return selects(namespaceSelector, labels);
+}

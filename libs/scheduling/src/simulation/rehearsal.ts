@@ -1,0 +1,126 @@
+import { kept } from '../kept';
+import type { NodeRecord, PodRecord, Reason } from '../model';
+import { type Check, passesAll } from '../occupancy/check';
+import { occupancyChecks } from '../occupancy/checks';
+import { mayPreempt, victimsOn } from '../occupancy/default-preemption';
+import { reasonsOf } from '../occupancy/doubts';
+import { priorityOf } from '../occupancy/incoming-pod';
+import type { Occupancy } from '../occupancy/occupancy';
+import { openRegion, type Region } from '../occupancy/region';
+import { amountOf } from '../resources/quantity';
+import type { Steps } from '../steps';
+import { type Batch, type BoundPod, place } from './batch';
+
+/** What became of a batch in one run. */
+export interface Run {
+  readonly placedOn: readonly NodeRecord[];
+  /** How many more were placed by deleting pods of lower priority. */
+  readonly preempting: number;
+  readonly victims: readonly BoundPod[];
+  /** What stopped the first pod that found no node. */
+  readonly obstacles: readonly Reason[];
+}
+
+/** One way that scheduling could go: each pod takes the next node in turn that passes every filter. */
+export class Rehearsal {
+  private readonly cursors = new Map<Region, number>();
+  private readonly lowestPriorities = new Map<Region, number>();
+  private readonly lowestByPods = new Map<readonly PodRecord[], number>();
+
+  constructor(private readonly occupancy: Occupancy) {}
+
+  /** Highest priority first, then the pods that wait already, then the largest. */
+  inOrder(batches: readonly Batch[]): Batch[] {
+    const ranked = batches.map((batch) => {
+      const { pod } = batch.incoming;
+      const waiting = Number(batch.predecessors.length === 0);
+      return { batch, priority: this.priorityOf(pod), waiting, cpu: amountOf(pod.spec.requests, 'cpu') };
+    });
+    return ranked
+      .sort((a, b) => b.priority - a.priority || b.waiting - a.waiting || b.cpu - a.cpu)
+      .map(({ batch }) => batch);
+  }
+
+  *run(batch: Batch): Steps<Run> {
+    const { occupancy } = this;
+    const placedOn: NodeRecord[] = [];
+    const victims: BoundPod[] = [];
+    let preempting = 0;
+    let obstacles: Reason[] | undefined;
+    while (placedOn.length + preempting < batch.count) {
+      yield;
+      const checks = batch.region.nodes.length > 0 ? occupancyChecks(batch.incoming, occupancy) : [];
+      const node = this.nextNode(batch, (each) => passesAll(checks, each) && passesAll(batch.lasting, each));
+      if (node) {
+        place(batch, occupancy, node);
+        placedOn.push(node);
+        continue;
+      }
+      obstacles ??= this.obstaclesTo(batch, checks);
+      const displaced = this.preempt(batch);
+      if (!displaced) break;
+      victims.push(...displaced);
+      preempting++;
+    }
+    return { placedOn, preempting, victims, obstacles: obstacles ?? [] };
+  }
+
+  /** Whether a stored pod among the batch's nodes has a lower priority. */
+  outranksSome({ incoming, region }: Batch): boolean {
+    const { state } = this.occupancy;
+    const lowest = kept(this.lowestPriorities, region, () =>
+      region.nodes.reduce(
+        (least, { name }) => Math.min(least, this.lowestAmong(state.podsOn(name))),
+        Infinity,
+      ),
+    );
+    return mayPreempt(incoming) && lowest < this.priorityOf(incoming.pod);
+  }
+
+  private lowestAmong(pods: readonly PodRecord[]): number {
+    return kept(this.lowestByPods, pods, () =>
+      pods.reduce((least, pod) => Math.min(least, this.priorityOf(pod)), Infinity),
+    );
+  }
+
+  private priorityOf(pod: PodRecord): number {
+    return priorityOf(this.occupancy.state, pod);
+  }
+
+  private nextNode({ region }: Batch, suits: (node: NodeRecord) => boolean): NodeRecord | undefined {
+    const { nodes } = region;
+    const start = this.cursors.get(region) ?? 0;
+    for (let step = 0; step < nodes.length; step++) {
+      const node = nodes[(start + step) % nodes.length] as NodeRecord;
+      if (!suits(node)) continue;
+      this.cursors.set(region, (start + step + 1) % nodes.length);
+      return node;
+    }
+    return undefined;
+  }
+
+  private preempt(batch: Batch): BoundPod[] | undefined {
+    const { occupancy } = this;
+    // A pod that waits already has had its chance to.
+    if (batch.predecessors.length === 0 || !this.outranksSome(batch)) return undefined;
+    const victimsAt = (node: NodeRecord): ReturnType<typeof victimsOn> =>
+      passesAll(batch.lasting, node) ? victimsOn(batch.incoming, occupancy, node) : undefined;
+    const node = this.nextNode(batch, (each) => victimsAt(each) !== undefined);
+    if (!node) return undefined;
+    const victims = victimsAt(node) ?? [];
+    for (const victim of victims) occupancy.remove(victim, node);
+    place(batch, occupancy, node);
+    return victims.map((pod) => ({ pod, node }));
+  }
+
+  private obstaclesTo({ incoming, lasting, region }: Batch, checks: readonly Check[]): Reason[] {
+    const open = openRegion(this.occupancy.state.nodes, incoming.profile);
+    const rejects = ({ passes }: Check): boolean => !region.nodes.every(passes);
+    return reasonsOf([
+      ...lasting.filter((check) =>
+        check.key === undefined ? rejects(check) : open.narrowed(check).nodes.length < open.nodes.length,
+      ),
+      ...checks.filter(rejects),
+    ]);
+  }
+}
