@@ -77,6 +77,17 @@ describe('a kind that becomes unreadable', () => {
     return cluster;
   }
 
+  it('leaves no gap if it has no history', async () => {
+    const { observer, changes, passTo } = await watching(web());
+    observer.onHealth(without('PersistentVolume'));
+    passTo(100);
+    expect(observer.unknownKinds()).toEqual(['PersistentVolume']);
+    await observer.onList('PersistentVolume', [], true);
+    observer.onHealth(live);
+    passTo(110);
+    expect(changes).toEqual([]);
+  });
+
   it('leaves a gap, and dates the events that come before and just after its end', async () => {
     const { observer, changes, dates, passTo } = await lostFrom65To300();
     observer.onEvent('Node', 'put', node('a', ['k:NoSchedule'], { uid: 'a', resourceVersion: '9000' }));

@@ -54,7 +54,7 @@ export function slimController(kind: ControllerKind, object: Fields, interner: I
     job: kind === 'Job' ? interner.part(readJobProgress(spec, fields(object.status))) : null,
     markers: interner.labels(readMarkers(metadata.labels, metadata.annotations)),
     fieldManager: interner.string(readFieldManager(metadata, [...templatePath(kind), 'spec'], 'tolerations')),
-    ...withoutDefaults<ControllerRecord>({
+    ...withoutDefaults<Pick<ControllerRecord, 'statefulSet' | 'component'>>({
       statefulSet: kind === 'StatefulSet' && readStatefulSet(spec, fields(object.status), interner),
       component: readComponent(podSpec),
     }),

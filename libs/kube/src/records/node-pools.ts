@@ -1,5 +1,5 @@
 import type { PoolRecord, Requirement } from '@taintdeck/scheduling';
-import { count, fields, fieldsAt, stringMap, text, type Fields } from './fields';
+import { fields, fieldsAt, stringMap, text, type Fields } from './fields';
 import { findCondition, readIdentity } from './metadata';
 import { readRequirements, readResources, readTaints } from './node-rules';
 

@@ -126,6 +126,21 @@ describe('the interner', () => {
     expect(b.requiredAffinity[0].matchFields[0].values).toEqual(['b']);
   });
 
+  it("keeps shared specs while a StatefulSet's pods, each with its own claim, pass through", () => {
+    const interner = new Interner(16);
+    const { spec } = slim('Pod', replica('first'), interner);
+    const podAntiAffinity = { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'zone' }] };
+    const pods = Array.from({ length: 200 }, (_, ordinal) => {
+      const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: `data-db-${ordinal}` } }];
+      return slim('Pod', replica(`db-${ordinal}`, { volumes, affinity: { podAntiAffinity } }), interner);
+    });
+    expect(slim('Pod', replica('last'), interner).spec).toBe(spec);
+    expect(new Set(pods.map((pod) => pod.spec.constraints.podAntiAffinity)).size).toBe(1);
+    expect(pods[7].spec.constraints.volumes).toEqual([
+      { type: 'claim', name: 'data', claimName: 'data-db-7' },
+    ]);
+  });
+
   it('stays bounded under churn, and keeps what is still in use', () => {
     const interner = new Interner(16);
     const { spec } = slim('Pod', replica('first'), interner);
