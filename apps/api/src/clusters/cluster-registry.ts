@@ -67,13 +67,18 @@ export class ClusterRegistry {
   }
 
   async update(actor: Actor, name: string, input: BodyOf<typeof updateCluster>): Promise<ClusterView> {
-    const { kubeconfig, context, confirmReplacement, ...settings } = input;
+    const { kubeconfig, context, confirmReplacement, admission, ...settings } = input;
     const cluster = await this.fleet.cluster(actor, name);
     checkLabels(settings.labels ?? {});
     if (settings.poolLabel) checkLabels({ [settings.poolLabel]: '' });
     const secret = kubeconfig === undefined ? {} : this.newCredentials(cluster, kubeconfig, context);
     await this.database.prisma.$transaction(async (transaction) => {
       await transaction.cluster.update({ where: { id: cluster.id }, data: { ...settings, ...secret } });
+      if (admission) {
+        await transaction.$executeRaw`
+          UPDATE clusters SET admission = jsonb_strip_nulls(admission || ${JSON.stringify(admission)}::jsonb)
+          WHERE id = ${cluster.id}`;
+      }
       if (confirmReplacement) {
         await transaction.$executeRaw`
           UPDATE clusters SET fingerprint = foreign_fingerprint, foreign_fingerprint = NULL,
@@ -85,7 +90,12 @@ export class ClusterRegistry {
         where: { clusterId: cluster.id },
         data: { revision: { increment: 1 }, nodeRevision: { increment: 1 } },
       });
-      const details = { ...settings, confirmReplacement, credentialsReplaced: kubeconfig !== undefined };
+      const details = {
+        ...settings,
+        admission,
+        confirmReplacement,
+        credentialsReplaced: kubeconfig !== undefined,
+      };
       await this.accessLog.record(
         actor,
         { action: 'cluster.changed', target: name, cluster: name, details },

@@ -3,7 +3,9 @@ import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } fro
 import type { Actor } from '../access/actor';
 import { pageOf } from '../transport/cursor';
 import { reusable } from '../transport/reply-text';
+import { admissionChoices } from './admission';
 import { Fleet, type VisibleCluster } from './fleet';
+import { unknownsOf } from './unknown-answers';
 import { VisiblePodCounts } from './visible-pod-counts';
 
 export type ClusterView = Draft<typeof clusterShape>;
@@ -37,13 +39,14 @@ export class ClusterViews {
       status,
       error,
       source,
-      settings,
+      settings: { ...settings, admission: admissionChoices(settings.admission) },
       replaced,
       observedAt: cluster.observedAt?.toISOString() ?? null,
       recordedSince: (cluster.keptSince ?? cluster.baselineAt)?.toISOString() ?? null,
       server: cluster.seesConnection ? cluster.server : null,
       version: health.version,
       unreadable: health.unreadable,
+      ...unknownsOf(cluster),
       polling: health.polling,
       slow: status === 'live' && health.slow,
       poolLabel: settings.poolLabel ?? health.poolLabel,

@@ -2,6 +2,7 @@ import {
   addCluster,
   addSampleFleet,
   getCluster,
+  getClusterAdmission,
   getRbacManifest,
   inspectKubeconfig,
   listClusters,
@@ -15,6 +16,7 @@ import {
 import { rbacManifest } from '@taintdeck/kube';
 import type { Call, Reply } from '../transport/call';
 import { Handlers, Handles } from '../transport/handles';
+import { ClusterAdmissions } from './admission';
 import { ClusterRegistry } from './cluster-registry';
 import { ClusterViews } from './cluster-views';
 import { ConnectionTests } from './connection-tests';
@@ -27,6 +29,7 @@ export class ClustersHandlers {
     private readonly registry: ClusterRegistry,
     private readonly snapshots: Snapshots,
     private readonly tests: ConnectionTests,
+    private readonly admissions: ClusterAdmissions,
   ) {}
 
   @Handles(listClusters)
@@ -37,6 +40,11 @@ export class ClustersHandlers {
   @Handles(getCluster)
   get({ actor, params }: Call<typeof getCluster>): Promise<Reply<typeof getCluster>> {
     return this.views.get(actor, params.name);
+  }
+
+  @Handles(getClusterAdmission)
+  admission({ actor, params }: Call<typeof getClusterAdmission>): Promise<Reply<typeof getClusterAdmission>> {
+    return this.admissions.of(actor, params.name);
   }
 
   @Handles(addCluster)

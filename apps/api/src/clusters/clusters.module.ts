@@ -1,6 +1,7 @@
 import { Global, Module } from '@nestjs/common';
 import { Collectors } from '../collector/collectors';
 import { Leases } from '../collector/leases';
+import { ClusterAdmissions } from './admission';
 import { ClusterDirectory } from './cluster-directory';
 import { ClusterRegistry } from './cluster-registry';
 import { ClusterStates } from './cluster-states';
@@ -22,6 +23,7 @@ const forOtherFeatures = [Fleet, ClusterDirectory, ClusterStates, Connections, C
     ClustersHandlers,
     ClusterRegistry,
     ClusterViews,
+    ClusterAdmissions,
     VisiblePodCounts,
     ConnectionTests,
     Leases,

@@ -34,10 +34,24 @@ describe('taintdeck clusters and nodes', () => {
     expect(items.map(({ name }) => name)).toEqual(['gpu-1', 'plain-1']);
   });
 
+  it('sets an admission plugin, and shows it beside those that are inferred', async () => {
+    expect(await run('clusters set eu --admission PodNodeSelector=on')).toMatchObject({ status: 0 });
+    const { stdout } = await run('clusters show eu');
+    expect(stdout).toMatch(/PodNodeSelector +on +set by an admin/);
+    expect(stdout).toMatch(/ExtendedResourceToleration +off +nothing shows that it is on/);
+    expect(await run('clusters rights eu')).toMatchObject({
+      stdout: '',
+      stderr: expect.stringContaining('No right'),
+    });
+  });
+
   it("makes a snapshot of kubectl's output, and removes it", async () => {
     const input = await plane.kubectl('get', 'nodes', '-o', 'yaml');
     const made = await run('clusters snapshot site -f - -o json', { input });
     expect(JSON.parse(made.stdout)).toMatchObject({ name: 'site', status: 'snapshot', nodeCount: 2 });
+    expect((await run('clusters show site')).stdout).toMatch(
+      /site +snapshot .* 2 +\? [^]*Which pods run where/,
+    );
     expect(await run('clusters remove site')).toMatchObject({ status: 0 });
     expect((await server.request('GET', '/clusters/site')).status).toBe(404);
   });
@@ -52,7 +66,14 @@ describe('taintdeck clusters and nodes', () => {
     ['clusters snapshot site -f .', {}, 2, 'This is a directory'],
     ['clusters snapshot site -f a.yaml -f b.yaml', {}, 2, 'Give one file'],
     ['clusters add other --kubeconfig -', { input: 'kind: Config\n' }, 2, 'context'],
-    ['clusters lst', {}, 2, 'clusters has no command "lst". It has list, add, snapshot, remove.'],
+    ['clusters set eu --admission PodNodeSelector', {}, 2, 'PLUGIN=on, PLUGIN=off or PLUGIN=inferred'],
+    ['clusters set eu --admission NodeSelector=on', {}, 2, 'PodTolerationRestriction, PodNodeSelector'],
+    [
+      'clusters lst',
+      {},
+      2,
+      'clusters has no command "lst". It has list, add, snapshot, remove, show, rights, set.',
+    ],
     ['clusters snapshot site -f -', { input: 'kind: ConfigMap\napiVersion: v1\n' }, 2, 'no Node'],
   ])('answers `%s` with %j by status %i and the cause', async (line, options, status, cause) => {
     expect(await run(line, options)).toEqual({ status, stdout: '', stderr: expect.stringContaining(cause) });

@@ -1,11 +1,10 @@
 import {
-  dumpCommand,
   addCluster,
   ApiError,
+  dumpCommand,
   listClusters,
   putSnapshot,
   removeCluster,
-  type Cluster,
 } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
@@ -13,24 +12,20 @@ import { outputOption, printNotes, printReply, type OutputOptions } from '../cli
 import { UsageError } from '../failure';
 import { repeated, oneSelector, oneFile, listCommand } from '../input/options';
 import { blobOf, oneSource, textOf } from '../input/sources';
-import { headerRow, table } from '../terminal/table';
-import type { Line, Tone } from '../terminal/terminal';
-import { duration } from '../terminal/wording';
-
-const tones = new Map<string, Tone>([
-  ['live', 'green'],
-  ['syncing', 'yellow'],
-  ['unreachable', 'red'],
-]);
+import { clusterLines, unknownHints } from './cluster-lines';
+import { registerClusterDetails } from './cluster-details-commands';
 
 export function registerClusters(program: Command): void {
-  const clusters = program.command('clusters').description('list, add and remove clusters');
+  const clusters = program.command('clusters').description('list, add, set up and remove clusters');
   clusters.addHelpText(
     'afterAll',
     `
 Examples:
   taintdeck clusters -l env=prod
   taintdeck clusters add prod-eu --kubeconfig eu.yaml --label env=prod
+  taintdeck clusters show prod-eu
+  taintdeck clusters rights prod-eu | kubectl apply -f -
+  taintdeck clusters set prod-eu --admission PodNodeSelector=on
 ${dumpCommand.replace(/^/gm, '  ')}
   taintdeck clusters snapshot site-a -f cluster.json
 ${connectionHelp}`,
@@ -60,6 +55,7 @@ ${connectionHelp}`,
       await connect().call(removeCluster, { params: { name } });
       await printNotes([`Removed ${name}. Its history stays.`]);
     });
+  registerClusterDetails(clusters);
 }
 
 async function list(options: OutputOptions & { selector?: string }): Promise<void> {
@@ -68,6 +64,7 @@ async function list(options: OutputOptions & { selector?: string }): Promise<voi
     api.call(listClusters, { params: { ...page, selector: options.selector } }),
   );
   await printReply(options, reply, () => clusterLines(reply.items));
+  if (options.output === 'table') await printNotes(unknownHints(reply.items));
 }
 
 async function add(
@@ -100,30 +97,4 @@ async function snapshot(name: string, options: OutputOptions & { filename: strin
 function blameFile(error: unknown): never {
   const inFile = error instanceof ApiError && /^(manifest|kubeconfig)_/.test(error.reason.code);
   throw inFile ? new UsageError(error.message) : error;
-}
-
-function problemOf({ error, unreadable, slow }: Cluster): string {
-  if (error) return error.message;
-  if (unreadable.length > 0) return `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.`;
-  return slow ? 'Its API server answers slowly.' : '';
-}
-
-function clusterLines(clusters: readonly Cluster[]): Line[] {
-  const rows = clusters.map((cluster) => {
-    const { name, status, observedAt, nodeCount, podCount, labels, unreadable } = cluster;
-    return [
-      name,
-      { text: status, tone: tones.get(status) },
-      observedAt === null
-        ? '-'
-        : duration(Math.max(0, Math.round((Date.now() - Date.parse(observedAt)) / 1000))),
-      observedAt === null ? '?' : String(nodeCount),
-      observedAt === null || unreadable.some(({ kind }) => kind === 'Pod') ? '?' : String(podCount),
-      Object.entries(labels)
-        .map(([key, value]) => `${key}=${value}`)
-        .join(',') || '-',
-      problemOf(cluster),
-    ];
-  });
-  return table([headerRow('NAME', 'STATUS', 'DATA AGE', 'NODES', 'PODS', 'LABELS', 'PROBLEM'), ...rows]);
 }

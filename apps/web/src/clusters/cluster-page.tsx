@@ -17,10 +17,12 @@ import { Time, useRelativeTime } from '../kit/time';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
+import { ClusterAdmission } from './cluster-admission';
 import { ClusterConnection } from './cluster-connection';
 import { ClusterSettings } from './cluster-settings';
 import { ConfirmReplacement, RemoveCluster } from './cluster-decisions';
 import { en } from './messages.en';
+import { UnknownAnswers } from './unknown-answers';
 
 export function ClusterPage(): ReactNode {
   const t = useTranslations('clusters');
@@ -60,6 +62,7 @@ export function ClusterPage(): ReactNode {
               <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: 'start' }}>
                 <Stack>
                   <Overview cluster={cluster} />
+                  {cluster.recordedSince !== null && <ClusterAdmission name={name} />}
                   <ClusterConnection key={name} cluster={cluster} />
                   {cluster.status !== 'snapshot' && <AuditWebhookPanel key={`audit ${name}`} name={name} />}
                 </Stack>
@@ -81,7 +84,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
   const trouble = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  const { error, observedAt, replaced, unreadable, polling, slow } = cluster;
+  const { error, observedAt, replaced, polling, slow } = cluster;
   return (
     <>
       {error && (
@@ -95,15 +98,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
           {t('replacedText')}
         </Notice>
       )}
-      {unreadable.length > 0 && (
-        <Notice tone="warn" title={t('gapsTitle')}>
-          {unreadable.map(({ kind, reason }) => (
-            <div key={kind}>
-              <code>{kind}</code> · {sentence(reason)}
-            </div>
-          ))}
-        </Notice>
-      )}
+      <UnknownAnswers cluster={cluster} />
       {polling.length > 0 && <Notice>{t('polling', { kinds: polling.join(', ') })}</Notice>}
     </>
   );

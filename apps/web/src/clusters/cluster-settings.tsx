@@ -7,6 +7,7 @@ import { ActionButton } from '../kit/action-button';
 import { ErrorNotice } from '../kit/notice';
 import { Panel } from '../kit/page';
 import { useRole } from '../session/use-session';
+import { AdmissionInput } from './admission-input';
 import { labelsOf, labelTexts } from './label-texts';
 import { LabelsInput } from './labels-input';
 
@@ -21,13 +22,19 @@ export function ClusterSettings({
   const [texts, setTexts] = useState(() => labelTexts(labels));
   const [poolLabel, setPoolLabel] = useState(settings.poolLabel ?? '');
   const [comparisonOperators, setComparisonOperators] = useState(settings.comparisonOperators);
+  const [admission, setAdmission] = useState(settings.admission);
   const save = useAction(updateCluster, { inlineError: true, done: t('saved') });
   return (
     <Panel title={t('settings')}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          const body = { labels: labelsOf(texts), poolLabel: poolLabel.trim() || null, comparisonOperators };
+          const body = {
+            labels: labelsOf(texts),
+            poolLabel: poolLabel.trim() || null,
+            comparisonOperators,
+            admission,
+          };
           save.mutate({ params: { name }, body });
         }}
       >
@@ -50,6 +57,7 @@ export function ClusterSettings({
             checked={comparisonOperators}
             onChange={(event) => setComparisonOperators(event.currentTarget.checked)}
           />
+          <AdmissionInput value={admission} onChange={setAdmission} readOnly={readOnly} />
           <ErrorNotice error={save.error} />
           <div>
             <ActionButton needs="admin" type="submit" loading={save.isPending}>

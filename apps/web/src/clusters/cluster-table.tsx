@@ -34,7 +34,7 @@ export function ClusterTable({ clusters, detailed = false }: ClusterTableProps):
     sortBy: (cluster) => cluster[id],
     cell: (cluster) => {
       const kind = id === 'podCount' ? 'Pod' : 'Node';
-      const known = cluster.observedAt !== null && !cluster.unreadable.some((gap) => gap.kind === kind);
+      const known = cluster.observedAt !== null && !cluster.unknownKinds.includes(kind);
       if (!known) return <Text c="dimmed">{t('unknown')}</Text>;
       return href ? (
         <Link href={href(cluster.name)}>{format.number(cluster[id])}</Link>

@@ -51,6 +51,31 @@ export const en = {
   recordedSince: 'History since',
   nodesAndTainted: '{nodeCount, number}, of which {taintedNodeCount, number} tainted',
   gapsTitle: 'Some kinds cannot be read, so verdicts and previews are incomplete',
+  notShownTitle: 'The snapshot does not show every kind, so verdicts and previews are incomplete',
+  notReadTitle: 'Some kinds have not been read yet, so verdicts and previews are incomplete',
+  unknownAnswers: 'These answers are unknown:',
+  rightsTitle: 'Rights to add',
+  rightsText:
+    'Apply this to the cluster with kubectl apply -f. Taintdeck notices within 15 seconds, with no restart.',
+  refusals: 'What the API server answered',
+  admission: {
+    title: 'Admission',
+    text: 'Plugins that add tolerations or node selectors to new pods. Kubernetes does not publish which are on.',
+    summary:
+      '{count, plural, =0 {No such plugin is} one {One plugin is} other {# plugins are}} taken to be on.',
+    on: 'On',
+    off: 'Off',
+    inferred: 'Infer',
+    setting: 'Admission plugins',
+    settingHint: 'Set one only if what Taintdeck infers is wrong.',
+    sources: {
+      setting: 'Set by an admin',
+      pods: 'Inferred from live pods',
+      platform: 'Inferred from the platform, {platform}',
+      namespace: 'Inferred from a namespace’s annotation',
+      default: 'Nothing shows that it is on',
+    },
+  },
   polling:
     'These kinds cannot be watched and are listed at an interval, so their changes show late: {kinds}.',
   replacedTitle: 'Another cluster now answers at this address',
@@ -104,6 +129,7 @@ export const en = {
     connectedTo: 'Connected to Kubernetes {version}',
     allPermissions: 'It has every permission needed to read and to edit.',
     missingToRead: 'Missing for reading, which leaves gaps:',
+    missingToPlace: 'Missing for judging volumes, admission and autoscalers, which stay unknown:',
     missingToEdit: 'Missing for editing, which only applying plans needs:',
     rbacTitle: 'Give it only the rights that it needs',
     rbacText: 'Apply this manifest to the cluster, and connect as the service account that it creates.',
@@ -125,6 +151,8 @@ export const en = {
     upload: 'Upload',
     stored:
       '{name} holds {nodes, plural, one {# node} other {# nodes}} and {pods, plural, one {# pod} other {# pods}}',
+    storedWithoutPods: '{name} holds {nodes, plural, one {# node} other {# nodes}}, and its pods are unknown',
+    notShown: 'The files show none of these kinds, so what depends on them is unknown: {kinds}.',
     showNodes: 'Show its nodes',
     dumpTitle: 'Take a snapshot',
     dumpText: 'Taintdeck keeps only the scheduling fields: no environment variables, images or commands.',

@@ -1,3 +1,4 @@
+import type { AdmissionPlugin } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { labels, reason } from '../kubernetes-shapes';
 import { operation } from '../operation';
@@ -11,6 +12,17 @@ export const clusterName = z
     /^(?!\.\.?$)[^\s*\p{C}]([^*\p{C}]*[^\s*\p{C}])?$/u,
     'a name holds no * or control character, and no space at either end',
   );
+
+function forEachPlugin<Choice extends z.ZodType>(choice: Choice): Record<AdmissionPlugin, Choice> {
+  return {
+    ExtendedResourceToleration: choice,
+    PodTolerationRestriction: choice,
+    PodNodeSelector: choice,
+    OpenShiftProjectSelector: choice,
+  };
+}
+
+const pluginChoice = z.boolean().nullable().describe('Whether the plugin is on. Null infers it.');
 
 export const cluster = named(
   'Cluster',
@@ -27,12 +39,24 @@ export const cluster = named(
     server: z.string().nullable().describe('The API server. Shown to admins only.'),
     version: z.string().nullable(),
     unreadable: z.array(named('UnreadableKind', z.object({ kind: z.string(), reason }))),
+    unknownKinds: z
+      .array(z.string())
+      .describe('Kinds that cannot be read, or that a snapshot does not show.'),
+    unknownAnswers: z.array(reason).describe('What cannot be told without those kinds.'),
+    rightsToAdd: z
+      .string()
+      .nullable()
+      .describe('YAML for `kubectl apply` that lets Taintdeck read the kinds that are forbidden to it.'),
     polling: z.array(z.string()).describe('Kinds that cannot be watched, and are listed at an interval.'),
     slow: z.boolean().describe('It is `live`, but its API server takes over 2 s to answer.'),
     poolLabel: z.string().nullable().describe('The label that names pools, set or detected.'),
     settings: named(
       'ClusterSettings',
-      z.object({ comparisonOperators: z.boolean(), poolLabel: z.string().nullable() }),
+      z.object({
+        comparisonOperators: z.boolean(),
+        poolLabel: z.string().nullable(),
+        admission: named('AdmissionSettings', z.object(forEachPlugin(pluginChoice))),
+      }),
     ),
     replaced: z.boolean().describe('Another cluster answers at its address; writes wait for an admin.'),
     recordedSince: z.string().nullable().describe('The earliest instant that `at` can show.'),
@@ -61,6 +85,37 @@ export const getCluster = operation({
   access: 'read',
   params: byName,
   output: cluster,
+});
+
+const clusterAdmission = named(
+  'ClusterAdmission',
+  z.object({
+    platform: z.string().nullable().describe('`AKS`, `EKS`, `GKE` or `OpenShift`, where one is recognised.'),
+    plugins: z.array(
+      named(
+        'AdmissionPluginStatus',
+        z.object({
+          name: z.string(),
+          on: z.boolean(),
+          source: z
+            .string()
+            .describe('What decided it: `setting`, `pods`, `platform`, `namespace` or `default`.'),
+        }),
+      ),
+    ),
+    unseenAutoscaler: reason.nullable().describe('Set when an autoscaler runs whose pools cannot be seen.'),
+  }),
+);
+export type ClusterAdmission = Shape<typeof clusterAdmission>;
+
+export const getClusterAdmission = operation({
+  name: 'clusterAdmission',
+  method: 'GET',
+  path: '/clusters/{name}/admission',
+  summary: 'Which admission plugins are taken to be on in a cluster, and why',
+  access: 'read',
+  params: byName,
+  output: clusterAdmission,
 });
 
 export const addCluster = operation({
@@ -95,6 +150,9 @@ export const updateCluster = operation({
       labels: labels.optional().describe('Replaces all labels.'),
       poolLabel: z.string().min(1).max(317).nullable().optional().describe('Null detects it.'),
       comparisonOperators: z.boolean().optional().describe('Whether Gt and Lt tolerations match.'),
+      admission: named('AdmissionSettingsInput', z.strictObject(forEachPlugin(pluginChoice.optional())))
+        .optional()
+        .describe('A plugin that is left out stays as it is.'),
       kubeconfig: kubeconfig.optional(),
       context: z.string().optional(),
       confirmReplacement: z.boolean().optional().describe('Accept the cluster that now answers.'),
@@ -177,6 +235,9 @@ const connectionTest = named(
           group: z.string(),
           resource: z.string(),
           purpose: z.string().describe('`read` or `edit`.'),
+          optional: z
+            .boolean()
+            .describe('Without it some answers about placement are unknown, and all else works.'),
           allowed: z.boolean(),
         }),
       ),

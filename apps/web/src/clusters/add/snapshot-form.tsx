@@ -72,8 +72,12 @@ export function SnapshotForm({ initialName }: { readonly initialName: string }):
           <ErrorNotice error={upload.error} />
           {stored ? (
             <Notice
-              tone={stored.notes.length > 0 ? 'info' : 'good'}
-              title={t('stored', { name: stored.name, nodes: stored.nodeCount, pods: stored.podCount })}
+              tone={stored.notes.length + stored.unknownAnswers.length > 0 ? 'info' : 'good'}
+              title={t(stored.unknownKinds.includes('Pod') ? 'storedWithoutPods' : 'stored', {
+                name: stored.name,
+                nodes: stored.nodeCount,
+                pods: stored.podCount,
+              })}
               action={
                 <Button component={Link} href={links.nodes({ cluster: stored.name })}>
                   {t('showNodes')}
@@ -83,6 +87,9 @@ export function SnapshotForm({ initialName }: { readonly initialName: string }):
               {stored.notes.map((note, index) => (
                 <div key={index}>{sentence(note)}</div>
               ))}
+              {stored.unknownKinds.length > 0 && (
+                <div>{t('notShown', { kinds: stored.unknownKinds.join(', ') })}</div>
+              )}
             </Notice>
           ) : (
             <div>

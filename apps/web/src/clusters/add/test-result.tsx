@@ -12,7 +12,10 @@ export function TestResult({
   const t = useTranslations('clusters.add');
   const sentence = useReason();
   if (error) return <Notice tone="bad">{sentence(error)}</Notice>;
-  const [read, edit] = [missingFor('read', permissions), missingFor('edit', permissions)];
+  const missing = permissions.filter(({ allowed }) => !allowed);
+  const read = linesOf(missing.filter(({ purpose, optional }) => purpose === 'read' && !optional));
+  const placement = linesOf(missing.filter(({ optional }) => optional));
+  const edit = linesOf(missing.filter(({ purpose }) => purpose === 'edit'));
   const list = (title: string, lines: readonly string[]): ReactNode =>
     lines.length > 0 && (
       <div>
@@ -27,22 +30,21 @@ export function TestResult({
   const shortOfEditing = edit.length > 0 ? 'info' : 'good';
   return (
     <Notice
-      tone={read.length > 0 ? 'warn' : shortOfEditing}
+      tone={read.length + placement.length > 0 ? 'warn' : shortOfEditing}
       title={version === null ? t('connected') : t('connectedTo', { version })}
     >
-      {read.length + edit.length === 0 && t('allPermissions')}
+      {missing.length === 0 && t('allPermissions')}
       {list(t('missingToRead'), read)}
+      {list(t('missingToPlace'), placement)}
       {list(t('missingToEdit'), edit)}
     </Notice>
   );
 }
 
 /** One line for each resource: `deployments.apps: list, watch`. */
-function missingFor(purpose: string, permissions: ConnectionTest['permissions']): string[] {
+function linesOf(permissions: ConnectionTest['permissions']): string[] {
   const verbs = new Map<string, string[]>();
-  for (const { group, resource, verb } of permissions.filter(
-    (one) => one.purpose === purpose && !one.allowed,
-  )) {
+  for (const { group, resource, verb } of permissions) {
     const name = group === '' ? resource : `${resource}.${group}`;
     verbs.set(name, [...(verbs.get(name) ?? []), verb]);
   }

@@ -16,6 +16,18 @@ export const clusters = {
   cluster_lease_lost: 'Another replica has taken over {name}.',
   cluster_label_invalid:
     'The label {key} is not valid. Cluster labels follow the rules for Kubernetes labels.',
+  cluster_unknown_nodes: 'Which nodes exist, and their taints ({kinds}).',
+  cluster_unknown_pods: 'Which pods run where, how much room is free, and what a change evicts ({kinds}).',
+  cluster_unknown_workloads: 'Some workloads, and whether their pods are replaced ({kinds}).',
+  cluster_unknown_budgets: 'Which disruption budgets a change breaks ({kinds}).',
+  cluster_unknown_runtime_classes:
+    'The tolerations and selectors that runtime classes add to pods ({kinds}).',
+  cluster_unknown_volumes: 'Where a pod with a persistent volume can run ({kinds}).',
+  cluster_unknown_namespaces:
+    'The tolerations and selectors that namespaces add to pods, and pod affinity that selects namespaces ({kinds}).',
+  cluster_unknown_priorities: 'Whether a new pod would preempt others ({kinds}).',
+  cluster_unknown_pools: 'Whether an autoscaler could add a node for a pod ({kinds}).',
+  cluster_unknown_flavors: 'The tolerations that Kueue adds to pods ({kinds}).',
   nothing_recorded_yet: 'Nothing is recorded for {name} before {since}.',
   gap_not_running: 'Taintdeck was not watching this cluster.',
   gap_watch_expired: 'The watch fell too far behind, so the cluster was read again.',
