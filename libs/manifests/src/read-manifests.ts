@@ -80,7 +80,7 @@ export async function readManifests(
   const objects = new ObjectReader(recordSet, standIns, reading, options.comparisonOperators ?? false);
   for (const source of sources) {
     const texts = paced(decodeText(source.name, counted(source, reading)), reading);
-    await readPieces(splitDocuments(source.name, texts, reading.limits), objects, reading);
+    await readPieces(splitDocuments(source.name, texts, reading), objects, reading);
   }
   const records = standIns.finish();
   if (!records.some(({ kind }) => kind === 'Node')) {

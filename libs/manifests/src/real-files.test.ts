@@ -152,6 +152,8 @@ items:
       `${nodeYaml}---\nkind: CloneSet\nspec: {template: {spec: {containers: []}}}`,
       6,
     ],
+    ['manifest_kubectl_remark', `Warning: v1 Endpoints is deprecated\n${json(node('a'))}`, 1],
+    ['manifest_kubectl_remark', `\nE1229 14:00:01.123456   12345 memcache.go:287] no list\n${nodeYaml}`, 2],
     ['manifest_one_page', json({ ...list([node('a')]), metadata: { continue: 'abc' } }), 1],
   ])('notes %s', async (code, text, line) => {
     expect((await read(text)).notes).toMatchObject([{ code, params: { line } }]);

@@ -1,17 +1,15 @@
 import {
   formatTaint,
   isFinished,
-  judgeGroup,
-  nodeGroupsOf,
+  matrixGroupsOf,
   type ClusterState,
-  type GroupVerdict,
   type NodeGroup,
-  type Workload,
 } from '@taintdeck/scheduling';
 import { foldedTable, headerRow, table, type Row } from '../terminal/table';
 import type { Line, Span } from '../terminal/terminal';
 import { looks } from '../terminal/verdict-sentences';
 import { duration, someOf } from '../terminal/wording';
+import type { Cell, WorkloadRow } from './rows';
 
 export interface Column {
   readonly label: string;
@@ -21,7 +19,7 @@ export interface Column {
 /** A group's own name lists its taints, which is too long to head a column. */
 export function columnsOf(state: ClusterState): Column[] {
   const used = new Map<string, number>();
-  return nodeGroupsOf(state).map((group) => {
+  return matrixGroupsOf(state).map((group) => {
     const [first, second] = group.nodes;
     const short = first && !second && first.name.length <= 24 ? first.name : 'nodes';
     const name = group.pool || short;
@@ -34,10 +32,12 @@ export function columnsOf(state: ClusterState): Column[] {
 export function groupLines(columns: readonly Column[]): Line[] {
   const rows = columns.flatMap(({ label, group }): Row[] => {
     const marks = [...(group.unschedulable ? ['cordoned'] : []), ...group.taints.map(formatTaint)];
-    const members = someOf(
-      group.nodes.map(({ name }) => name),
-      1,
-    );
+    const members = group.definition
+      ? `none; its ${group.definition.kind} ${group.definition.canGrow ? 'can' : 'cannot'} grow`
+      : someOf(
+          group.nodes.map(({ name }) => name),
+          1,
+        );
     return [
       [label, members, marks[0] ?? { text: 'none', tone: 'dim' }],
       ...marks.slice(1).map((mark) => ['', '', mark]),
@@ -46,7 +46,27 @@ export function groupLines(columns: readonly Column[]): Line[] {
   return table([headerRow('GROUP', 'NODES', 'TAINTS'), ...rows]);
 }
 
-function cell(parts: readonly GroupVerdict[], size: number, pods: number): Span | string {
+export const notNow = { shape: '◌', tone: 'yellow' } as const;
+
+const filterWords: Readonly<Record<string, string>> = {
+  NodeResourcesFit: 'room',
+  NodePorts: 'ports',
+  InterPodAffinity: 'pod affinity',
+  PodTopologySpread: 'spread',
+  VolumeBinding: 'volume',
+  VolumeZone: 'volume',
+  VolumeRestrictions: 'volume',
+  NodeVolumeLimits: 'volume limit',
+  SchedulingGates: 'gates',
+};
+
+function cellText({ column, parts, obstacles: [obstacle] }: Cell, pods: number): Span | string {
+  const size = column.group.nodes.length;
+  const running = pods > 0 ? ` (${pods})` : '';
+  if (obstacle) {
+    const cause = filterWords[obstacle.filter] ?? obstacle.filter;
+    return { text: `${notNow.shape} not now: ${cause}${running}`, tone: notNow.tone };
+  }
   const [best] = parts.some(({ verdict }) => verdict.schedulable)
     ? parts
     : parts.toSorted((a, b) => Number(b.verdict.fit === 'blocked') - Number(a.verdict.fit === 'blocked'));
@@ -58,36 +78,37 @@ function cell(parts: readonly GroupVerdict[], size: number, pods: number): Span 
     word,
     fit === 'evicted-later' ? duration(evictedAfterSeconds ?? 0) : '',
     best.count < size ? `${best.count}/${size}` : '',
-    pods > 0 ? `(${pods})` : '',
   ];
-  return { text: words.filter(Boolean).join(' '), tone };
+  return { text: words.filter(Boolean).join(' ') + running, tone };
 }
 
 export function* matrixLines(
   state: ClusterState,
   columns: readonly Column[],
+  rows: readonly WorkloadRow[],
   width: number,
 ): Generator<Line> {
   const columnOf = new Map(columns.flatMap((column) => column.group.nodes.map(({ name }) => [name, column])));
-  const row = (workload: Workload): Row => {
+  const row = ({ workload, cells }: WorkloadRow): Row => {
     const pods = new Map<Column | undefined, number>();
     for (const pod of state.podsOf(workload)) {
       const { nodeName } = pod;
       if (nodeName === null || isFinished(pod)) continue;
       pods.set(columnOf.get(nodeName), (pods.get(columnOf.get(nodeName)) ?? 0) + 1);
     }
-    const cells = columns.map((column) =>
-      cell(judgeGroup(state, workload, column.group), column.group.nodes.length, pods.get(column) ?? 0),
-    );
-    return [`${workload.namespace}/${workload.name}`, { text: workload.kind, tone: 'dim' }, ...cells];
+    const texts = cells.map((cell) => cellText(cell, pods.get(cell.column) ?? 0));
+    return [`${workload.namespace}/${workload.name}`, { text: workload.kind, tone: 'dim' }, ...texts];
   };
   const heads = columns.map(({ label, group }) => `${label} ×${group.nodes.length}`);
-  yield* foldedTable([headerRow('WORKLOAD', 'KIND', ...heads), ...state.workloads.map(row)], 2, width);
+  yield* foldedTable([headerRow('WORKLOAD', 'KIND', ...heads), ...rows.map(row)], 2, width);
   yield '';
-  yield [
-    {
-      text: '(3): pods there now.  2/6: holds for 2 of the 6 nodes.  Free capacity is not judged.',
-      tone: 'dim',
-    },
+  const legend = [
+    ...(state.unreadable.includes('Pod') ? [] : ['(3): pods there now.']),
+    '2/6: holds for 2 of the 6 nodes.',
+    'not now: allowed, but no node there could take one more pod.',
+    ...(columns.some(({ group }) => group.definition)
+      ? ['×0: a pool with no node, judged by the node it would make.']
+      : []),
   ];
+  yield [{ text: legend.join('  '), tone: 'dim' }];
 }

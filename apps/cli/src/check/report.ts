@@ -1,19 +1,15 @@
 import { renderReason } from '@taintdeck/contract';
-import {
-  schedulableOn,
-  severities,
-  type ClusterState,
-  type Finding,
-  type Reason,
-} from '@taintdeck/scheduling';
+import { severities, type ClusterState, type Finding, type Reason } from '@taintdeck/scheduling';
+import { diagnosisLines } from '../terminal/diagnosis-lines';
 import { findingLines } from '../terminal/finding-lines';
 import { impactLines } from '../terminal/impact-lines';
-import { printableJson } from '../terminal/printable';
 import type { Line } from '../terminal/terminal';
-import { counted, heading } from '../terminal/wording';
+import { counted, heading, subjectName } from '../terminal/wording';
 import { columnsOf, groupLines, matrixLines } from './matrix';
-import { cluster, type Preview } from './preview';
+import { rowsOf } from './rows';
+import type { Preview } from './preview';
 import { reasonLines } from './reasons';
+import { waitingPods } from './waiting-pods';
 
 export interface Report {
   /** After the change, where there is one. */
@@ -23,23 +19,44 @@ export interface Report {
   readonly preview: Preview | null;
 }
 
+function* sizeLines({ nodes, workloads, podCount, unreadable }: ClusterState, lost: number): Generator<Line> {
+  const sizes = [counted(nodes.length + lost, 'node'), counted(workloads.length, 'workload')];
+  if (!unreadable.includes('Pod')) {
+    yield `Read ${[...sizes, counted(podCount, 'pod')].join(', ')}.`;
+    return;
+  }
+  yield `Read ${sizes.join(', ')}.`;
+  yield [
+    {
+      text: 'The input shows no pods of the cluster, so what runs where, and what room is free, is unknown.',
+      tone: 'yellow',
+    },
+  ];
+}
+
+function changeOf({ changed, targets, lost }: Preview): string {
+  const parts = [
+    ...(lost > 0 ? [`${counted(lost, 'node')} would be lost`] : []),
+    ...(targets > 0 ? [`${changed} of ${counted(targets, 'target node')} would change`] : []),
+  ];
+  return parts.join(', and ');
+}
+
 export function* reportLines({ state, findings, preview }: Report, width: number): Generator<Line> {
   const after = preview ? ' after the change' : '';
   const columns = columnsOf(state);
-  const sizes = [
-    counted(state.nodes.length, 'node'),
-    counted(state.workloads.length, 'workload'),
-    counted(state.podCount, 'pod'),
-  ];
-  yield `Read ${sizes.join(', ')}.`;
+  const rows = rowsOf(state, columns);
+  yield* sizeLines(state, preview?.lost ?? 0);
   yield* heading(`Node groups${after}`);
   yield* groupLines(columns);
-  if (state.workloads.length > 0) {
+  if (rows.length > 0) {
     yield* heading(`Placement${after}`);
-    yield* matrixLines(state, columns, width);
+    yield* matrixLines(state, columns, rows, width);
   }
-  const reasons = [...reasonLines(state, columns)];
+  const reasons = [...reasonLines(rows)];
   if (reasons.length > 0) yield* [...heading('Reasons'), ...reasons];
+  for (const { workload, pending } of waitingPods(state))
+    yield* diagnosisLines(pending, subjectName(workload));
 
   const tally = severities.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
@@ -48,46 +65,9 @@ export function* reportLines({ state, findings, preview }: Report, width: number
   yield* heading(`Findings${after}${tally.length > 0 ? `: ${tally.join(', ')}` : ''}`);
   yield* findingLines(findings);
   if (!preview) return;
-  yield* heading(`Impact: ${preview.changed} of ${counted(preview.targets, 'target node')} would change`);
+  yield* heading(`Impact: ${changeOf(preview)}`);
   yield* impactLines(preview.impact);
   if (preview.advice.length > 0) yield* heading('Before you make this change');
   for (const { taint, reason } of preview.advice)
     yield `  ${taint ? `${taint}: ` : ''}${renderReason(reason)}`;
-}
-
-const rendered = (reason: Reason): object => ({ ...reason, message: renderReason(reason) });
-
-function* jsonList<Entry>(entries: readonly Entry[], shape: (entry: Entry) => object): Generator<string> {
-  yield '[';
-  for (const [index, entry] of entries.entries())
-    yield `${index > 0 ? ',' : ''}\n    ${printableJson(shape(entry))}`;
-  yield entries.length > 0 ? '\n  ]' : ']';
-}
-
-/** Piece by piece, because thousands of workloads times thousands of nodes do not fit in one string. */
-export function* reportJson({ state, findings, notes, preview }: Report): Generator<string> {
-  yield '{\n  "workloads": ';
-  yield* jsonList(state.workloads, (workload) => {
-    const { kind, namespace, name } = workload;
-    return { kind, namespace, name, schedulableOn: schedulableOn(state, workload) };
-  });
-  yield ',\n  "findings": ';
-  yield* jsonList(findings, ({ rule, severity, subject, reason, consequence, remedy, keys, fix }) => ({
-    rule,
-    severity,
-    cluster,
-    subject,
-    ...rendered(reason),
-    consequence: rendered(consequence),
-    remedy: rendered(remedy),
-    keys,
-    fix,
-  }));
-  yield ',\n  "notes": ';
-  yield* jsonList(notes, rendered);
-  if (preview) {
-    yield `,\n  "impact": ${printableJson(preview.impact)},\n  "advice": `;
-    yield* jsonList(preview.advice, ({ level, taint, reason }) => ({ level, taint, ...rendered(reason) }));
-  }
-  yield '\n}\n';
 }

@@ -1,11 +1,14 @@
 import { renderReason } from '@taintdeck/contract';
-import { readManifests } from '@taintdeck/manifests';
-import { findingsOf, severities, stateOf } from '@taintdeck/scheduling';
+import { readManifests, unreadKindsIn } from '@taintdeck/manifests';
+import { admissionNotes, findingsOf, severities, stateOf, unseenAutoscaler } from '@taintdeck/scheduling';
 import { UsageError } from '../failure';
 import { Terminal } from '../terminal/terminal';
 import { counted } from '../terminal/wording';
+import { admissionOf } from './admission-flags';
+import { nodesSelectedBy } from './node-selector';
 import { previewOf } from './preview';
-import { reportJson, reportLines, type Report } from './report';
+import { reportLines, type Report } from './report';
+import { reportJson } from './report-json';
 import { sourcesOf } from '../input/sources';
 import { taintChangeOf, type TaintFlags } from './taint-change';
 
@@ -16,21 +19,30 @@ export interface CheckOptions extends TaintFlags {
   readonly failOn?: 'error' | 'warning';
   readonly poolLabel?: string;
   readonly comparisonOperators?: boolean;
+  readonly admission?: readonly string[];
+  readonly without?: string;
 }
 
 async function reportOf(options: CheckOptions): Promise<Report> {
-  const { comparisonOperators = false, poolLabel = null } = options;
+  const { comparisonOperators = false, poolLabel = null, without } = options;
   const change = taintChangeOf(options);
+  const loss =
+    without === undefined
+      ? null
+      : nodesSelectedBy(without, 'Give --without the labels of the nodes to lose.');
+  const admission = admissionOf(options.admission ?? []);
   const sources = await sourcesOf(options.filename, options.recursive ?? false);
   const { records, notes } = await readManifests(sources, { comparisonOperators });
-  const before = stateOf(records, { comparisonOperators, poolLabel });
+  const before = stateOf(records, { comparisonOperators, poolLabel, admission }, unreadKindsIn(records));
   if (poolLabel !== null && !before.nodes.some(({ labels }) => Object.hasOwn(labels, poolLabel))) {
     throw new UsageError(`No node in the input has the label "${poolLabel}".`);
   }
   const now = new Date();
-  const preview = change && previewOf(before, change(before), now);
+  const preview =
+    change || loss ? previewOf(before, change?.(before) ?? [], loss?.(before) ?? [], now) : null;
   const state = preview?.after ?? before;
-  return { state, findings: findingsOf(state, { now }), notes, preview };
+  const inferred = [...admissionNotes(before), unseenAutoscaler(before) ?? []].flat();
+  return { state, findings: findingsOf(state, { now }), notes: [...notes, ...inferred], preview };
 }
 
 /** Returns the exit status. */

@@ -2,14 +2,13 @@ import { renderReason } from '@taintdeck/contract';
 import {
   applyTaintEdit,
   InvalidInput,
-  matchesLabelSelector,
-  parseLabelSelector,
   parseTaintSpecs,
   type ClusterState,
   type NodeEdit,
   type NodeRecord,
 } from '@taintdeck/scheduling';
 import { UsageError } from '../failure';
+import { nodesSelectedBy, type NodeFinder } from './node-selector';
 
 export interface TaintFlags {
   readonly taint?: readonly string[];
@@ -22,7 +21,7 @@ export interface TaintFlags {
 /** Each target as it will be. */
 export type TaintChange = (state: ClusterState) => NodeEdit[];
 
-function targetFinder({ node: names, selector }: TaintFlags): (state: ClusterState) => readonly NodeRecord[] {
+function targetFinder({ node: names, selector }: TaintFlags): NodeFinder {
   if (names) {
     return (state) =>
       [...new Set(names)].map((name) => {
@@ -32,14 +31,7 @@ function targetFinder({ node: names, selector }: TaintFlags): (state: ClusterSta
       });
   }
   if (selector === undefined) return (state) => state.nodes;
-  // An unset shell variable must not select every node.
-  if (selector.trim() === '') throw new UsageError('The selector is empty. For every node, use --all.');
-  const parsed = parseLabelSelector(selector);
-  return (state) => {
-    const nodes = state.nodes.filter(({ labels }) => matchesLabelSelector(parsed, labels));
-    if (nodes.length === 0) throw new UsageError(`The selector "${selector}" matches no node in the input.`);
-    return nodes;
-  };
+  return nodesSelectedBy(selector, 'For every node, use --all.');
 }
 
 /** Checks the flags at once, so that a slip is not reported only after a long read. Null without --taint. */

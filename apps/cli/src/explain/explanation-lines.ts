@@ -29,7 +29,7 @@ export function workloadLines(view: WorkloadView): Line[] {
   const pods = (count: number | null): string => (count ? `, ${counted(count, 'pod')} running` : '');
   return [
     `${subjectName(workload)} in ${cluster} may run on ${eligibleNodeCount} of ${counted(nodeCount, 'node')}${pods(running)}.`,
-    ...(pending ?? []).flatMap(diagnosisLines),
+    ...(pending ?? []).flatMap((pods) => diagnosisLines(pods)),
     ...groups.flatMap(({ group, cell, parts }) => [
       '',
       ...parts.flatMap((part) =>

@@ -8,12 +8,12 @@ import { counted, heading } from './wording';
 const groupsShown = 12;
 
 /** Why some pods are Pending. It starts with a blank line and a heading. */
-export function diagnosisLines(pending: PendingDraft): Line[] {
+export function diagnosisLines(pending: PendingDraft, owner = ''): Line[] {
   const { pods, podCount, why, groups, schedulerMessage, closedBy, fixes, prospects, notJudged } = pending;
   const others = podCount > 1 ? ` and ${podCount - 1} more` : '';
   const leftOut = groups.length - groupsShown;
   return [
-    ...heading(`Pending: ${pods[0] ?? ''}${others}`),
+    ...heading(`Pending: ${pods[0] ?? ''}${others}${owner && ` (${owner})`}`),
     `  ${renderReason(why)}`,
     ...groups.slice(0, groupsShown).flatMap(groupLines),
     ...(leftOut > 0 ? [`  ${counted(leftOut, 'more node group')}; -o json lists them.`] : []),

@@ -4,6 +4,7 @@ import { itemByItem, read } from '../read.test-kit';
 import { sampleFleet, sampleRecords } from './sample-fleet';
 
 const [cluster] = sampleFleet(new Date());
+const notServed = ['MachineDeployment', 'MachineSet', 'ResourceFlavor'];
 let plane;
 
 beforeAll(async () => {
@@ -22,6 +23,7 @@ function summary(state) {
       workload: subjectKey(workload),
       schedulableOn: schedulableOn(state, workload),
       running: pods.filter(({ phase }) => phase === 'Running').length,
+      pending: pods.filter(({ nodeName }) => nodeName === null).length,
       tolerations: new Set(lists),
     };
   });
@@ -33,7 +35,7 @@ describe('a sample cluster in a real control plane', () => {
     async (format) => {
       const dump = await plane.kubectl(
         'get',
-        recordKinds.join(),
+        recordKinds.filter((kind) => !notServed.includes(kind)).join(),
         '-A',
         '-o',
         format,
@@ -41,6 +43,7 @@ describe('a sample cluster in a real control plane', () => {
       );
       const { records, notes } = await read(dump, itemByItem);
       expect(notes).toEqual([]);
+      expect(stateOf(records).pools).toMatchObject([{ name: 'burst', canGrow: true }]);
       expect(summary(stateOf(records))).toEqual(summary(stateOf(sampleRecords(cluster))));
     },
   );
