@@ -44,6 +44,14 @@ export const node = (name, taints = [], fields = {}) => ({
   ...fields,
 });
 
+export const statefulSet = (fields = {}) => ({
+  ordered: false,
+  firstOrdinal: 0,
+  revision: null,
+  claimTemplates: [],
+  ...fields,
+});
+
 export const controller = (kind, name, template = {}, fields = {}) => ({
   ...identity(kind, name),
   namespace: 'default',
@@ -55,6 +63,7 @@ export const controller = (kind, name, template = {}, fields = {}) => ({
   updateStrategy: null,
   partition: 0,
   job: null,
+  ...(kind === 'StatefulSet' && { statefulSet: statefulSet() }),
   markers: {},
   fieldManager: null,
   ...fields,
@@ -85,6 +94,20 @@ export const runtimeClass = (name, fields = {}) => ({
   overhead: {},
   ...fields,
 });
+
+export const pool = (name, taints = [], fields = {}) => ({
+  ...identity('NodePool', name),
+  requirements: [],
+  taints: taints.map(taint),
+  allocatable: {},
+  canGrow: true,
+  replicas: null,
+  ...fields,
+  labels: { 'karpenter.sh/nodepool': name, ...fields.labels },
+});
+
+/** A record of a supporting kind. */
+export const record = (kind, name, fields = {}) => ({ ...identity(kind, name), ...fields });
 
 /** The verdict for a template of this kind on this node. */
 export function verdictFor(kind, template, onNode, ...others) {

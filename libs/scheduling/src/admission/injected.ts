@@ -22,7 +22,9 @@ export function injectedInto(controller: ControllerRecord, { spec }: PodRecord):
   const sameTemplate =
     kind === 'Job' || (kind === 'ReplicaSet' && owner !== null) || Boolean(statefulSet?.revision);
   const expected = [...template.tolerations, ...admissionDefaults];
-  const tolerations = (sameTemplate ? spec.tolerations : tolerationsAfterDefaults(spec.tolerations)).filter(
+  const appended = tolerationsAfterDefaults(spec.tolerations);
+  const anyPlace = sameTemplate || (kind === 'ReplicaSet' && appended.length === 0);
+  const tolerations = (anyPlace ? spec.tolerations : appended).filter(
     (toleration) => !expected.some((other) => sameTolerationIdentity(other, toleration)),
   );
   const labels = Object.entries(spec.nodeSelector).filter(

@@ -112,15 +112,18 @@ function heldByTaints(
     ...groupBy(closed, (node) => `${String(isControlPlane(node))} ${fenceKey(node)}`).values(),
   ]
     .map(([node, ...others]) => {
-      const taints = judge(profile, node).blockers.flatMap(({ taint }) => taint ?? []);
+      const { blockers } = judge(profile, node);
+      const taints = blockers.flatMap(({ taint }) => taint ?? []);
       const lasting = lastingTaints({ taints });
       const proposed = mayProposeTolerating(workload, node);
-      const distance = lasting.length + (lasting.some(guardsSystem) ? 100 : 0) + (proposed ? 0 : 1000);
-      return { taints, lasting, proposed, distance, count: others.length + 1 };
+      const cures = lasting.length === blockers.length;
+      const distance =
+        lasting.length + (cures ? 0 : 0.5) + (lasting.some(guardsSystem) ? 100 : 0) + (proposed ? 0 : 1000);
+      return { taints, lasting, proposed, cures, distance, count: others.length + 1 };
     })
     .sort((a, b) => a.distance - b.distance || b.count - a.count);
   if (!nearest) return undefined;
-  const { taints, lasting, proposed, count } = nearest;
+  const { taints, lasting, proposed, cures, count } = nearest;
   if (lasting.length === 0) {
     // A daemon has no work on a node that is down.
     if (isDaemonSet(workload) || (workload.spec.nodeName !== null && taints.length === 0)) return undefined;
@@ -135,6 +138,7 @@ function heldByTaints(
   };
   if (!proposed)
     return draft('unschedulable', { ...found, remedy: reason('finding_unschedulable_control_plane_remedy') });
+  if (!cures) return draft('unschedulable', found);
   const edit = { add: tolerationsFor(lasting) };
   if (!mayBeForDevices(state, workload, lasting)) return draft('unschedulable', { ...found, edit });
   return draft('unschedulable', {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { app, job, tainting } from '../impact/edits.test-kit';
 import { editedCluster } from '../impact/random-clusters.test-kit';
 import { defaultClusterSettings, findingsOf, impactOf, severities, stateAfter, stateOf } from '../index';
-import { controller, exists, node, ownedBy, pod } from '../records.test-kit';
+import { controller, exists, node, ownedBy, pod, pool } from '../records.test-kit';
 import { afterFix, findingsIn, now, raised } from './findings.test-kit';
 
 const web = (tolerations = [], template = {}) =>
@@ -49,10 +49,10 @@ describe('cases that surprised real users', () => {
 });
 
 describe('unschedulable', () => {
-  it('blames taints only where they are part of the reason', () => {
+  it('is raised when no node takes a workload that wants pods, for whatever reason', () => {
     expect(raised(ml, web())).toEqual(['unschedulable web']);
     expect(raised(ml, plain, web())).toEqual([]);
-    expect(raised(ml, web([], { nodeSelector: { pool: 'scaled-to-zero' } }))).toEqual([]);
+    expect(raised(ml, web([], { nodeSelector: { pool: 'mistyped' } }))).toEqual(['unschedulable web']);
     expect(raised(ml, controller('Deployment', 'off', {}, { replicas: 0 }))).toEqual([]);
   });
 
@@ -122,7 +122,7 @@ describe('tolerations that mislead', () => {
     const tolerations = [exists()];
     const exempt = [
       controller('DaemonSet', 'agent', { tolerations }),
-      pod('etcd', { tolerations }, { mirror: true }),
+      pod('etcd', { tolerations }, { mirror: true, nodeName: 'plain' }),
     ];
     expect(raised(plain, exempt, web(tolerations))).toEqual(['tolerates-everything web']);
     expect(raised(plain, web([exists('', 'NoExecute')]))).toEqual([]);
@@ -158,7 +158,8 @@ describe('a dedicated pool', () => {
     const member = [exists('dedicated')];
     expect(raised(plain, ml, web(member))).toEqual(['not-pinned web']);
     expect(raised(plain, ml, web(member, { nodeSelector: { pool: 'ml' } }))).toEqual([]);
-    expect(raised(plain, ml, web(member, { requests: { 'nvidia.com/gpu': 1 } }))).toEqual([]);
+    const withDevice = { ...ml, allocatable: { ...ml.allocatable, 'nvidia.com/gpu': 1 } };
+    expect(raised(plain, withDevice, web(member, { requests: { 'nvidia.com/gpu': 1 } }))).toEqual([]);
   });
 });
 
@@ -192,7 +193,12 @@ describe('unused-toleration', () => {
   it('spares well-known keys, and a workload whose pool is scaled to zero', () => {
     expect(raised(plain, web([exists('nvidia.com/gpu'), exists('CriticalAddonsOnly')]))).toEqual([]);
     expect(
-      raised(plain, ml, web([{ key: 'dedicated', value: 'db' }], { nodeSelector: { pool: 'db' } })),
+      raised(
+        plain,
+        ml,
+        pool('db', ['dedicated=db:NoSchedule'], { labels: { pool: 'db' } }),
+        web([{ key: 'dedicated', value: 'db' }], { nodeSelector: { pool: 'db' } }),
+      ),
     ).toEqual([]);
   });
 });

@@ -84,7 +84,7 @@ describe('a timer that is running', () => {
 
   it.each([
     [['zero:NoExecute'], {}, []],
-    [['a-', 'long:NoExecute'], {}, []],
+    [['a-', 'long:NoExecute'], { p: 20 }, []],
     [['other:NoExecute'], { p: 0 }, []],
     [['a-'], {}, ['p']],
     [['a-', 'ever:NoExecute'], {}, ['p']],

@@ -4,6 +4,7 @@ import {
   drainOf,
   evictionOf,
   explain,
+  formatTaint,
   harmGrowth,
   impactOf,
   sameTolerations,
@@ -36,7 +37,7 @@ function oracle(state, edit) {
       const node = state.node(pod.nodeName);
       const { taints } = nodeAfter(node);
       const own = before.kind === 'Pod' ? after.spec.tolerations : pod.spec.tolerations;
-      const timer = evictionOf(node.taints, pod.spec.tolerations).afterSeconds;
+      const { afterSeconds: timer, taint: starter } = evictionOf(node.taints, pod.spec.tolerations);
       if (timer === 0 || explain(state, before, node).daemonSet?.shouldContinueRunning === false) continue;
       const daemon = explain(state, after, nodeAfter(node)).daemonSet;
       const disowned = daemon && !(rolls ? daemon.shouldRun : daemon.shouldContinueRunning);
@@ -47,6 +48,8 @@ function oracle(state, edit) {
       if (disowned || exposed) expected.evictions[pod.name] = 0;
       else if (timer === null && next !== null) expected.evictions[pod.name] = next;
       else if (timer !== null && next === null) expected.rescued.push(pod.name);
+      else if (timer !== null && !taints.map(formatTaint).includes(formatTaint(starter)))
+        expected.evictions[pod.name] = timer;
     }
   }
   return expected;

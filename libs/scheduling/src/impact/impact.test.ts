@@ -238,6 +238,8 @@ describe('harm since the preview', () => {
       evicted: [subject('Pod', 'runner-a')],
       stranded: [subject('Pod', 'runner-a')],
       budgets: [subject('PodDisruptionBudget', 'web')],
+      pending: [],
+      outages: [subject('Pod', 'runner-a')],
       evictions: null,
       turnedUnknown: false,
     });

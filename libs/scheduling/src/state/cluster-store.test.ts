@@ -1,3 +1,4 @@
+import { supportingKinds } from '../model';
 import fc from 'fast-check';
 import {
   ClusterStore,
@@ -230,6 +231,6 @@ describe('a past state', () => {
     });
     expect(past.workloads).toEqual(workloads);
     expect(past.workload(deployment)).toBe(workloads[1]);
-    expect(past.unreadable).toEqual(['PodDisruptionBudget', 'Pod']);
+    expect(past.unreadable).toEqual(['PodDisruptionBudget', ...supportingKinds, 'Pod']);
   });
 });
