@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { totalHarm } from '@taintdeck/contract';
-import { harmGrowth, reason, type Reason } from '@taintdeck/scheduling';
+import { reason, type Reason } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import type { Actor } from '../access/actor';
 import { Config } from '../server/config';
@@ -24,11 +24,13 @@ import {
 } from './plan-model';
 import { updatePart, updatePlan } from './plan-rows';
 import { PlanStore } from './plan-store';
+import { causedHarm } from './preview/caused-harm';
 import { impactOfSteps } from './preview/edit-of';
 import { evictionsAhead } from './preview/evictions-ahead';
+import { growthOf } from './preview/growth';
 import { midwayBlockers } from './preview/midway-harm';
 import { drainBlockers } from './preview/previewer';
-import { summaryOf } from './preview/summary';
+import { gravityOf, summaryOf } from './preview/summary';
 import { differenceView } from './reading/impact-view';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { blockersView } from './reading/preview-view';
@@ -61,7 +63,7 @@ export class Applier {
     requireAllowed(actor, action, whole, statesIn(observed));
     if (this.config.flags.readOnly) throw new DomainError('forbidden', 'read_only');
     if (!hasStarted(actor, action, whole)) {
-      const verdict = judge(whole, observed);
+      const verdict = await judge(whole, observed);
       // A refusal can change the plan, so it is thrown only once that is committed.
       const refusal = await this.store.change(id, async (transaction, plan) => {
         if (hasStarted(actor, action, { ...whole, plan })) return null;
@@ -127,12 +129,13 @@ export class Applier {
     const grown: PreviewedPart[] = [];
     const worst = parts.map((shown) => {
       const now = judged.find(({ clusterId }) => clusterId === shown.clusterId);
-      const ahead = evictionsAhead(shown.preview.impact, stepsOf(shown, steps).filter(isOutstanding));
+      const ahead = evictionsAhead(
+        causedHarm(shown.preview.impact),
+        stepsOf(shown, steps).filter(isOutstanding),
+      );
       if (!now || evictionsIn(now) <= ahead) return shown;
       grown.push(now);
-      // A rule's limit is for the whole plan, also what it evicted before a retry.
-      const past = { ...totalHarm([]), namespace: '', evictions: evictionsIn(shown) - ahead };
-      return { ...now, summary: { ...now.summary, counts: [...now.summary.counts, past] } };
+      return withPastHarm(now, shown, ahead);
     });
     const byRules = await approvalReasonsOf(transaction, { parts: worst, steps });
     const approvalReasons = byRules.length > 0 ? byRules : await inheritedApprovalReasons(transaction, plan);
@@ -173,11 +176,22 @@ function staleError(actor: Actor, parts: readonly Part[]): DomainError {
   );
 }
 
-function evictionsIn({ summary }: Part): number {
-  return totalHarm(summary.counts).evictions;
+/** A rule's limit is for the whole plan, also what it did before a retry. */
+function withPastHarm(now: Part, shown: Part, evictionsLeft: number): Part {
+  const { complete, counts } = gravityOf(now.summary);
+  const [before, rest] = [totalHarm(gravityOf(shown.summary).counts), totalHarm(counts)];
+  const most = (harm: 'pending' | 'outages'): number | null =>
+    before[harm] === null ? null : Math.max(before[harm], rest[harm] ?? 0);
+  const evictions = before.evictions - evictionsLeft + rest.evictions;
+  const whole = { ...rest, evictions, pending: most('pending'), outages: most('outages') };
+  return { ...now, summary: { ...now.summary, caused: { complete, counts: [whole] } } };
 }
 
-function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation[]): Verdict {
+function evictionsIn({ summary }: Part): number {
+  return totalHarm(gravityOf(summary).counts).evictions;
+}
+
+async function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation[]): Promise<Verdict> {
   const judged: PreviewedPart[] = [];
   const unreachable = new Map<string, Reason>();
   for (const part of parts) {
@@ -190,14 +204,20 @@ function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation
       continue;
     }
     const { state, observedAt } = observation;
-    const impact = impactOfSteps(state, outstanding, plan.method);
+    const impact = await impactOfSteps(state, outstanding, plan.method);
     const blockers = [
       ...drainBlockers(state, outstanding, plan.method),
-      ...midwayBlockers(state, outstanding, impact),
+      ...(await midwayBlockers(state, outstanding, impact)),
     ];
     judged.push({
       ...part,
-      growth: harmGrowth(part.preview.impact, impact, evictionsAhead(part.preview.impact, outstanding)),
+      growth: growthOf({
+        shown: part.preview.impact,
+        now: impact,
+        state,
+        outstanding,
+        started: plan.appliedAt !== null,
+      }),
       summary: summaryOf(impact, own, observedAt),
       preview: { ...part.preview, impact, blockers },
     });

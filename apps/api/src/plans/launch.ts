@@ -26,6 +26,7 @@ export async function launch(
   await transaction.$executeRaw`
     UPDATE plan_parts SET drain = drain || '{"remaining": 0, "waitingOn": []}'
     WHERE plan_id = ${plan.id} AND drain IS NOT NULL`;
+  await transaction.planPart.updateMany({ where: { planId: plan.id }, data: { watchedSince: new Date() } });
   for (const [clusterId, fault] of unreachable)
     await finishSteps(transaction, plan.id, clusterId, 'failed', fault);
   const started = {

@@ -1,5 +1,5 @@
 import type { HarmCounts, PlanInput, PlanSnippet, planStatuses } from '@taintdeck/contract';
-import type { ClusterImpact, HarmGrowth, Labels, Reason, Subject } from '@taintdeck/scheduling';
+import type { ClusterImpact, HarmGrowth, Labels, Reason, Subject, WorkloadName } from '@taintdeck/scheduling';
 import type { Facets } from '../collector/facets';
 import type { Intent } from './intent/intent';
 
@@ -98,7 +98,29 @@ export interface PartSummary {
   readonly complete: boolean;
   readonly unknown: readonly Reason[];
   readonly observedAt: string | null;
+  readonly drainStuck: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
+  /** What approval goes by, where that is less than is shown: see `causedHarm`. */
+  readonly caused?: Gravity;
+}
+
+export interface Gravity {
+  readonly complete: boolean;
+  readonly counts: readonly HarmCounts[];
+}
+
+export interface WorkloadAftermath extends WorkloadName {
+  readonly status: 'pending' | 'terminating' | 'missing' | 'starting' | 'not-evicted' | 'idle' | 'ready';
+  readonly ready: number;
+  readonly pending: number;
+  readonly why: Reason | null;
+}
+
+export interface Aftermath {
+  readonly asOf: string;
+  readonly settled: boolean;
+  readonly unknown: Reason | null;
+  readonly workloads: readonly WorkloadAftermath[];
 }
 
 export interface NodeChoice {
@@ -137,6 +159,8 @@ export interface Part {
   readonly drain: DrainProgress | null;
   readonly active: boolean;
   readonly judgedAt: Date | null;
+  readonly aftermath: Aftermath | null;
+  readonly watchedSince: Date | null;
 }
 
 export interface PreviewedPart extends Part {

@@ -1,15 +1,29 @@
 import { Prisma, storableJson, type rows, type SqlClient, type Transaction } from '@taintdeck/store';
 import type { Part, PartPreview, Plan, PreviewedPart, Step, WholePlan } from './plan-model';
+import { growthOfStored, impactOfStored, summaryOfStored } from './released-rows';
 
 const jsonColumns = new Set([
   ...['input', 'method', 'author', 'appliedBy', 'approval', 'approvalReasons', 'outcome'],
-  ...['summary', 'choices', 'growth', 'drain'],
+  ...['summary', 'choices', 'growth', 'drain', 'aftermath'],
 ]);
 const stepsPerStatement = 1000;
 
 /** These casts are the only place where the JSON columns get their types. */
 export const planOfRow = (row: rows.Plan): Plan => row as unknown as Plan;
-export const partOfRow = (row: Omit<rows.PlanPart, 'preview'>): Part => row as unknown as Part;
+
+export function partOfRow(row: Omit<rows.PlanPart, 'preview'>): Part {
+  const part = row as unknown as Part;
+  return {
+    ...part,
+    summary: summaryOfStored(part.summary),
+    growth: part.growth && growthOfStored(part.growth),
+  };
+}
+
+function previewOfRow(row: rows.PlanPart): PartPreview {
+  const preview = JSON.parse(row.preview) as PartPreview;
+  return { ...preview, impact: impactOfStored(preview.impact) };
+}
 
 function columnsOf(fields: object): never {
   const entries = Object.entries(fields).map(([name, value]: [string, unknown]) => {
@@ -52,7 +66,7 @@ export async function readPreviewedParts(
   where: { readonly planId: string; readonly clusterId?: string },
 ): Promise<PreviewedPart[]> {
   const found = await client.planPart.findMany({ where, orderBy: { clusterName: 'asc' } });
-  return found.map((row) => ({ ...partOfRow(row), preview: JSON.parse(row.preview) as PartPreview }));
+  return found.map((row) => ({ ...partOfRow(row), preview: previewOfRow(row) }));
 }
 
 export async function readSteps(client: Transaction, where: Prisma.PlanStepWhereInput): Promise<Step[]> {
@@ -99,7 +113,7 @@ export async function updatePlan(transaction: Transaction, id: string, fields: P
 
 export async function updatePart(
   transaction: Transaction,
-  where: { readonly planId: string; readonly clusterId: string },
+  where: { readonly planId: string; readonly clusterId: string; readonly watchedSince?: Date },
   fields: Partial<PreviewedPart>,
 ): Promise<void> {
   await transaction.planPart.updateMany({ where, data: columnsOf(fields) });

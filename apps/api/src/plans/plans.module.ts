@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AftermathRecorder } from './aftermath/aftermath-recorder';
 import { Applier } from './applier';
 import { ApprovalRules } from './approvals/approval-rules';
 import { Approvals } from './approvals/approvals';
@@ -23,6 +24,7 @@ const handlers = [PlansHandlers, ApprovalsHandlers];
   controllers: handlers,
   providers: [
     ...handlers,
+    AftermathRecorder,
     Applier,
     ApprovalRules,
     Approvals,

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { totalHarm } from '@taintdeck/contract';
 import { reason } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
 import type { PartSummary } from '../../plans/plan-model';
+import { summaryOfStored } from '../../plans/released-rows';
 import type { Notice } from './notice';
 import { batchSize, NoticeBoard } from './notice-board';
 
@@ -16,7 +18,7 @@ interface Row {
   readonly at: Date;
   readonly cluster: string;
   readonly keys: string[];
-  readonly changes: PartSummary['changes'];
+  readonly summary: PartSummary;
 }
 
 /** One notice for each cluster of a plan. A plan that comes to the same status again is news again. */
@@ -34,7 +36,7 @@ export class PlanNews {
       'plan news',
       Prisma.sql`
         SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author->>'name' AS author,
-          c.name AS cluster, part.keys, part.summary->'changes' AS changes
+          c.name AS cluster, part.keys, part.summary
         FROM plans p JOIN plan_parts part ON part.plan_id = p.id JOIN clusters c ON c.id = part.cluster_id,
           coalesce(p.finished_at, p.updated_at) AS since,
           LATERAL (VALUES (concat_ws(' ', p.id, c.id, p.status, extract(epoch FROM since)), since)) AS turn (key, at)
@@ -56,10 +58,17 @@ export class PlanNews {
 }
 
 function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): Notice | null {
-  const changes = [...new Set(plan.changes.map(({ text }) => text))].filter(Boolean).join(', ');
+  const changes = [...new Set(plan.summary.changes.map(({ text }) => text))].filter(Boolean).join(', ');
   if (changes === '') return null;
   const awaiting = status === 'awaiting_approval';
   const failure = status === 'failed' ? 'notice_plan_failed' : 'notice_plan_partly';
+  const { complete, counts } = summaryOfStored(plan.summary);
+  const { pending, outages } = totalHarm(counts);
+  const harm = {
+    pending: pending ?? 0,
+    outages: outages ?? 0,
+    judged: complete && pending !== null ? 'all' : 'part',
+  };
   return {
     type: awaiting ? 'plan.awaiting_approval' : 'plan.failed',
     cluster,
@@ -68,6 +77,6 @@ function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): 
     at,
     title: reason('notice_plan', { author, reason: plan.reason }),
     subject: null,
-    detail: reason(awaiting ? 'notice_plan_awaiting' : failure, { changes }),
+    detail: reason(awaiting ? 'notice_plan_awaiting' : failure, { changes, ...harm }),
   };
 }

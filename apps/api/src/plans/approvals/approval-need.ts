@@ -4,6 +4,7 @@ import type { rows, Transaction } from '@taintdeck/store';
 import { inScope } from '../../access/wildcard';
 import { changesAnything, entriesChangedBy } from '../intent/intent';
 import type { Part, Step } from '../plan-model';
+import { gravityOf } from '../preview/summary';
 
 interface Judged {
   readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
@@ -28,11 +29,16 @@ export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, ste
   const hasEffect = ({ intent }: Step): boolean =>
     rule.effects.length === 0 ||
     entriesChangedBy(intent).some(({ effect }) => effect === '' || rule.effects.includes(effect));
-  const unknown = covered.some(({ summary }) => !summary.complete);
-  const isOver = (limit: number | null, count: number): boolean => limit === null || unknown || count > limit;
+  const gravities = covered.map(({ summary }) => gravityOf(summary));
+  const unknown = gravities.some(({ complete }) => !complete);
+  const { evictions, pending, outages } = totalHarm(gravities.flatMap(({ counts }) => counts));
+  const isOver = (limit: number | null, count: number | null): boolean =>
+    limit === null || unknown || count === null || count > limit;
   return (
     own.some(hasEffect) &&
     isOver(rule.nodesOver, own.filter(({ intent }) => intent.type === 'node').length) &&
-    isOver(rule.evictionsOver, totalHarm(covered.flatMap(({ summary }) => summary.counts)).evictions)
+    isOver(rule.evictionsOver, evictions) &&
+    isOver(rule.pendingOver, pending) &&
+    isOver(rule.outagesOver, outages)
   );
 }

@@ -69,7 +69,16 @@ export class ApprovalRules {
 
 function columnsOf(input: ApprovalRuleInput): Omit<rows.ApprovalRule, 'id'> {
   const { name, clusters = [], effects = [], nodesOver = null, evictionsOver = null } = input;
-  return { name, clusters: [...clusters], effects: [...effects], nodesOver, evictionsOver };
+  const { pendingOver = null, outagesOver = null } = input;
+  return {
+    name,
+    clusters: [...clusters],
+    effects: [...effects],
+    nodesOver,
+    evictionsOver,
+    pendingOver,
+    outagesOver,
+  };
 }
 
 function viewOf({ clusters, effects, ...rule }: rows.ApprovalRule): ApprovalRule {

@@ -14,6 +14,7 @@ import type { Age } from '../observations';
 import { personOf, stepsOf, type Contents, type Step, type WholePlan } from '../plan-model';
 import { insertPlan, readWholePlan, updatePlan } from '../plan-rows';
 import { PlanStore } from '../plan-store';
+import { causedHarm } from '../preview/caused-harm';
 import { Previewer } from '../preview/previewer';
 import { Tasks } from './tasks';
 
@@ -110,7 +111,7 @@ function mayHarm({ parts, steps }: Contents): boolean {
     status === 'pending' &&
     (intent.type === 'workload' || taintsChangedBy(intent).add.length > 0 || intent.cordon?.to === true);
   return parts.some((part) => {
-    const { evictions, stranded, complete } = part.preview.impact;
+    const { evictions, stranded, complete } = causedHarm(part.preview.impact);
     const evictsMidway = part.preview.blockers.some(({ reason: { code } }) => code === 'plan_evicts_midway');
     return (
       evictsMidway ||

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { harmGrowth, reason, type Reason } from '@taintdeck/scheduling';
+import { reason, type Reason } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
 import pLimit from 'p-limit';
 import type { Author } from '../../history/change-record';
@@ -8,8 +8,10 @@ import { findTarget } from '../intent/find-target';
 import { faultOf } from '../observations';
 import { restsOnApproval, type Part, type Plan, type Step } from '../plan-model';
 import { lockPlan, readPlan, readPreviewedParts, readSteps, updatePart, updatePlan } from '../plan-rows';
+import { causedHarm } from '../preview/caused-harm';
 import { impactOfSteps } from '../preview/edit-of';
 import { evictionsAhead } from '../preview/evictions-ahead';
+import { growthOf } from '../preview/growth';
 import { addsNoExecute } from '../preview/previewer';
 import { undoneSteps } from '../reading/aftermath';
 import { Drain } from './drain';
@@ -22,6 +24,8 @@ const inFlight = 16;
 const underWay = 64;
 /** A judgement made at apply serves the first wave, unless the executor comes to it late. */
 const judgementLastsMs = 5000;
+
+const noGrowth = { evicted: [], stranded: [], budgets: [], pending: [], outages: [], turnedUnknown: false };
 
 export interface RunContext {
   readonly database: Database;
@@ -146,15 +150,16 @@ export class PartRun {
     if (this.halted) return;
     const [shown] = await readPreviewedParts(database.prisma, this.where);
     if (!shown) return;
-    const now = impactOfSteps(cluster.collector.state(), ledger.unfinished(), plan.method);
+    const [state, outstanding] = [cluster.collector.state(), ledger.unfinished()];
+    const now = await impactOfSteps(state, outstanding, plan.method);
     const evictions = {
-      shown: evictionsAhead(shown.preview.impact, ledger.unfinished()),
-      now: now.evictions.length,
+      shown: evictionsAhead(causedHarm(shown.preview.impact), outstanding),
+      now: causedHarm(now).evictions.length,
     };
     const beyondApproval = restsOnApproval(plan) && evictions.now > evictions.shown;
     const growth =
-      harmGrowth(shown.preview.impact, now, evictions.shown) ??
-      (beyondApproval ? { evicted: [], stranded: [], budgets: [], evictions, turnedUnknown: false } : null);
+      growthOf({ shown: shown.preview.impact, now, state, outstanding, started: true }) ??
+      (beyondApproval ? { ...noGrowth, evictions } : null);
     if (growth) await this.stopPlan(reason('plan_stale'), { growth });
   }
 

@@ -1,6 +1,6 @@
 import {
   drainOf,
-  impactOf,
+  impactSteps,
   subjectKey,
   type ClusterEdit,
   type ClusterImpact,
@@ -8,6 +8,7 @@ import {
   type NodeEdit,
   type WorkloadEdit,
 } from '@taintdeck/scheduling';
+import { inSlices } from '../../server/in-slices';
 import { findTarget } from '../intent/find-target';
 import { decide } from '../intent/intent';
 import type { Method, Step } from '../plan-model';
@@ -39,11 +40,15 @@ export function editOf(state: ClusterState, steps: readonly Step[], method: Meth
   return { nodes, workloads, strategy: method.strategy, ...(method.waves && { waves: [...waves.values()] }) };
 }
 
-export function impactOfSteps(state: ClusterState, steps: readonly Step[], method: Method): ClusterImpact {
-  const endTimer = impactDuration.startTimer();
+/** In slices, so that the simulation holds up no other request. */
+export async function impactOfSteps(
+  state: ClusterState,
+  steps: readonly Step[],
+  method: Method,
+): Promise<ClusterImpact> {
   const edit = editOf(state, steps, method);
-  const impact = impactOf(state, edit);
-  endTimer();
+  const { result: impact, spentMs } = await inSlices(impactSteps(state, edit));
+  impactDuration.observe(spentMs / 1000);
   if (!method.fenceFirst || impact.reEvicted.length === 0) return impact;
   const passing = new Set(drainOf(state, edit).blockers.map(({ workload }) => subjectKey(workload)));
   return { ...impact, reEvicted: impact.reEvicted.filter((workload) => passing.has(subjectKey(workload))) };

@@ -1,10 +1,5 @@
 import {
   durableSnippet,
-  formatToleration,
-  reason,
-  tolerationsBeyondTemplate,
-  type ClusterEdit,
-  type ClusterImpact,
   subjectKey,
   taintEditNotes,
   tolerationEditNotes,
@@ -33,14 +28,6 @@ export function notesOn(state: ClusterState, { intent, subject }: Step): Warning
   return (node ? taintEditNotes(node, intent.from, intent.to) : []).map(({ level, taint, reason: cause }) => {
     if (level === 'refused') throw new DomainError('invalid', cause);
     return warning(level, subject, cause, taint);
-  });
-}
-
-/** Where live pods show that their replacements may not behave as their template says. */
-export function templateDoubts(state: ClusterState, edit: ClusterEdit, impact: ClusterImpact): Warning[] {
-  return tolerationsBeyondTemplate(state, edit, impact).map(({ workload, toleration }) => {
-    const params = { kind: workload.kind, name: workload.name, toleration: formatToleration(toleration) };
-    return warning('warning', workload, reason('impact_beyond_template', params));
   });
 }
 

@@ -26,7 +26,7 @@ import { requireRight } from '../plan-rights';
 import { dryRuns } from './dry-runs';
 import { editOf, impactOfSteps } from './edit-of';
 import { midwayBlockers } from './midway-harm';
-import { folded, notesOn, snippetsFor, templateDoubts } from './notes';
+import { folded, notesOn, snippetsFor } from './notes';
 import { summaryOf } from './summary';
 
 interface Request {
@@ -84,14 +84,14 @@ export class Previewer {
     return replaced ? new DomainError('conflict', 'cluster_replaced', { name }) : null;
   }
 
-  private partOf(
+  private async partOf(
     draft: PartDraft,
     steps: readonly Step[],
     changing: readonly Step[],
     { method, lasting }: Request,
-  ): PreviewedPart {
+  ): Promise<PreviewedPart> {
     const { cluster, state, observedAt, choices } = draft;
-    const impact = observedImpact(draft, steps, method);
+    const impact = await observedImpact(draft, steps, method);
     const bar = steps.length > 0 ? this.writeBar(cluster) : null;
     const idleDrain = method.strategy === 'drain' && changing.length > 0 && !steps.some(addsNoExecute);
     return {
@@ -103,14 +103,13 @@ export class Previewer {
         impact,
         warnings: [
           ...draft.warnings,
-          ...templateDoubts(state, editOf(state, steps, method), impact),
           ...drainDoubts(state, impact),
           ...(idleDrain ? [warning('warning', null, 'drain_moves_nothing')] : []),
         ],
         blockers: [
           ...(bar ? [warning('error', null, bar.reason)] : []),
           ...drainBlockers(state, steps, method),
-          ...midwayBlockers(state, steps, impact),
+          ...(await midwayBlockers(state, steps, impact)),
         ],
         snippets: snippetsFor(state, changing, lasting),
       },
@@ -119,6 +118,8 @@ export class Previewer {
       drain: null,
       active: false,
       judgedAt: null,
+      aftermath: null,
+      watchedSince: null,
     };
   }
 
@@ -138,16 +139,14 @@ export class Previewer {
   }
 }
 
-/** What rests on an old state, or on a snapshot without pods, is not known to be all. */
-export function observedImpact(
-  { cluster, state, fault }: Observation,
+/** What rests on an old state is not known to be all. */
+async function observedImpact(
+  { state, fault }: Observation,
   steps: readonly Step[],
   method: Method,
-): ClusterImpact {
-  const impact = impactOfSteps(state, steps, method);
-  const podsUnseen = cluster.status === 'snapshot' && state.podCount === 0 && steps.some(addsNoExecute);
-  const doubt = fault ?? (podsUnseen ? reason('manifest_no_pods') : null);
-  return doubt ? { ...impact, complete: false, unknown: [doubt, ...impact.unknown] } : impact;
+): Promise<ClusterImpact> {
+  const impact = await impactOfSteps(state, steps, method);
+  return fault ? { ...impact, complete: false, unknown: [fault, ...impact.unknown] } : impact;
 }
 
 export function drainBlockers(state: ClusterState, steps: readonly Step[], method: Method): Warning[] {

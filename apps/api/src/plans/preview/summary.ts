@@ -1,7 +1,8 @@
 import { harmByNamespace } from '@taintdeck/contract';
 import type { ClusterImpact } from '@taintdeck/scheduling';
 import { briefOf } from '../intent/intent';
-import type { PartSummary, Step } from '../plan-model';
+import type { Gravity, PartSummary, Step } from '../plan-model';
+import { causedHarm } from './caused-harm';
 
 export function summaryOf(
   impact: ClusterImpact,
@@ -16,11 +17,18 @@ export function summaryOf(
       (text) => [`${namespace ?? ''} ${text}`, { namespace, text }] as const,
     );
   });
+  const caused = causedHarm(impact);
   return {
     changes: [...new Map(changes).values()],
     complete: impact.complete,
     unknown: impact.unknown,
     observedAt,
+    drainStuck: impact.waitsOn.some(({ stuck }) => stuck),
     counts: harmByNamespace(impact),
+    ...(caused !== impact && { caused: { complete: caused.complete, counts: harmByNamespace(caused) } }),
   };
+}
+
+export function gravityOf(summary: PartSummary): Gravity {
+  return summary.caused ?? summary;
 }

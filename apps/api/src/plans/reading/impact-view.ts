@@ -17,6 +17,7 @@ export function impactSummaryView(parts: readonly Seen<Part>[]): Draft<typeof im
       summary.unknown.map((reason) => ({ cluster, reason: told(reason) })),
     ),
     observedAt: parts.flatMap(({ summary }) => summary.observedAt ?? []).sort()[0] ?? null,
+    drainStuck: parts.some(({ summary }) => summary.drainStuck),
     counts: totalHarm(parts.flatMap(({ summary }) => summary.counts)),
     hidden: totalHarm(
       parts.flatMap(({ summary, sight }) => summary.counts.filter(({ namespace }) => !sight.sees(namespace))),

@@ -11,6 +11,7 @@ import { stepsOf, type EvictedPod, type PreviewedPart, type WholePlan } from '..
 import type { States } from '../plan-rights';
 import { PlanStore } from '../plan-store';
 import { evictedPods, undoneSteps } from './aftermath';
+import { aftermathView } from './aftermath-view';
 import { differenceView } from './impact-view';
 import { previewView } from './preview-view';
 import { summaryView, tallyOf } from './summary-view';
@@ -67,6 +68,7 @@ export class PlanViews {
         };
       }),
       evicted: evictedView(parts, evicted),
+      aftermath: aftermathView(plan, parts),
       lateMatches: parts.flatMap((part) => lateMatchesOf(part, whole, states)),
       linkedPlans,
     };

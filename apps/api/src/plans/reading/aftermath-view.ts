@@ -1,0 +1,27 @@
+import type { DraftOf, getPlan } from '@taintdeck/contract';
+import { reason } from '@taintdeck/scheduling';
+import type { Plan, PreviewedPart } from '../plan-model';
+import type { Seen } from './visibility';
+
+export function aftermathView(
+  { appliedAt }: Plan,
+  parts: readonly Seen<PreviewedPart>[],
+): DraftOf<typeof getPlan>['aftermath'] {
+  if (appliedAt === null) return [];
+  return parts.flatMap(({ clusterName: cluster, aftermath, watchedSince, preview, sight }) => {
+    const all = aftermath?.workloads ?? [];
+    if (aftermath ? all.length === 0 && !aftermath.unknown : preview.impact.evictions.length === 0) return [];
+    const settled = watchedSince === null;
+    const workloads = all.filter(({ namespace }) => sight.sees(namespace));
+    return {
+      cluster,
+      asOf: aftermath?.asOf ?? null,
+      settled,
+      unknown: aftermath
+        ? aftermath.unknown
+        : reason(settled ? 'aftermath_not_recorded' : 'aftermath_not_yet'),
+      workloads,
+      hidden: all.length - workloads.length,
+    };
+  });
+}
