@@ -64,7 +64,7 @@ export function headlineOf(impact: Impact, locale: Locale = 'en'): Headline {
   );
   const sentences = [
     drainStuck && say('lead_stuck'),
-    shown.length > 0 ? say('lead_sentence', { clauses: joined }) : say('lead_no_outage'),
+    shown.length > 0 ? say('lead_sentence', { clauses: joined }) : !drainStuck && say('lead_no_outage'),
     moves > 0 && !drainStuck && say('lead_moves', { count: moves }),
     !simulated && say('lead_not_simulated'),
     !complete && say('lead_incomplete'),

@@ -4,7 +4,7 @@ import { createServer, get as open } from 'node:https';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
-import { adminToken, eventually, node, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
+import { adminToken, eventually, markRunning, node, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
 import { formatTaint } from '@taintdeck/scheduling';
 
 export const nodePath = (name: string) => `/api/v1/nodes/${name}`;
@@ -31,6 +31,40 @@ export async function addPool(plane: ControlPlane, pool: string, size = 1, taint
 export function tainting(pool: string, specs: string | string[], fields = {}, edit = {}) {
   const taints = [{ clusters: ['lab'], selector: `pool=${pool}`, specs: [specs].flat(), ...edit }];
   return { reason: `Edit ${pool}`, taints, ...fields };
+}
+
+export const podsPath = (namespace: string) => `/api/v1/namespaces/${namespace}/pods`;
+
+/** Pods for a test of its own, on a control plane that has yet to be started. */
+export function podsOn(plane: () => ControlPlane) {
+  const podsIn = async (namespace) => (await plane().get(podsPath(namespace))).items;
+
+  /** Runs workloads on the pool NAME, in the namespace NAME. Replacements may also go to the pool NAME-spare. */
+  async function populate(name, size, podCount, objectsWith) {
+    const nodes = await addPool(plane(), name, size);
+    const matchExpressions = [{ key: 'pool', operator: 'In', values: [name, `${name}-spare`] }];
+    const required = { nodeSelectorTerms: [{ matchExpressions }] };
+    const affinity = { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: required } };
+    for (const object of objectsWith({ namespace: name, affinity }, nodes)) await plane().create(object);
+    await untilRunning(name, podCount);
+    return nodes;
+  }
+
+  function untilRunning(namespace, count) {
+    return eventually(async () => {
+      await markRunning(plane());
+      const { items: budgets } = await plane().get(
+        `/apis/policy/v1/namespaces/${namespace}/poddisruptionbudgets`,
+      );
+      const running = (await podsIn(namespace)).filter(({ status }) => status.phase === 'Running');
+      expect(running).toHaveLength(count);
+      return budgets.every(
+        ({ status }) => status.expectedPods > 0 && status.currentHealthy === status.expectedPods,
+      );
+    });
+  }
+
+  return { podsIn, populate, untilRunning };
 }
 
 /** The calls that tests make on plans. It asks for the server each time, because tests restart it. */

@@ -71,7 +71,9 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await page.getByRole('link', { name: 'Edit taints' }).click();
   await page.getByLabel('Paste a kubectl line').fill('kubectl taint nodes -l pool=batch wipe=disk:NoExecute');
   await page.keyboard.press('Enter');
-  await page.getByRole('row', { name: /shop\/scratch.*At once.*Never comes back/ }).waitFor();
+  await page.getByText(/^1 workload will be down/).waitFor();
+  await button(panel(page, 'Workloads'), '1 pod').click();
+  await page.getByText(/^scratch.*At once.*Never comes back/).waitFor();
   await expectAccessible(page);
   await review(page, 'Wipe the batch disks');
   await untilStatus(page, 'Awaiting approval');
@@ -101,6 +103,7 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await untilStatus(page, 'Applied');
   expect(await taintsOf(plane, 'batch-1')).toEqual(['wipe=disk:NoExecute']);
   await page.getByRole('row', { name: /shop\/scratch.*At once.*Deleted after/ }).waitFor();
+  await panel(page, 'Workloads').getByText('Not replaced').waitFor();
   await expectAccessible(page);
   await screenshot(page, 'plan-applied');
 
@@ -188,7 +191,7 @@ test('a plan whose harm has grown shows the difference, and one click previews i
     .waitFor();
   await expectAccessible(page);
   await button(page, 'Fresh preview').click();
-  await panel(page, 'Pods deleted').getByText('shop/newcomer').waitFor();
+  await panel(page, 'Workloads').getByText('shop/newcomer').waitFor();
   expect(await taintsOf(plane, 'late-1')).toEqual([]);
 });
 

@@ -14,12 +14,23 @@ import {
   statefulSet,
 } from '@taintdeck/lab';
 import { mint, outcomeOf } from '../../access/people.test-kit';
-import { addPool, codesOf, plansOn, setTaints, tainting, taintsOn, watchEvents } from '../plans.test-kit';
+import {
+  addPool,
+  codesOf,
+  plansOn,
+  podsOn,
+  podsPath,
+  setTaints,
+  tainting,
+  taintsOn,
+  watchEvents,
+} from '../plans.test-kit';
 
 let plane;
 let postgres;
 let server;
 const plans = plansOn(() => server);
+const { podsIn, populate, untilRunning } = podsOn(() => plane);
 
 beforeAll(async () => {
   [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
@@ -35,35 +46,8 @@ afterAll(async () => {
   await Promise.all([plane?.stop(), postgres?.dispose()]);
 });
 
-const podsPath = (namespace) => `/api/v1/namespaces/${namespace}/pods`;
-const podsIn = async (namespace) => (await plane.get(podsPath(namespace))).items;
 const namesOf = (pods) => pods.map((one) => one.pod ?? one.metadata.name).sort();
 const tolerating = (fields = {}) => [{ key: 'a', operator: 'Exists', ...fields }];
-
-/** Runs workloads on the pool NAME, in the namespace NAME. Replacements may also go to the pool NAME-spare. */
-async function populate(name, size, podCount, objectsWith) {
-  const nodes = await addPool(plane, name, size);
-  const matchExpressions = [{ key: 'pool', operator: 'In', values: [name, `${name}-spare`] }];
-  const required = { nodeSelectorTerms: [{ matchExpressions }] };
-  const affinity = { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: required } };
-  for (const object of objectsWith({ namespace: name, affinity }, nodes)) await plane.create(object);
-  await untilRunning(name, podCount);
-  return nodes;
-}
-
-function untilRunning(namespace, count) {
-  return eventually(async () => {
-    await markRunning(plane);
-    const { items: budgets } = await plane.get(
-      `/apis/policy/v1/namespaces/${namespace}/poddisruptionbudgets`,
-    );
-    const running = (await podsIn(namespace)).filter(({ status }) => status.phase === 'Running');
-    expect(running).toHaveLength(count);
-    return budgets.every(
-      ({ status }) => status.expectedPods > 0 && status.currentHealthy === status.expectedPods,
-    );
-  });
-}
 
 it('deletes exactly the predicted pods, at the predicted times, and shows them beside the prediction', async () => {
   const timed = (tolerationSeconds) => tolerating({ effect: 'NoExecute', tolerationSeconds });
