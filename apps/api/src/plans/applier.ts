@@ -203,7 +203,7 @@ async function judge({ plan, parts, steps }: WholePlan, observed: readonly Obser
       unreachable.set(part.clusterId, observation?.fault ?? reason('step_cluster_removed'));
       continue;
     }
-    const { state, observedAt } = observation;
+    const { state } = observation;
     const impact = await impactOfSteps(state, outstanding, plan.method);
     const blockers = [
       ...drainBlockers(state, outstanding, plan.method),
@@ -218,7 +218,7 @@ async function judge({ plan, parts, steps }: WholePlan, observed: readonly Obser
         outstanding,
         started: plan.appliedAt !== null,
       }),
-      summary: summaryOf(impact, own, observedAt),
+      summary: summaryOf(impact, own, observation),
       preview: { ...part.preview, impact, blockers },
     });
   }

@@ -29,7 +29,7 @@ export const impactSummary = named(
     observedAt: z.string().nullable().describe('The age of the oldest data that it rests on.'),
     drainStuck: z
       .boolean()
-      .describe('A disruption budget keeps the drain from ever finishing: see `waitsOn`.'),
+      .describe('Disruption budgets keep the drain from ever finishing. `waitsOn` or a warning says why.'),
     counts: harmCounts,
     hidden: harmCounts,
   }),

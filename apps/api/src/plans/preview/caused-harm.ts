@@ -10,9 +10,11 @@ export function causedHarm(impact: ClusterImpact): ClusterImpact {
   const groups = new Set(evictions.map(({ group }) => group));
   const namespaces = new Set(evictions.map(({ namespace }) => namespace));
   const notJudged = impact.notJudged.filter(({ namespace }) => namespaces.has(namespace));
+  const unknown = impact.unknown.filter(({ code }) => code !== 'impact_not_judged' || notJudged.length > 0);
   return {
     ...impact,
-    complete: impact.unknown.length + notJudged.length + impact.mayBeDescheduled.length === 0,
+    complete: unknown.length === 0,
+    unknown,
     evictions,
     notJudged,
     pending: impact.pending.filter(({ group }) => groups.has(group)),

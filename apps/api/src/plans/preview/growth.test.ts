@@ -38,3 +38,26 @@ it('counts the pods that earlier waves left Pending against what was shown', () 
     pending: [{ name: 'web' }],
   });
 });
+
+it('lets a drain go on whose budget has yet to show the last eviction, unless the budget has gone', () => {
+  const status = { disruptionsAllowed: 1, currentHealthy: 2, desiredHealthy: 1, expectedPods: 2 };
+  const budget = {
+    kind: 'PodDisruptionBudget',
+    namespace: 'shop',
+    name: 'web',
+    uid: 'b',
+    selector: {},
+    status,
+  };
+  const edit = { ...evicting('n1', 'n2'), strategy: 'drain' };
+  const nodes = [...start, room('n1'), room('spare')];
+  const shown = impactOf(stateOf([...nodes, budget, replica('first', 'n1')]), edit);
+  const growthWith = (...budgets) => {
+    const state = stateOf([...nodes, ...budgets, starting]);
+    const now = impactOf(state, edit);
+    expect([shown.outages.length, now.outages.length]).toEqual([0, 1]);
+    return growthOf({ shown, now, state, outstanding: secondWave, started: true });
+  };
+  expect(growthWith(budget)).toBeNull();
+  expect(growthWith()).toMatchObject({ outages: [{ name: 'web' }] });
+});

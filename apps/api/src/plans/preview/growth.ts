@@ -3,9 +3,11 @@ import {
   groupBy,
   harmGrowth,
   isWaiting,
+  matchesLabelSelector,
   type ClusterImpact,
   type ClusterState,
   type HarmGrowth,
+  type Outage,
   type PendingWorkload,
   type PodEviction,
 } from '@taintdeck/scheduling';
@@ -49,7 +51,22 @@ function allowedMidway(state: ClusterState, shown: ClusterImpact, now: ClusterIm
     ...outage,
     lasting: outage.lasting || takenFrom(outage.group) > 0,
   }));
-  return { ...shown, pending, outages };
+  // A budget's status and its pods arrive apart, so just after an eviction it can seem to allow one too many.
+  const upheld = now.outages.filter(
+    (outage) => takenFrom(outage.group) > 0 && isDrainedUnderBudget(state, shown, outage),
+  );
+  return { ...shown, pending, outages: [...outages, ...upheld] };
+}
+
+function isDrainedUnderBudget(state: ClusterState, { waitsOn }: ClusterImpact, outage: Outage): boolean {
+  const workload = state.workload(outage);
+  const pods = workload ? state.podsOf(workload) : [];
+  return state.budgets.some(
+    ({ namespace, name, selector }) =>
+      namespace === outage.namespace &&
+      waitsOn.some((budget) => budget.namespace === namespace && budget.name === name) &&
+      pods.some(({ labels }) => selector && matchesLabelSelector(selector, labels)),
+  );
 }
 
 function hasGone(state: ClusterState, { node, uid }: PodEviction): boolean {

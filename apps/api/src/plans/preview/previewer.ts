@@ -27,7 +27,7 @@ import { dryRuns } from './dry-runs';
 import { editOf, impactOfSteps } from './edit-of';
 import { midwayBlockers } from './midway-harm';
 import { folded, notesOn, snippetsFor } from './notes';
-import { summaryOf } from './summary';
+import { drainedIn, summaryOf } from './summary';
 
 interface Request {
   readonly actor: Actor;
@@ -90,7 +90,7 @@ export class Previewer {
     changing: readonly Step[],
     { method, lasting }: Request,
   ): Promise<PreviewedPart> {
-    const { cluster, state, observedAt, choices } = draft;
+    const { cluster, state, choices } = draft;
     const impact = await observedImpact(draft, steps, method);
     const bar = steps.length > 0 ? this.writeBar(cluster) : null;
     const idleDrain = method.strategy === 'drain' && changing.length > 0 && !steps.some(addsNoExecute);
@@ -98,7 +98,7 @@ export class Previewer {
       clusterId: cluster.id,
       clusterName: cluster.name,
       keys: [...new Set(changing.flatMap(({ intent }) => entriesChangedBy(intent).map(({ key }) => key)))],
-      summary: summaryOf(impact, steps, observedAt),
+      summary: summaryOf(impact, steps, draft),
       preview: {
         impact,
         warnings: [
@@ -162,10 +162,6 @@ function drainDoubts(state: ClusterState, impact: ClusterImpact): Warning[] {
   return underSeveralBudgets(state, drainedIn(impact)).map(({ workload }) =>
     warning('error', workload, reason('drain_several_budgets', { kind: workload.kind, name: workload.name })),
   );
-}
-
-function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {
-  return evictions.filter(({ cause }) => cause === 'drain');
 }
 
 export function passesFence(namespace: string, pod: string): Reason {

@@ -1,13 +1,14 @@
 import { harmByNamespace } from '@taintdeck/contract';
-import type { ClusterImpact } from '@taintdeck/scheduling';
+import { underSeveralBudgets, type ClusterImpact, type PodOnNode } from '@taintdeck/scheduling';
 import { briefOf } from '../intent/intent';
+import type { Observation } from '../observations';
 import type { Gravity, PartSummary, Step } from '../plan-model';
 import { causedHarm } from './caused-harm';
 
 export function summaryOf(
   impact: ClusterImpact,
   steps: readonly Step[],
-  observedAt: string | null,
+  { state, observedAt }: Pick<Observation, 'state' | 'observedAt'>,
 ): PartSummary {
   // The empty text stands for steps that change nothing: these entries also decide who sees the plan.
   const changes = steps.flatMap((step) => {
@@ -23,7 +24,8 @@ export function summaryOf(
     complete: impact.complete,
     unknown: impact.unknown,
     observedAt,
-    drainStuck: impact.waitsOn.some(({ stuck }) => stuck),
+    drainStuck:
+      impact.waitsOn.some(({ stuck }) => stuck) || underSeveralBudgets(state, drainedIn(impact)).length > 0,
     counts: harmByNamespace(impact),
     ...(caused !== impact && { caused: { complete: caused.complete, counts: harmByNamespace(caused) } }),
   };
@@ -31,4 +33,8 @@ export function summaryOf(
 
 export function gravityOf(summary: PartSummary): Gravity {
   return summary.caused ?? summary;
+}
+
+export function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {
+  return evictions.filter(({ cause }) => cause === 'drain');
 }

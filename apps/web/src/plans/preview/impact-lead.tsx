@@ -33,7 +33,6 @@ export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
               {qualifiedName(budget)} · {sentence(why)}
             </div>
           ))}
-          {stuck.length === 0 && <div>{t('stuckHidden')}</div>}
           {t('stuckHint')}
         </Notice>
       )}

@@ -14,8 +14,7 @@ export const en = {
   unknownTitle: 'The impact is not fully known. That does not mean that there is none.',
   hidden:
     'Counted, but in namespaces that you may not see: {outages, plural, =0 {} one {# workload down, } other {# workloads down, }}{pending, plural, =0 {} one {# pod Pending, } other {# pods Pending, }}{evictions, plural, one {# pod} other {# pods}} deleted, {budgets, plural, one {# budget} other {# budgets}} broken, {stranded, plural, one {# workload} other {# workloads}} with no node.',
-  stuckTitle: 'A disruption budget will never let this drain finish',
-  stuckHidden: 'The budget is in a namespace that you may not see.',
+  stuckTitle: 'Disruption budgets hold up this drain',
   stuckHint: 'Unless that changes, the drain waits until its time limit and then adds no NoExecute.',
   workloads: {
     title: 'Workloads',

@@ -17,8 +17,7 @@ export const planPreview = translated(en, {
   unknownTitle: '影响不完全可知，但这不代表没有影响。',
   hidden:
     '已计入，但位于你不可见的命名空间：{outages, plural, =0 {} other {# 个工作负载中断，}}{pending, plural, =0 {} other {# 个 Pod 处于 Pending，}}删除 {evictions, number} 个 Pod，突破 {budgets, number} 个干扰预算，{stranded, number} 个工作负载无节点可用。',
-  stuckTitle: '干扰预算使此次腾空永远无法完成',
-  stuckHidden: '该预算位于你不可见的命名空间。',
+  stuckTitle: '干扰预算阻碍了此次腾空',
   stuckHint: '除非情况改变，腾空会一直等到时限，届时不会添加 NoExecute。',
   workloads: {
     title: '工作负载',

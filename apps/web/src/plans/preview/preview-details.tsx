@@ -22,10 +22,10 @@ export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps)
   return (
     <>
       <WarningList title={t('blockers')} warnings={blockers} />
+      <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
       <WorkloadList impact={impact} aftermath={outcome?.aftermath} />
       <HarmCounts impact={impact} steps={steps} />
       {outcome && <StepList preview={preview} />}
-      <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
       {outcome && <EvictionTable impact={impact} outcome={outcome} />}
       <ImpactSections impact={impact} fence={fence} />
       <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
