@@ -42,6 +42,11 @@ it.each([
   ['good', 'No pod is deleted, no workload loses its last node, and no budget breaks.', [{}]],
   ['warn', 'Unknown: no harm was found, but not everything could be judged.', [{ complete: false }]],
   ['good', 'No workload goes down. 1 pod moves without harm.', [web]],
+  [
+    'warn',
+    '1 workload is not sure to recover.',
+    [{ ...web, loops: [{ ...web.workloads[0], taint: 'a', afterSeconds: 5, nodes: 1 }] }],
+  ],
   ['bad', '1 workload will be down briefly.', [gateway]],
   ['bad', '1 pod may stay Pending.', [tight]],
   [

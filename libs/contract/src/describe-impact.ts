@@ -104,6 +104,7 @@ export function storiesOf(impact: Impact): Story[] {
     groupBy(impact.notJudged, workloadKey),
   ];
   const outcomes = new Map(impact.workloads.map((outcome) => [workloadKey(outcome), outcome]));
+  const looping = new Set(impact.loops.map(workloadKey));
   // A preview of an earlier release has workloads that were not judged, and no outcomes.
   const subjects = [
     ...impact.workloads,
@@ -125,6 +126,7 @@ export function storiesOf(impact: Impact): Story[] {
       pending?.certain === false &&
         reason('story_may_be_pending', { least, most, range: least < most ? 'yes' : 'no' }),
       ...eventsAmong(pods),
+      looping.has(key) && reason('story_loop'),
       unjudged !== undefined && reason('story_not_judged', { count: unjudged.pods }),
     ];
     const ready = outcome ? [outcome.readyBefore, outcome.readyDuring, outcome.readyAfter] : [];

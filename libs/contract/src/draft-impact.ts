@@ -119,21 +119,22 @@ function withStuck(budget: BudgetImpact): Omit<BudgetImpact, 'stuck'> & { stuck:
   return { ...budget, stuck: budget.stuck ?? null };
 }
 
-function gradedWorkloads({ workloads, pending, outages }: ClusterImpact): (WorkloadOutcome & {
+function gradedWorkloads({ workloads, pending, outages, loops }: ClusterImpact): (WorkloadOutcome & {
   harm: WorkloadHarm;
   pendingAtLeast: number;
   pendingAtMost: number;
 })[] {
   const [pendingOf, outagesOf] = [groupBy(pending, subjectKey), groupBy(outages, subjectKey)];
+  const looping = new Set(loops.map(subjectKey));
   return workloads.map((workload) => {
     const key = subjectKey(workload);
     const { atLeast = 0, atMost = 0 } = pendingOf.get(key)?.[0] ?? {};
-    const harm = harmOf(workload, outagesOf.get(key)?.[0]);
+    const harm = harmOf(workload, outagesOf.get(key)?.[0], looping.has(key));
     return { harm, pendingAtLeast: atLeast, pendingAtMost: atMost, ...workload };
   });
 }
 
-function harmOf({ fate }: WorkloadOutcome, outage: Outage | undefined): WorkloadHarm {
-  if (!outage) return harmOfFate[fate];
-  return outage.lasting ? 'down' : 'briefly-down';
+function harmOf({ fate }: WorkloadOutcome, outage: Outage | undefined, loops: boolean): WorkloadHarm {
+  if (outage) return outage.lasting ? 'down' : 'briefly-down';
+  return loops && fate === 'replaced' ? 'unsure' : harmOfFate[fate];
 }

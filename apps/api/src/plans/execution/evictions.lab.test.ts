@@ -277,9 +277,10 @@ describe('a drain', () => {
     await plane.create(
       budget('second', { namespace: 'double', matchLabels: { app: 'web' }, minAvailable: 0 }),
     );
-    expect((await plans.create(draining('double'))).warnings).toMatchObject([
-      { subject: { name: 'web' }, count: 2, reason: { code: 'drain_several_budgets' } },
-    ]);
+    expect(await plans.create(draining('double'))).toMatchObject({
+      impact: { drainStuck: true },
+      warnings: [{ subject: { name: 'web' }, count: 2, reason: { code: 'drain_several_budgets' } }],
+    });
     const [{ metadata }] = await podsIn('double');
     const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: metadata.name } };
     const { body } = await plane.request('POST', `${podsPath('double')}/${metadata.name}/eviction`, eviction);

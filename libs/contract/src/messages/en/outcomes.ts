@@ -32,6 +32,7 @@ export const outcomes = {
     '{count, plural, one {# pod stays} other {# pods stay}} Terminating, because no kubelet confirms the end, and nothing replaces a pod until then.',
   story_held_back:
     '{count, plural, one {# pod is} other {# pods are}} not created again until every lower ordinal is Ready.',
+  story_loop: 'Its replacements can land where they are evicted again.',
   story_up_to_owner: 'A replacement would find a node, but the owner decides whether to make one.',
   story_running_timer:
     '{count, plural, one {# pod has} other {# pods have}} an eviction timer running already, and this change does not stop it.',
