@@ -42,7 +42,11 @@ async function shrinkToWhatFits(plane, cluster) {
       const own = podsOf(pods, workload);
       const replicas =
         workload.kind === 'Deployment' ? own.filter(isBound).length : firstUnplaced(workload, own);
-      if (replicas < workload.spec.replicas) await plane.patch(lab.pathOf(workload), { spec: { replicas } });
+      if (replicas === workload.spec.replicas) return;
+      await plane.patch(lab.pathOf(workload), { spec: { replicas } });
+      // An ordered StatefulSet does not shrink past a second pod that is not Ready.
+      if (workload.spec.podManagementPolicy === 'OrderedReady')
+        for (const pod of own) if (!isBound(pod)) await plane.remove(lab.pathOf(pod));
     });
   }
 }

@@ -51,6 +51,8 @@ const scenarioShape = fc.record({
   workloads: fc.array(workloadShape, { minLength: 3, maxLength: 5 }),
   hasPriorities: fc.constantFrom(false, false, true),
   targets: fc.constantFrom([0], [1], [0, 1], [0, 3, 6], [0, 3, 6]),
+  // The engine plays a small case through in every order, and must prove its answer for a larger one.
+  size: fc.constantFrom(1, 1, 1, 3),
 });
 
 /**
@@ -60,7 +62,7 @@ const scenarioShape = fc.record({
 export const scenarios = (count) =>
   draw(scenarioShape, count, 50).map((shape, index) => {
     const name = `case-${index}`;
-    const nodes = Array.from({ length: shape.nodeCount }, (_, at) =>
+    const nodes = Array.from({ length: shape.nodeCount * shape.size }, (_, at) =>
       lab.node(`${name}-node-${at}`, {
         labels: { scenario: name, [zoneKey]: `${name}-zone-${at % 3}` },
         allocatable: { cpu: shape.hasPriorities ? '3' : shape.cpu },
@@ -74,7 +76,7 @@ export const scenarios = (count) =>
     return {
       name,
       event: index % 2 ? 'deletion' : 'taint',
-      targets: nodes.filter((_, at) => shape.targets.includes(at)).map(({ metadata }) => metadata.name),
+      targets: nodes.filter((_, at) => shape.targets.includes(at % 9)).map(({ metadata }) => metadata.name),
       objects: [
         ...nodes,
         ...shape.workloads.flatMap((_, at) => workloadObjects(name, nodes, shape, at)),
@@ -83,8 +85,9 @@ export const scenarios = (count) =>
     };
   });
 
-function workloadObjects(namespace, nodes, { workloads, hasPriorities }, index) {
-  const { type, replicas, cpu, volumeReach, priority, firstHome } = workloads[index];
+function workloadObjects(namespace, nodes, { workloads, hasPriorities, size }, index) {
+  const { type, cpu, volumeReach, priority, firstHome } = workloads[index];
+  const replicas = workloads[index].replicas * size;
   const [name, other] = [`app-${index}`, `app-${index === 0 ? 1 : index - 1}`];
   const chosen = workloads[index].rules.filter(Boolean).map((each) => rules[each](name, other));
   const { spread, podAffinity, podAntiAffinity, ports, onlyFirstZone, tolerations } = Object.assign(
