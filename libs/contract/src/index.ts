@@ -6,6 +6,7 @@ export { destinationsOf, headlineOf, storiesOf, workloadKey, type Story } from '
 export { draftImpact, harmByNamespace, totalHarm } from './draft-impact';
 export * from './client';
 export { groupView } from './group-view';
+export { isClosed } from './is-closed';
 export * from './kubernetes-shapes';
 export * from './messages/render-reason';
 export * from './operation';

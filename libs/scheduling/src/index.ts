@@ -35,6 +35,7 @@ export { parseLabelSelector } from './labels/parse-selector';
 export type { KnownTaint } from './platforms/known-taint-table';
 export { isDedicated, knownTaint } from './platforms/known-taints';
 export { type Manager, managerOf } from './platforms/manager';
+export { holdsDeletedPods } from './platforms/node-roles';
 export { type Platform, platformOf } from './platforms/platform';
 export { detectPoolLabel, poolLabelOf, poolOf, zoneOf } from './platforms/pools';
 
@@ -63,7 +64,7 @@ export {
 } from './placement/node-groups';
 export { type Placement, placementOf } from './placement/placement';
 export { podAsWorkload } from './placement/pod-as-workload';
-export { isDaemonSet, podTolerations } from './placement/profile';
+export { isDaemonSet, podTolerations, schedulerOf } from './placement/profile';
 export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placement/verdict';
 
 export * from './impact/impact-model';
@@ -88,7 +89,7 @@ export {
 } from './findings/finding';
 export { findingsOf, findingSteps } from './findings/findings';
 export { oddNodes } from './findings/pool-norms';
-export { shouldPassQuickly } from './findings/node-findings';
+export { addedAt as taintAddedAt, shouldPassQuickly } from './findings/node-findings';
 export { tolerationsFor } from './findings/placement-rules';
 
 export { firstContradiction } from './rules/contradictions';
@@ -100,7 +101,7 @@ export { isFinished } from './state/fold-workload';
 export { differenceOfSorted, findSorted } from './state/sorted-list';
 
 export { admissionNotes } from './admission/infer-admission';
-export { fitsNow, groupFits, unjudgedParts } from './diagnosis/current-fit';
+export { fitsNow, groupFits, groupFitter, unjudgedParts } from './diagnosis/current-fit';
 export { diagnose } from './diagnosis/diagnose';
 export type * from './diagnosis/diagnosis-model';
 export { mayProposeTolerating } from './diagnosis/fixes';

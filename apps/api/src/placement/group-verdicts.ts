@@ -7,6 +7,7 @@ import {
 } from '@taintdeck/contract';
 import {
   judgeGroup,
+  mayProposeTolerating,
   narrowestTolerations,
   placementOf,
   type ClusterState,
@@ -15,6 +16,7 @@ import {
   type Verdict,
   type Workload,
 } from '@taintdeck/scheduling';
+import type { FitNowOn } from './fit-now';
 
 /** A node group, or one node of it, which then keeps the group's id. */
 export interface Column extends NodeGroup {
@@ -23,14 +25,36 @@ export interface Column extends NodeGroup {
 
 export const namesShown = 10;
 
-export function verdictView(judged: Verdict): Draft<typeof verdict> {
-  return { fix: judged.fit === 'blocked' ? narrowestTolerations(judged) : [], ...judged };
+/** `judged` holds for each node of `part`. */
+export function verdictView(
+  workload: Workload,
+  judged: Verdict,
+  part: NodeGroup,
+  nowOn: FitNowOn | undefined,
+): Draft<typeof verdict> {
+  const proposes =
+    judged.fit === 'blocked' && part.nodes.some((node) => mayProposeTolerating(workload, node));
+  return {
+    fix: proposes ? narrowestTolerations(judged) : [],
+    now: judged.schedulable && nowOn ? nowOn(part) : null,
+    ...judged,
+  };
 }
 
 /** Nodes that a toleration would open say more than those that the workload does not select. */
 export function partsOf(state: ClusterState, workload: Workload, group: NodeGroup): GroupVerdict[] {
   const isRemote = ({ verdict: { fit } }: GroupVerdict): number => Number(fit === 'not-selected');
   return judgeGroup(state, workload, group).sort((a, b) => isRemote(a) - isRemote(b));
+}
+
+/** The nodes of the group that tolerations and selectors allow. Null when there are none. */
+export function allowedPartOf(state: ClusterState, workload: Workload, group: NodeGroup): NodeGroup | null {
+  const parts = judgeGroup(state, workload, group);
+  const allowed = parts.filter(({ verdict }) => verdict.schedulable);
+  if (allowed.length === 0) return null;
+  return allowed.length === parts.length
+    ? group
+    : { ...group, nodes: allowed.flatMap((part) => part.nodes()) };
 }
 
 export function cellOf(parts: readonly GroupVerdict[], running: number | null): MatrixCell {
@@ -67,18 +91,19 @@ export function placementIn(
   workload: Workload,
   column: Column,
   running: number | null,
+  nowOn?: FitNowOn,
 ): Draft<typeof groupPlacement> {
   const parts = partsOf(state, workload, column);
   return {
     group: groupView(column),
     cell: cellOf(parts, running),
-    parts: parts.map((part) => ({
-      nodeCount: part.count,
-      nodes: part
-        .nodes()
-        .slice(0, namesShown)
-        .map(({ name }) => name),
-      verdict: verdictView(part.verdict),
-    })),
+    parts: parts.map((part) => {
+      const nodes = parts.length === 1 ? column.nodes : part.nodes();
+      return {
+        nodeCount: part.count,
+        nodes: nodes.slice(0, namesShown).map(({ name }) => name),
+        verdict: verdictView(workload, part.verdict, { ...column, nodes }, nowOn),
+      };
+    }),
   };
 }

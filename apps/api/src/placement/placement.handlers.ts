@@ -4,6 +4,7 @@ import {
   exportMatrix,
   getMatrix,
   getMatrixChoices,
+  getMatrixNow,
   getNode,
   listNodeCandidates,
 } from '@taintdeck/contract';
@@ -34,6 +35,11 @@ export class PlacementHandlers {
   @Handles(getMatrix)
   page({ actor, params }: Call<typeof getMatrix>): Promise<Reply<typeof getMatrix>> {
     return this.matrix.page(actor, params);
+  }
+
+  @Handles(getMatrixNow)
+  now({ actor, params }: Call<typeof getMatrixNow>): Promise<Reply<typeof getMatrixNow>> {
+    return this.matrix.now(actor, params);
   }
 
   @Handles(exportMatrix)

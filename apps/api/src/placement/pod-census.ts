@@ -2,13 +2,12 @@ import {
   byName,
   differenceOfSorted,
   evictionOf,
-  isDaemonSet,
   isDedicated,
   isFinished,
-  mayGainTolerations,
-  nodeGroupsOf,
-  placementOf,
+  isWaiting,
+  matrixGroupsOf,
   podTolerations,
+  runsNowhere,
   tolerates,
   type ClusterState,
   type NodeGroup,
@@ -16,7 +15,7 @@ import {
   type Toleration,
   type Workload,
 } from '@taintdeck/scheduling';
-import { partsOf, type Column } from './group-verdicts';
+import type { Column } from './group-verdicts';
 import { knowsPods } from './unknown-parts';
 
 type Problem = 'nowhere' | 'pending' | 'evicting' | 'untolerated';
@@ -30,13 +29,9 @@ export interface Tally {
   runningIn(column: Column): number | null;
 }
 
+/** Neither finished nor Terminating. */
 export function isActive(pod: PodRecord): boolean {
-  return !isFinished(pod);
-}
-
-/** A manifest that no API server has stored is not waiting for anything. */
-export function isWaiting(pod: PodRecord): boolean {
-  return pod.nodeName === null && pod.admitted && !pod.terminating && isActive(pod);
+  return !pod.terminating && !isFinished(pod);
 }
 
 const groupsByNodeName = new WeakMap<readonly NodeGroup[], ReadonlyMap<string, NodeGroup>>();
@@ -47,19 +42,19 @@ const countsByGroups = new WeakMap<readonly NodeGroup[], WeakMap<Workload, Count
 
 interface Counts {
   readonly pods: readonly PodRecord[];
-  readonly rules: Pick<ClusterState, 'settings' | 'runtimeClasses'>;
+  readonly rules: readonly object[];
   /** How many of the active pods are `running`, have each problem, and are in the group of each id. */
   readonly of: ReadonlyMap<string, number>;
 }
 
-/** Counts pods against node groups. Pods change all the time, so it lasts for one request. */
+/** Counts the pods of a whole state against the matrix's groups. Pods change all the time, so it lasts for one request. */
 export class PodCensus {
   readonly groups: readonly NodeGroup[];
   private readonly groupOf: ReadonlyMap<string, NodeGroup>;
   private readonly troubles = new Map<NodeGroup, Map<readonly Toleration[], Problem | null>>();
 
   constructor(private readonly state: ClusterState) {
-    this.groups = nodeGroupsOf(state);
+    this.groups = matrixGroupsOf(state);
     this.groupOf =
       groupsByNodeName.get(this.groups) ??
       new Map(this.groups.flatMap((group) => group.nodes.map(({ name }) => [name, group] as const)));
@@ -89,29 +84,25 @@ export class PodCensus {
   }
 
   fitsNowhere(workload: Workload): boolean {
-    const { state } = this;
-    if (workload.idle || workload.mirror || placementOf(state).eligibleCount(workload) > 0) return false;
-    // A DaemonSet for hardware that this cluster lacks is doing as it should.
-    if (isDaemonSet(workload))
-      return this.groups.some((group) => partsOf(state, workload, group)[0]?.verdict.fit === 'blocked');
-    return !mayGainTolerations(state, workload);
+    return runsNowhere(this.state, workload);
   }
 
   /** Of a large workload, only the pods that differ from the last count are looked at. */
   private countsOf(workload: Workload): Counts {
-    const { settings, runtimeClasses } = this.state;
+    const { settings, runtimeClasses, admission } = this.state;
     const pods = this.state.podsOf(workload);
     const remembered = countsByGroups.get(this.groups) ?? new WeakMap<Workload, Counts>();
     countsByGroups.set(this.groups, remembered);
     let last = remembered.get(workload);
-    if (last?.rules.settings !== settings || last.rules.runtimeClasses !== runtimeClasses) last = undefined;
+    const rules = [settings, runtimeClasses, admission];
+    if (last?.rules.some((rule, at) => rule !== rules[at])) last = undefined;
     if (last?.pods === pods) return last;
 
     const { left, came } = differenceOfSorted(last?.pods ?? [], pods, byName);
     const of = new Map(last?.of);
     for (const pod of left) this.addTo(of, pod, -1);
     for (const pod of came) this.addTo(of, pod, 1);
-    const counts = { pods, rules: { settings, runtimeClasses }, of };
+    const counts = { pods, rules, of };
     if (pods.length >= podsWorthRemembering) remembered.set(workload, counts);
     else remembered.delete(workload);
     return counts;
@@ -131,7 +122,13 @@ export class PodCensus {
   private troubleOf(pod: PodRecord): Problem | null {
     if (pod.nodeName === null) return isWaiting(pod) ? 'pending' : null;
     const group = this.groupOf.get(pod.nodeName);
-    if (!group?.taints.length || pod.mirror || pod.terminating || !isActive(pod)) return null;
+    if (!group?.taints.length || pod.mirror || !isActive(pod)) return null;
+    const trouble = this.troubleOn(group, pod);
+    // Another scheduler, such as Fargate's, need not heed NoSchedule.
+    return trouble === 'untolerated' && pod.spec.constraints?.schedulerName ? null : trouble;
+  }
+
+  private troubleOn(group: NodeGroup, pod: PodRecord): Problem | null {
     if (!pod.admitted) {
       return this.troubleIn(
         group,

@@ -1,5 +1,8 @@
-import { reason, type ClusterState, type Reason } from '@taintdeck/scheduling';
+import { reason, supportingKinds, type ClusterState, type Reason } from '@taintdeck/scheduling';
 import type { VisibleCluster } from '../clusters/fleet';
+
+/** A verdict names these itself, as not judged, where it needs them. */
+const namedWhereNeeded = new Set<string>(['PodDisruptionBudget', ...supportingKinds]);
 
 export function knowsPods(state: ClusterState): boolean {
   return !state.unreadable.includes('Pod');
@@ -17,7 +20,7 @@ export function unknownPartsOf(
       : cluster.health.unreadable.map(({ kind }) => kind).filter((kind) => kind !== 'Pod');
   return [
     ...(at === undefined ? [] : [reason('placement_pods_not_in_past')]),
-    ...kinds.filter((kind) => kind !== 'PodDisruptionBudget').map((kind) => unreadableKind(cluster, kind)),
+    ...kinds.filter((kind) => !namedWhereNeeded.has(kind)).map((kind) => unreadableKind(cluster, kind)),
   ];
 }
 

@@ -25,7 +25,9 @@ interface ExplainOptions extends OutputOptions {
 export function registerExplain(program: Command): void {
   program
     .command('explain')
-    .description('say where a workload or pod can run and why, or what lets each pod onto a node')
+    .description(
+      'say where a workload can run and why its pods are Pending, or what lets each pod onto a node',
+    )
     .argument('<kind/name...>', 'a workload, a pod or a node, as kubectl names it')
     .option('--cluster <name>', 'its cluster; needed when there are several')
     .option('-n, --namespace <name>', 'its namespace', 'default')

@@ -1,50 +1,82 @@
-import type { NodeView, PodOnNode, Verdict, WorkloadView } from '@taintdeck/contract';
-import { formatTaint, type Fit } from '@taintdeck/scheduling';
+import {
+  isClosed,
+  type GroupPlacement,
+  type NodeView,
+  type PodOnNode,
+  type RenderedReason,
+  type Verdict,
+  type WorkloadView,
+} from '@taintdeck/contract';
+import { formatTaint, formatToleration, type Fit } from '@taintdeck/scheduling';
 import { diagnosisLines } from '../terminal/diagnosis-lines';
 import type { Line, Span } from '../terminal/terminal';
 import {
   looks,
   marked,
+  marks,
   toleratedSentence,
   verdictSentences,
   type Sentence,
 } from '../terminal/verdict-sentences';
 import { counted, duration, heading, subjectName } from '../terminal/wording';
 
-function stateOf(fit: string): Span {
+function stateOf({ fit, now }: Verdict): Span {
   if (!Object.hasOwn(looks, fit)) return { text: fit };
-  const { shape, word, tone } = looks[fit as Fit];
+  const { shape, word, tone } = isClosed(now) ? marks['not-now'] : looks[fit as Fit];
   return { text: `${shape} ${word}`, tone };
 }
 
+const noted = ({ message }: RenderedReason): Line => marked(['note', message]);
+const withRunning = (count: number | null): string => (count ? `, ${counted(count, 'pod')} running` : '');
+
+function placeLines(place: string, verdict: Verdict): Line[] {
+  return [[{ text: place, tone: 'bold' }, ': ', stateOf(verdict)], ...verdictSentences(verdict).map(marked)];
+}
+
 export function verdictLines(place: string, verdict: Verdict): Line[] {
-  return [
-    [{ text: place, tone: 'bold' }, ': ', stateOf(verdict.fit)],
-    ...verdictSentences(verdict).map(marked),
-  ];
+  return [...placeLines(place, verdict), ...(verdict.now?.notJudged ?? []).map(noted)];
 }
 
 export function workloadLines(view: WorkloadView): Line[] {
-  const { workload, cluster, eligibleNodeCount, nodeCount, running, groups, pending } = view;
-  const pods = (count: number | null): string => (count ? `, ${counted(count, 'pod')} running` : '');
+  const { workload, cluster, eligibleNodeCount, nodeCount, running, groups, pending, notJudged } = view;
+  const unanswered = (pending ?? []).reduce((left, { podCount }) => left - podCount, view.pendingCount ?? 0);
   return [
-    `${subjectName(workload)} in ${cluster} may run on ${eligibleNodeCount} of ${counted(nodeCount, 'node')}${pods(running)}.`,
+    `${subjectName(workload)} in ${cluster} may run on ${eligibleNodeCount} of ${counted(nodeCount, 'node')}${withRunning(running)}.`,
+    ...notJudged.map(noted),
     ...(pending ?? []).flatMap((pods) => diagnosisLines(pods)),
-    ...groups.flatMap(({ group, cell, parts }) => [
-      '',
-      ...parts.flatMap((part) =>
-        parts.length === 1
-          ? verdictLines(
-              `${group.name} (${counted(group.nodeCount, 'node')}${pods(cell.running)})`,
-              part.verdict,
-            )
-          : verdictLines(
-              `${group.name} (${part.nodeCount} of ${group.nodeCount} nodes, such as ${part.nodes[0] ?? ''})`,
-              part.verdict,
-            ),
-      ),
-    ]),
+    ...(unanswered > 0 ? ['', `Also Pending, and not diagnosed here: ${counted(unanswered, 'pod')}.`] : []),
+    ...groups.flatMap((placement) => ['', ...groupLines(placement)]),
+    ...admissionLines(view),
   ];
+}
+
+function groupLines({ group, cell, parts }: GroupPlacement): Line[] {
+  const { name, nodeCount, emptyPool } = group;
+  return parts.flatMap(({ verdict, nodes, nodeCount: count }) => {
+    if (emptyPool) {
+      const outlook = verdict.schedulable && !isClosed(verdict.now) ? '; a new node could take it' : '';
+      return placeLines(`${name} (no node${emptyPool.canGrow ? outlook : ', and it cannot grow'})`, verdict);
+    }
+    const size =
+      parts.length === 1
+        ? `${counted(nodeCount, 'node')}${withRunning(cell.running)}`
+        : `${count} of ${nodeCount} nodes, such as ${nodes[0] ?? ''}`;
+    return placeLines(`${name} (${size})`, verdict);
+  });
+}
+
+function admissionLines({ injected, admission }: WorkloadView): Line[] {
+  const added = [
+    ...(injected?.tolerations ?? []).map((each) => `the toleration "${formatToleration(each)}"`),
+    ...Object.entries(injected?.nodeSelector ?? {}).map(([key, value]) => `the selector ${key}=${value}`),
+    ...(injected?.requiredAffinity == null ? [] : ['another required node affinity']),
+    ...(injected?.schedulerName == null ? [] : [`the scheduler ${injected.schedulerName}`]),
+  ];
+  const lines = [
+    ...added.map((what) => `  Its newest pod has ${what}, which its template lacks.`),
+    ...admission.map(({ message }) => `  ${message}`),
+  ];
+  return lines.length > 0 ? [...heading('What admission is taken to add'), ...lines] : [];
 }
 
 export function nodeLines({ name, cluster, unschedulable, taints, pods }: NodeView): Line[] {

@@ -31,6 +31,10 @@ export function diagnosisLines(pending: PendingDraft, owner = ''): Line[] {
 function groupLines({ group, fittingNodeCount, obstacles }: PendingDraft['groups'][number]): Line[] {
   const place = (count: number): string =>
     count < group.nodeCount ? `${group.name} (${count} of ${group.nodeCount} nodes)` : group.name;
+  if (group.emptyPool && obstacles.length === 0) {
+    const outlook = group.emptyPool.canGrow ? 'a new one could take the pod' : 'it cannot grow';
+    return [marked(['note', `${group.name}: It has no node, and ${outlook}.`])];
+  }
   return [
     ...(fittingNodeCount > 0
       ? [marked(['fits', `${place(fittingNodeCount)}: No filter rules it out.`])]

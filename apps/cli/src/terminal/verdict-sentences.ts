@@ -1,4 +1,4 @@
-import { renderReason, type SourcedToleration } from '@taintdeck/contract';
+import { renderReason, type Draft, type fitNow, type SourcedToleration } from '@taintdeck/contract';
 import { formatTaint, formatToleration, type Fit, type Reason, type Taint } from '@taintdeck/scheduling';
 import type { Line, Tone } from './terminal';
 import { duration } from './wording';
@@ -13,6 +13,7 @@ export const looks: Readonly<Record<Fit, { shape: string; word: string; tone: To
 
 export const marks = {
   ...looks,
+  'not-now': { shape: '⊘', word: 'not now', tone: 'yellow' },
   tolerated: { shape: '✓', tone: 'green' },
   note: { shape: '!', tone: 'cyan' },
 } as const;
@@ -42,6 +43,8 @@ interface Verdict {
   readonly evictedAfterSeconds: number | null;
   readonly unmodelled: readonly string[];
   readonly notes: readonly Reason[];
+  /** Where it is given, nothing is left out but what it names itself. */
+  readonly now?: Draft<typeof fitNow> | null;
 }
 
 const adders = new Map([
@@ -63,9 +66,25 @@ function blockerSentence({ type, reason, nearMiss }: Blocker): Sentence {
   return [type === 'taint' || type === 'cordon' ? 'blocked' : 'not-selected', text];
 }
 
+function nowSentences(now: Draft<typeof fitNow>): Sentence[] {
+  const { allowedNodeCount: total, fittingNodeCount: count, obstacles, notJudged } = now;
+  const nodes = total === 1 ? 'this node' : `${count} of ${total} nodes`;
+  const open: Sentence =
+    notJudged.length === 0
+      ? ['fits', `A pod can go to ${nodes} now.`]
+      : ['note', `Nothing that is judged keeps a pod off ${nodes}.`];
+  return [
+    ...(count > 0 ? [open] : []),
+    ...obstacles.map(({ reason, nodeCount }): Sentence => [
+      'not-now',
+      `${nodeCount < total ? `On ${nodeCount} of ${total} nodes: ` : ''}${renderReason(reason)}`,
+    ]),
+  ];
+}
+
 export function verdictSentences(verdict: Verdict): Sentence[] {
-  const { blockers, discouragedBy, evictedAfterSeconds, fit, matches, notes, unmodelled } = verdict;
-  const sentences = blockers.map(blockerSentence);
+  const { blockers, discouragedBy, evictedAfterSeconds, fit, matches, notes, now, unmodelled } = verdict;
+  const sentences = [...blockers.map(blockerSentence), ...(now ? nowSentences(now) : [])];
   if (evictedAfterSeconds) {
     sentences.push(['evicted-later', `A pod here is evicted after ${duration(evictedAfterSeconds)}.`]);
   } else if (fit === 'evicted-later') sentences.push([fit, 'A pod here is evicted at once.']);
@@ -75,8 +94,11 @@ export function verdictSentences(verdict: Verdict): Sentence[] {
       `The scheduler prefers nodes without ${discouragedBy.map(formatTaint).join(', ')}.`,
     ]);
   }
-  if (unmodelled.length > 0) {
-    sentences.push(['note', `Not judged, and could rule out more nodes: ${unmodelled.join(', ')}.`]);
+  if (!now && unmodelled.length > 0) {
+    sentences.push([
+      'note',
+      `This verdict leaves out ${unmodelled.join(', ')}, which could rule out more nodes.`,
+    ]);
   }
   return [
     ...sentences,

@@ -5,10 +5,13 @@ import { named, pageFields, pageParams, type Shape } from '../shape';
 import { datedTaint } from './taints';
 import {
   evictedAfterSeconds,
+  fitNowFields,
   groupPlacement,
   inCluster,
   matrixCell,
   nodeGroup,
+  notJudged,
+  otherScheduler,
   runningPods,
   taintMatch,
   tolerationOrigin,
@@ -42,8 +45,9 @@ const matrixFilter = {
 export const workloadProblems = z
   .array(z.string())
   .describe(
-    '`nowhere`: no node takes a new pod. `pending`: a pod waits for a node. `evicting`: a pod is due for ' +
-      'eviction. `untolerated`: a pod runs under a lasting NoSchedule taint that it does not tolerate.',
+    '`nowhere`: no node, and no pool that could grow, takes a new pod. `pending`: a pod waits for a node. ' +
+      '`evicting`: a pod is due for eviction. `untolerated`: a pod runs under a lasting NoSchedule taint ' +
+      'that it does not tolerate.',
   );
 
 export const matrixRow = named(
@@ -55,11 +59,20 @@ export const matrixRow = named(
     idle: z.boolean().describe('Finished, or scaled to zero.'),
     running: runningPods,
     pending: z.int().nullable(),
+    scheduler: otherScheduler,
     problems: workloadProblems,
     cells: z.array(matrixCell).describe('In the order of `groups`.'),
   }),
 );
 export type MatrixRow = Shape<typeof matrixRow>;
+
+const matrixPageParams = z.object({
+  ...matrixFilter,
+  unfold: z.string().optional().describe(`A group to follow with up to ${unfoldedNodeLimit} of its nodes.`),
+  firstNode: z.int().min(0).default(0).describe('How many nodes of the unfolded group to skip.'),
+  firstRow: z.int().min(0).default(0).describe('How many workloads to skip, to jump without a cursor.'),
+  ...pageParams,
+});
 
 export const getMatrix = operation({
   name: 'matrix',
@@ -67,17 +80,44 @@ export const getMatrix = operation({
   path: '/clusters/{cluster}/matrix',
   summary: 'Workloads by node groups, paged by workload',
   access: 'read',
-  params: z.object({
-    ...matrixFilter,
-    unfold: z.string().optional().describe(`A group to follow with up to ${unfoldedNodeLimit} of its nodes.`),
-    firstNode: z.int().min(0).default(0).describe('How many nodes of the unfolded group to skip.'),
-    firstRow: z.int().min(0).default(0).describe('How many workloads to skip, to jump without a cursor.'),
-    ...pageParams,
-  }),
+  params: matrixPageParams,
   output: named(
     'Matrix',
     z.object({ ...pageFields(matrixRow), total: z.int(), groups: z.array(nodeGroup), unknown: unknownParts }),
   ),
+});
+
+export const matrixRowNow = named(
+  'MatrixRowNow',
+  z.object({
+    kind: z.string(),
+    namespace: z.string(),
+    name: z.string(),
+    closed: z
+      .array(
+        named(
+          'ClosedCell',
+          z.object({
+            id: z.string().describe("The group's, as is `node`."),
+            node: z.string().nullable(),
+            obstacles: fitNowFields.obstacles,
+          }),
+        ),
+      )
+      .describe('The groups that allow it, and where no node takes one more pod now.'),
+    notJudged,
+  }),
+);
+export type MatrixRowNow = Shape<typeof matrixRowNow>;
+
+export const getMatrixNow = operation({
+  name: 'matrixNow',
+  method: 'GET',
+  path: '/clusters/{cluster}/matrix/now',
+  summary: 'Where the workloads of the matrix are allowed but cannot go now, at most 100 to a page',
+  access: 'read',
+  params: matrixPageParams.omit({ at: true }),
+  output: named('MatrixNow', z.object(pageFields(matrixRowNow))),
 });
 
 export const exportMatrix = operation({

@@ -58,6 +58,39 @@ export const blocker = named(
 );
 export type Blocker = Shape<typeof blocker>;
 
+export const obstacle = named(
+  'Obstacle',
+  z.object({
+    filter: z.string().describe('As the scheduler names its plugin, such as `NodeResourcesFit`.'),
+    reason,
+    nodeCount: z.int(),
+  }),
+  'One reason why some nodes do not take a pod.',
+);
+
+export const fitNowFields = {
+  allowedNodeCount: z.int().describe('The nodes that taints, cordon and selectors allow.'),
+  fittingNodeCount: z.int().describe('Those of them that pass every other filter of the scheduler now.'),
+  obstacles: z.array(obstacle).describe('Every filter that fails on some node, the commonest first.'),
+};
+
+export const notJudged = z.array(reason).describe('What is not judged, and could rule out more nodes.');
+
+export const otherScheduler = z
+  .string()
+  .nullable()
+  .describe(
+    'Its `schedulerName`, unless that is the default. Where such a scheduler puts pods is not judged.',
+  );
+
+export const fitNow = named(
+  'FitNow',
+  z.object({ ...fitNowFields, notJudged }),
+  'Whether the default scheduler could bind the pod now, without preemption. For a pool with no node ' +
+    'the counts are 0, and `obstacles` holds what would close its next node.',
+);
+export type FitNow = Shape<typeof fitNow>;
+
 export const verdict = named(
   'Verdict',
   z.object({
@@ -71,9 +104,17 @@ export const verdict = named(
       'DaemonSetDecision',
       z.object({ shouldRun: z.boolean(), shouldContinueRunning: z.boolean() }),
     ).nullable(),
-    unmodelled: z.array(z.string()).describe('What is not modelled, and could still rule the node out.'),
+    unmodelled: z.array(z.string()).describe('What `schedulable` leaves out. `now` takes it in.'),
     notes: z.array(reason),
-    fix: z.array(toleration).describe('The narrowest tolerations that make it schedulable, where any can.'),
+    fix: z
+      .array(toleration)
+      .describe(
+        'The narrowest tolerations that make it schedulable, where any can. None are proposed for a ' +
+          'control plane, or for a node that lacks a device that the pod needs.',
+      ),
+    now: fitNow
+      .nullable()
+      .describe('Null unless `schedulable`; also in the past, in a preview and for a pod that has its node.'),
   }),
 );
 export type Verdict = Shape<typeof verdict>;
@@ -101,23 +142,6 @@ export const nodeGroup = named(
   'The nodes of one pool that have the same taints and cordon.',
 );
 export type NodeGroup = Shape<typeof nodeGroup>;
-
-export const obstacle = named(
-  'Obstacle',
-  z.object({
-    filter: z.string().describe('As the scheduler names its plugin, such as `NodeResourcesFit`.'),
-    reason,
-    nodeCount: z.int(),
-  }),
-  'One reason why some nodes do not take a pod.',
-);
-export type Obstacle = Shape<typeof obstacle>;
-
-export const fitNowFields = {
-  allowedNodeCount: z.int().describe('The nodes that taints, cordon and selectors allow.'),
-  fittingNodeCount: z.int().describe('Those of them that pass every other filter of the scheduler now.'),
-  obstacles: z.array(obstacle).describe('Every filter that fails on some node, the commonest first.'),
-};
 
 export const matrixCell = named(
   'MatrixCell',

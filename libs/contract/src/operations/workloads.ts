@@ -12,6 +12,8 @@ import {
   inCluster,
   matrixCell,
   nodeGroup,
+  notJudged,
+  otherScheduler,
   runningPods,
   sourcedToleration,
   unknownParts,
@@ -70,7 +72,7 @@ export const pendingPods = named(
       )
       .describe('Changes that gave the pod a node in a simulation, the best first.'),
     prospects: z.array(reason).describe('What may happen by itself, such as a new node or preemption.'),
-    notJudged: z.array(reason),
+    notJudged,
   }),
   'Pods that wait for a node for the same reason, judged by their stored tolerations.',
 );
@@ -92,7 +94,21 @@ export const workloadView = named(
     requiredAffinity: z.unknown().describe('The terms, as in a pod spec, or null.'),
     nodeName: z.string().nullable(),
     runtimeClassName: z.string().nullable(),
-    unmodelled: z.array(z.string()),
+    unmodelled: z.array(z.string()).describe('What `schedulable` leaves out. A verdict takes it in `now`.'),
+    scheduler: otherScheduler,
+    notJudged,
+    injected: named(
+      'Injected',
+      z.object({
+        tolerations: z.array(toleration),
+        nodeSelector: labels,
+        requiredAffinity: z.unknown().describe("The terms where they differ from the template's, or null."),
+        schedulerName: z.string().nullable(),
+      }),
+    )
+      .nullable()
+      .describe('What its newest pod carries beyond the template. Its next pod is taken to get the same.'),
+    admission: z.array(reason).describe('Each admission plugin that is taken to be on, and why.'),
     declared: z.array(toleration).describe('The list that an edit would change.'),
     tolerations: z.array(sourcedToleration).describe('What its next pod will be stored with.'),
     liveTolerations: z
@@ -172,9 +188,12 @@ export const getWorkloadRoom = operation({
             eligibleNodeCount: z.int().describe('Without nodes that state no capacity, as in a manifest.'),
             nodesWithRoom: z.int(),
             short: z.array(z.string()).describe('The resources that the other nodes lack.'),
+            fittingNodeCount: z.int().describe('The nodes with room that pass every other filter too.'),
+            obstacles: fitNowFields.obstacles,
           }),
         ),
       ),
+      notJudged,
     }),
   ),
 });
@@ -197,6 +216,7 @@ export const compareWorkload = operation({
             found: z.boolean().nullable().describe('Null when the cluster cannot tell; `error` says why.'),
             error: reason.nullable(),
             declared: z.array(toleration),
+            scheduler: otherScheduler,
             problems: workloadProblems,
             groups: z.array(nodeGroup),
             cells: z.array(matrixCell),

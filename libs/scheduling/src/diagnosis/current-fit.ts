@@ -129,8 +129,17 @@ export function groupFits(
   groups: readonly NodeGroup[],
   pod?: PodRecord,
 ): GroupFit[] {
+  return groups.map(groupFitter(state, workload, pod));
+}
+
+/** `groupFits` for one group at a time, with what they share worked out once. */
+export function groupFitter(
+  state: ClusterState,
+  workload: Workload,
+  pod?: PodRecord,
+): (group: NodeGroup) => GroupFit {
   const trial = new Trial(state, incomingFor(state, workload, pod));
-  return groups.map((group) => trial.inGroup(group));
+  return (group) => trial.inGroup(group);
 }
 
 export function unjudgedParts(state: ClusterState, workload: Workload): Reason[] {

@@ -76,7 +76,11 @@ export function shouldPassQuickly(taint: Taint): boolean {
 }
 
 /** In milliseconds; NaN when nothing says. */
-function addedAt(node: NodeRecord, taint: Taint, { taintSince, taintSeenSince }: FindingOptions): number {
+export function addedAt(
+  node: NodeRecord,
+  taint: Taint,
+  { taintSince, taintSeenSince }: FindingOptions,
+): number {
   const stated = taintSince?.(node, taint) ?? taint.timeAdded;
   if (stated) return Date.parse(stated);
   if (taint.key === autoscalerDeletion && /^\d{9,11}$/.test(taint.value ?? ''))

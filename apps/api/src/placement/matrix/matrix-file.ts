@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { renderReason, type MatrixCell } from '@taintdeck/contract';
 import {
   formatTaint,
+  schedulerOf,
   type ClusterState,
   type NodeGroup,
   type Verdict,
@@ -41,6 +42,8 @@ export function matrixFile(
     running: ({ cell }) => cell.running ?? 'unknown',
     evictedAfterSeconds: ({ cell }) => cell.evictedAfterSeconds,
     blockers: ({ verdict }) => verdict?.blockers.map(({ reason }) => renderReason(reason)).join(' '),
+    emptyPool: ({ group: { definition } }) => definition && (definition.canGrow ? 'can-grow' : 'cannot-grow'),
+    scheduler: ({ workload }) => schedulerOf(workload),
   };
   const name = `placement-${cluster.replace(/[^\p{L}\p{N}.-]+/gu, '-')}`;
   return exportFile({ name, format: 'csv', columns, batches: linesOf(state, workloads, groups) });

@@ -1,5 +1,5 @@
 import type { Draft, matrixRow } from '@taintdeck/contract';
-import { subjectKey, type ClusterState, type Workload } from '@taintdeck/scheduling';
+import { schedulerOf, subjectKey, type ClusterState, type Workload } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
 import { reusable } from '../../transport/reply-text';
 import { cellsOf, type Column } from '../group-verdicts';
@@ -12,7 +12,7 @@ type KeptRows = LRUCache<string, { readonly basis: readonly unknown[]; readonly 
 const mostCellsAndPods = 60_000;
 const keptByColumns = new WeakMap<readonly Column[], KeptRows>();
 
-/** Rows of the unfiltered columns are kept until their workload, its pods or the nodes change. */
+/** Rows of the unfiltered columns are kept until their workload, its pods, the nodes or the rules change. */
 export function matrixRows(
   state: ClusterState,
   census: PodCensus,
@@ -24,15 +24,26 @@ export function matrixRows(
     const tally = census.tally(workload);
     const { running, pending, problems } = tally;
     const cells = cellsOf(state, workload, columns, (column) => tally.runningIn(column));
-    return { kind, namespace, name, idle, running, pending, problems, cells };
+    return {
+      kind,
+      namespace,
+      name,
+      idle,
+      running,
+      pending,
+      scheduler: schedulerOf(workload) ?? null,
+      problems,
+      cells,
+    };
   };
   if (columns !== census.groups) return workloads.map(rowOf);
 
   const kept: KeptRows = keptByColumns.get(columns) ?? new LRUCache({ maxSize: mostCellsAndPods });
   keptByColumns.set(columns, kept);
+  const rules = [state.settings, state.runtimeClasses, state.admission, state.pools, state.unreadable];
   return workloads.map((workload) => {
     const pods = state.podsOf(workload);
-    const basis = [workload, pods.length > 0 && pods, state.settings, state.runtimeClasses, state.unreadable];
+    const basis = [workload, pods.length > 0 && pods, census.fitsNowhere(workload), ...rules];
     const key = subjectKey(workload);
     const last = kept.get(key);
     if (last?.basis.every((part, at) => part === basis[at])) return last.row;

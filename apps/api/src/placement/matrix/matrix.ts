@@ -5,15 +5,20 @@ import {
   type exportMatrix,
   type getMatrix,
   type getMatrixChoices,
+  type getMatrixNow,
+  type Page,
   type ParamsOf,
 } from '@taintdeck/contract';
-import { nodeGroupsOf, type ClusterState, type Workload } from '@taintdeck/scheduling';
+import { matrixGroupsOf, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
-import { Fleet, type VisibleCluster } from '../../clusters/fleet';
+import { inSlices } from '../../server/in-slices';
 import type { Download } from '../../transport/call';
+import type { Column } from '../group-verdicts';
+import { PlacementStates, type PlacementState } from '../placement-states';
 import { PodCensus } from '../pod-census';
 import { knowsPods, unknownPartsOf } from '../unknown-parts';
 import { workloadPage } from '../workload-page';
+import { closedCellSteps } from './closed-cells';
 import { columnsOf } from './columns';
 import { matrixFile } from './matrix-file';
 import { matrixRows } from './matrix-rows';
@@ -21,51 +26,60 @@ import { TroubledWorkloads } from './troubled-workloads';
 
 type MatrixFilter = ParamsOf<typeof exportMatrix>;
 
+interface MatrixPage {
+  readonly census: PodCensus;
+  readonly columns: readonly Column[];
+  readonly workloads: readonly Workload[];
+  readonly page: Page<Workload>;
+}
+
 /** A cluster can have thousands of groups, as when an autoscaler stamps each node with a time. Pages then shrink. */
 const mostCells = 20_000;
+const mostRowsNow = 100;
 
 /** Workloads by node groups. Only the page that is asked for is judged. */
 @Injectable()
 export class Matrix {
   constructor(
-    private readonly fleet: Fleet,
+    private readonly states: PlacementStates,
     private readonly troubled: TroubledWorkloads,
   ) {}
 
   async page(actor: Actor, params: ParamsOf<typeof getMatrix>): Promise<DraftOf<typeof getMatrix>> {
-    const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
-    const state = await this.fleet.state(cluster, params.at);
-    const census = new PodCensus(state);
-    const columns = columnsOf(census.groups, params);
-    const workloads = this.matching(cluster, state, census, params);
-    const limit = Math.min(params.limit, Math.ceil(mostCells / columns.length));
-    const page = workloadPage(workloads, { cursor: params.cursor, limit }, params.firstRow);
+    const state = await this.states.read(actor, params);
+    const { cluster, whole } = state;
+    const { census, columns, workloads, page } = this.pageIn(state, params);
+    const unseen = params.at === undefined ? unseenAutoscaler(whole) : null;
     return {
-      items: matrixRows(state, census, page.items, columns),
+      items: matrixRows(whole, census, page.items, columns),
       nextCursor: page.nextCursor,
       total: workloads.length,
       groups: columns.map(groupView),
-      unknown: unknownPartsOf(cluster, state, params.at),
+      unknown: [...unknownPartsOf(cluster, whole, params.at), ...(unseen ? [unseen] : [])],
     };
   }
 
+  /** Apart from `page`, because any pod's coming or going can change this, and it costs a pass over the nodes. */
+  async now(actor: Actor, params: ParamsOf<typeof getMatrixNow>): Promise<DraftOf<typeof getMatrixNow>> {
+    const state = await this.states.read(actor, params);
+    const { columns, page } = this.pageIn(state, { ...params, limit: Math.min(params.limit, mostRowsNow) });
+    const { result: items } = await inSlices(closedCellSteps(state.whole, page.items, columns));
+    return { items, nextCursor: page.nextCursor };
+  }
+
   async file(actor: Actor, params: MatrixFilter): Promise<Download> {
-    const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
-    const state = await this.fleet.state(cluster, params.at);
-    const census = new PodCensus(state);
-    const workloads = this.matching(cluster, state, census, params);
-    return matrixFile(cluster.name, state, workloads, columnsOf(census.groups, params));
+    const state = await this.states.read(actor, params);
+    const census = new PodCensus(state.whole);
+    const workloads = this.matching(state, census, params);
+    return matrixFile(state.cluster.name, state.whole, workloads, columnsOf(census.groups, params));
   }
 
   async choices(
     actor: Actor,
     params: ParamsOf<typeof getMatrixChoices>,
   ): Promise<DraftOf<typeof getMatrixChoices>> {
-    const state = await this.fleet.state(
-      await this.fleet.cluster(actor, params.cluster, params.at),
-      params.at,
-    );
-    const groups = nodeGroupsOf(state);
+    const { visible: state, whole } = await this.states.read(actor, params);
+    const groups = matrixGroupsOf(whole);
     const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort();
     return {
       namespaces: distinct(state.workloads.map(({ namespace }) => namespace)),
@@ -75,9 +89,17 @@ export class Matrix {
     };
   }
 
+  private pageIn(state: PlacementState, params: ParamsOf<typeof getMatrix>): MatrixPage {
+    const census = new PodCensus(state.whole);
+    const columns = columnsOf(census.groups, params);
+    const workloads = this.matching(state, census, params);
+    const limit = Math.min(params.limit, Math.ceil(mostCells / columns.length));
+    const page = workloadPage(workloads, { cursor: params.cursor, limit }, params.firstRow);
+    return { census, columns, workloads, page };
+  }
+
   private matching(
-    cluster: VisibleCluster,
-    state: ClusterState,
+    { cluster, visible: state }: PlacementState,
     census: PodCensus,
     { namespace, kind, search, problems }: MatrixFilter,
   ): readonly Workload[] {

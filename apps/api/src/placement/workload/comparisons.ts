@@ -7,13 +7,14 @@ import {
   type ParamsOf,
   type previewTolerations,
 } from '@taintdeck/contract';
-import { effectiveTolerations, placementOf, validateTolerations } from '@taintdeck/scheduling';
+import { effectiveTolerations, placementOf, schedulerOf, validateTolerations } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
 import { Fleet, type VisibleCluster } from '../../clusters/fleet';
 import { pageOf } from '../../transport/cursor';
 import { DomainError } from '../../transport/domain-error';
 import { findWorkload, type WorkloadName } from '../find-subject';
 import { cellOf, partsOf, placementIn } from '../group-verdicts';
+import { PlacementStates } from '../placement-states';
 import { PodCensus } from '../pod-census';
 import { unknownPartsOf } from '../unknown-parts';
 
@@ -24,7 +25,10 @@ const clustersPerPage = 20;
 /** One workload beside itself: in other clusters, or with other tolerations. */
 @Injectable()
 export class Comparisons {
-  constructor(private readonly fleet: Fleet) {}
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly states: PlacementStates,
+  ) {}
 
   async acrossClusters(actor: Actor, params: ParamsOf<typeof compareWorkload>): Promise<Comparison> {
     const limit = Math.min(params.limit, clustersPerPage);
@@ -39,9 +43,8 @@ export class Comparisons {
     { cluster: name, at }: ParamsOf<typeof previewTolerations>,
     { tolerations, ...wanted }: BodyOf<typeof previewTolerations>,
   ): Promise<DraftOf<typeof previewTolerations>> {
-    const cluster = await this.fleet.cluster(actor, name, at);
-    const state = await this.fleet.state(cluster, at);
-    const { owner, named: before } = findWorkload(cluster, state, { ...wanted, at });
+    const { cluster, visible, whole: state } = await this.states.read(actor, { cluster: name, at });
+    const { owner, named: before } = findWorkload(cluster, visible, { ...wanted, at });
     const after = { ...before, spec: { ...before.spec, tolerations } };
     const census = new PodCensus(state);
     const tally = census.tally(owner);
@@ -63,8 +66,8 @@ export class Comparisons {
     wanted: WorkloadName,
   ): Promise<Comparison['items'][number]> {
     try {
-      const state = await this.fleet.state(cluster, wanted.at);
-      const { owner } = findWorkload(cluster, state, wanted);
+      const { visible, whole: state } = await this.states.of(cluster, wanted.at);
+      const { owner } = findWorkload(cluster, visible, wanted);
       const census = new PodCensus(state);
       const tally = census.tally(owner);
       return {
@@ -72,6 +75,7 @@ export class Comparisons {
         found: true,
         error: null,
         declared: owner.spec.tolerations,
+        scheduler: schedulerOf(owner) ?? null,
         problems: tally.problems,
         groups: census.groups.map(groupView),
         cells: census.groups.map((group) => cellOf(partsOf(state, owner, group), tally.runningIn(group))),
@@ -82,7 +86,15 @@ export class Comparisons {
         error.reason.code === 'workload_unknown'
           ? { found: false, error: null }
           : { found: null, error: error.reason };
-      return { cluster: cluster.name, ...outcome, declared: [], problems: [], groups: [], cells: [] };
+      return {
+        cluster: cluster.name,
+        ...outcome,
+        declared: [],
+        scheduler: null,
+        problems: [],
+        groups: [],
+        cells: [],
+      };
     }
   }
 }

@@ -1,46 +1,44 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { DraftOf, getWorkload, getWorkloadRoom, listWorkloadPods, ParamsOf } from '@taintdeck/contract';
 import {
+  admissionNotes,
   effectiveTolerations,
   explainPod,
-  freeCapacity,
-  judgeGroup,
   managerOf,
-  nodeGroupsOf,
   placementOf,
-  requestsOfWorkload,
-  statesCapacity,
-  shortResources,
+  schedulerOf,
   subjectOf,
-  type ClusterState,
+  unjudgedParts,
 } from '@taintdeck/scheduling';
 import type { Actor } from '../../access/actor';
-import { ClusterStates } from '../../clusters/cluster-states';
-import { Fleet, type VisibleCluster } from '../../clusters/fleet';
+import { inSlices } from '../../server/in-slices';
 import { pageOf } from '../../transport/cursor';
 import { DomainError } from '../../transport/domain-error';
 import { findWorkload } from '../find-subject';
+import { nowFor } from '../fit-now';
 import { placementIn } from '../group-verdicts';
+import { PlacementStates, type PlacementState } from '../placement-states';
 import { isActive, PodCensus } from '../pod-census';
 import { knowsPods, unknownPartsOf, unreadableKind } from '../unknown-parts';
+import { ClosingChanges } from './closing-changes';
 import { pendingPodsOf } from './pending-pods';
 import { liveTolerationsOf } from './pod-variants';
-
-const nodesPerTurn = 250;
+import { roomSteps } from './room';
 
 @Injectable()
 export class WorkloadViews {
   constructor(
-    private readonly fleet: Fleet,
-    private readonly states: ClusterStates,
+    private readonly states: PlacementStates,
+    private readonly history: ClosingChanges,
   ) {}
 
   async view(actor: Actor, params: ParamsOf<typeof getWorkload>): Promise<DraftOf<typeof getWorkload>> {
-    const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
-    const state = await this.fleet.state(cluster, params.at);
-    const { owner: workload } = findWorkload(cluster, state, params);
-    const { controller, idle, specSource, spec } = workload;
+    const read = await this.states.read(actor, params);
+    const { cluster, visible, whole: state } = read;
+    const { owner: workload } = findWorkload(cluster, visible, params);
+    const { controller, idle, injected, specSource, spec } = workload;
+    const isPresent = params.at === undefined;
+    const nowOn = nowFor(state, { owner: workload, named: workload }, params.at);
     const { nodeSelector, requiredAffinity, nodeName, runtimeClassName, unmodelled } = spec;
     const census = new PodCensus(state);
     const tally = census.tally(workload);
@@ -50,7 +48,7 @@ export class WorkloadViews {
       workload: subjectOf(workload),
       idle,
       // History records a workload when its placement changes, not when it scales.
-      replicas: params.at === undefined ? (controller?.replicas ?? null) : null,
+      replicas: isPresent ? (controller?.replicas ?? null) : null,
       specSource,
       manager: (controller && managerOf(controller)) ?? null,
       nodeSelector,
@@ -58,6 +56,10 @@ export class WorkloadViews {
       nodeName,
       runtimeClassName,
       unmodelled,
+      scheduler: schedulerOf(workload) ?? null,
+      notJudged: isPresent ? unjudgedParts(state, workload) : [],
+      injected: injected ? { requiredAffinity: null, schedulerName: null, ...injected } : null,
+      admission: admissionNotes(state),
       declared: spec.tolerations,
       tolerations: effectiveTolerations(state, workload),
       liveTolerations: pods && liveTolerationsOf(state, workload, pods),
@@ -66,9 +68,11 @@ export class WorkloadViews {
       running: tally.running,
       pendingCount: tally.pending,
       problems: tally.problems,
-      groups: census.groups.map((group) => placementIn(state, workload, group, tally.runningIn(group))),
-      pending: pods && pendingPodsOf(state, workload, pods),
+      groups: census.groups.map((group) =>
+        placementIn(state, workload, group, tally.runningIn(group), nowOn),
+      ),
       unknown: unknownPartsOf(cluster, state, params.at),
+      pending: pods && (await pendingPodsOf(read, pods, this.history)),
     };
   }
 
@@ -76,8 +80,7 @@ export class WorkloadViews {
     actor: Actor,
     params: ParamsOf<typeof listWorkloadPods>,
   ): Promise<DraftOf<typeof listWorkloadPods>> {
-    const cluster = await this.fleet.cluster(actor, params.cluster);
-    const state = await this.withPods(cluster);
+    const { cluster, visible: state } = await this.withPods(actor, params.cluster);
     const pods = state.podsOf(findWorkload(cluster, state, params).owner);
     const { items, nextCursor } = pageOf(pods, ({ name }) => [name], params);
     return {
@@ -95,35 +98,13 @@ export class WorkloadViews {
     actor: Actor,
     params: ParamsOf<typeof getWorkloadRoom>,
   ): Promise<DraftOf<typeof getWorkloadRoom>> {
-    const cluster = await this.fleet.cluster(actor, params.cluster);
-    const { owner: workload } = findWorkload(cluster, await this.withPods(cluster), params);
-    // Pods in namespaces that the caller may not see take room too.
-    const whole = await this.states.current(cluster);
-    const requests = requestsOfWorkload(whole, workload);
-    const groups = [];
-    let visited = 0;
-    for (const group of nodeGroupsOf(whole)) {
-      const nodes = judgeGroup(whole, workload, group)
-        .flatMap((part) => (part.verdict.schedulable ? part.nodes() : []))
-        .filter(statesCapacity);
-      const shortages: string[][] = [];
-      for (const node of nodes) {
-        shortages.push(shortResources(requests, freeCapacity(whole, node) ?? {}));
-        if (++visited % nodesPerTurn === 0) await nextTurn();
-      }
-      groups.push({
-        id: group.id,
-        eligibleNodeCount: nodes.length,
-        nodesWithRoom: shortages.filter((short) => short.length === 0).length,
-        short: [...new Set(shortages.flat())].sort(),
-      });
-    }
-    return { requests, groups: groups.filter(({ eligibleNodeCount }) => eligibleNodeCount > 0) };
+    const { cluster, visible, whole } = await this.withPods(actor, params.cluster);
+    return (await inSlices(roomSteps(whole, findWorkload(cluster, visible, params).owner))).result;
   }
 
-  private async withPods(cluster: VisibleCluster): Promise<ClusterState> {
-    const state = await this.fleet.state(cluster);
-    if (!knowsPods(state)) throw new DomainError('conflict', unreadableKind(cluster, 'Pod'));
-    return state;
+  private async withPods(actor: Actor, cluster: string): Promise<PlacementState> {
+    const read = await this.states.read(actor, { cluster });
+    if (!knowsPods(read.whole)) throw new DomainError('conflict', unreadableKind(read.cluster, 'Pod'));
+    return read;
   }
 }
