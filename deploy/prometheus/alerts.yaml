@@ -36,6 +36,18 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: '{{ $labels.cluster }} has workloads that cannot be scheduled, or are evicted again and again.'
+      - alert: TaintdeckPodsPending
+        expr: max by (cluster) (taintdeck_findings_by_rule{rule="pending-pod"}) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.cluster }} has pods that stay Pending. The page of each workload says why.'
+      - alert: TaintdeckPodsStuckTerminating
+        expr: max by (cluster) (taintdeck_findings_by_rule{rule="stuck-terminating"}) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.cluster }} has pods that stay Terminating on a node that does not answer.'
       - alert: TaintdeckSlow
         expr: histogram_quantile(0.95, sum by (le) (rate(taintdeck_request_duration_seconds_bucket{method="GET"}[10m]))) > 1
         for: 15m

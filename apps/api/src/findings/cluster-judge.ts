@@ -13,6 +13,7 @@ import { lockChain } from '../history/append-changes';
 import type { LiveEvents } from '../live/live-events';
 import { dated } from '../placement/taint/dated-taint';
 import { inSlices } from '../server/in-slices';
+import { findingsDueAt } from './findings-due';
 import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
 
 export interface JudgeContext {
@@ -32,6 +33,18 @@ export interface Assignment {
   readonly storedBasis: string | null;
 }
 
+/** What was last judged, and with what result. */
+interface Judged {
+  readonly basis: string;
+  readonly state: WeakRef<ClusterState>;
+  /** Of the recorded nodes that gave the ages of taints. Null when none was needed. */
+  readonly nodeRevision: number | null;
+  readonly dueAt: number;
+  readonly digests: Map<string, string>;
+}
+
+/** A live cluster is often full for a moment, as in a rollout. */
+const crowdedAfterSeconds = 300;
 const rowsPerBatch = 500;
 /** A cluster rests this many times as long as it took to judge, so that churn costs a twentieth of the time. */
 const restFactor = 19;
@@ -40,7 +53,7 @@ const restMs = { least: 250, most: 10_000 };
 /** Keeps one cluster's stored findings equal to what its state gives. */
 export class ClusterJudge {
   private readonly inTurn = pLimit(1);
-  private last: { basis: string; state: WeakRef<ClusterState>; digests: Map<string, string> } | null = null;
+  private last: Judged | null = null;
   private restsUntil = 0;
 
   constructor(private readonly context: JudgeContext) {}
@@ -54,16 +67,17 @@ export class ClusterJudge {
     const { database, states, stuckAfterSeconds } = this.context;
     const last = this.last?.basis === basis ? this.last : null;
     if (last && performance.now() < this.restsUntil) return;
-    const { nodes } = await states.lastKnown(cluster);
-    const timeMatters = nodes.some(({ taints }) => taints.some(shouldPassQuickly));
+    const state = await states.lastKnown(cluster);
     // What is not watched is judged as of its last reading.
     const now = cluster.status === 'live' ? new Date() : (cluster.observedAt ?? new Date());
-    const ages = timeMatters ? await this.taintAges(cluster, now) : { stuckAfterSeconds: Infinity };
-    const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
-    const state = await states.lastKnown(cluster);
-    if (last?.state.deref() === state && !timeMatters) return;
+    const sameAges = (last?.nodeRevision ?? cluster.nodeRevision) === cluster.nodeRevision;
+    if (last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt) return;
 
-    const options = { now, poolRules, stuckAfterSeconds, ...ages };
+    const agesMatter = state.nodes.some(({ taints }) => taints.some(shouldPassQuickly));
+    const ages = agesMatter ? await this.taintAges(cluster, now) : {};
+    const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
+    const options = { now, poolRules, stuckAfterSeconds, crowdedAfterSeconds, ...ages };
+    const dueAt = findingsDueAt(state, options);
     const { result: rows, spentMs } = await inSlices(rowSteps(cluster.id, state, options));
 
     // Until the write has ended, what is stored is not known.
@@ -72,11 +86,15 @@ export class ClusterJudge {
     const changed = rows.filter(({ id, digest }) => stored.get(id) !== digest);
     const ended = [...stored.keys()].filter((id) => !digests.has(id));
     if (!(await this.store(assignment, changed, ended))) return;
-    this.last = { basis, state: new WeakRef(state), digests };
+    const nodeRevision = agesMatter ? cluster.nodeRevision : null;
+    this.last = { basis, state: new WeakRef(state), nodeRevision, dueAt, digests };
     this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
   }
 
-  private async taintAges(cluster: ClusterEntry, now: Date): Promise<Partial<FindingOptions>> {
+  private async taintAges(
+    cluster: ClusterEntry,
+    now: Date,
+  ): Promise<Pick<FindingOptions, 'taintSince' | 'taintSeenSince'>> {
     const recorded = new Map((await this.context.states.nodes(cluster)).map((node) => [node.name, node]));
     return {
       taintSince(node, taint) {

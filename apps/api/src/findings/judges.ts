@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { coversCluster, reason, type Reason } from '@taintdeck/scheduling';
+import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
@@ -129,7 +129,8 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       const poolRules = rules.filter((rule) => coversCluster(rule, cluster));
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
       const source = cluster.status === 'snapshot' ? cluster.observedAt : [fence, cluster.status];
-      const basis = this.digests.memo(JSON.stringify([source, cluster.settings, poolRules]));
+      // With the rules, so that a release which has new ones judges stored snapshots again.
+      const basis = this.digests.memo(JSON.stringify([source, cluster.settings, poolRules, findingRules]));
       return { cluster, fence, poolRules, basis, storedBasis };
     });
   }

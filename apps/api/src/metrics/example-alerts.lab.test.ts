@@ -7,6 +7,7 @@ import { findPrograms, temporaryDirectory } from '@taintdeck/lab';
 
 const rules = fileURLToPath(new URL('../../../../deploy/prometheus/alerts.yaml', import.meta.url));
 const reads = (le) => `taintdeck_request_duration_seconds_bucket{method="GET",le="${le}"}`;
+const byRule = (rule) => `taintdeck_findings_by_rule{cluster="eu",rule="${rule}"}`;
 
 /** An hour of a healthy fleet, a sample to the minute, in promtool's notation. */
 const calm = {
@@ -16,6 +17,8 @@ const calm = {
   taintdeck_database_up: '1+0x60',
   'taintdeck_plans{status="failed"}': '3+0x60',
   'taintdeck_findings{cluster="eu",severity="warning"}': '5+0x60',
+  [byRule('pending-pod')]: '0+0x55 1+0x5',
+  [byRule('not-pinned')]: '3+0x60',
   [reads('1')]: '0+99x60',
   [reads('2.5')]: '0+100x60',
   [reads('+Inf')]: '0+100x60',
@@ -28,6 +31,8 @@ const troubles = {
   TaintdeckDatabaseDown: { taintdeck_database_up: '1+0x55 0+0x5' },
   TaintdeckPlanFailed: { 'taintdeck_plans{status="failed"}': '3+0x55 4+0x5' },
   TaintdeckErrorFindings: { 'taintdeck_findings{cluster="eu",severity="error"}': '1+0x60' },
+  TaintdeckPodsPending: { [byRule('pending-pod')]: '0+0x45 2+0x15' },
+  TaintdeckPodsStuckTerminating: { [byRule('stuck-terminating')]: '1+0x60' },
   TaintdeckSlow: { [reads('1')]: '0+80x60' },
 };
 

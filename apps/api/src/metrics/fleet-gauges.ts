@@ -1,8 +1,13 @@
-import type { Database } from '@taintdeck/store';
+import { findingRules } from '@taintdeck/scheduling';
+import { Prisma, type Database } from '@taintdeck/store';
 import { Gauge, Registry } from 'prom-client';
 import { isSnapshot, type ClusterDirectory } from '../clusters/cluster-directory';
+import { isMuted } from '../findings/finding-rows';
 
 type Sample = readonly [labels: Record<string, string>, value: number];
+
+const isReal = Prisma.sql`c.removed_at IS NULL AND c.source <> 'sample'`;
+const isOpen = Prisma.sql`NOT cleared AND NOT ${isMuted}`;
 
 /** Made afresh for each scrape, so that a removed cluster leaves no series behind. */
 export async function fleetGauges({ prisma }: Database, directory: ClusterDirectory): Promise<Registry> {
@@ -50,12 +55,23 @@ export async function fleetGauges({ prisma }: Database, directory: ClusterDirect
 
   const findings = await prisma.$queryRaw<{ cluster: string; severity: string; count: number }[]>`
     SELECT c.name AS cluster, severity, count(*)::int FROM findings f JOIN clusters c ON c.id = f.cluster_id
-    WHERE c.removed_at IS NULL AND c.source <> 'sample' AND NOT cleared AND (muted_until IS NULL OR muted_until <= now())
-    GROUP BY 1, 2`;
+    WHERE ${isReal} AND ${isOpen} GROUP BY 1, 2`;
   gauge(
     'findings',
     'Findings that are not muted.',
     findings.map(({ count, ...labels }) => [labels, count]),
+  );
+
+  // Zero only for a cluster that has been judged: for any other the answer is unknown.
+  const byRule = await prisma.$queryRaw<{ cluster: string; rule: string; count: number }[]>`
+    SELECT c.name AS cluster, r.rule, count(f.id)::int FROM judgements j JOIN clusters c ON c.id = j.cluster_id
+    CROSS JOIN unnest(${Object.keys(findingRules)}::text[]) r (rule)
+    LEFT JOIN findings f ON f.cluster_id = c.id AND f.rule = r.rule AND ${isOpen}
+    WHERE ${isReal} GROUP BY 1, 2`;
+  gauge(
+    'findings_by_rule',
+    'Findings that are not muted, by their rule, such as pending-pod.',
+    byRule.map(({ count, ...labels }) => [labels, count]),
   );
   return registry;
 }

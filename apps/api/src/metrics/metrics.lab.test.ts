@@ -40,6 +40,8 @@ describe('metrics', () => {
           'taintdeck_cluster_nodes{cluster="eu"} 1',
           'taintdeck_clusters_collected 1',
           'taintdeck_database_up 1',
+          'taintdeck_findings_by_rule{cluster="eu",rule="unschedulable"} 1',
+          'taintdeck_findings_by_rule{cluster="eu",rule="pending-pod"} 0',
           'taintdeck_plans{status="planned"} 1',
           'taintdeck_plans{status="failed"} 0',
           'taintdeck_request_duration_seconds_count{method="POST",route="/api/v1/plans",status="201"} 1',

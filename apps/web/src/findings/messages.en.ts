@@ -2,12 +2,15 @@ import type { FindingRule } from '@taintdeck/scheduling';
 
 export const en = {
   title: 'Findings',
-  description: 'Trouble in taints and tolerations, worst first.',
+  description: 'Trouble in taints, tolerations and placement, worst first.',
   severity: { error: 'Error', warning: 'Warning', info: 'Info' },
   rules: {
     unschedulable: 'Cannot be scheduled',
     'eviction-loop': 'Eviction loop',
     'pool-rule': 'Breaks a pool rule',
+    'pending-pod': 'Stays Pending',
+    'stuck-terminating': 'Stuck Terminating',
+    'awaits-autoscaler': 'Waits for an autoscaler',
     'shadowed-toleration': 'Shadowed toleration',
     'suppressed-default': 'Suppressed default',
     'tolerates-everything': 'Tolerates everything',

@@ -3,12 +3,15 @@ import { en } from './messages.en';
 
 export const findings = translated(en, {
   title: '检查结果',
-  description: '污点和容忍度中的问题，最严重的排在最前。',
+  description: '污点、容忍度和调度中的问题，最严重的排在最前。',
   severity: { error: '错误', warning: '警告', info: '提示' },
   rules: {
     unschedulable: '无法调度',
     'eviction-loop': '驱逐循环',
     'pool-rule': '违反节点池规则',
+    'pending-pod': '持续 Pending',
+    'stuck-terminating': '卡在 Terminating',
+    'awaits-autoscaler': '等待自动扩容',
     'shadowed-toleration': '容忍度被遮蔽',
     'suppressed-default': '默认容忍度被抑制',
     'tolerates-everything': '容忍一切污点',
