@@ -8,10 +8,12 @@ import { QueryBoundary } from '../kit/query-boundary';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import { FitStatus, isFit } from '../verdict/fit';
+import { isFit } from '../verdict/fit';
+import { isClosedNow, PlacementStatus } from '../verdict/fit-now';
 import { GroupParts } from '../verdict/group-parts';
 import { NameList, useGroupName } from '../verdict/names';
 import { verdictTopics } from '../verdict/topics';
+import { UnknownParts } from '../verdict/unknown-parts';
 import type { WorkloadName } from './workload-key';
 
 interface CellPanelProps {
@@ -37,15 +39,23 @@ export function CellPanel({ cluster, workload, group, comparable }: CellPanelPro
         {({ cell, parts }) => (
           <Stack gap="xs">
             <Group gap={8}>
-              <FitStatus fit={cell.fit} pill />
-              {cell.running !== null && (
+              <PlacementStatus placement={{ group, cell, parts }} pill />
+              {cell.running !== null && !group.emptyPool && (
                 <Text size="xs" c="dimmed">
                   {words('running', { count: cell.running })}
                 </Text>
               )}
             </Group>
-            {isFit(cell.fit) && parts.length === 1 && <Text>{words(`fitHints.${cell.fit}`)}</Text>}
-            <GroupParts cluster={cluster} workload={workload} parts={parts} />
+            {isClosedNow({ parts }) ? (
+              <Text>{words('notNowHint')}</Text>
+            ) : (
+              isFit(cell.fit) &&
+              cell.fit !== 'fits' &&
+              parts.length === 1 &&
+              !group.emptyPool && <Text>{words(`fitHints.${cell.fit}`)}</Text>
+            )}
+            <GroupParts cluster={cluster} workload={workload} placement={{ group, cell, parts }} />
+            <UnknownParts unknown={parts.find(({ verdict }) => verdict.now)?.verdict.now?.notJudged} />
             <Divider />
             {parts.length === 1 && parts[0] && (
               <Text component="div" size="xs" c="dimmed">

@@ -16,6 +16,7 @@ import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { FitLegend } from '../verdict/fit';
+import { OtherScheduler } from '../verdict/fit-now';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
 import { useFitMark } from '../verdict/use-fit-mark';
@@ -70,10 +71,11 @@ export function Comparison({ workload }: { readonly workload: WorkloadName }): R
     {
       id: 'cluster',
       header: words('cluster'),
-      cell: ({ cluster, found, problems }) => (
+      cell: ({ cluster, found, problems, scheduler }) => (
         <Stack gap={4} align="flex-start" miw={120}>
           {found ? <Link href={links.workload(cluster, workload)}>{cluster}</Link> : cluster}
           <Problems problems={problems} />
+          <OtherScheduler name={scheduler} />
         </Stack>
       ),
     },

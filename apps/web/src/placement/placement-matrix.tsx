@@ -5,12 +5,14 @@ import { useState, type ReactNode } from 'react';
 import { ErrorNotice } from '../kit/notice';
 import { MatrixGrid } from '../matrix/matrix-grid';
 import { useUrlState } from '../navigation/use-url-state';
-import { FitLegend } from '../verdict/fit';
+import { FitLegend, isRuledOut } from '../verdict/fit';
+import { NotNow } from '../verdict/fit-now';
 import { useFitMark } from '../verdict/use-fit-mark';
 import { CellPanel } from './cell-panel';
 import { GroupHeader, NodePager, WorkloadHeader } from './headers';
 import { useLinkedRow } from './use-linked-row';
 import type { MatrixView } from './use-matrix-view';
+import { useRowsNow } from './use-rows-now';
 import { columnKey, useShownRows, type MatrixPage, type MatrixParams } from './use-shown-rows';
 import { workloadOfKey } from './workload-key';
 
@@ -28,6 +30,7 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
   const { groups, total } = head;
   const [range, setRange] = useState<readonly [number, number]>([0, 0]);
   const { rowAt, cellAt, indexOf, error } = useShownRows(params, head, range);
+  const { nowOf, error: nowError } = useRowsNow(params, head, range);
   const [chosen, choose] = useUrlState({ row: '', column: '' });
   const [clicked, setClicked] = useState('');
   const linked = useLinkedRow(params, head, chosen.row === clicked ? '' : chosen.row);
@@ -41,7 +44,7 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
   const unfolded = groups.find(({ id }) => id === view.unfold);
   return (
     <>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error ?? nowError} />
       {unfolded && <NodePager group={unfolded} view={view} />}
       <MatrixGrid
         label={t('matrix', { cluster })}
@@ -57,11 +60,17 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
           </Text>
         }
         columnHeader={(index) => groups[index] && <GroupHeader group={groups[index]} view={view} />}
-        rowHeader={(index) => <WorkloadHeader cluster={cluster} row={rowAt(index)} />}
+        rowHeader={(index) => (
+          <WorkloadHeader cluster={cluster} row={rowAt(index)} now={nowOf(rowAt(index))} />
+        )}
         cell={(row, index) => {
           const column = groups[index];
           const cell = column && cellAt(row, column);
-          return cell && markOf(cell, column);
+          if (!cell) return null;
+          // The two answers are read at different moments, and a cell that no longer allows the pod says so.
+          const closed = isRuledOut(cell.fit) ? undefined : nowOf(rowAt(row))?.closed;
+          const found = closed?.find(({ id, node }) => id === column.id && node === column.node);
+          return markOf(cell, column, found?.obstacles);
         }}
         onRowsShown={(first, last) => setRange([first, last])}
         selected={selected.row >= 0 && group ? selected : null}
@@ -79,9 +88,12 @@ export function PlacementMatrix({ view, params, head, comparable }: PlacementMat
           <>
             <FitLegend />
             {head.items[0]?.running !== null && (
-              <Text inherit ml="auto">
-                {t('numberHint')}
-              </Text>
+              <>
+                <NotNow />
+                <Text inherit ml="auto">
+                  {t('numberHint')}
+                </Text>
+              </>
             )}
           </>
         }

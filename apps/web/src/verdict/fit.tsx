@@ -21,6 +21,8 @@ export const fitLooks: Readonly<Record<Fit, { tone: Tone; icon: Icon }>> = {
 
 export const isFit = (fit: string): fit is Fit => Object.hasOwn(fitLooks, fit);
 
+export const isRuledOut = (fit: string): boolean => fit === 'blocked' || fit === 'not-selected';
+
 export function FitStatus({ fit, pill }: { readonly fit: string; readonly pill?: boolean }): ReactNode {
   const t = useTranslations('verdict');
   if (!isFit(fit)) return <Tag>{fit}</Tag>;

@@ -11,7 +11,7 @@ import classes from './verdict.module.css';
 /** A group's own name lists its taints, which are shown beside it as chips. */
 export function useGroupName(): (group: NodeGroup) => string {
   const t = useTranslations('verdict');
-  return ({ node, pool }) => node ?? pool ?? t('noPool');
+  return ({ node, pool, emptyPool, name }) => node ?? pool ?? (emptyPool ? name : t('noPool'));
 }
 
 interface WorkloadLinkProps {
@@ -41,6 +41,11 @@ export function Kind({ children }: { readonly children: ReactNode }): ReactNode 
       {children}
     </Text>
   );
+}
+
+export function GroupSize({ group }: { readonly group: NodeGroup }): ReactNode {
+  const t = useTranslations('verdict');
+  return <Kind>{group.emptyPool ? t('emptyPool.noNode') : t('nodes', { count: group.nodeCount })}</Kind>;
 }
 
 interface NameListProps {

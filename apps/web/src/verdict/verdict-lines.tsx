@@ -1,17 +1,18 @@
 import { Text } from '@mantine/core';
-import type { Blocker, Verdict } from '@taintdeck/contract';
+import { isClosed, type Blocker, type NodeGroup, type Verdict } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { TaintChip } from '../kit/chips';
 import { fitLooks } from './fit';
+import { EmptyPoolLine, FitNowLines } from './fit-now';
 import { Line, Lines } from './line';
 import { MatchLine } from './tolerations';
 import { useDuration } from './use-duration';
 
 const features = ['pod-affinity', 'topology-spread', 'volumes', 'host-ports', 'device-claims'] as const;
 
-export function useUnmodelled(): (unmodelled: readonly string[]) => string {
+function useUnmodelled(): (unmodelled: readonly string[]) => string {
   const t = useTranslations('verdict');
   const nameOf = (feature: string): string => {
     const known = features.find((one) => one === feature);
@@ -20,7 +21,7 @@ export function useUnmodelled(): (unmodelled: readonly string[]) => string {
   return (unmodelled) => t('unmodelled', { features: unmodelled.map(nameOf).join(', ') });
 }
 
-export function BlockerLine({ blocker }: { readonly blocker: Blocker }): ReactNode {
+function BlockerLine({ blocker }: { readonly blocker: Blocker }): ReactNode {
   const t = useTranslations('verdict');
   const sentence = useReason();
   const { type, taint, reason, nearMiss } = blocker;
@@ -37,18 +38,26 @@ export function BlockerLine({ blocker }: { readonly blocker: Blocker }): ReactNo
   );
 }
 
+interface VerdictLinesProps {
+  readonly verdict: Verdict;
+  readonly group: NodeGroup;
+}
+
 /** Everything that a verdict says, worst first. */
-export function VerdictLines({ verdict }: { readonly verdict: Verdict }): ReactNode {
+export function VerdictLines({ verdict, group: { emptyPool } }: VerdictLinesProps): ReactNode {
   const t = useTranslations('verdict');
   const sentence = useReason();
   const duration = useDuration();
   const unjudged = useUnmodelled();
-  const { fit, blockers, matches, discouragedBy, evictedAfterSeconds: seconds, notes, unmodelled } = verdict;
+  const { fit, blockers, matches, discouragedBy, evictedAfterSeconds: seconds, notes, now } = verdict;
+  const leftOut = now ? [] : verdict.unmodelled;
   return (
     <Lines>
       {blockers.map((blocker, index) => (
         <BlockerLine key={index} blocker={blocker} />
       ))}
+      {now && <FitNowLines now={now} />}
+      {emptyPool && <EmptyPoolLine pool={emptyPool} allowed={verdict.schedulable && !isClosed(now)} />}
       {seconds !== null && fit !== 'not-selected' && (
         <Line {...fitLooks['evicted-later']}>
           {seconds === 0 ? t('evictedAtOnce') : t('evictedAfter', { delay: duration(seconds) })}
@@ -66,8 +75,10 @@ export function VerdictLines({ verdict }: { readonly verdict: Verdict }): ReactN
       {matches.map((match, index) => (
         <MatchLine key={index} match={match} />
       ))}
-      {fit === 'fits' && matches.length === 0 && <Line tone="good">{t('nothingInTheWay')}</Line>}
-      {[...notes.map(sentence), ...(unmodelled.length > 0 ? [unjudged(unmodelled)] : [])].map((note) => (
+      {fit === 'fits' && matches.length === 0 && !now && !emptyPool && (
+        <Line tone="good">{t('nothingInTheWay')}</Line>
+      )}
+      {[...notes.map(sentence), ...(leftOut.length > 0 ? [unjudged(leftOut)] : [])].map((note) => (
         <Line key={note} tone="info">
           {note}
         </Line>

@@ -1,19 +1,18 @@
 import { Group, Stack, Text } from '@mantine/core';
-import { getWorkloadRoom, type GroupPlacement, type WorkloadView } from '@taintdeck/contract';
+import type { GroupPlacement, WorkloadView } from '@taintdeck/contract';
 import { subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { useOperation } from '../api/use-operation';
 import { LoadMore } from '../kit/data-table';
 import { Panel } from '../kit/page';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import type { WorkloadName } from '../placement/workload-key';
-import { FitStatus, fitLooks } from '../verdict/fit';
+import { fitLooks } from '../verdict/fit';
+import { PlacementStatus } from '../verdict/fit-now';
 import { GroupParts } from '../verdict/group-parts';
 import { GroupTraits } from '../verdict/group-traits';
-import { Kind, useGroupName } from '../verdict/names';
-import { verdictTopics } from '../verdict/topics';
+import { GroupSize, useGroupName } from '../verdict/names';
 import classes from './workload.module.css';
 
 const groupsAtATime = 20;
@@ -33,23 +32,8 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
   const nameOf = useGroupName();
   const { cluster } = view;
   const [shown, setShown] = useState(groupsAtATime);
-  const podsKnown = view.running !== null;
-  const room = useOperation(
-    getWorkloadRoom,
-    { cluster, ...workload },
-    { topics: verdictTopics, enabled: podsKnown },
-  );
   const allGroups = view.groups.map(({ group }) => group);
   const groups = view.groups.toSorted((a, b) => rankOf(a) - rankOf(b));
-
-  const roomIn = (id: string): ReactNode => {
-    const found = podsKnown && room.data?.groups.find((group) => group.id === id);
-    if (!found) return null;
-    const { nodesWithRoom: count, eligibleNodeCount: total, short } = found;
-    return (
-      <Kind>{count === total ? t('roomOnAll') : t('room', { count, total, short: short.join(', ') })}</Kind>
-    );
-  };
   return (
     <Panel title={t('places')} description={t('placesHint')} flush>
       <ul className={classes.places}>
@@ -68,16 +52,15 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
                 >
                   {nameOf(group)}
                 </Link>
-                <Kind>{words('nodes', { count: group.nodeCount })}</Kind>
+                <GroupSize group={group} />
               </Group>
               <GroupTraits group={group} among={allGroups} />
             </Stack>
             <Stack gap={2} align="flex-start">
-              <FitStatus fit={cell.fit} />
+              <PlacementStatus placement={{ group, cell, parts }} />
               {cell.running ? <Text size="xs">{words('running', { count: cell.running })}</Text> : null}
-              {roomIn(group.id)}
             </Stack>
-            <GroupParts cluster={cluster} workload={workload} parts={parts} />
+            <GroupParts cluster={cluster} workload={workload} placement={{ group, cell, parts }} />
           </li>
         ))}
         {groups.length === 0 && <li>{t('noNodes')}</li>}

@@ -8,40 +8,30 @@ import { Facts, Panel } from '../kit/page';
 import { Tag } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { useUnmodelled } from '../verdict/verdict-lines';
+
+export function Selector({ labels }: { readonly labels: WorkloadView['nodeSelector'] }): ReactNode {
+  const none = useTranslations('verdict')('none');
+  const tags = Object.entries(labels).map(([key, value]) => <Tag key={key}>{`${key}=${value}`}</Tag>);
+  return tags.length > 0 ? <Group gap={4}>{tags}</Group> : none;
+}
+
+export function Affinity({ label, terms }: { readonly label: string; readonly terms: unknown }): ReactNode {
+  return <CodeBlock label={label} code={JSON.stringify(terms, null, 2)} maxHeight={200} />;
+}
 
 export function WorkloadFacts({ view }: { readonly view: WorkloadView }): ReactNode {
   const t = useTranslations('workload.facts');
-  const none = useTranslations('verdict')('none');
   const format = useFormatter();
   const sentence = useReason();
-  const unjudged = useUnmodelled();
-  const { cluster, replicas, requiredAffinity, nodeName, runtimeClassName, unmodelled, manager } = view;
-  const selector = Object.entries(view.nodeSelector).map(([key, value]) => (
-    <Tag key={key}>{`${key}=${value}`}</Tag>
-  ));
+  const { cluster, replicas, requiredAffinity, nodeName, runtimeClassName, scheduler, manager } = view;
   return (
     <Panel title={t('title')}>
       <Facts
         facts={[
-          [
-            t('selector'),
-            selector.length > 0 ? (
-              <Group key="selector" gap={4}>
-                {selector}
-              </Group>
-            ) : (
-              none
-            ),
-          ],
+          [t('selector'), <Selector key="selector" labels={view.nodeSelector} />],
           requiredAffinity != null && [
             t('affinity'),
-            <CodeBlock
-              key="affinity"
-              label={t('affinity')}
-              code={JSON.stringify(requiredAffinity, null, 2)}
-              maxHeight={200}
-            />,
+            <Affinity key="affinity" label={t('affinity')} terms={requiredAffinity} />,
           ],
           nodeName !== null && [
             t('nodeName'),
@@ -51,7 +41,7 @@ export function WorkloadFacts({ view }: { readonly view: WorkloadView }): ReactN
           ],
           runtimeClassName !== null && [t('runtimeClass'), runtimeClassName],
           replicas !== null && [t('replicas'), format.number(replicas)],
-          unmodelled.length > 0 && [t('unmodelled'), unjudged(unmodelled)],
+          scheduler !== null && [t('scheduler'), scheduler],
           manager !== null && [t('manager'), sentence(manager.directEdit)],
         ]}
       />

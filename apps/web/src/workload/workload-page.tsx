@@ -21,11 +21,13 @@ import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
 import type { WorkloadName } from '../placement/workload-key';
 import { EditTolerations } from '../verdict/edit-tolerations';
+import { OtherScheduler } from '../verdict/fit-now';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
 import { UnknownParts } from '../verdict/unknown-parts';
 import { Unnamed } from '../verdict/unnamed';
-import { Pending } from './pending';
+import { Admission } from './admission';
+import { PendingAnswers } from './pending';
 import { Places } from './places';
 import { Pods } from './pods';
 import { TolerationLists } from './toleration-lists';
@@ -62,6 +64,7 @@ export function WorkloadPage(): ReactNode {
         <>
           <Tag>{workload.kind}</Tag>
           <Problems problems={view?.problems ?? []} />
+          <OtherScheduler name={view?.scheduler ?? null} />
         </>
       }
       description={summary?.filter(Boolean).join(' · ')}
@@ -95,16 +98,15 @@ function Sections({ view, asked }: { readonly view: WorkloadView; readonly asked
   const owner = { ...view.workload, namespace: asked.namespace };
   return (
     <>
-      <UnknownParts unknown={view.unknown} />
+      <UnknownParts unknown={[...view.unknown, ...view.notJudged]} />
       {subjectKey(asked) !== subjectKey(owner) && (
         <Notice>{t('ownerOf', { kind: asked.kind, name: asked.name })}</Notice>
       )}
-      {view.pending?.map((pending) => (
-        <Pending key={pending.pods[0]} view={view} pending={pending} />
-      ))}
+      <PendingAnswers view={view} />
       <SubjectFindings cluster={view.cluster} subject={owner} />
       <Places view={view} workload={owner} />
       <TolerationLists view={view} />
+      <Admission view={view} />
       <WorkloadFacts view={view} />
       {view.running !== null && <Pods cluster={view.cluster} workload={owner} />}
       <RecentChanges cluster={view.cluster} subject={owner} />
