@@ -41,6 +41,6 @@ const handlers = [PlansHandlers, ApprovalsHandlers];
     RequestDrafter,
     ReversalDrafter,
   ],
-  exports: [Planner],
+  exports: [Observations, Planner],
 })
 export class PlansModule {}

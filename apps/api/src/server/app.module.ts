@@ -15,6 +15,7 @@ import { PlacementModule } from '../placement/placement.module';
 import { RulesModule } from '../rules/rules.module';
 import { SearchModule } from '../search/search.module';
 import { TransportModule } from '../transport/transport.module';
+import { WhatIfModule } from '../what-if/what-if.module';
 import { Config } from './config';
 import { HealthController } from './health.controller';
 import { SecretBox } from './secret-box';
@@ -37,6 +38,7 @@ import { SecretBox } from './secret-box';
     FindingsModule,
     NotificationsModule,
     RulesModule,
+    WhatIfModule,
   ],
   controllers: [HealthController],
 })

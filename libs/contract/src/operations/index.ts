@@ -23,4 +23,5 @@ export * from './timeline';
 export * from './tokens';
 export * from './users';
 export * from './verdict';
+export * from './what-if';
 export * from './workloads';

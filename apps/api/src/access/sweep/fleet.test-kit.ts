@@ -2,12 +2,22 @@ import { budget, deployment, eventually, node, pathOf, pod } from '@taintdeck/la
 
 /** Every name in a hidden cluster holds `covert`, and every name in the hidden namespace holds `masked`. */
 export const places = {
-  open: { cluster: 'open', namespace: 'shop', workload: 'app', node: 'n1', key: 'dedicated' },
+  open: {
+    cluster: 'open',
+    namespace: 'shop',
+    workload: 'app',
+    node: 'n1',
+    zone: 'a',
+    pool: 'gpu',
+    key: 'dedicated',
+  },
   namespace: {
     cluster: 'open',
     namespace: 'masked-space',
     workload: 'masked-app',
     node: 'n1',
+    zone: 'a',
+    pool: 'gpu',
     key: 'masked/key',
   },
   cluster: {
@@ -15,6 +25,8 @@ export const places = {
     namespace: 'shop',
     workload: 'covert-app',
     node: 'covert-node',
+    zone: 'covert-zone',
+    pool: 'covert-pool',
     key: 'covert/key',
   },
 };
@@ -38,7 +50,8 @@ function tenant({ namespace, workload, node: nodeName, key }) {
   ];
 }
 
-const labels = { pool: 'gpu', team: 'ml' };
+const zoneLabel = 'topology.kubernetes.io/zone';
+const labels = { pool: 'gpu', team: 'ml', [zoneLabel]: 'a' };
 
 export function seed(plane) {
   const nodes = ['n1', 'n2'].map((name) => node(name, { labels, taints: ['dedicated=gpu:NoSchedule'] }));
@@ -60,7 +73,7 @@ export async function populate(server, plane) {
   for (const value of ['covert-old', 'covert-new']) {
     const taints = [`covert/key=${value}:NoSchedule`, `dedicated=${value}:NoSchedule`];
     const items = [
-      node('covert-node', { labels: { pool: 'covert-pool' }, taints }),
+      node('covert-node', { labels: { pool: 'covert-pool', [zoneLabel]: 'covert-zone' }, taints }),
       deployment('app', { namespace: 'shop' }),
       ...tenant(places.cluster),
     ];

@@ -5,7 +5,7 @@ import { fieldsOf, partsOf } from '../../transport/schema-parts';
 const toleration = { key: 'dedicated', operator: 'Exists', effect: 'NoExecute' };
 
 /** Values for parameters and body fields, by name. A new operation needs a line only for a new required name. */
-function valuesFor({ cluster, namespace, workload, node, key }, { path }) {
+function valuesFor({ cluster, namespace, workload, node, zone, pool, key }, { path }) {
   const subject = { kind: 'Deployment', namespace, name: workload };
   const [now, later] = [0, 3_600_000].map((ms) => new Date(Date.now() + ms).toISOString());
   return {
@@ -16,6 +16,7 @@ function valuesFor({ cluster, namespace, workload, node, key }, { path }) {
     left: 'open',
     right: cluster,
     node,
+    ...(path.endsWith('/what-if') && { node: [node], zone: [zone], pool: [pool] }),
     key,
     q: workload,
     search: workload,

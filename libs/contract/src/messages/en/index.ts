@@ -14,6 +14,7 @@ import { plans } from './plans';
 import { rules } from './rules';
 import { scheduling } from './scheduling';
 import { server } from './server';
+import { whatIf } from './what-if';
 
 export const english = {
   ...access,
@@ -32,4 +33,5 @@ export const english = {
   ...rules,
   ...scheduling,
   ...server,
+  ...whatIf,
 };

@@ -15,6 +15,7 @@ import { plans } from './plans';
 import { rules } from './rules';
 import { scheduling } from './scheduling';
 import { server } from './server';
+import { whatIf } from './what-if';
 
 export const chinese: Record<keyof typeof english, string> = {
   ...access,
@@ -33,4 +34,5 @@ export const chinese: Record<keyof typeof english, string> = {
   ...rules,
   ...scheduling,
   ...server,
+  ...whatIf,
 };
