@@ -16,6 +16,7 @@ import { registerPlans } from './plans/plans-command';
 import { registerTaint } from './plans/taint-command';
 import { registerRules } from './rules/rules-command';
 import { registerServe } from './serve/serve-command';
+import { registerWhatIf } from './what-if/what-if-command';
 
 export const program = new Command('taintdeck')
   .description(manifest.description)
@@ -30,6 +31,7 @@ registerNodes(program);
 registerTaint(program);
 registerPlans(program);
 registerExplain(program);
+registerWhatIf(program);
 registerFindings(program);
 registerRules(program);
 registerHistory(program);

@@ -79,7 +79,7 @@ async function explain(words: string[], options: ExplainOptions): Promise<void> 
   ]);
 }
 
-function onlyCluster(fleet: readonly Cluster[]): string {
+export function onlyCluster(fleet: readonly Cluster[]): string {
   const [first, second] = fleet;
   if (!first) throw new Error('There is no cluster that this token may see.');
   if (second)
