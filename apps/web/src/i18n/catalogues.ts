@@ -20,4 +20,5 @@ export { session } from '../session/messages.zh';
 export { shell } from '../shell/messages.zh';
 export { taint } from '../taint/messages.zh';
 export { verdict } from '../verdict/messages.zh';
+export { whatIf } from '../what-if/messages.zh';
 export { workload } from '../workload/messages.zh';

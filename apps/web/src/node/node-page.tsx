@@ -20,6 +20,7 @@ import { useUrlState } from '../navigation/use-url-state';
 import { verdictTopics } from '../verdict/topics';
 import { UnknownParts } from '../verdict/unknown-parts';
 import { Unnamed } from '../verdict/unnamed';
+import { WhatIfNode } from '../what-if/what-if-links';
 import { Candidates } from './candidates';
 import { NodeFacts } from './node-facts';
 import { NodeTaints } from './node-taints';
@@ -92,6 +93,7 @@ function NodeActions({ node: { cluster, name, unschedulable } }: { readonly node
   );
   return (
     <>
+      <WhatIfNode cluster={cluster} name={name} />
       {button(unschedulable ? 'uncordon' : 'cordon')}
       {button(undefined)}
     </>

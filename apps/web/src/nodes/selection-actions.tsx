@@ -8,6 +8,7 @@ import { useReason } from '../i18n/use-reason';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { taintEditAddress, type TaintHandover } from '../navigation/taint-handover';
+import { WhatIfSelected } from '../what-if/what-if-links';
 import type { NodesView } from './use-nodes-view';
 import { nodeNamesIn } from './use-shown-nodes';
 
@@ -57,6 +58,7 @@ export function SelectionActions({ view, pools, wholeOf }: PoolsInView): ReactNo
           </>
         )}
       </Group>
+      <WhatIfSelected view={view} pools={pools} wholeOf={wholeOf} />
       {button('cordon')}
       {button('uncordon')}
       {button(undefined)}

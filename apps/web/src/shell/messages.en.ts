@@ -4,6 +4,7 @@ export const en = {
     nodes: 'Nodes',
     placement: 'Placement',
     findings: 'Findings',
+    whatIf: 'What if?',
     plans: 'Plans',
     history: 'History',
     rules: 'Pool rules',

@@ -7,6 +7,7 @@ export const shell = translated(en, {
     nodes: '节点',
     placement: '调度分布',
     findings: '检查结果',
+    whatIf: '故障推演',
     plans: '计划',
     history: '历史',
     rules: '节点池规则',

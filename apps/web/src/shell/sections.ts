@@ -7,6 +7,7 @@ import {
   IconHexagons,
   IconHistory,
   IconLayoutDashboard,
+  IconPlugConnectedX,
   IconScale,
   IconServer2,
   IconUsers,
@@ -34,6 +35,7 @@ export const sectionGroups: readonly (readonly Section[])[] = [
     { name: 'nodes', paths: ['/nodes', '/node', '/taint'], icon: IconServer2 },
     { name: 'placement', paths: ['/placement', '/workload'], icon: IconGridDots },
     { name: 'findings', paths: ['/findings'], icon: IconAlertTriangle, badge: FindingsBadge },
+    { name: 'whatIf', paths: ['/what-if'], icon: IconPlugConnectedX },
   ],
   [
     { name: 'plans', paths: ['/plans', '/plan'], icon: IconChecklist, badge: InboxBadge },

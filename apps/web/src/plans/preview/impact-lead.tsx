@@ -60,7 +60,7 @@ interface LeadProps {
   readonly children?: ReactNode;
 }
 
-function Lead({ tone, text, children }: LeadProps): ReactNode {
+export function Lead({ tone, text, children }: LeadProps): ReactNode {
   const Icon = toneIcons[tone];
   return (
     <div className={classes.lead} data-tone={tone}>

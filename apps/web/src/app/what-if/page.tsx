@@ -1,0 +1,1 @@
+export { WhatIfPage as default } from '../../what-if/what-if-page';

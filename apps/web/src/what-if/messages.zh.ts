@@ -1,0 +1,68 @@
+import { translated } from '../i18n/translated';
+import { en } from './messages.en';
+
+export const whatIf = translated(en, {
+  title: '故障推演',
+  tableDescription: '如果失去一个可用区或一个节点池，哪些工作负载将没有就绪的 Pod。',
+  impactDescription: '模拟这些节点不复存在的情形，不会更改任何内容。',
+  cluster: '集群',
+  noClusters: '没有可模拟的集群',
+  addCluster: '添加集群',
+  past: '无法模拟过去',
+  pastDetail: '模拟需要运行中的 Pod，而历史记录不包含它们。请回到现在。',
+  simulating: '正在逐个调度替代 Pod。大型集群可能需要一些时间。',
+  simulated: '模拟时间：<time></time>。',
+  again: '重新模拟',
+  choose: '选择失去的节点…',
+  change: '更改失去的节点…',
+  without: '失去{lost}',
+  types: { zone: '可用区', pool: '节点池' },
+  named: { zone: '可用区 {name}', pool: '节点池 {name}', node: '节点 {name}' },
+  several: {
+    zone: '{count, number} 个可用区',
+    pool: '{count, number} 个节点池',
+    node: '{count, number} 个节点',
+  },
+  matching: '匹配 {selector} 的节点',
+  answer: {
+    lasting:
+      '{complete, select, true {} other {已知}}影响最大的是失去{lost}：{lasting, number} 个工作负载将持续中断{brief, plural, =0 {} other {，另有 # 个将短暂中断}}。',
+    brief:
+      '{complete, select, true {} other {已知}}影响最大的是失去{lost}：{brief, number} 个工作负载将中断，直到替代 Pod 就绪。',
+    unknown: '无法确定哪些工作负载会中断。',
+    none: '失去任何一个可用区或节点池，都不会有工作负载中断。',
+  },
+  incomplete: '部分内容无法判断，实际中断的可能比显示的更多',
+  table: '故障情形',
+  columns: { loss: '失去', nodes: '节点', lasting: '持续中断', brief: '短暂中断', workloads: '工作负载' },
+  ends: { lasting: '持续中断', brief: '中断至替代 Pod 就绪' },
+  legend: '若不能确定有替代 Pod 在剩余节点上启动，则为持续中断；若能确定，则为短暂中断。',
+  noZones: '没有节点带有可用区标签，因此只列出节点池。',
+  nothingToLose: '没有节点带有可用区或节点池标签',
+  nothingToLoseDetail: '你仍然可以按名称或标签选择器选择要失去的节点。',
+  none: '无',
+  unknown: '未知',
+  atLeast: '至少 {count, number}',
+  allStayUp: '都仍有就绪的 Pod',
+  more: '另有 {count, number} 个',
+  hidden: '{count, number} 个位于你无权查看的命名空间',
+  lostNodes: '失去的节点',
+  lostOfAll: '{all, number} 个节点中的 {lost, number} 个',
+  cutShort:
+    '每个列表只显示最严重的 {limit, number} 项，因此受影响的 Pod 和工作负载多于列表的合计。计数栏中的数字是完整的。',
+  form: {
+    title: '{cluster} 失去哪些节点？',
+    hint: '这里指定的所有对象将同时失去。',
+    zone: '可用区',
+    pool: '节点池',
+    node: '节点',
+    selector: '标签选择器',
+    selectorHint: '写法同 kubectl -l。可用它选择可用区或节点池的一部分。',
+    submit: '模拟',
+  },
+  link: {
+    label: '故障推演',
+    oneCluster: '请只选择一个集群的节点。',
+    tooMany: '请选择整个节点池，其余节点最多 {limit, number} 个。',
+  },
+});
