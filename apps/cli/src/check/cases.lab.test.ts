@@ -6,7 +6,8 @@ const directory = 'apps/cli/src/check/fixtures';
 
 async function run(name, ...more) {
   const file = `${directory}/${name}.yaml`;
-  const flags = /^# Command: taintdeck check -f \S+ (.+)$/m.exec(readFileSync(file, 'utf8'))?.[1].split(' ') ?? [];
+  const flags =
+    /^# Command: taintdeck check -f \S+ (.+)$/m.exec(readFileSync(file, 'utf8'))?.[1].split(' ') ?? [];
   const { status, stdout } = await runTaintdeck(['check', '-f', file, ...flags, ...more, '-o', 'json']);
   const report = JSON.parse(stdout);
   return {
@@ -22,7 +23,11 @@ const text = (value) => JSON.stringify(value);
 
 const rightAnswers = {
   'anti-affinity'({ impact }) {
-    expect(impact).toMatchObject({ counts: { pending: 1, outages: 0 }, pending: [{ pods: 1, certain: true }], evictions: [{ fate: 'no-node' }] });
+    expect(impact).toMatchObject({
+      counts: { pending: 1, outages: 0 },
+      pending: [{ pods: 1, certain: true }],
+      evictions: [{ fate: 'no-node' }],
+    });
     expect(text(impact.pending[0].reasons)).toContain('anti-affinity');
   },
   descheduler({ impact }) {
@@ -42,11 +47,11 @@ const rightAnswers = {
     expect({ status, infer: named.infer }).toMatchObject({ status: 0, infer: { schedulableOn: ['g1'] } });
     expect(text(notes)).toContain('ExtendedResourceToleration');
   },
-  async 'gpu-manifest-in-ci'({ status, errors }) {
-    expect(status).toBe(1);
-    expect(text(errors)).toContain('ExtendedResourceToleration');
-    const told = await run('gpu-manifest-in-ci', '--admission', 'ExtendedResourceToleration');
-    expect(told).toMatchObject({ status: 0, workloads: [{ fitsNow: ['g1'] }] });
+  async 'gpu-manifest-in-ci'({ status, workloads, notes }) {
+    expect({ status, workloads }).toMatchObject({ status: 0, workloads: [{ fitsNow: ['g1'] }] });
+    expect(text(notes)).toMatch(/ExtendedResourceToleration.*GKE/);
+    const told = await run('gpu-manifest-in-ci', '--admission', 'ExtendedResourceToleration=off');
+    expect(told).toMatchObject({ status: 1, workloads: [{ fitsNow: [] }] });
   },
   'gpu-no-toleration'({ status, named, errors }) {
     expect({ status, train: named.train }).toMatchObject({ status: 1, train: { fitsNow: [] } });
@@ -67,24 +72,35 @@ const rightAnswers = {
     });
   },
   'openshift-template'({ workloads }) {
-    expect(workloads).toMatchObject([{ kind: 'Deployment', namespace: 'ml', name: 'trainer', schedulableOn: ['gpu-1'] }]);
+    expect(workloads).toMatchObject([
+      { kind: 'Deployment', namespace: 'ml', name: 'trainer', schedulableOn: ['gpu-1'] },
+    ]);
   },
   'pool-at-zero'({ status, errors, found }) {
     expect({ status, errors }).toMatchObject({ status: 1, errors: [{ subject: { name: 'report' } }] });
     expect(found).not.toContain('unused-toleration render');
   },
   'ray-manifest'({ status, errors }) {
-    expect({ status, errors }).toMatchObject({ status: 1, errors: [{ subject: { kind: 'RayCluster', name: 'ray/gpu' }, fix: null }] });
+    expect({ status, errors }).toMatchObject({
+      status: 1,
+      errors: [{ subject: { kind: 'RayCluster', name: 'ray/gpu' }, fix: null }],
+    });
   },
   'spread-counts-tainted-node'({ pending, errors }) {
     expect({ pending, errors }).toMatchObject({ pending: [{ podCount: 2 }], errors: [] });
     expect(pending[0].fixes[0].reason.message).toContain('nodeTaintsPolicy');
   },
   'statefulset-outage'({ impact }) {
-    expect(impact).toMatchObject({ evictions: [{ pod: 'ci-0', afterSeconds: 300, fate: 'stuck-terminating' }], outages: [{ name: 'ci', lasting: true }] });
+    expect(impact).toMatchObject({
+      evictions: [{ pod: 'ci-0', afterSeconds: 300, fate: 'stuck-terminating' }],
+      outages: [{ name: 'ci' }],
+      workloads: [{ harm: 'down' }],
+    });
   },
   'statefulset-stuck-terminating'({ findings }) {
-    expect(findings.find(({ rule }) => rule === 'stuck-terminating').remedy.message).toContain('out-of-service');
+    expect(findings.find(({ rule }) => rule === 'stuck-terminating').remedy.message).toContain(
+      'out-of-service',
+    );
   },
   'toleration-does-not-attract'({ findings, workloads }) {
     expect(findings).toMatchObject([{ rule: 'not-pinned' }]);
@@ -93,7 +109,7 @@ const rightAnswers = {
   'zonal-volume-pending'({ named, pending, errors }) {
     expect(named.mq.fitsNow).toEqual([]);
     expect(errors).toMatchObject([{ subject: { name: 'mq' } }]);
-    expect(pending).toMatchObject([{ pods: ['mq-0'], fix: [{ key: 'dedicated' }] }]);
+    expect(pending).toMatchObject([{ pods: ['mq-0'], fix: [{ key: 'team' }] }]);
   },
 };
 

@@ -11,8 +11,10 @@ const check = (objects, ...flags) =>
 
 async function checkJson(objects, ...flags) {
   const { status, stdout, stderr } = await check(objects, '-o', 'json', ...flags);
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  return JSON.parse(stdout);
+  const report = JSON.parse(stdout);
+  const notes = report.notes.map(({ message }) => `note: ${message}\n`).join('');
+  expect({ status, stderr }).toEqual({ status: 0, stderr: notes });
+  return report;
 }
 
 const runsOn = ({ workloads }) =>
@@ -70,11 +72,29 @@ describe('the table', () => {
       env: { COLUMNS: '200' },
     });
     expect(stdout).toMatch(
-      /^shop\/web +Deployment +✕ blocked +✕ blocked +● fits \(16\) .* ◐ discouraged \(1\)$/m,
+      /^shop\/web +Deployment +✕ blocked +✕ blocked +● fits \(16\) .* ◐ discouraged \(1\) +✕ blocked$/m,
     );
     expect(stdout).toMatch(/^data\/report-builder +Deployment +◷ evicted 5m \(2\) +– not selected/m);
     expect(stdout).toContain('✕ gpu: No toleration matches dedicated=ml:NoSchedule.');
     expect(stdout).not.toContain('\x1b');
+  });
+
+  it('shows an empty pool, where a workload cannot go now, and why a pod is Pending', async () => {
+    const { stdout } = await check(prodEu);
+    expect(stdout).toMatch(/^burst +none; its NodePool can grow +dedicated=burst:NoSchedule$/m);
+    expect(stdout).toMatch(/^data\/indexer +Deployment +◌ not now: resources \(3\)/m);
+    expect(stdout).toMatch(/^ +◌ batch: .*80Gi of memory/m);
+    expect(stdout).toMatch(
+      /^Pending: indexer-\S+ \(Deployment data\/indexer\)\n(?: .*\n)* +The scheduler says: .*4 Insufficient memory/m,
+    );
+  });
+
+  it('does not take files without pods for an idle cluster', async () => {
+    const objects = [node('a'), deployment('web')];
+    const [{ stdout }, report] = await Promise.all([check(objects), checkJson(objects)]);
+    expect(stdout).toMatch(/^Read 1 node, 1 workload\.\n.* is unknown\./);
+    expect(report.unread).toContain('Pod');
+    expect(report.workloads[0].notJudged).toMatchObject([{ params: { kind: 'Pod' } }]);
   });
 
   it('says when a selector admits only part of a group', async () => {
@@ -125,6 +145,28 @@ describe('findings', () => {
       check(staging, '--fail-on', 'warning'),
     ];
     expect((await Promise.all(runs)).map(({ status }) => status)).toEqual([1, 1, 0, 1]);
+  });
+
+  it('fail the command for a mistyped selector', async () => {
+    const objects = [node('a', [], { pool: 'gpu' }), deployment('web', { nodeSelector: { pool: 'gup' } })];
+    expect((await check(objects, '--fail-on', 'error')).status).toBe(1);
+  });
+
+  it('follow --admission', async () => {
+    const gpuNode = {
+      ...node('a', [{ key: 'nvidia.com/gpu', effect: 'NoSchedule' }]),
+      status: { allocatable: { 'nvidia.com/gpu': 1, pods: 9 } },
+    };
+    const objects = [
+      gpuNode,
+      deployment('web', { containers: [{ resources: { limits: { 'nvidia.com/gpu': 1 } } }] }),
+    ];
+    const [inferred, told] = await Promise.all([
+      checkJson(objects),
+      checkJson(objects, '--admission', 'ExtendedResourceToleration'),
+    ]);
+    expect([inferred.workloads[0].fitsNow, told.workloads[0].fitsNow]).toEqual([[], ['a']]);
+    expect(JSON.stringify(inferred.findings[0])).toContain('ExtendedResourceToleration');
   });
 
   it('follow --comparison-operators', async () => {
@@ -186,7 +228,7 @@ describe('--taint', () => {
     expect(impact).toMatchObject({
       complete: false,
       counts: { stranded: 1 },
-      unknown: [{ reason: { code: 'manifest_no_pods' } }],
+      unknown: [{ reason: { code: 'impact_pods_unreadable' } }],
     });
   });
 
@@ -205,6 +247,31 @@ describe('--taint', () => {
   });
 });
 
+describe('--without', () => {
+  it('gives the impact of losing a zone, and the state after it', async () => {
+    const { impact, workloads } = await checkJson(
+      prodEu,
+      '--without',
+      'topology.kubernetes.io/zone=eu-west-1a',
+    );
+    expect(impact.pending).toContainEqual(
+      expect.objectContaining({ cluster: 'local', name: 'postgres', pods: 1, certain: true }),
+    );
+    expect(impact.counts.pending).toBe(impact.pending.reduce((sum, { pods }) => sum + pods, 0));
+    expect(new Set(impact.evictions.map(({ cause }) => cause))).toEqual(new Set(['node-lost']));
+    expect(workloads.flatMap(({ schedulableOn }) => schedulableOn)).not.toContain('eu-general-01');
+  });
+
+  it('is incomplete when the files hold no pods', async () => {
+    const { impact } = await checkJson(
+      [node('a', [], { pool: 'x' }), deployment('web')],
+      '--without',
+      'pool=x',
+    );
+    expect(impact.complete).toBe(false);
+  });
+});
+
 describe('bad usage and input', () => {
   it.each([
     [['--taint', 'a:NoSchedule'], 'exactly one of'],
@@ -215,6 +282,10 @@ describe('bad usage and input', () => {
     [['--taint', 'a:NoSchedule', '-l', 'pool=gup'], 'matches no node'],
     [['--taint', 'a:NoSchedule', '-l', ''], 'selector is empty'],
     [['--taint', 'team=web:NoSchedule', '--all'], 'a: The node already has team=ml:NoSchedule'],
+    [['--without', ' '], 'selector is empty'],
+    [['--without', 'pool=gup'], 'matches no node'],
+    [['--admission', 'PodNodeSelecter'], 'one of: ExtendedResourceToleration'],
+    [['--admission', 'PodNodeSelector', '--admission', 'PodNodeSelector=off'], 'both on and off'],
     [['--pool-label', 'pol'], 'label "pol"'],
     [['-f', 'absent.yaml'], 'absent.yaml: No such file'],
     [['-o', 'yaml'], 'table, json'],

@@ -14,7 +14,11 @@ import type { Cell, WorkloadRow } from './rows';
 export interface Column {
   readonly label: string;
   readonly group: NodeGroup;
+  /** A few of its nodes. One of them nearly always has room, which spares trying thousands. */
+  readonly sample: NodeGroup;
 }
+
+const sampleSize = 6;
 
 /** A group's own name lists its taints, which is too long to head a column. */
 export function columnsOf(state: ClusterState): Column[] {
@@ -25,7 +29,11 @@ export function columnsOf(state: ClusterState): Column[] {
     const name = group.pool || short;
     const count = (used.get(name) ?? 0) + 1;
     used.set(name, count);
-    return { group, label: count === 1 ? name : `${name}#${count}` };
+    return {
+      group,
+      sample: { ...group, nodes: group.nodes.slice(0, sampleSize) },
+      label: count === 1 ? name : `${name}#${count}`,
+    };
   });
 }
 
@@ -49,7 +57,7 @@ export function groupLines(columns: readonly Column[]): Line[] {
 export const notNow = { shape: '◌', tone: 'yellow' } as const;
 
 const filterWords: Readonly<Record<string, string>> = {
-  NodeResourcesFit: 'room',
+  NodeResourcesFit: 'resources',
   NodePorts: 'ports',
   InterPodAffinity: 'pod affinity',
   PodTopologySpread: 'spread',
@@ -60,9 +68,14 @@ const filterWords: Readonly<Record<string, string>> = {
   SchedulingGates: 'gates',
 };
 
-function cellText({ column, parts, obstacles: [obstacle] }: Cell, pods: number): Span | string {
+function cellText(
+  { column, parts, obstacles: [obstacle] }: Cell,
+  pods: number,
+  foreign: boolean,
+): Span | string {
   const size = column.group.nodes.length;
   const running = pods > 0 ? ` (${pods})` : '';
+  if (foreign) return { text: `? not judged${running}`, tone: 'dim' };
   if (obstacle) {
     const cause = filterWords[obstacle.filter] ?? obstacle.filter;
     return { text: `${notNow.shape} not now: ${cause}${running}`, tone: notNow.tone };
@@ -89,14 +102,15 @@ export function* matrixLines(
   width: number,
 ): Generator<Line> {
   const columnOf = new Map(columns.flatMap((column) => column.group.nodes.map(({ name }) => [name, column])));
-  const row = ({ workload, cells }: WorkloadRow): Row => {
+  const row = ({ workload, cells, notJudged }: WorkloadRow): Row => {
     const pods = new Map<Column | undefined, number>();
     for (const pod of state.podsOf(workload)) {
       const { nodeName } = pod;
       if (nodeName === null || isFinished(pod)) continue;
       pods.set(columnOf.get(nodeName), (pods.get(columnOf.get(nodeName)) ?? 0) + 1);
     }
-    const texts = cells.map((cell) => cellText(cell, pods.get(cell.column) ?? 0));
+    const foreign = notJudged.some(({ code }) => code === 'unjudged_scheduler');
+    const texts = cells.map((cell) => cellText(cell, pods.get(cell.column) ?? 0, foreign));
     return [`${workload.namespace}/${workload.name}`, { text: workload.kind, tone: 'dim' }, ...texts];
   };
   const heads = columns.map(({ label, group }) => `${label} ×${group.nodes.length}`);

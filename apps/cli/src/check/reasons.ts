@@ -47,7 +47,9 @@ function reasonsOf({ cells, notJudged }: WorkloadRow): Line[] {
       );
       return ['  ', { text: `${looks[mark].shape} ${someOf(labels, 5)}: `, tone: looks[mark].tone }, text];
     });
-  return [...lines, ...notJudged.map((part) => marked(['note', renderReason(part)]))];
+  // That the pods are unknown holds for every workload, and heads the report.
+  const doubts = notJudged.filter(({ params }) => params.kind !== 'Pod').map((part) => renderReason(part));
+  return [...lines, ...doubts.filter((text) => !byText.has(text)).map((text) => marked(['note', text]))];
 }
 
 /** Workloads with the same reasons share one entry. */

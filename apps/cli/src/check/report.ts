@@ -12,6 +12,7 @@ import { reasonLines } from './reasons';
 import { waitingPods } from './waiting-pods';
 
 export interface Report {
+  readonly before: ClusterState;
   /** After the change, where there is one. */
   readonly state: ClusterState;
   readonly findings: readonly Finding[];
@@ -19,8 +20,8 @@ export interface Report {
   readonly preview: Preview | null;
 }
 
-function* sizeLines({ nodes, workloads, podCount, unreadable }: ClusterState, lost: number): Generator<Line> {
-  const sizes = [counted(nodes.length + lost, 'node'), counted(workloads.length, 'workload')];
+function* sizeLines({ nodes, workloads, podCount, unreadable }: ClusterState): Generator<Line> {
+  const sizes = [counted(nodes.length, 'node'), counted(workloads.length, 'workload')];
   if (!unreadable.includes('Pod')) {
     yield `Read ${[...sizes, counted(podCount, 'pod')].join(', ')}.`;
     return;
@@ -42,11 +43,11 @@ function changeOf({ changed, targets, lost }: Preview): string {
   return parts.join(', and ');
 }
 
-export function* reportLines({ state, findings, preview }: Report, width: number): Generator<Line> {
+export function* reportLines({ before, state, findings, preview }: Report, width: number): Generator<Line> {
   const after = preview ? ' after the change' : '';
   const columns = columnsOf(state);
   const rows = rowsOf(state, columns);
-  yield* sizeLines(state, preview?.lost ?? 0);
+  yield* sizeLines(before);
   yield* heading(`Node groups${after}`);
   yield* groupLines(columns);
   if (rows.length > 0) {

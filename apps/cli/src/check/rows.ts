@@ -1,5 +1,5 @@
 import {
-  groupFits,
+  groupFitter,
   judgeGroup,
   unjudgedParts,
   type ClusterState,
@@ -35,25 +35,16 @@ function rowOf(state: ClusterState, workload: Workload, columns: readonly Column
   const placedForGood =
     workload.kind === 'Pod' && state.podsOf(workload).some(({ nodeName }) => nodeName !== null);
   if (workload.idle || placedForGood) return { workload, cells, notJudged: [] };
-  const allowed = cells.filter(({ parts }) =>
-    parts.some(({ verdict, count }) => verdict.schedulable && count > 0),
-  );
-  const fits = groupFits(
-    state,
-    workload,
-    allowed.map(({ column }) => column.group),
-  );
-  const closed = new Map(
-    fits.filter(({ fitting }) => fitting === 0).map(({ group, obstacles }) => [group, obstacles]),
-  );
-  return {
-    workload,
-    notJudged: unjudgedParts(state, workload),
-    cells: cells.map((cell) => {
-      const obstacles = closed.get(cell.column.group)?.filter(({ filter }) => !staticFilters.has(filter));
-      return obstacles ? { ...cell, obstacles } : cell;
-    }),
+  const fitIn = groupFitter(state, workload);
+  const withObstacles = (cell: Cell): Cell => {
+    const allowed = cell.parts.some(({ verdict, count }) => verdict.schedulable && count > 0);
+    if (!allowed || fitIn(cell.column.sample).fitting > 0) return cell;
+    const { fitting, obstacles } = fitIn(cell.column.group);
+    return fitting > 0
+      ? cell
+      : { ...cell, obstacles: obstacles.filter(({ filter }) => !staticFilters.has(filter)) };
   };
+  return { workload, cells: cells.map(withObstacles), notJudged: unjudgedParts(state, workload) };
 }
 
 export function rowsOf(state: ClusterState, columns: readonly Column[]): WorkloadRow[] {

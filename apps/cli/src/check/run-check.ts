@@ -42,7 +42,7 @@ async function reportOf(options: CheckOptions): Promise<Report> {
     change || loss ? previewOf(before, change?.(before) ?? [], loss?.(before) ?? [], now) : null;
   const state = preview?.after ?? before;
   const inferred = [...admissionNotes(before), unseenAutoscaler(before) ?? []].flat();
-  return { state, findings: findingsOf(state, { now }), notes: [...notes, ...inferred], preview };
+  return { before, state, findings: findingsOf(state, { now }), notes: [...notes, ...inferred], preview };
 }
 
 /** Returns the exit status. */

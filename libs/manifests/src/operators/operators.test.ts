@@ -1,4 +1,4 @@
-import { findingsOf, schedulableOn, stateOf } from '@taintdeck/scheduling';
+import { findingsOf, impactOf, schedulableOn, stateOf } from '@taintdeck/scheduling';
 import { read, refusal } from '../read.test-kit';
 
 const taint = { key: 'dedicated', value: 'data', effect: 'NoSchedule' };
@@ -216,6 +216,38 @@ describe('a dump that also holds what the resource made', () => {
       pod('e', ownedBy('Pod', 'd'), labels('executor')),
     );
     expect(pods).toEqual({ 'SparkApplication x/driver': ['d'], 'SparkApplication x/executor': ['e'] });
+  });
+
+  it('still ties a replacement to the volume of the pod that it replaces', async () => {
+    const volumes = [{ name: 'pgdata', persistentVolumeClaim: { claimName: 'db-1' } }];
+    const instance = pod('db-1', ownedBy('Cluster', 'db'), {
+      'cnpg.io/cluster': 'db',
+      'cnpg.io/podRole': 'instance',
+    });
+    const onPlain = {
+      nodeSelectorTerms: [{ matchExpressions: [{ key: 'pool', operator: 'DoesNotExist' }] }],
+    };
+    const { state } = await judged(
+      object(
+        'postgresql.cnpg.io/v1',
+        'Cluster',
+        'db',
+        { instances: 1, affinity: { tolerations } },
+        { uid: 'uid-db' },
+      ),
+      { ...instance, spec: { ...instance.spec, tolerations, volumes } },
+      object(
+        'v1',
+        'PersistentVolumeClaim',
+        'db-1',
+        { volumeName: 'disk' },
+        { annotations: { 'pv.kubernetes.io/bind-completed': 'yes' } },
+      ),
+      object('v1', 'PersistentVolume', 'disk', { nodeAffinity: { required: onPlain } }),
+    );
+    expect(impactOf(state, { nodes: [], workloads: [], without: ['plain'] }).evictions).toMatchObject([
+      { pod: 'db-1', workload: { kind: 'Cluster', name: 'db' }, fate: 'no-node' },
+    ]);
   });
 
   it("judges Strimzi's own Deployment in place of its template", async () => {

@@ -1,4 +1,12 @@
-import { explain, explainPod, findingsOf, stateOf } from '@taintdeck/scheduling';
+import {
+  diagnose,
+  explain,
+  explainPod,
+  findingsOf,
+  fitsNow,
+  isWaiting,
+  stateOf,
+} from '@taintdeck/scheduling';
 import { sampleFleet, sampleRecords } from './sample-fleet';
 
 const now = new Date('2026-03-01T12:00:00Z');
@@ -23,13 +31,16 @@ describe('the sample fleet', () => {
       [
         'unschedulable embedder',
         'eviction-loop report-builder',
+        'pending-pod sessions',
+        'pending-pod indexer',
+        'pending-pod embedder',
         'shadowed-toleration report-builder',
         'daemonset-will-not-return log-shipper',
         'pool-drift eu-gpu-06',
         'unused-toleration embedder',
       ],
-      ['stuck-taint us-general-12'],
-      ['tolerates-everything toolbox', 'intruder toolbox'],
+      ['unschedulable queue', 'pending-pod edge-cache', 'pending-pod queue', 'stuck-taint us-general-12'],
+      ['stuck-terminating build-cache', 'tolerates-everything toolbox', 'intruder toolbox'],
     ]);
   });
 
@@ -40,6 +51,42 @@ describe('the sample fleet', () => {
       ),
     );
     expect(doomed).toEqual([]);
+  });
+
+  it('runs each pod where resources, volumes, affinity and spread would let it back in', () => {
+    const misplaced = sampleFleet(now).flatMap((cluster) => {
+      const records = sampleRecords(cluster);
+      const bound = records.filter(
+        ({ kind, nodeName, owner, terminating }) =>
+          kind === 'Pod' && nodeName && owner?.kind !== 'DaemonSet' && !terminating,
+      );
+      return bound.filter((pod) => {
+        const unbound = { ...pod, nodeName: null, phase: 'Pending' };
+        // A taint or cordon may have come after the pod.
+        const asItWas = (record) =>
+          record.kind === 'Node' && record.name === pod.nodeName
+            ? { ...record, taints: [], unschedulable: false }
+            : record;
+        const state = stateOf(records.map((record) => (record === pod ? unbound : asItWas(record))));
+        return !fitsNow(state, state.workloadOf(unbound), unbound).nodes.some(
+          ({ name }) => name === pod.nodeName,
+        );
+      });
+    });
+    expect(misplaced).toEqual([]);
+  });
+
+  it('has Pending pods that fit nowhere, each for a cause of its own', () => {
+    const causes = states.flatMap((state) =>
+      state
+        .unboundPods()
+        .filter(isWaiting)
+        .map((pod) => {
+          expect(fitsNow(state, state.workloadOf(pod), pod)).toEqual({ nodes: [], notJudged: [] });
+          return JSON.stringify(diagnose(state, pod).why);
+        }),
+    );
+    expect(new Set(causes).size).toBe(6);
   });
 
   it('has a pod on a timer on the node under maintenance', () => {
