@@ -5,8 +5,11 @@ import { confine } from './machine';
 import { median, repeat } from './timing';
 import { signInViewer } from './viewer';
 
+const matrix = '/api/v1/clusters/bench/matrix';
 /** The first page, and that of the namespace whose pods churn. */
-export const matrixPages = { firstPage: 'matrix', churnedPage: 'matrix?namespace=team-0' };
+export const matrixPages = { firstPage: matrix, churnedPage: `${matrix}?namespace=team-0` };
+/** A request that does nothing shows how much of a difference is the machine's. */
+const paths = { ...matrixPages, emptyRequest: '/healthz' };
 
 /** Reads the matrix at rest and under pod churn in turn, so that a drift of the machine hits both alike. */
 export async function compareMatrixAtRest({ plane, server, nodeCount }: Bench): Promise<Figures> {
@@ -14,10 +17,10 @@ export async function compareMatrixAtRest({ plane, server, nodeCount }: Bench): 
   const times = new Map<string, number[]>();
   const read = (condition: string): Promise<unknown> =>
     repeat(50, async () => {
-      for (const [page, path] of Object.entries(matrixPages)) {
+      for (const [page, path] of Object.entries(paths)) {
         const name = `${page}${condition}Ms`;
-        times.set(name, [...(times.get(name) ?? []), await asViewer(`/api/v1/clusters/bench/${path}`)]);
-        await sleep(50);
+        times.set(name, [...(times.get(name) ?? []), await asViewer(path)]);
+        await sleep(35);
       }
     });
   await read('AtRest');

@@ -29,7 +29,9 @@ export async function measureSimulation(bench: Bench): Promise<Figures> {
       }
     };
     const asked = server.call('POST', '/plans/preview', { reason: 'Benchmark', taints });
-    await Promise.all([asked.finally(() => (progress.running = false)), probe()]);
+    const [reply] = await Promise.all([asked.finally(() => (progress.running = false)), probe()]);
+    if (!(reply as { impact: { complete: boolean } }).impact.complete)
+      throw new Error('The preview left something unjudged, so its time would prove nothing.');
     const after = await vitalsOf(server);
     resident.push(after.residentMiB);
     return { ms: after.impactMs - before.impactMs, waitMs: progress.waitMs };

@@ -55,12 +55,29 @@ const scenarioShape = fc.record({
   size: fc.constantFrom(1, 1, 1, 3),
 });
 
+/** What random draws seldom give. Each comes twice, for both kinds of event. */
+const rareShapes = [
+  // Ordinal 0 loses its zone, and holds back others that would find a node.
+  { type: 'OrderedReady', replicas: 5, rules: [], volumeReach: zoneKey, firstHome: 1 },
+  // Pods that keep their names compete for too few places.
+  { type: 'Parallel', replicas: 3, rules: ['onePerHost'] },
+  { type: 'OrderedReady', replicas: 3, rules: ['onePerHost'] },
+].flatMap((workload) =>
+  Array(2).fill({
+    nodeCount: 4,
+    cpu: '32',
+    size: 1,
+    targets: [0, 1],
+    workloads: [{ cpu: '1', ...workload }],
+  }),
+);
+
 /**
  * Small clusters that share a control plane and nothing else: each has its own namespace, nodes and zones.
  * The targets of every second one are tainted, and those of the others are deleted.
  */
 export const scenarios = (count) =>
-  draw(scenarioShape, count, 50).map((shape, index) => {
+  [...draw(scenarioShape, count, 50), ...rareShapes].map((shape, index) => {
     const name = `case-${index}`;
     const nodes = Array.from({ length: shape.nodeCount * shape.size }, (_, at) =>
       lab.node(`${name}-node-${at}`, {
