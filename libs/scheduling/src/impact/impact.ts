@@ -1,5 +1,6 @@
 import { kept } from '../kept';
 import { type ClusterState, type PodRecord, type Reason, type RecordKind, supportingKinds } from '../model';
+import { groupBy } from '../placement/node-classes';
 import { reason } from '../reason';
 import { atOnce, type Steps } from '../steps';
 import { compareText } from '../subject';
@@ -52,14 +53,10 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
     transition,
     state.nodes.filter(({ name }) => transition.nodes.has(name) || transition.lost.has(name)),
   );
-  yield;
-  const reach = reachImpact(transition, targets, casualties, new Openings(transition.after));
-  yield;
-  const evictions = casualties.map(evictionOfCasualty).sort(worstFirst);
-  yield;
+  const reach = yield* reachImpact(transition, targets, casualties, new Openings(transition.after));
+  const evictions = yield* worstFirst(casualties);
   const named = (pod: PodRecord): PodOnNode => podOnNode(pod, state.workloadOf(pod));
-  const deleted = new Set(deletions.map(({ pod }) => pod.uid));
-  const mayBeDescheduled = exposedToDescheduler(transition).filter(({ uid }) => !deleted.has(uid));
+  const mayBeDescheduled = exposedToDescheduler(transition, deletions);
   const unjudged = lists.notJudged.reduce((sum, { pods }) => sum + pods, 0);
   const unknown = [
     ...unreadKinds(state),
@@ -129,9 +126,23 @@ function evictionOfCasualty({ pod, workload, afterSeconds, cause, fate, taint }:
   return Object.assign(podOnNode(pod, workload), details);
 }
 
-function worstFirst(a: PodEviction, b: PodEviction): number {
-  const byFate = a.fate === b.fate ? 0 : podFates.indexOf(a.fate) - podFates.indexOf(b.fate);
-  return byFate || a.afterSeconds - b.afterSeconds || byPod(a, b);
+/** Sorted in parts, since the loss of a zone can delete 50,000 pods. */
+function* worstFirst(casualties: readonly Casualty[]): Steps<PodEviction[]> {
+  const parts: [PodEviction, ...PodEviction[]][] = [];
+  for (const ofFate of groupBy(casualties, ({ fate }) => fate).values()) {
+    for (const atTime of groupBy(ofFate, ({ afterSeconds }) => afterSeconds).values()) {
+      for (const [first, ...others] of groupBy(atTime, ({ pod }) => pod.namespace).values()) {
+        const part: [PodEviction, ...PodEviction[]] = [
+          evictionOfCasualty(first),
+          ...others.map(evictionOfCasualty),
+        ];
+        parts.push(part.sort(byPod));
+        yield;
+      }
+    }
+  }
+  const rank = ({ fate }: PodEviction): number => podFates.indexOf(fate);
+  return parts.sort(([a], [b]) => rank(a) - rank(b) || a.afterSeconds - b.afterSeconds || byPod(a, b)).flat();
 }
 
 function byPod(a: PodOnNode, b: PodOnNode): number {

@@ -2,6 +2,7 @@ import type { Workload } from '../model';
 import { passesFence } from '../placement/judge';
 import { isDaemonSet, type Profile, schedulerOf } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
+import type { Steps } from '../steps';
 import { bySubject } from '../subject';
 import { formatTaint } from '../taints/taint';
 import { rollsOutNow, untolerated } from './deletions';
@@ -32,18 +33,19 @@ interface Reach {
 type ReachImpact = Pick<ClusterImpact, 'stranded' | 'gains' | 'loops' | 'daemonSets'>;
 
 /** What the edit changes for pods yet to be made. */
-export function reachImpact(
+export function* reachImpact(
   transition: Transition,
   targets: readonly Shift[],
   casualties: readonly Casualty[],
   openings: Openings,
-): ReachImpact {
+): Steps<ReachImpact> {
   const lingering = lingeringDaemonPods(transition, casualties);
   const stranded: StrandedWorkload[] = [];
   const gains: AccessGain[] = [];
   const loops: EvictionLoop[] = [];
   const daemonSets: DaemonSetLoss[] = [];
   for (const [workload, { gained, lost, expelled, looping, loop }] of reaches(transition, targets)) {
+    yield;
     if (gained > 0) gains.push(about(workload, { nodes: gained }));
     if (loop && canLoop(workload)) {
       loops.push(

@@ -77,6 +77,7 @@ export function* placeReplacements(
       })),
     ).map(demandOf);
   };
+  yield;
   // A daemon pod that comes straight back gives up no room.
   const deleted = casualties.filter(
     ({ pod, fate, needsNode }) => !isFinished(pod) && fate !== 'mirror' && (needsNode || fate !== 'replaced'),
@@ -91,6 +92,7 @@ export function* placeReplacements(
     yield;
   }
   const scheduled = casualties.map((casualty) => withFate(casualty, fates.get(casualty.pod)));
+  yield;
   const held = yield* heldBack(before, scheduled);
   return {
     casualties: scheduled.map((casualty) => withFate(casualty, held.get(casualty.pod))),
@@ -140,8 +142,11 @@ function schedulingOf(
     const own = doubtsAbout(state, incoming);
     const opaque = own.some(({ mayOpen }) => mayOpen);
     const [least, most] = opaque ? [0, 0] : [outcome.atLeast, outcome.atMost];
+    // A StatefulSet's pods keep their names, and nothing says which of them comes too late.
+    const named = incoming.maker.controller?.kind === 'StatefulSet' && most > 0 && least < count;
     predecessors.forEach(({ pod }, at) => {
-      if (at < most) fates.set(pod, at < least ? 'no-node' : 'may-stay-pending');
+      if (named) fates.set(pod, 'may-stay-pending');
+      else if (at < most) fates.set(pod, at < least ? 'no-node' : 'may-stay-pending');
       else if (own.length > 0) fates.set(pod, 'not-judged');
     });
     replacements += count;

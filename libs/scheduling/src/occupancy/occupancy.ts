@@ -23,7 +23,7 @@ export interface Load {
 export type DomainCounts = ReadonlyMap<string, ReadonlyMap<string, number>>;
 
 export interface Census {
-  /** Where its residents can be: namespaces, or `repellingWidely`. */
+  /** Where its residents can be: namespaces, or what `repellingScopeOf` gives. */
   readonly scopes: readonly string[];
   /** The stored pods of a scope that may count. */
   candidates(scope: string): readonly PodRecord[];
@@ -31,8 +31,6 @@ export interface Census {
   keysOf(resident: Resident, node: NodeRecord): readonly string[];
 }
 
-/** A scope beside the namespaces, of which none has this name. */
-export const repellingWidely = '*';
 /** A topology key under which all nodes are one domain. */
 export const wholeCluster = '*';
 
@@ -52,6 +50,11 @@ interface Tally {
 const loadsByPods = new WeakMap<readonly PodRecord[], Load>();
 const labelIndexes = new WeakMap<readonly PodRecord[], Map<string, Map<string | undefined, PodRecord[]>>>();
 const nodesByName = new WeakMap<readonly NodeRecord[], ReadonlyMap<string, NodeRecord>>();
+
+/** The scope, beside the namespaces, of the pods with anti-affinity that reaches one namespace, or with null, any. */
+export function repellingScopeOf(namespace: string | null): string {
+  return `*${namespace ?? ''}`;
+}
 
 export function domainOf(node: NodeRecord, topologyKey: string): string | undefined {
   return topologyKey === wholeCluster ? '' : labelOf(node.labels, topologyKey);
@@ -86,14 +89,19 @@ export class Occupancy {
   private readonly tallies = new Map<object, Map<string, Tally>>();
   private readonly taken = new Set<string>();
 
-  /** `revise` gives a stored pod as the fork sees it, or nothing for one that is gone. */
+  /** `revise` gives a stored pod as the fork sees it, or nothing for one that is gone, on the nodes that it `concerns`. */
   constructor(
     readonly state: ClusterState,
     private readonly revise?: (pod: PodRecord) => PodRecord | undefined,
+    private readonly concerns: (nodeName: string) => boolean = () => true,
   ) {}
 
   loadOn(node: NodeRecord): Load {
     return this.loads.get(node) ?? kept(this.loads, node, () => this.storedLoad(node));
+  }
+
+  hasMovesIn(scope: string): boolean {
+    return this.moves.has(scope);
   }
 
   isTaken(volume: string): boolean {
@@ -132,14 +140,18 @@ export class Occupancy {
     addRequests(used, resident, amount);
     this.loads.set(node, { residents, used });
     kept(this.moves, resident.namespace, () => []).push(move);
-    if (repelsWidely(resident)) kept(this.moves, repellingWidely, () => []).push(move);
+    if (!resident.spec.constraints?.podAntiAffinity) return;
+    kept(this.moves, repellingScopeOf(repelsWidely(resident) ? null : resident.namespace), () => []).push(
+      move,
+    );
   }
 
   private storedLoad({ name }: NodeRecord): Load {
     const pods = this.state.podsOn(name);
     const stored = kept(loadsByPods, pods, () => loadOf(pods.filter((pod) => !isFinished(pod))));
     const { revise } = this;
-    if (!revise || stored.residents.every((pod) => revise(pod) === pod)) return stored;
+    if (!revise || !this.concerns(name) || stored.residents.every((pod) => revise(pod) === pod))
+      return stored;
     return loadOf(stored.residents.flatMap((pod) => revise(pod) ?? []));
   }
 

@@ -3,7 +3,7 @@ import type { Spread } from '../occupancy/filters/pod-topology-spread';
 import { domainOf } from '../occupancy/occupancy';
 import { groupBy } from '../placement/node-classes';
 import { singleNode } from './rivals';
-import { exceeds, type Opening, type Weight } from './room';
+import { exceeds, type Opening, plus, type Weight } from './room';
 
 /** Pods that can close whole domains to another pod, other than by using up room. */
 export interface Closer {
@@ -22,30 +22,36 @@ type Domain = string | undefined;
  */
 export function staysOpen(openings: readonly Opening[], closers: readonly Closer[], weight: Weight): boolean {
   const [closer, ...finer] = closers;
-  if (!closer) return exceeds(costOf(openings), weight);
+  if (!exceeds(costOf(openings), weight)) return false;
+  if (!closer) return true;
   const domains = [...groupBy(openings, ({ node }) => domainUnder(closer, node))];
-  const unfillable = new Set(
-    domains.flatMap(([domain, own]) => (staysOpen(own, finer, weight) ? [domain] : [])),
-  );
+  const unfillable = new Set<Domain>();
+  for (const [domain, own] of domains) {
+    if (staysOpen(own, finer, weight)) unfillable.add(domain);
+  }
   const podsToClose = closingCosts(closer, unfillable);
   if ([...unfillable].reduce((sum, domain) => sum + podsToClose(domain), 0) > closer.pods) return true;
   if (finer.length > 0) return false;
 
   // No one domain holds out, but filling all that cannot be closed may still take more than there is.
-  const open = domains
-    .map(([domain, own]) => ({ needs: podsToClose(domain), cost: costOf(own) }))
-    .filter(({ needs }) => needs > 0);
-  const closable = open.filter(({ needs }) => needs <= closer.pods);
+  const closable = { needs: [] as number[], costs: [[], []] as [number[], number[]] };
+  let unclosable: Weight = [0, 0];
+  for (const [domain, own] of domains) {
+    const [needs, cost] = [podsToClose(domain), costOf(own)];
+    if (needs > closer.pods) unclosable = plus(unclosable, cost);
+    if (needs > closer.pods || needs === 0) continue;
+    closable.needs.push(needs);
+    closable.costs[0].push(cost[0]);
+    closable.costs[1].push(cost[1]);
+  }
   let [left, closed] = [closer.pods, 0];
-  for (const needs of Float64Array.from(closable, (each) => each.needs).sort())
-    if ((left -= needs) >= 0) closed++;
-  const remaining = (measure: 0 | 1): number =>
-    Float64Array.from(closable, ({ cost }) => cost[measure])
+  for (const needs of new Float64Array(closable.needs).sort()) if ((left -= needs) >= 0) closed++;
+  const cheapest = (costs: readonly number[]): number =>
+    new Float64Array(costs)
       .sort()
-      .subarray(0, closable.length - closed)
-      .reduce((sum, cost) => sum + cost, 0) +
-    open.reduce((sum, { needs, cost }) => sum + (needs > closer.pods ? cost[measure] : 0), 0);
-  return exceeds([remaining(0), 0], [weight[0], 0]) || exceeds([0, remaining(1)], [0, weight[1]]);
+      .subarray(0, costs.length - closed)
+      .reduce((sum, cost) => sum + cost, 0);
+  return exceeds(plus(unclosable, [cheapest(closable.costs[0]), cheapest(closable.costs[1])]), weight);
 }
 
 export function domainUnder({ topologyKey }: Pick<Closer, 'topologyKey'>, node: NodeRecord): Domain {

@@ -9,6 +9,7 @@ import type { Batch, BoundPod } from './batch';
 export class Forks {
   /** By UID. A pod on an unreachable node stays, as Terminating. */
   private readonly revised = new Map<string, PodRecord | null>();
+  private readonly emptied: ReadonlySet<string>;
   private readonly lenient = new Map<number, Occupancy>();
   private readonly nominees: readonly BoundPod[];
 
@@ -18,6 +19,7 @@ export class Forks {
   ) {
     for (const { pod } of deleted)
       this.revised.set(pod.uid, this.isStuck(pod) ? { ...pod, terminating: true } : null);
+    this.emptied = new Set(deleted.map(({ node }) => node.name));
     this.nominees = state.unboundPods().flatMap((pod) => {
       const node = isWaiting(pod) ? state.node(pod.details?.nominatedNode ?? '') : undefined;
       return node ? [{ pod, node }] : [];
@@ -26,7 +28,11 @@ export class Forks {
 
   /** Pods that were Terminating already are still there, and nominated ones have arrived. */
   atWorst(): Occupancy {
-    const occupancy = new Occupancy(this.state, (pod) => this.revise(pod));
+    const occupancy = new Occupancy(
+      this.state,
+      (pod) => this.revise(pod),
+      (name) => this.emptied.has(name),
+    );
     for (const { pod, node } of this.nominees) occupancy.add(pod, node);
     return occupancy;
   }

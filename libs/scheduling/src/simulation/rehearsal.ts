@@ -1,4 +1,3 @@
-import { kept } from '../kept';
 import type { NodeRecord, PodRecord, Reason } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
 import { occupancyChecks } from '../occupancy/checks';
@@ -25,7 +24,7 @@ export interface Run {
 export class Rehearsal {
   private readonly cursors = new Map<Region, number>();
   private readonly lowestPriorities = new Map<Region, number>();
-  private readonly lowestByPods = new Map<readonly PodRecord[], number>();
+  private readonly lowestByNode = new Map<NodeRecord, number>();
 
   constructor(private readonly occupancy: Occupancy) {}
 
@@ -47,6 +46,7 @@ export class Rehearsal {
     const victims: BoundPod[] = [];
     let preempting = 0;
     let obstacles: Reason[] | undefined;
+    yield* this.survey(batch.region);
     while (placedOn.length + preempting < batch.count) {
       yield;
       const checks = batch.region.nodes.length > 0 ? occupancyChecks(batch.incoming, occupancy) : [];
@@ -65,22 +65,29 @@ export class Rehearsal {
     return { placedOn, preempting, victims, obstacles: obstacles ?? [] };
   }
 
-  /** Whether a stored pod among the batch's nodes has a lower priority. */
+  /** Whether a pod on the nodes of a batch that has run has a lower priority. */
   outranksSome({ incoming, region }: Batch): boolean {
-    const { state } = this.occupancy;
-    const lowest = kept(this.lowestPriorities, region, () =>
-      region.nodes.reduce(
-        (least, { name }) => Math.min(least, this.lowestAmong(state.podsOn(name))),
-        Infinity,
-      ),
+    return (
+      mayPreempt(incoming) && (this.lowestPriorities.get(region) ?? Infinity) < this.priorityOf(incoming.pod)
     );
-    return mayPreempt(incoming) && lowest < this.priorityOf(incoming.pod);
   }
 
-  private lowestAmong(pods: readonly PodRecord[]): number {
-    return kept(this.lowestByPods, pods, () =>
-      pods.reduce((least, pod) => Math.min(least, this.priorityOf(pod)), Infinity),
-    );
+  /** A node's load takes a while the first time, so they are all read here, with pauses. */
+  private *survey(region: Region): Steps<void> {
+    if (this.lowestPriorities.has(region)) return;
+    let lowest = Infinity;
+    for (const node of region.nodes) {
+      if (!this.lowestByNode.has(node)) {
+        const { residents } = this.occupancy.loadOn(node);
+        this.lowestByNode.set(
+          node,
+          residents.reduce((least, pod) => Math.min(least, this.priorityOf(pod)), Infinity),
+        );
+        yield;
+      }
+      lowest = Math.min(lowest, this.lowestByNode.get(node) ?? Infinity);
+    }
+    this.lowestPriorities.set(region, lowest);
   }
 
   private priorityOf(pod: PodRecord): number {

@@ -3,6 +3,7 @@ import { type Check, passesAll } from '../occupancy/check';
 import { exclusionChecks, isScheduled } from '../occupancy/checks';
 import { attractions, podAffinity } from '../occupancy/filters/inter-pod-affinity';
 import { nodeResourcesFit } from '../occupancy/filters/node-resources-fit';
+import { volumeLimitsFilter } from '../occupancy/filters/node-volume-limits';
 import { spreadsOf } from '../occupancy/filters/pod-topology-spread';
 import { domainOf, type Occupancy } from '../occupancy/occupancy';
 import { groupBy } from '../placement/node-classes';
@@ -46,9 +47,10 @@ export class SurePlaces {
       !incoming.constraints.podAffinity ||
       !isScheduled(incoming) ||
       attractions(incoming, this.occupancy).size > 0;
+    // The room has accounted for sizes and attach limits.
     const checks: Check[] = [
       ...batch.lasting.filter(({ key, filter }) => key === undefined && filter !== nodeResourcesFit),
-      ...exclusionChecks(incoming, this.occupancy),
+      ...exclusionChecks(incoming, this.occupancy).filter(({ filter }) => filter !== volumeLimitsFilter),
       ...(anchored && isScheduled(incoming) ? podAffinity(incoming, this.occupancy) : []),
     ];
     const heaviest = weightWith(most - 1);
@@ -153,7 +155,8 @@ export class SurePlaces {
 /** The first number below `end` for which `holds` fails, else `end`. What holds for a number holds for those below. */
 function firstFailing(end: number, holds: (number: number) => boolean): number {
   if (holds(end - 1)) return end;
-  let [low, high] = [0, end - 1];
+  if (end === 1 || !holds(0)) return 0;
+  let [low, high] = [1, end - 1];
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (holds(middle)) low = middle + 1;

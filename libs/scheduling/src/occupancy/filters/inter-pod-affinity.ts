@@ -3,9 +3,9 @@ import { formatRequirement } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, PodAffinityTerm, PodRecord, Reason } from '../../model';
 import { groupBy } from '../../placement/node-classes';
 import { reason } from '../../reason';
-import type { Check } from '../check';
+import { type Check, passesAll } from '../check';
 import type { IncomingPod } from '../incoming-pod';
-import { type DomainCounts, domainOf, type Occupancy, podsNarrowedBy, repellingWidely } from '../occupancy';
+import { type DomainCounts, domainOf, type Occupancy, podsNarrowedBy, repellingScopeOf } from '../occupancy';
 import { namespacesOf, ownTermMatches, repelsWidely, requirementsIn, termMatches } from '../pod-terms';
 
 const filter = 'InterPodAffinity';
@@ -65,9 +65,12 @@ export function podAntiAffinity(incoming: IncomingPod, occupancy: Occupancy): Ch
     const passes = (node: NodeRecord): boolean => !holds(counts, term.topologyKey, node);
     return { filter, reason: reason('unfit_pod_anti_affinity', paramsOf(term)), passes };
   });
+  // Replicas that avoid each other would otherwise give both reasons for every node.
+  const own = [...checks];
   for (const counts of repulsions(incoming, occupancy)) {
     for (const topologyKey of counts.keys()) {
-      const passes = (node: NodeRecord): boolean => !holds(counts, topologyKey, node);
+      const passes = (node: NodeRecord): boolean =>
+        !holds(counts, topologyKey, node) || !passesAll(own, node);
       checks.push({ filter, reason: reason('unfit_repelled', { topologyKey }), passes });
     }
   }
@@ -77,7 +80,7 @@ export function podAntiAffinity(incoming: IncomingPod, occupancy: Occupancy): Ch
 /** The topology keys under which a resident's anti-affinity keeps the pod away. */
 export function keysRepelling(state: ClusterState, resident: PodRecord, pod: PodRecord): readonly string[] {
   const terms: Terms | undefined = resident.spec.constraints?.podAntiAffinity;
-  if (!terms) return noKeys;
+  if (!terms?.some((term) => termMatches(state, term, resident.namespace, pod))) return noKeys;
   return terms
     .filter((term) => termMatches(state, term, resident.namespace, pod))
     .map((term) => term.topologyKey);
@@ -85,19 +88,25 @@ export function keysRepelling(state: ClusterState, resident: PodRecord, pod: Pod
 
 function repulsions({ pod }: IncomingPod, occupancy: Occupancy): DomainCounts[] {
   const { state } = occupancy;
-  const from = (scope: string, wide: boolean, podsOf: () => readonly PodRecord[]): DomainCounts =>
-    occupancy.count(pod, scope, () => ({
-      scopes: [scope],
-      candidates: () =>
-        repellersAmong(podsOf())
-          .filter(([first]) => keysRepelling(state, first, pod).length > 0)
-          .flat(),
-      keysOf: (resident) => (repelsWidely(resident) === wide ? keysRepelling(state, resident, pod) : noKeys),
-    }));
-  return [
-    from(pod.namespace, false, () => state.podsIn(pod.namespace)),
-    from(repellingWidely, true, () => state.podsRepellingWidely()),
-  ];
+  return [pod.namespace, null].flatMap((namespace) => {
+    const wide = namespace === null;
+    const scope = repellingScopeOf(namespace);
+    const groups = repellersAmong(wide ? state.podsRepellingWidely() : state.podsIn(namespace));
+    if (groups.length === 0 && !occupancy.hasMovesIn(scope)) return [];
+    return occupancy.count(pod, scope, () => {
+      // Replicas share their terms, and one that does not match is the rule.
+      const keysByTerms = new Map<Terms | undefined, readonly string[]>();
+      const keysOf = (resident: PodRecord): readonly string[] =>
+        wide
+          ? keysRepelling(state, resident, pod)
+          : kept(keysByTerms, resident.spec.constraints?.podAntiAffinity, () =>
+              keysRepelling(state, resident, pod),
+            );
+      const counts = ([first]: readonly [PodRecord, ...PodRecord[]]): boolean =>
+        repelsWidely(first) === wide && keysOf(first).length > 0;
+      return { scopes: [scope], candidates: () => groups.filter(counts).flat(), keysOf };
+    });
+  });
 }
 
 /** In groups of one namespace that share their terms, so that each group is matched once. */

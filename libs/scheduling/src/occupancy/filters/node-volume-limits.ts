@@ -11,13 +11,15 @@ import { disksOf } from './volume-restrictions';
 /** The handles of volumes, by driver. A volume that has yet to be made for a new pod is like no other. */
 type Handles = Map<string, Set<string | symbol>>;
 
+export const volumeLimitsFilter = 'NodeVolumeLimits';
+
 /** The in-tree disks that count under the driver that they are migrated to. */
 const migrated = new Map([
   ['awsElasticBlockStore', 'ebs.csi.aws.com'],
   ['gcePersistentDisk', 'pd.csi.storage.gke.io'],
 ]);
 
-const attachedByLoads = new WeakMap<Occupancy, WeakMap<Load, Map<NodeRecord, Handles>>>();
+const attachedByForks = new WeakMap<Occupancy, Map<NodeRecord, { load: Load; handles: Handles }>>();
 const attachmentsByNode = new WeakMap<
   readonly VolumeAttachmentRecord[],
   Map<string, VolumeAttachmentRecord[]>
@@ -25,7 +27,7 @@ const attachmentsByNode = new WeakMap<
 
 export function nodeVolumeLimits({ pod }: IncomingPod, occupancy: Occupancy): Check[] {
   return [...handlesOf(occupancy.state, [pod])].map(([driver, wanted]) => ({
-    filter: 'NodeVolumeLimits',
+    filter: volumeLimitsFilter,
     reason: reason('unfit_attach_limit', { driver }),
     passes: (node) => {
       const free = freeAttachments(occupancy, node, driver);
@@ -42,14 +44,11 @@ export function freeAttachments(occupancy: Occupancy, node: NodeRecord, driver: 
   const limits = state.find('CSINode', null, node.name)?.attachLimits;
   if (!limits || !Object.hasOwn(limits, driver)) return Infinity;
   const load = occupancy.loadOn(node);
-  const byLoad = kept(attachedByLoads, occupancy, () => new WeakMap());
-  // Empty nodes share one load.
-  const attached = kept(
-    kept(byLoad, load, () => new Map()),
-    node,
-    () => attachedTo(state, node, load),
-  );
-  return (limits[driver] ?? 0) - (attached.get(driver)?.size ?? 0);
+  const byNode = kept(attachedByForks, occupancy, () => new Map());
+  let attached = byNode.get(node);
+  if (attached?.load !== load)
+    byNode.set(node, (attached = { load, handles: attachedTo(state, node, load) }));
+  return (limits[driver] ?? 0) - (attached.handles.get(driver)?.size ?? 0);
 }
 
 export function handlesOf(state: ClusterState, pods: readonly Resident[]): Handles {
