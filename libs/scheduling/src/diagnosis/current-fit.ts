@@ -3,6 +3,7 @@ import type { ClusterState, NodeRecord, PodRecord, Reason, Workload } from '../m
 import { type Check, type LastingCheck, passesAll } from '../occupancy/check';
 import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/checks';
 import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
+import { interPodAffinity } from '../occupancy/filters/inter-pod-affinity';
 import { asIncoming, type IncomingPod, isWaiting, nextPodOf, priorityOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { groupBy } from '../placement/node-classes';
@@ -109,7 +110,11 @@ export class Trial {
     if (!nominees) return [];
     const occupancy = new Occupancy(this.state);
     for (const nominee of nominees) occupancy.add(nominee, node);
-    return occupancyChecks(this.incoming, occupancy);
+    // The scheduler skips this plugin when no bound pod gives it anything to check.
+    const skipped = this.checks.some(({ filter }) => filter === interPodAffinity)
+      ? undefined
+      : interPodAffinity;
+    return occupancyChecks(this.incoming, occupancy).filter(({ filter }) => filter !== skipped);
   }
 }
 

@@ -11,7 +11,7 @@ import { groupBy } from '../placement/node-classes';
 import { matrixGroupsOf } from '../placement/node-groups';
 import { isDedicated } from '../platforms/known-taints';
 import { isControlPlane } from '../platforms/node-roles';
-import { growthProspects } from '../pools/could-grow';
+import { growthProspects, poolsThatCouldTake } from '../pools/could-grow';
 import { reason } from '../reason';
 import { formatTaint } from '../taints/taint';
 import { Trial } from './current-fit';
@@ -79,6 +79,9 @@ export function whyNoNode(trial: Trial, closed: readonly ClosedNode[]): Reason {
   if (everywhere) return everywhere.reason;
 
   const open = openRegion(state.nodes, profile).nodes;
+  const pools = poolsThatCouldTake(state, incoming, lasting);
+  if (open.length === 0 && pools.length > 0)
+    return reason('pending_awaits_pool', { pools: pools.join(', ') });
   const suitable = open.filter((node) => passesAll(lasting, node));
   const wanted = closed.filter(({ node }) => !isControlPlane(node));
   const passing = wanted.some(({ taints }) => !taints.some(isDedicated));

@@ -115,6 +115,11 @@ describe('a pool with no node', () => {
     expect(runsNowhere(state, state.workloads[0])).toBe(blockers.length > 0);
   });
 
+  it('is what a pod that selects it waits for', () => {
+    const spec = { nodeSelector: { 'karpenter.sh/nodepool': 'batch' }, tolerations: [exists('batch')] };
+    expect(answer([machine('a1'), batch()], spec)).toEqual(['pending_awaits_pool']);
+  });
+
   it('helps nobody once it cannot grow', () => {
     const state = stateWith({}, batch({ canGrow: false }));
     expect(runsNowhere(state, state.workloads[0])).toBe(true);

@@ -20,6 +20,7 @@ import { formatTerm } from '../placement/selection';
 import { classOf } from '../placement/workload-classes';
 import { isDedicated, knownTaint } from '../platforms/known-taints';
 import { guardsSystem, isControlPlane } from '../platforms/node-roles';
+import { newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
 import { statesCapacity } from '../resources/capacity';
 import { amountOf, formatAmount } from '../resources/quantity';
@@ -121,8 +122,8 @@ function* changesOfSpec(trial: Trial): Generator<[Reason, IncomingPod]> {
     yield [reason('fix_prefer_anti_affinity'), constrained({ podAntiAffinity: undefined })];
   if (podAffinity) yield [reason('fix_prefer_affinity'), constrained({ podAffinity: undefined })];
   if (hostPorts) yield [reason('fix_drop_host_ports'), constrained({ hostPorts: undefined })];
-  // A daemon pod is made for one node.
-  if (pod.owner?.kind === 'DaemonSet') return;
+  // A daemon pod is made for one node, and a selector that names a pool with no node is no mistake.
+  if (pod.owner?.kind === 'DaemonSet' || newNodesFor(state, incoming, trial.lasting).length > 0) return;
   for (const [key, value] of Object.entries(pod.spec.nodeSelector)) {
     const nodeSelector = Object.fromEntries(
       Object.entries(pod.spec.nodeSelector).filter(([other]) => other !== key),

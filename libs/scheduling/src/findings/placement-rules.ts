@@ -6,11 +6,12 @@ import type { NodeRecord, Taint, Toleration, Workload } from '../model';
 import { isNoExecute, passesFence } from '../placement/judge';
 import type { Nodes } from '../placement/node-classes';
 import { isDaemonSet, type Profile } from '../placement/profile';
+import { isDedicated } from '../platforms/known-taints';
 import { guardsSystem } from '../platforms/node-roles';
 import { amountOf } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
 import { tolerates, tolerationOf } from '../tolerations/match';
-import { type Draft, draft, keysOf, listTaints, reserves, sentences } from './draft';
+import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
 import { lastingTaints } from './pool-norms';
 
 /** Nodes with the same taints and cordon that a workload's selectors accept. */
@@ -73,7 +74,7 @@ export function notPinned(
 ): Draft | undefined {
   if (isDaemonSet(workload)) return undefined;
   const claims = (taint: Taint): boolean =>
-    reserves(taint) &&
+    isDedicated(taint) &&
     !guardsSystem(taint) &&
     workload.spec.tolerations.some((each) => each.key && tolerates(each, taint, profile.settings));
   const open = candidates.filter((each) => each.open);

@@ -25,7 +25,8 @@ export function* heldBack(
       const fate = fates.get(pod.uid);
       // A file may simply leave a pod out.
       if (ordinalOf(pod) !== expected++ && pod.resourceVersion !== '') holding = 'held-back';
-      if (fate === 'replaced' && holding) held.set(pod, holding);
+      if (holding && (fate === 'replaced' || (fate === 'may-stay-pending' && holding === 'held-back')))
+        held.set(pod, holding);
       if (fate === 'may-stay-pending' || fate === 'not-judged') holding ??= fate;
       else if (fate ? fate !== 'replaced' : !isRunning(pod) || !ready.has(pod)) holding = 'held-back';
     }

@@ -23,6 +23,14 @@ export function newNodesFor(
   });
 }
 
+export function poolsThatCouldTake(
+  state: ClusterState,
+  incoming: IncomingPod,
+  lasting: readonly LastingCheck[],
+): string[] {
+  return newNodesFor(state, incoming, lasting).flatMap(({ pool, tolerated }) => (tolerated ? [pool] : []));
+}
+
 /** That a new node could take the pod, or that an autoscaler might make one. */
 export function growthProspects(
   state: ClusterState,
@@ -30,9 +38,7 @@ export function growthProspects(
   lasting: readonly LastingCheck[],
 ): Reason[] {
   if (isGated(incoming) || !fitsSomeNewNode(incoming, lasting)) return [];
-  const pools = newNodesFor(state, incoming, lasting).flatMap(({ pool, tolerated }) =>
-    tolerated ? [pool] : [],
-  );
+  const pools = poolsThatCouldTake(state, incoming, lasting);
   if (pools.length > 0) return [reason('pending_new_node', { pools: pools.join(', ') })];
   const unseen = unseenAutoscaler(state);
   return unseen ? [unseen] : [];

@@ -56,6 +56,7 @@ export const occupancy = {
   pending_depends_on_choices: 'Whether each finds a node depends on where the scheduler puts the other pods.',
   pending_preempts: 'It can get a node by preempting pods of lower priority.',
   pending_nominated: 'It has preempted pods on {node}, and waits for them to end.',
+  pending_awaits_pool: 'No node that exists takes it. It waits for the autoscaler to add one to {pools}.',
   pending_new_node: 'A new node of {pools} could take it.',
   fix_tolerate: 'Tolerate {taints}, if it belongs on those nodes.',
   fix_return_nodes:

@@ -50,6 +50,7 @@ export const occupancy: Record<keyof typeof english, string> = {
   pending_depends_on_choices: '每个 Pod 能否找到节点，取决于调度器把其他 Pod 放在哪里。',
   pending_preempts: '它可以通过抢占较低优先级的 Pod 获得节点。',
   pending_nominated: '它已抢占 {node} 上的 Pod，正在等待它们终止。',
+  pending_awaits_pool: '现有节点都不接纳它。它在等待自动扩缩器向 {pools} 添加节点。',
   pending_new_node: '{pools} 的新节点可以接纳它。',
   fix_tolerate: '如果它应当运行在这些节点上，请容忍 {taints}。',
   fix_return_nodes: '请解除封锁或修复{count, plural, =1 { {node}} other { # 个节点中的一个，例如 {node}}}。',

@@ -8,7 +8,8 @@ import type { IncomingPod } from '../incoming-pod';
 import { type DomainCounts, domainOf, type Occupancy, podsNarrowedBy, repellingScopeOf } from '../occupancy';
 import { namespacesOf, ownTermMatches, repelsWidely, requirementsIn, termMatches } from '../pod-terms';
 
-const filter = 'InterPodAffinity';
+export const interPodAffinity = 'InterPodAffinity';
+const filter = interPodAffinity;
 const noKeys: readonly string[] = [];
 
 type Terms = readonly PodAffinityTerm[];

@@ -98,8 +98,11 @@ function rulesOf(
       domains,
       tooFewDomains: domains.size < minDomains,
       self: Number(selects(selector, pod.labels)),
-      countsPod: ({ namespace, labels }) =>
-        countsAny && namespace === pod.namespace && selects(selector, labels),
+      // The scheduler passes over an empty selector when it counts, but not when it adds a nominated pod.
+      countsPod: ({ namespace, labels, details }) =>
+        (countsAny || details?.nominatedNode !== undefined) &&
+        namespace === pod.namespace &&
+        selects(selector, labels),
       countsNode: (node) =>
         keys.every((key) => domainOf(node, key) !== undefined) && tolerated(node) && selected(node),
     };
