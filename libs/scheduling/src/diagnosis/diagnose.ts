@@ -1,4 +1,4 @@
-import type { ClusterState, PodRecord, Reason } from '../model';
+import type { ClusterState, NodeRecord, PodRecord, Reason } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
 import { mayPreempt, victimsOn } from '../occupancy/default-preemption';
 import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
@@ -9,14 +9,13 @@ import { openRegion, regionWhere } from '../occupancy/region';
 import { isSelected, judge, passesFence } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
 import { matrixGroupsOf } from '../placement/node-groups';
-import { isDedicated } from '../platforms/known-taints';
 import { isControlPlane } from '../platforms/node-roles';
 import { growthProspects, poolsThatCouldTake } from '../pools/could-grow';
 import { reason } from '../reason';
 import { formatTaint } from '../taints/taint';
 import { Trial } from './current-fit';
 import type { ClosedNode, Diagnosis, GroupFit } from './diagnosis-model';
-import { fixesFor } from './fixes';
+import { fixesFor, isOutOfService } from './fixes';
 
 export function diagnose(state: ClusterState, pod: PodRecord): Diagnosis {
   const incoming = asIncoming(state, pod);
@@ -26,6 +25,7 @@ export function diagnose(state: ClusterState, pod: PodRecord): Diagnosis {
   const fitting = trial.nodes().length;
   const closedNodes = opaque || fitting > 0 ? [] : closedNodesOf(trial);
   const fixes = opaque || fitting > 0 ? [] : fixesFor(trial, pod, closedNodes);
+  const suitable = new Set(closedNodes.map(({ node }) => node));
   const why = (): Reason => {
     if (opaque) return opaque.reason;
     if (fitting > 0)
@@ -38,7 +38,10 @@ export function diagnose(state: ClusterState, pod: PodRecord): Diagnosis {
     why: why(),
     groups: matrixGroupsOf(state)
       .map((group) => trial.inGroup(group))
-      .sort((a, b) => distance(a) - distance(b) || b.group.nodes.length - a.group.nodes.length),
+      .sort(
+        (a, b) =>
+          distance(a, suitable) - distance(b, suitable) || b.group.nodes.length - a.group.nodes.length,
+      ),
     schedulerMessage: pod.details?.schedulerMessage ?? null,
     fixes,
     closedNodes,
@@ -84,7 +87,7 @@ export function whyNoNode(trial: Trial, closed: readonly ClosedNode[]): Reason {
     return reason('pending_awaits_pool', { pools: pools.join(', ') });
   const suitable = open.filter((node) => passesAll(lasting, node));
   const wanted = closed.filter(({ node }) => !isControlPlane(node));
-  const passing = wanted.some(({ taints }) => !taints.some(isDedicated));
+  const passing = wanted.some(isOutOfService);
   if (open.length === 0) {
     if (!state.nodes.some((node) => isSelected(profile, node))) return reason('pending_not_selected');
     return reason(passing ? 'pending_blocked_for_now' : 'pending_blocked');
@@ -126,18 +129,23 @@ function preemptionProspects(trial: Trial): Reason[] {
   return canPreempt(trial) ? [reason('pending_preempts')] : [];
 }
 
-function distance({ group, fitting, allowed, obstacles }: GroupFit): number {
+/** `suitable` holds the nodes that only taints or a cordon close. */
+function distance(
+  { group, fitting, allowed, obstacles }: GroupFit,
+  suitable: ReadonlySet<NodeRecord>,
+): number {
+  const { nodes } = group;
   if (fitting > 0) return 0;
-  const remote = obstacles.some(
-    ({ filter, nodeCount }) =>
-      (filter === 'NodeAffinity' || filter === 'NodeName') && nodeCount === group.nodes.length,
+  if (
+    obstacles.some(
+      ({ filter, nodeCount }) => /^Node(Affinity|Name)$/.test(filter) && nodeCount === nodes.length,
+    )
+  )
+    return 1000;
+  if (nodes.some(isControlPlane)) return 100;
+  const lasting = obstacles.some(
+    ({ filter, reason: { code } }) => filter.startsWith('Volume') || code === 'unfit_no_device',
   );
-  const [node] = group.nodes;
-  return (
-    1 +
-    obstacles.length +
-    (allowed > 0 ? 0 : 0.5) +
-    (remote ? 1000 : 0) +
-    (node && isControlPlane(node) ? 100 : 0)
-  );
+  if (allowed > 0 && !lasting) return 1;
+  return nodes.some((node) => suitable.has(node)) ? 2 + obstacles.length / 10 : 10 + obstacles.length;
 }

@@ -78,6 +78,12 @@ describe('findings about waiting', () => {
     ]);
   });
 
+  it('are not raised for a pod that runs, or a DaemonSet that only a tainted empty pool would suit', () => {
+    const stale = pod('p', { nodeSelector: { label: 'removed' } }, { nodeName: 'a1' });
+    const windows = controller('DaemonSet', 'proxy', { nodeSelector: { 'kubernetes.io/os': 'windows' } });
+    expect(rules([machine('a1'), pool('batch', ['batch:NoSchedule']), stale, windows])).toEqual([]);
+  });
+
   it('name a pod that is stuck Terminating on an unreachable node', () => {
     const ending = pod('p', {}, { ...ownedBy('StatefulSet', 'db'), nodeName: 'a1', terminating: true });
     const dead = machine('a1', ['node.kubernetes.io/unreachable:NoSchedule']);
@@ -107,6 +113,7 @@ describe('a pool with no node', () => {
     [{ 'karpenter.sh/nodepool': 'batch' }, []],
     [{ [zone]: 'b', 'kubernetes.io/arch': 'arm64' }, []],
     [{ [zone]: 'd' }, ['blocked_by_node_selector']],
+    [{ 'kubernetes.io/os': 'linus' }, ['blocked_by_node_selector']],
     [{ disk: 'ssd' }, ['blocked_by_node_selector']],
   ])('is judged for %j by the node that it could make', (nodeSelector, blockers) => {
     const state = stateWith(nodeSelector);

@@ -38,6 +38,11 @@ export function mayProposeTolerating({ spec }: Workload, node: NodeRecord): bool
   return !isControlPlane(node) && !(statesCapacity(node) && Object.entries(spec.requests).some(lacks));
 }
 
+/** It is being worked on or is sick, rather than kept for others. */
+export function isOutOfService({ taints, cordoned }: ClosedNode): boolean {
+  return cordoned || !taints.some(isDedicated);
+}
+
 /** Each is tried on the cluster as it is, and kept only if the pod then has a node. */
 export function fixesFor(trial: Trial, pod: PodRecord, closed: readonly ClosedNode[]): ProvenFix[] {
   const { state, incoming } = trial;
@@ -57,7 +62,7 @@ export function fixesFor(trial: Trial, pod: PodRecord, closed: readonly ClosedNo
       tolerations,
     );
   });
-  const ailing = reachable.filter(({ taints }) => !taints.some(isDedicated));
+  const ailing = reachable.filter(isOutOfService);
   const mending = ailing.slice(0, 1).map(({ node }) => ({
     reason: reason('fix_return_nodes', { count: ailing.length, node: node.name }),
     nodeCount: ailing.length,

@@ -71,10 +71,14 @@ function judgeAll(state: ClusterState, workload: Workload): Draft | undefined {
 function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod): Draft | undefined {
   const { profile } = incoming;
   const daemon = isDaemonSet(workload);
+  // One pod's volumes say nothing of an operator's other pods, and a bound pod without an owner has its node.
+  const isPlaced =
+    workload.specSource === 'pod' && (workload.kind !== 'Pod' || workload.spec.nodeName !== null);
   // A claim is unbound for a moment whenever one is made. If that lasts, its pod is found to be Pending.
-  const lasting = daemon
-    ? []
-    : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
+  const lasting =
+    daemon || isPlaced
+      ? []
+      : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
   const suits = (node: NodeRecord): boolean => passesAll(lasting, node);
   if (candidateRegion(incoming, state, lasting).nodes.some(suits)) return undefined;
   const newNodes = newNodesFor(state, incoming, lasting);
@@ -90,8 +94,10 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
     () => true,
     (node) => isSelected(profile, node),
   ).nodes;
+  // A DaemonSet for hardware that the cluster lacks is doing as it should.
+  if (daemon || (isPlaced && workload.kind === 'Pod'))
+    return heldByTaints(state, workload, incoming, selected);
   const closed = [...selected.filter(suits), ...newNodes.map(({ node }) => node)];
-  if (daemon) return closed.length > 0 ? heldByTaints(state, workload, incoming, closed) : undefined;
   const { nodeSelector, requiredAffinity } = profile.selection;
   const chosen = closed.length > 0 && (Object.keys(nodeSelector).length > 0 || requiredAffinity !== null);
   const autoscaler = !chosen && fitsSomeNewNode(incoming, lasting) ? unseenAutoscaler(state) : null;

@@ -41,10 +41,7 @@ export function* waitingFindings(state: ClusterState, options: FindingOptions): 
   for (const workload of state.workloads) {
     yield;
     const oldest = waiting.get(workload)?.[0];
-    // Where a controller has made no pod yet, there is nothing to wait for but the manifest's own verdict.
-    const since = oldest ? oldest.createdAt : workload.createdAt;
-    const isManifest = workload.resourceVersion === '';
-    if ((oldest ?? isManifest) && wantsPodsNow(workload) && isOlder(since, crowdedAfterSeconds))
+    if (wantsPodsNow(workload) && isOlder((oldest ?? workload).createdAt, crowdedAfterSeconds))
       findings.push(...crowdedOut(state, workload, oldest));
   }
   const ending = state.nodes

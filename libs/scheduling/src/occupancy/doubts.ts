@@ -1,4 +1,5 @@
-import type { ClusterState, PodAffinityTerm, Reason, RecordKind, Workload } from '../model';
+import { kept } from '../kept';
+import type { ClusterState, PodAffinityTerm, PodRecord, Reason, RecordKind, Workload } from '../model';
 import { runtimeClassOf } from '../placement/admit';
 import { isQueued, schedulerOf } from '../placement/profile';
 import { reason } from '../reason';
@@ -14,6 +15,11 @@ export interface Doubt {
   /** It may also open a node that seems closed, so that not even "nowhere" can be said. */
   readonly mayOpen: boolean;
 }
+
+const traitsByRepellers = new WeakMap<
+  readonly PodRecord[],
+  { formatOne: boolean; readNamespaces: boolean }
+>();
 
 /** Why no answer at all can be given for the workload's pods. */
 export function reasonsNotToJudge(state: ClusterState, workload: Workload): Reason[] {
@@ -38,15 +44,13 @@ export function doubtsAbout(state: ClusterState, incoming: IncomingPod): Doubt[]
 
   needs('Pod');
   const repellers = state.podsRepellingWidely();
-  if (isFormatOne(maker) || repellers.some((other) => !other.spec.constraints && isRunning(other)))
-    doubt(reason('unjudged_old_record'));
+  const others = kept(traitsByRepellers, repellers, () => ({
+    formatOne: repellers.some((other) => !other.spec.constraints && isRunning(other)),
+    readNamespaces: repellers.some(({ spec }) => readsNamespaceLabels(spec.constraints?.podAntiAffinity)),
+  }));
+  if (isFormatOne(maker) || others.formatOne) doubt(reason('unjudged_old_record'));
   if (readsNamespaceLabels(constraints.podAffinity)) needs('Namespace', true);
-  const antiAffinities = [constraints, ...repellers.map(({ spec }) => spec.constraints)];
-  if (
-    state.unreadable.includes('Namespace') &&
-    antiAffinities.some((each) => readsNamespaceLabels(each?.podAntiAffinity))
-  )
-    needs('Namespace');
+  if (readsNamespaceLabels(constraints.podAntiAffinity) || others.readNamespaces) needs('Namespace');
 
   for (const claim of claimsOf(state, pod)) {
     if (!claim.record) needs('PersistentVolumeClaim');

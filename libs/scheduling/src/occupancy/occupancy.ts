@@ -86,7 +86,7 @@ export function podsNarrowedBy(
 export class Occupancy {
   private readonly loads = new Map<NodeRecord, Load>();
   private readonly moves = new Map<string, Move[]>();
-  private readonly tallies = new Map<object, Map<string, Tally>>();
+  private readonly tallies = new WeakMap<object, Map<string, Tally>>();
   private readonly taken = new Set<string>();
 
   /** `revise` gives a stored pod as the fork sees it, or nothing for one that is gone, on the nodes that it `concerns`. */

@@ -1,15 +1,12 @@
 import type { NodeRecord, Taint } from '../model';
 import { knownTaint } from './known-taints';
 
-const controlPlaneKeys = ['control-plane', 'master', 'controlplane', 'etcd'].map(
-  (role) => `node-role.kubernetes.io/${role}`,
-);
+const controlPlaneKey = /^node-role\.[^/]+\/(control-plane|controlplane|master|etcd)$/;
 
+/** One without a taint is open to all, as in a small cluster. */
 export function isControlPlane({ labels, taints }: Pick<NodeRecord, 'labels' | 'taints'>): boolean {
-  return (
-    taints.some(({ key }) => controlPlaneKeys.includes(key)) ||
-    (taints.length > 0 && controlPlaneKeys.some((key) => Object.hasOwn(labels, key)))
-  );
+  const keys = taints.length > 0 ? [...taints.map(({ key }) => key), ...Object.keys(labels)] : [];
+  return keys.some((key) => controlPlaneKey.test(key));
 }
 
 export function guardsSystem(taint: Taint): boolean {

@@ -10,6 +10,12 @@ import { hostnameLabel, requirementsOf } from '../placement/selection';
 const wellKnown =
   /^(topology\.|failure-domain\.beta\.|(beta\.)?kubernetes\.io\/(arch|os|instance-type)$|node\.kubernetes\.io\/(instance-type|windows-build)$|karpenter\.sh\/capacity-type$|karpenter\.(k8s\.aws|azure\.com)\/|eks\.amazonaws\.com\/(instance-|compute-type$))/;
 
+const implied: readonly Requirement[] = [
+  { key: 'kubernetes.io/os', operator: 'In', values: ['linux', 'windows'] },
+  { key: 'kubernetes.io/arch', operator: 'In', values: ['amd64', 'arm64', 'ppc64le', 's390x'] },
+  { key: 'karpenter.sh/capacity-type', operator: 'In', values: ['on-demand', 'spot', 'reserved'] },
+];
+
 const mostAlternatives = 64;
 
 export function hasNodes({ name, replicas }: PoolRecord, nodes: readonly NodeRecord[]): boolean {
@@ -46,8 +52,9 @@ function nodeOf(
   { name: pool, labels, requirements, taints, allocatable }: PoolRecord,
   wanted: readonly Requirement[],
 ): NodeRecord {
-  const chosen = [...groupBy([...requirements, ...wanted], ({ key }) => key)].flatMap(([key, all]) => {
-    const own = requirements.filter((each) => each.key === key);
+  const possible = [...requirements, ...implied];
+  const chosen = [...groupBy([...possible, ...wanted], ({ key }) => key)].flatMap(([key, all]) => {
+    const own = possible.filter((each) => each.key === key);
     if (own.length === 0 && !wellKnown.test(key)) return [];
     const meeting = (those: readonly Requirement[]): (string | undefined)[] =>
       valuesToTry(those).filter((value) => those.every((each) => meetsRequirement(each, value)));

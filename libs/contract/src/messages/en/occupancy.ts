@@ -60,7 +60,7 @@ export const occupancy = {
   pending_new_node: 'A new node of {pools} could take it.',
   fix_tolerate: 'Tolerate {taints}, if it belongs on those nodes.',
   fix_return_nodes:
-    'Uncordon or repair {count, plural, one {{node}} other {one of # nodes, such as {node}}}.',
+    'Put {count, plural, one {{node}} other {one of # nodes, such as {node},}} back in service, without its cordon and the taints that close it.',
   fix_delete_pod: 'Delete the pod. One made from the present template has a node.',
   fix_remove_gates: 'Have the scheduling gates removed: {gates}.',
   fix_spread_honor_taints:

@@ -53,7 +53,8 @@ export const occupancy: Record<keyof typeof english, string> = {
   pending_awaits_pool: '现有节点都不接纳它。它在等待自动扩缩器向 {pools} 添加节点。',
   pending_new_node: '{pools} 的新节点可以接纳它。',
   fix_tolerate: '如果它应当运行在这些节点上，请容忍 {taints}。',
-  fix_return_nodes: '请解除封锁或修复{count, plural, =1 { {node}} other { # 个节点中的一个，例如 {node}}}。',
+  fix_return_nodes:
+    '请让{count, plural, =1 { {node} } other { # 个节点中的一个（例如 {node}）}}恢复服务：解除封锁，并清除阻挡它的污点。',
   fix_delete_pod: '请删除该 Pod。按当前模板创建的 Pod 有节点可用。',
   fix_remove_gates: '请移除调度门控：{gates}。',
   fix_spread_honor_taints: '请在它的拓扑分布约束上设置 nodeTaintsPolicy: Honor，使带污点的节点不被计入。',
