@@ -85,15 +85,15 @@ function outcomesOf({ name, event, targets }, before, after) {
         // Their replacements may be Pending too, which `pending` does not count.
         preempted: gone.filter((pod) => !isEvicted(pod)).length,
         placed,
-        // With the ordinals that a StatefulSet has not created.
+        pending: podsOf(after, workload).length - placed.length,
+        // With the pods that an ordered StatefulSet has not created, which may or may not have found a node.
         unplaced: workload.spec.replicas - placed.length,
       },
     };
   });
 }
 
-const withFate = (said, ...fates) =>
-  said.evictions.filter(({ fate }) => fates.includes(fate)).map(({ pod }) => pod);
+const withFate = (said, wanted) => said.evictions.filter(({ fate }) => fate === wanted).map(({ pod }) => pod);
 
 /** Fails unless the claim is made of some workloads after each kind of event, and holds for them all. */
 function expectOf(isClaimed, holds) {
@@ -118,7 +118,7 @@ describe('the preview against what real controllers and the scheduler then do', 
       ({ said, real, keepsNames }) =>
         keepsNames
           ? withFate(said, 'replaced').every((pod) => real.placed.includes(pod))
-          : real.unplaced - real.preempted <= said.evictions.length - withFate(said, 'replaced').length,
+          : real.pending - real.preempted <= said.evictions.length - withFate(said, 'replaced').length,
     );
   });
 
@@ -126,13 +126,13 @@ describe('the preview against what real controllers and the scheduler then do', 
     expectOf(
       ({ said }) => said.pending?.certain,
       ({ said, real }) =>
-        real.unplaced >= said.pending.pods && real.unplaced - real.preempted <= said.pending.pods,
+        real.unplaced >= said.pending.pods && real.pending - real.preempted <= said.pending.pods,
     );
     expectOf(
-      ({ said }) => withFate(said, 'no-node', 'held-back').length > 0,
+      ({ said }) => withFate(said, 'no-node').length > 0,
       ({ said, real, keepsNames }) =>
         keepsNames
-          ? withFate(said, 'no-node', 'held-back').every((pod) => !real.placed.includes(pod))
+          ? withFate(said, 'no-node').every((pod) => !real.placed.includes(pod))
           : real.unplaced >= withFate(said, 'no-node').length,
     );
   });
@@ -142,7 +142,7 @@ describe('the preview against what real controllers and the scheduler then do', 
       ({ said, real }) => said.pending || real.unplaced > 0,
       ({ said, real }) =>
         real.unplaced >= (said.pending?.atLeast ?? 0) &&
-        real.unplaced - real.preempted <= (said.pending?.atMost ?? 0),
+        real.pending - real.preempted <= (said.pending?.atMost ?? 0),
     );
     const unsure = outcomes.filter(({ said }) => withFate(said, 'may-stay-pending').length > 0);
     const count = (test) => outcomes.filter(test).length;
