@@ -179,8 +179,10 @@ it('asks for approval by Pending pods and outages, and where they could not be j
     await addPool(plane, 'asked-spare');
     expect(await rulesMetBy('a:NoExecute')).toEqual(['Down']);
     const podSpec = { schedulerName: 'other' };
-    await plane.create(deployment('odd', { namespace: 'asked', nodeName: 'asked-1', podSpec }));
-    await plane.patch(pathOf(deployment('odd', { namespace: 'asked' })), { spec: { paused: true } });
+    await plane.create(statefulSet('odd', { namespace: 'asked', podSpec }));
+    const binding = { metadata: { name: 'odd-0' }, target: { name: 'asked-1' } };
+    const bind = () => plane.request('POST', '/api/v1/namespaces/asked/pods/odd-0/binding', binding);
+    await eventually(async () => (await bind()).status === 201);
     await untilRunning('asked', 2);
     const { id, impact } = await plans.create(tainting('asked', 'a:NoExecute'));
     expect(impact).toMatchObject({ complete: false, notJudged: [{ name: 'odd' }], counts: { pending: 0 } });
