@@ -61,7 +61,8 @@ it.each([
     [web, gateway, redis],
   ],
 ])('leads with a %s "%s"', (tone, text, parts) => {
-  expect(headlineOf(impactOf(parts))).toEqual({ tone, text });
+  const headline = headlineOf(impactOf(parts));
+  expect([headline.tone, `${headline.text} ${headline.more}`.trim()]).toEqual([tone, text]);
   expect(headlineOf(impactOf(parts), 'zh').text).toMatch(/^[^_{]+。$/);
 });
 
@@ -73,7 +74,7 @@ it('tells of the worst workloads first', () => {
   expect(told).toEqual([
     ['redis down 1>0', '1 pod stays Pending.'],
     ['gateway briefly-down 1>0>1', 'Its only ready pod goes, so it is down until a new one is ready.'],
-    ['tight unsure 3>2', '1 pod may stay Pending.'],
+    ['tight unsure 3>2>?', '1 pod may stay Pending.'],
     ['web moves 3>2>3'],
   ]);
 });
@@ -85,7 +86,10 @@ it('counts hidden harm, names none of it, and never calls it harmless', () => {
     hidden: { evictions: 2, outages: 1 },
   });
   expect(JSON.stringify(impact)).not.toMatch(/redis|fargate/);
-  expect(headlineOf(impactOf([web], () => false))).toEqual({ tone: 'warn', text: '1 pod will be deleted.' });
+  expect(headlineOf(impactOf([web], () => false))).toMatchObject({
+    tone: 'warn',
+    text: '1 pod will be deleted.',
+  });
 });
 
 it('still words a notice that the last release stored', () => {

@@ -9,16 +9,16 @@ interface Headline {
   /** `good` only when everything was judged, and nothing is harmed or in doubt. */
   readonly tone: 'bad' | 'warn' | 'good';
   readonly text: string;
+  /** Further sentences, or nothing. */
+  readonly more: string;
 }
 
 /** All that an impact says about one workload. */
 export interface Story extends InCluster {
   readonly key: string;
   readonly harm: WorkloadHarm;
-  /** Ready pods before, during and after, without repeats. Empty where that was not worked out. */
-  readonly ready: readonly number[];
-  /** The last of `ready` is only the least that it will have. */
-  readonly mayRecover: boolean;
+  /** Ready pods before, during and after, without repeats; `?` where more may return. Empty if not worked out. */
+  readonly ready: readonly string[];
   /** What happens to it, and then why. */
   readonly events: readonly Reason[];
   readonly causes: readonly Reason[];
@@ -52,9 +52,11 @@ export function headlineOf(impact: Impact, locale: Locale = 'en'): Headline {
   if (counts.evictions > 0 && (!simulated || (!allSeen && clauses.length === 0)))
     clauses.unshift(reason('lead_deleted', { count: counts.evictions }));
   if (clauses.length === 0 && counts.evictions === 0)
-    return complete
-      ? { tone: 'good', text: say('lead_harmless') }
-      : { tone: 'warn', text: say('lead_unknown') };
+    return {
+      tone: complete ? 'good' : 'warn',
+      text: say(complete ? 'lead_harmless' : 'lead_unknown'),
+      more: '',
+    };
 
   const shown = clauses.slice(0, clausesShown).map((clause) => renderReason(clause, locale));
   const joined = locale === 'zh' ? shown.join('，') : new Intl.ListFormat(locale).format(shown);
@@ -62,19 +64,27 @@ export function headlineOf(impact: Impact, locale: Locale = 'en'): Headline {
     (sum, { harm, evicted }) => sum + (harm === 'moves' ? evicted : 0),
     0,
   );
-  const sentences = [
+  const [text = '', ...more] = [
     drainStuck && say('lead_stuck'),
     shown.length > 0 ? say('lead_sentence', { clauses: joined }) : !drainStuck && say('lead_no_outage'),
     moves > 0 && !drainStuck && say('lead_moves', { count: moves }),
     !simulated && say('lead_not_simulated'),
     !complete && say('lead_incomplete'),
-  ];
+  ].filter((sentence) => sentence !== false);
   const harmful = drainStuck || clauses.some(({ code }) => code !== 'lead_unsure' && code !== 'lead_deleted');
   const inDoubt = clauses.length > 0 || impact.displaced.length + impact.loops.length > 0;
   return {
     tone: harmful ? 'bad' : inDoubt ? 'warn' : 'good',
-    text: sentences.filter(Boolean).join(locale === 'zh' ? '' : ' '),
+    text,
+    more: more.join(locale === 'zh' ? '' : ' '),
   };
+}
+
+/** Whether all that is unknown is where some replacements go, so that the deletions and their budgets are exact. */
+export function knowsDeletions({ complete, unknown }: Impact): boolean {
+  return (
+    complete || (unknown.length > 0 && unknown.every(({ reason: why }) => why.code === 'impact_not_judged'))
+  );
 }
 
 /** Worst first. The counts take in hidden namespaces, and the lists do not. */
@@ -120,7 +130,14 @@ export function storiesOf(impact: Impact): Story[] {
     const pods = podsOf.get(key) ?? [];
     const harm = (outcome?.harm ?? 'unsure') as WorkloadHarm;
     const { pendingAtLeast: least = 0, pendingAtMost: most = 0, readyBefore = 0 } = outcome ?? {};
+    const held =
+      outcome?.readyDuring === readyBefore &&
+      pods.every(({ cause }) => cause === 'drain') &&
+      impact.waitsOn.some(
+        (budget) => budget.stuck && budget.cluster === cluster && budget.namespace === namespace,
+      );
     const events = [
+      held && reason('story_held'),
       harm === 'briefly-down' && reason('story_brief', { count: readyBefore }),
       pending?.certain === true && reason('story_pending', { count: pending.pods }),
       pending?.certain === false &&
@@ -129,7 +146,9 @@ export function storiesOf(impact: Impact): Story[] {
       looping.has(key) && reason('story_loop'),
       unjudged !== undefined && reason('story_not_judged', { count: unjudged.pods }),
     ];
-    const ready = outcome ? [outcome.readyBefore, outcome.readyDuring, outcome.readyAfter] : [];
+    const counts = outcome ? [outcome.readyBefore, outcome.readyDuring, outcome.readyAfter] : [];
+    const mayRecover = outcome && (pending?.certain === false || unjudged);
+    const ready = counts.filter((count, index) => count !== counts[index - 1]).map(String);
     return {
       key,
       cluster,
@@ -137,12 +156,11 @@ export function storiesOf(impact: Impact): Story[] {
       namespace,
       name,
       harm,
-      ready: ready.filter((count, index) => count !== ready[index - 1]),
-      mayRecover: pending?.certain === false || unjudged !== undefined || outcome?.fate === 'up-to-owner',
+      ready: mayRecover ? [...ready, '?'] : ready,
       events: events.filter((event) => event !== false),
       causes: [...(pending?.reasons ?? []), ...(unjudged?.reasons ?? [])],
       certain: pending?.certain ?? null,
-      destinations: outcome?.destinations ?? [],
+      destinations: unjudged ? [] : (outcome?.destinations ?? []),
       pods,
     };
   });

@@ -2,7 +2,14 @@ import type { Operation } from './operation';
 import * as declarations from './operations';
 
 export { describeChange, listsOf } from './describe-change';
-export { destinationsOf, headlineOf, storiesOf, workloadKey, type Story } from './describe-impact';
+export {
+  destinationsOf,
+  headlineOf,
+  knowsDeletions,
+  storiesOf,
+  workloadKey,
+  type Story,
+} from './describe-impact';
 export { draftImpact, harmByNamespace, totalHarm } from './draft-impact';
 export * from './client';
 export { groupView } from './group-view';

@@ -1,6 +1,7 @@
 import {
   destinationsOf,
   headlineOf,
+  knowsDeletions,
   renderReason,
   storiesOf,
   type Impact,
@@ -45,9 +46,10 @@ const headlineTones = { bad: 'red', warn: 'yellow', good: 'green' } as const;
 const when = (seconds: number): string => (seconds === 0 ? 'at once' : `after ${duration(seconds)}`);
 
 function* summary(impact: Impact): Generator<Line> {
-  const { complete, counts, hidden } = impact;
-  const { text, tone } = headlineOf(impact);
-  yield [{ text, tone: headlineTones[tone] }];
+  const { counts, hidden } = impact;
+  const complete = knowsDeletions(impact);
+  const { text, more, tone } = headlineOf(impact);
+  yield [{ text, tone: headlineTones[tone] }, ...(more ? [` ${more}`] : [])];
   const { evictions, stranded, budgets } = counts;
   if (evictions + stranded + budgets === 0) return;
   const deleted = complete || evictions > 0 ? `${counted(evictions, 'pod')} deleted` : 'deletions unknown';
@@ -73,14 +75,14 @@ function* workloadLines(impact: Impact, showCluster: boolean): Generator<Line> {
       harmLabels[story.harm] ?? '',
       ...(showCluster ? [story.cluster] : []),
       subjectName(story),
-      story.ready.length > 0 ? `${story.ready.join(' -> ')}${story.mayRecover ? ' or more' : ''} ready` : '',
+      story.ready.length > 0 ? `${story.ready.join(' -> ')} ready` : '',
     ]),
     '  ',
   );
   for (const [index, { events, causes: why, destinations }] of harmed.entries()) {
     yield rows[index] ?? '';
     yield* [...events, ...why].map((sentence) => `      ${renderReason(sentence)}`);
-    if (destinations.length > 0) yield `      Replacements go to ${places(destinations)}.`;
+    if (destinations.length > 0) yield `      Replacements can go to ${places(destinations)}.`;
   }
   if (moving.length === 0) return;
   const names = someOf(moving.map(({ namespace, name }) => `${namespace}/${name}`));

@@ -1,8 +1,6 @@
-import { Text } from '@mantine/core';
 import type { Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useReason } from '../../i18n/use-reason';
 import { isKeyOf } from '../../kit/is-key-of';
 import { Status, type Tone } from '../../kit/status';
 
@@ -24,19 +22,13 @@ export function toneOfAll(workloads: readonly Seen[]): Tone {
   return worst?.[1] ?? 'neutral';
 }
 
-/** What became of one workload. */
-export function Aftermath({ seen }: { readonly seen: Seen | undefined }): ReactNode {
+export function bySeverity(a: Seen | undefined, b: Seen | undefined): number {
+  const rank = (seen: Seen | undefined): number => Object.keys(tones).indexOf(seen?.status ?? 'not-evicted');
+  return rank(a) - rank(b);
+}
+
+export function SeenStatus({ seen }: { readonly seen: Seen | undefined }): ReactNode {
   const t = useTranslations('planPreview.aftermath');
-  const sentence = useReason();
   if (!seen || !isKeyOf(tones, seen.status)) return <Status tone="neutral">{t('unknown')}</Status>;
-  const { status, ready, pending, why } = seen;
-  return (
-    <div>
-      <Status tone={tones[status]}>{t(`statuses.${status}`, { pending })}</Status>{' '}
-      <Text component="span" c="dimmed" ml={4}>
-        {t('ready', { ready })}
-      </Text>
-      {why && <Text c="dimmed">{sentence(why)}</Text>}
-    </div>
-  );
+  return <Status tone={tones[seen.status]}>{t(`statuses.${seen.status}`, { pending: seen.pending })}</Status>;
 }

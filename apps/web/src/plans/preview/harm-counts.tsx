@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { IconAlertOctagon } from '@tabler/icons-react';
-import type { Impact, PlanStep } from '@taintdeck/contract';
+import { knowsDeletions, type Impact, type PlanStep } from '@taintdeck/contract';
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Time } from '../../kit/time';
@@ -8,33 +8,39 @@ import classes from '../plans.module.css';
 import { changesSomething } from './step-groups';
 
 const worstFirst = ['pending', 'neverReturn', 'evictions', 'budgets', 'stranded'] as const;
+type Harm = (typeof worstFirst)[number];
 
 interface HarmCountsProps {
   readonly impact: Impact;
   readonly steps?: readonly PlanStep[];
 }
 
-export function HarmCounts({ impact: { counts, complete, observedAt }, steps }: HarmCountsProps): ReactNode {
+export function HarmCounts({ impact, steps }: HarmCountsProps): ReactNode {
   const t = useTranslations('planPreview');
   const format = useFormatter();
   const changed = steps?.filter(changesSomething).length ?? 0;
-  const figure = (count: number | null): string => {
-    if (complete && count !== null) return format.number(count);
-    return count ? t('atLeast', { count }) : t('unknown');
+  const { counts, complete, observedAt, pending } = impact;
+  const isKnown = (harm: Harm): boolean =>
+    counts[harm] !== null && (harm === 'pending' || harm === 'stranded' ? complete : knowsDeletions(impact));
+  const figure = (harm: Harm): string => {
+    const count = counts[harm] ?? 0;
+    if (harm === 'pending' && pending.some(({ certain }) => !certain)) return t('about', { count });
+    if (isKnown(harm)) return format.number(count);
+    return count > 0 ? t('atLeast', { count }) : t('unknown');
   };
-  const toneOf = (count: number | null): string | undefined => {
-    if (count) return 'bad';
-    return complete && count !== null ? undefined : 'warn';
+  const toneOf = (harm: Harm): string | undefined => {
+    if (counts[harm]) return 'bad';
+    return isKnown(harm) ? undefined : 'warn';
   };
   return (
     <div>
       <dl className={classes.counts}>
         {worstFirst.map((harm) => (
-          <div key={harm} data-tone={toneOf(counts[harm])}>
+          <div key={harm} data-tone={toneOf(harm)}>
             <dt>{t(`counts.${harm}`)}</dt>
             <dd>
-              {toneOf(counts[harm]) === 'bad' && <IconAlertOctagon size={18} aria-hidden />}
-              {figure(counts[harm])}
+              {toneOf(harm) === 'bad' && <IconAlertOctagon size={18} aria-hidden />}
+              {figure(harm)}
             </dd>
           </div>
         ))}

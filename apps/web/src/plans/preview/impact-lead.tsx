@@ -20,12 +20,18 @@ interface ImpactLeadProps {
 export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
   const t = useTranslations('planPreview');
   const sentence = useReason();
-  const { tone, text } = headlineOf(impact, useLocale());
+  const { tone, text, more } = headlineOf(impact, useLocale());
   const { unknown, hidden, drainStuck, waitsOn } = impact;
   const stuck = waitsOn.flatMap(({ stuck: why, ...budget }) => (why ? { why, ...budget } : []));
   return (
     <>
-      {aftermath ? <Result aftermath={aftermath} predicted={text} /> : <Lead tone={tone} text={text} />}
+      {aftermath ? (
+        <Result aftermath={aftermath} predicted={`${text} ${more}`} />
+      ) : (
+        <Lead tone={tone} text={text}>
+          {more && <Text>{more}</Text>}
+        </Lead>
+      )}
       {drainStuck && (
         <Notice tone="bad" title={t('stuckTitle')}>
           {stuck.map(({ why, ...budget }, index) => (

@@ -16,7 +16,7 @@ import { useReason } from '../../i18n/use-reason';
 import { Panel } from '../../kit/page';
 import { Status, type Tone } from '../../kit/status';
 import { TwoLines } from '../two-lines';
-import { Aftermath, type Seen } from './aftermath';
+import { bySeverity, SeenStatus, type Seen } from './aftermath';
 import classes from './impact.module.css';
 import { PodList } from './pod-list';
 import { Rows } from './rows';
@@ -58,9 +58,15 @@ export function WorkloadList({ impact, aftermath }: WorkloadListProps): ReactNod
   const isQuiet = ({ key, harm }: Story): boolean =>
     quietHarms.some((quiet) => quiet === harm) &&
     !['pending', 'missing'].includes(seen.get(key)?.status ?? '');
-  const loud = stories.filter((story) => !isQuiet(story));
+  const loud = stories
+    .filter((story) => !isQuiet(story))
+    .sort((a, b) => bySeverity(seen.get(a.key), seen.get(b.key)));
   return (
-    <Panel title={t('title')} description={context.simulated && t('hint')} flush>
+    <Panel
+      title={t('title')}
+      description={context.simulated && t(seen.size > 0 ? 'hintAfter' : 'hint')}
+      flush
+    >
       {loud.length > 0 && <StoryRows stories={loud} context={context} />}
       {quietHarms.map((harm) => (
         <QuietGroup
@@ -119,45 +125,61 @@ function Fold({ open, onClick, children }: FoldProps): ReactNode {
 
 function StoryRow({ story, context }: { readonly story: Story; readonly context: Context }): ReactNode {
   const t = useTranslations('planPreview.workloads');
-  const sentence = useReason();
-  const places = usePlaces();
   const [open, { toggle }] = useDisclosure();
-  const { cluster, kind, harm, ready, mayRecover, events, causes, certain, destinations, pods } = story;
-  const certainty = certain ? 'certain' : 'uncertain';
+  const { cluster, kind, harm, pods } = story;
+  const followed = context.seen !== undefined && harm !== 'leaves';
+  const seen = context.seen?.get(story.key);
   return (
     <>
       <div className={classes.story}>
-        <Harm harm={harm} />
+        {followed ? <SeenStatus seen={seen} /> : <Harm harm={harm} />}
         <TwoLines below={`${kind} · ${cluster}`}>
           <SubjectLink cluster={cluster} subject={story} />
         </TwoLines>
-        <div className={classes.ready}>
-          {ready.length > 0 && t('ready', { steps: ready.join(' → '), orMore: String(mayRecover) })}
-        </div>
-        <div>
-          {events.map(sentence).join(' ')}
-          {certain !== null && (
-            <span className={classes.certainty} title={t(`${certainty}Hint`)}>
-              {t(certainty)}
-            </span>
-          )}
-          {causes.map((cause, index) => (
-            <Text key={index} c="dimmed">
-              {sentence(cause)}
-            </Text>
-          ))}
-          {destinations.length > 0 && <Text c="dimmed">{t('goTo', { places: places(destinations) })}</Text>}
-          {context.seen && harm !== 'leaves' && (
-            <div className={classes.aftermath}>
-              <Aftermath seen={context.seen.get(story.key)} />
-            </div>
-          )}
-        </div>
+        {followed ? <Result story={story} seen={seen} /> : <Prediction story={story} />}
         <Fold open={open} onClick={toggle}>
           {t('pods', { count: pods.length })}
         </Fold>
       </div>
       {open && <PodList pods={pods} simulated={context.simulated} />}
+    </>
+  );
+}
+
+function Prediction({ story }: { readonly story: Story }): ReactNode {
+  const t = useTranslations('planPreview.workloads');
+  const sentence = useReason();
+  const places = usePlaces();
+  const { ready, events, causes, certain, destinations } = story;
+  const certainty = certain ? 'certain' : 'uncertain';
+  return (
+    <>
+      <div className={classes.ready}>{ready.length > 0 && t('ready', { steps: ready.join(' → ') })}</div>
+      <div>
+        {events.map(sentence).join(' ')}
+        {certain !== null && (
+          <span className={classes.certainty} title={t(`${certainty}Hint`)}>
+            {t(certainty)}
+          </span>
+        )}
+        {causes.length > 0 && <Text c="dimmed">{causes.map(sentence).join(' ')}</Text>}
+        {destinations.length > 0 && <Text c="dimmed">{t('goTo', { places: places(destinations) })}</Text>}
+      </div>
+    </>
+  );
+}
+
+function Result({ story, seen }: { readonly story: Story; readonly seen: Seen | undefined }): ReactNode {
+  const t = useTranslations('planPreview.workloads');
+  const sentence = useReason();
+  const predicted = { harm: t(`harms.${story.harm}`), ready: t('ready', { steps: story.ready.join(' → ') }) };
+  return (
+    <>
+      <div className={classes.ready}>{seen && t('ready', { steps: String(seen.ready) })}</div>
+      <div>
+        {seen?.why && <Text>{sentence(seen.why)}</Text>}
+        <Text c="dimmed">{[t('predicted', predicted), ...story.events.map(sentence)].join(' ')}</Text>
+      </div>
     </>
   );
 }
@@ -168,15 +190,18 @@ function QuietGroup({
   context,
 }: GroupProps & { readonly harm: (typeof quietHarms)[number] }): ReactNode {
   const t = useTranslations('planPreview.workloads');
+  const all = useTranslations('planPreview.aftermath');
   const places = usePlaces();
   const [open, { toggle }] = useDisclosure();
   if (stories.length === 0) return null;
   const count = stories.reduce((sum, { pods }) => sum + pods.length, 0);
+  const text = t(harm, { count, places: places(destinationsOf(stories)) || 'none' });
+  const [worst] = stories.map(({ key }) => context.seen?.get(key)).sort(bySeverity);
   return (
     <div className={classes.group}>
       <div className={classes.groupLine}>
-        <Harm harm={harm} />
-        <div>{t(harm, { count, places: places(destinationsOf(stories)) || 'none' })}</div>
+        {worst ? <SeenStatus seen={worst} /> : <Harm harm={harm} />}
+        {worst ? <Text c="dimmed">{all('predicted', { text })}</Text> : <div>{text}</div>}
         <Fold open={open} onClick={toggle}>
           {t('count', { count: stories.length })}
         </Fold>

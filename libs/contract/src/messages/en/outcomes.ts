@@ -33,6 +33,7 @@ export const outcomes = {
   story_held_back:
     '{count, plural, one {# pod is} other {# pods are}} not created again until every lower ordinal is Ready.',
   story_loop: 'Its replacements can land where they are evicted again.',
+  story_held: 'It keeps its ready pods only for as long as a budget holds up the drain.',
   story_up_to_owner: 'A replacement would find a node, but the owner decides whether to make one.',
   story_running_timer:
     '{count, plural, one {# pod has} other {# pods have}} an eviction timer running already, and this change does not stop it.',

@@ -6,11 +6,11 @@ export const impact: Record<keyof typeof english, string> = {
   impact_kind_unreadable: '无法读取 {kind} 类别的对象，实际影响可能大于所示。',
   impact_not_judged: '{count} 个替代 Pod 能否找到节点，未作判断。',
   impact_descheduler: '此集群运行着 descheduler，它可能会驱逐 {count} 个不容忍新 NoSchedule 污点的 Pod。',
-  drain_stuck_no_allowance: '按现状，排空永远无法完成：干扰预算 {budget} 不允许任何驱逐。',
+  drain_stuck_no_allowance: '按现状，腾空永远无法完成：干扰预算 {budget} 不允许任何驱逐。',
   drain_stuck_unready:
-    '按现状，排空永远无法完成：干扰预算 {budget} 保护着一个未就绪的 Pod。请让它就绪，或设置 unhealthyPodEvictionPolicy: AlwaysAllow。',
+    '按现状，腾空永远无法完成：干扰预算 {budget} 保护着一个未就绪的 Pod。请让它就绪，或设置 unhealthyPodEvictionPolicy: AlwaysAllow。',
   drain_stuck_pending:
-    '排空永远无法完成：干扰预算 {budget} 下有 {pods} 个 Pod 不会再就绪，而它只允许驱逐 {allowed} 个。',
+    '腾空永远无法完成：干扰预算 {budget} 下有 {pods} 个 Pod 不会再就绪，而它只允许驱逐 {allowed} 个。',
   edit_kind_unsupported: '不能在此编辑 {kind} 的容忍度。请在它自己的清单中修改。',
   edit_subject_unseen: '对 {kind} {name} 了解不足，无法说明哪些 Pod 会被替换。能否编辑由 API 服务器决定。',
   edit_static_pod: '这是静态 Pod 的镜像 Pod，kubelet 从文件读取其定义。请在节点上编辑该文件。',

@@ -30,6 +30,7 @@ export const outcomes: Record<keyof typeof english, string> = {
   story_stuck: '{count, number} 个 Pod 将一直处于 Terminating：没有 kubelet 确认其结束，在此之前不会被替代。',
   story_held_back: '{count, number} 个 Pod 要等所有序号更小的 Pod 就绪后才会重建。',
   story_loop: '替代 Pod 可能落到会再次被驱逐的节点上。',
+  story_held: '只有在干扰预算阻止腾空期间，它才能保住就绪的 Pod。',
   story_up_to_owner: '替代 Pod 能找到节点，但是否创建由属主决定。',
   story_running_timer: '{count, number} 个 Pod 的驱逐计时已经开始，此更改不会使其停止。',
   impact_not_simulated: '此预览由早期版本生成，当时没有模拟替代 Pod 的调度。',
