@@ -203,7 +203,7 @@ describe('a request is refused', () => {
     expect(statusesOf(await server.call('POST', '/plans/preview', input))).toEqual(['pending']);
     const evicting = tainting('dump', 'a:NoExecute', {}, { clusters: ['dump'] });
     const { impact } = await server.call('POST', '/plans/preview', evicting);
-    expect([impact.complete, codesOf(impact.unknown)]).toEqual([false, ['manifest_no_pods']]);
+    expect([impact.complete, codesOf(impact.unknown)]).toEqual([false, ['impact_pods_unreadable']]);
   });
 });
 

@@ -57,7 +57,7 @@ export class PlanNews {
   }
 }
 
-function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): Notice | null {
+export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): Notice | null {
   const changes = [...new Set(plan.summary.changes.map(({ text }) => text))].filter(Boolean).join(', ');
   if (changes === '') return null;
   const awaiting = status === 'awaiting_approval';

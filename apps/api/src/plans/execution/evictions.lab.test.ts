@@ -252,22 +252,20 @@ describe('a drain', () => {
     expect(await taintsOn(plane, name)).toEqual([]);
   });
 
-  it('is blocked by a pod that would pass the fence, and warns of one that a webhook may let pass', async () => {
+  it('is blocked by a pod that would pass the fence, and not by one that was edited by hand to tolerate it', async () => {
     const tolerations = tolerating({ effect: 'NoSchedule' });
     const [name] = await populate('porous', 1, 2, (here) => [
       statefulSet('sneak', { ...here, tolerations }),
-      statefulSet('injected', here),
+      statefulSet('edited', here),
     ]);
-    await plane.patch(`${podsPath('porous')}/injected-0`, [
+    await plane.patch(`${podsPath('porous')}/edited-0`, [
       { op: 'add', path: '/spec/tolerations/-', value: tolerating({ effect: 'NoSchedule' })[0] },
     ]);
     const plan = await plans.create(draining('porous'));
     expect(plan.blockers).toMatchObject([
       { subject: { name: 'sneak-0' }, reason: { code: 'drain_fence_passed' } },
     ]);
-    expect(plan.warnings).toMatchObject([
-      { subject: { name: 'injected' }, reason: { code: 'impact_beyond_template' } },
-    ]);
+    expect(plan.warnings).toEqual([]);
     expect(outcomeOf(await plans.act(plan.id, 'apply'))).toBe('409 plan_blocked');
     expect(await taintsOn(plane, name)).toEqual([]);
   });

@@ -38,6 +38,9 @@ export const outcomes = {
   story_running_timer:
     '{count, plural, one {# pod has} other {# pods have}} an eviction timer running already, and this change does not stop it.',
   impact_not_simulated: 'An earlier release made this preview, and did not simulate the replacements.',
+  // Nothing raises this any more, but stored plans hold it.
+  impact_beyond_template:
+    'Pods of the {kind} {name} tolerate {toleration}, which its template does not. Replacements are judged by the template: if a webhook adds that toleration, they can go to more nodes than shown, and can pass a fence.',
 
   aftermath_not_yet: 'The workloads have not been looked at yet.',
   aftermath_not_recorded: 'What became of the workloads was not recorded at the time.',

@@ -34,6 +34,8 @@ export const outcomes: Record<keyof typeof english, string> = {
   story_up_to_owner: '替代 Pod 能找到节点，但是否创建由属主决定。',
   story_running_timer: '{count, number} 个 Pod 的驱逐计时已经开始，此更改不会使其停止。',
   impact_not_simulated: '此预览由早期版本生成，当时没有模拟替代 Pod 的调度。',
+  impact_beyond_template:
+    '{kind} {name} 的 Pod 带有容忍度 {toleration}，但其模板中没有。替换的 Pod 按模板判断：如果该容忍度由 Webhook 添加，它们可以调度到比此处所示更多的节点，也可能绕过隔离污点。',
 
   aftermath_not_yet: '尚未查看这些工作负载。',
   aftermath_not_recorded: '当时没有记录这些工作负载的结果。',

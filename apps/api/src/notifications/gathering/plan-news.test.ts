@@ -1,0 +1,21 @@
+import { renderReason } from '@taintdeck/contract';
+import { noticeOf } from './plan-news';
+
+const changes = [{ namespace: null, text: 'a:NoExecute' }];
+const harm = { namespace: 'shop', evictions: 3, stranded: 0, budgets: 0, neverReturn: 0 };
+
+it.each([
+  ['no harm', true, { pending: 0, outages: 0 }, ''],
+  [
+    'both harms',
+    true,
+    { pending: 2, outages: 1 },
+    '; predicted to take 1 workload down; predicted to leave 2 pods Pending',
+  ],
+  ['an incomplete impact', false, { pending: 0, outages: 0 }, '; its impact is not fully known'],
+  ['a plan of the last release', true, {}, '; its impact is not fully known'],
+])('words %s', (_, complete, counts, ending) => {
+  const summary = { changes, complete, counts: [{ ...harm, ...counts }] };
+  const { detail } = noticeOf({ status: 'awaiting_approval', author: 'ana', reason: 'Why', summary });
+  expect(renderReason(detail)).toBe(`awaits approval: a:NoExecute${ending}`);
+});
