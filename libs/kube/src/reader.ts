@@ -17,7 +17,7 @@ export interface AccessCheck {
   readonly resource: string;
   readonly purpose: 'read' | 'edit';
   /** Without it, some answers about placement are unknown, and all else works. */
-  readonly optional: boolean;
+  readonly optional?: true;
   readonly allowed: boolean;
 }
 
@@ -79,7 +79,7 @@ export class KubeReader {
     const review = (
       rules: readonly RbacRule[],
       purpose: AccessCheck['purpose'],
-      optional = false,
+      optional?: true,
     ): Promise<AccessCheck>[] =>
       rules.flatMap(({ apiGroups: [group = ''], resources, resourceNames, verbs }) =>
         resources.flatMap((resource) =>

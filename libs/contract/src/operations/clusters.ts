@@ -237,7 +237,8 @@ const connectionTest = named(
           purpose: z.string().describe('`read` or `edit`.'),
           optional: z
             .boolean()
-            .describe('Without it some answers about placement are unknown, and all else works.'),
+            .optional()
+            .describe('Set when only some answers about placement need the right.'),
           allowed: z.boolean(),
         }),
       ),
