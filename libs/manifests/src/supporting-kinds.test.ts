@@ -69,6 +69,11 @@ it.each([
   expect(await refusal(input)).toMatchObject({ code, field: expect.stringMatching(`${field}$`) });
 });
 
+it('refuses a dump that ends in an error of kubectl, and says so', async () => {
+  const failure = 'Error from server (Forbidden): persistentvolumes is forbidden: User "x" cannot list\n';
+  expect(await refusal(nodeYaml + failure)).toMatchObject({ code: 'manifest_kubectl_failed', line: 5 });
+});
+
 it('accepts what an API server stores unchecked', async () => {
   const stored = 'name: x, uid: u';
   const claims =

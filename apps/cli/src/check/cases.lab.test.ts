@@ -83,7 +83,7 @@ const rightAnswers = {
   'ray-manifest'({ status, errors }) {
     expect({ status, errors }).toMatchObject({
       status: 1,
-      errors: [{ subject: { kind: 'RayCluster', name: 'ray/gpu' }, fix: null }],
+      errors: [{ subject: { kind: 'RayCluster', name: 'ray:gpu' }, fix: null }],
     });
   },
   'spread-counts-tainted-node'({ pending, errors }) {

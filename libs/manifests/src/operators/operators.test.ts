@@ -56,11 +56,11 @@ const ofKafka = { labels: { 'strimzi.io/cluster': 'bus' } };
 
 describe('each template is a workload of its own', () => {
   const rayRows = (kind) => ({
-    [`${kind} x/head`]: ['plain'],
-    [`${kind} x/good`]: ['data'],
-    [`${kind} x/bad`]: [],
+    [`${kind} x:head`]: ['plain'],
+    [`${kind} x:good`]: ['data'],
+    [`${kind} x:bad`]: [],
   });
-  const sparkRows = (kind) => ({ [`${kind} x/driver`]: ['plain'], [`${kind} x/executor`]: ['data'] });
+  const sparkRows = (kind) => ({ [`${kind} x:driver`]: ['plain'], [`${kind} x:executor`]: ['data'] });
 
   it.each([
     ['Rollout', [rollout({ template: pinned })], { 'Rollout web': ['data'] }],
@@ -76,7 +76,7 @@ describe('each template is a workload of its own', () => {
     [
       'RayJob',
       [object('ray.io/v1', 'RayJob', 'x', { rayClusterSpec: rayCluster, submitterPodTemplate: barred })],
-      { ...rayRows('RayJob'), 'RayJob x/submitter': [] },
+      { ...rayRows('RayJob'), 'RayJob x:submitter': [] },
     ],
     [
       'RayService',
@@ -115,9 +115,9 @@ describe('each template is a workload of its own', () => {
         }),
       ],
       {
-        'Kafka bus/kafka': ['data', 'plain'],
-        'Kafka bus/zookeeper': ['plain'],
-        'Kafka bus/entity-operator': ['plain'],
+        'Kafka bus:kafka': ['data', 'plain'],
+        'Kafka bus:zookeeper': ['plain'],
+        'Kafka bus:entity-operator': ['plain'],
       },
     ],
     [
@@ -143,7 +143,7 @@ describe('each template is a workload of its own', () => {
 it('finds a template that can run nowhere, and offers no edit of it', async () => {
   const { state } = await judged(object('ray.io/v1', 'RayCluster', 'x', rayCluster));
   expect(findingsOf(state, { now: new Date() })).toMatchObject([
-    { rule: 'unschedulable', subject: { kind: 'RayCluster', name: 'x/bad' }, fix: null },
+    { rule: 'unschedulable', subject: { kind: 'RayCluster', name: 'x:bad' }, fix: null },
   ]);
 });
 
@@ -157,8 +157,8 @@ it("gives Spark's pods the requests that Spark would", async () => {
     }),
   );
   expect(each(({ spec }) => spec.requests)).toEqual({
-    'SparkApplication x/driver': { cpu: 500, memory: (512 + 384) * 2 ** 20 },
-    'SparkApplication x/executor': { cpu: 4000, memory: 11_468 * 2 ** 20, 'nvidia.com/gpu': 1 },
+    'SparkApplication x:driver': { cpu: 500, memory: (512 + 384) * 2 ** 20 },
+    'SparkApplication x:executor': { cpu: 4000, memory: 11_468 * 2 ** 20, 'nvidia.com/gpu': 1 },
   });
 });
 
@@ -205,7 +205,7 @@ describe('a dump that also holds what the resource made', () => {
       rayPod('h', 'head', 'headgroup'),
       rayPod('w', 'worker', 'good'),
     );
-    expect(pods).toEqual({ 'RayJob x/head': ['h'], 'RayJob x/good': ['w'], 'RayJob x/bad': [] });
+    expect(pods).toEqual({ 'RayJob x:head': ['h'], 'RayJob x:good': ['w'], 'RayJob x:bad': [] });
   });
 
   it("tells Spark's executors from the driver that owns them", async () => {
@@ -215,7 +215,7 @@ describe('a dump that also holds what the resource made', () => {
       pod('d', ownedBy('SparkApplication', 'x'), labels('driver')),
       pod('e', ownedBy('Pod', 'd'), labels('executor')),
     );
-    expect(pods).toEqual({ 'SparkApplication x/driver': ['d'], 'SparkApplication x/executor': ['e'] });
+    expect(pods).toEqual({ 'SparkApplication x:driver': ['d'], 'SparkApplication x:executor': ['e'] });
   });
 
   it('still ties a replacement to the volume of the pod that it replaces', async () => {

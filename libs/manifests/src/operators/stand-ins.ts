@@ -110,7 +110,7 @@ export class StandIns {
     { part, replicas, template, podLabels }: PodTemplate,
   ): OwnerReference {
     const { kind, namespace, metadata } = resource;
-    const name = part === undefined ? resource.name : `${resource.name}/${part}`;
+    const name = part === undefined ? resource.name : `${resource.name}:${part}`;
     const owner = { kind, name, uid: part === undefined ? (text(metadata.uid) ?? '') : '' };
     const own = 'of' in template ? {} : template;
     const labels = { ...fields(fields(own.metadata).labels), ...podLabels };

@@ -33,6 +33,8 @@ function syntaxError(piece: Piece, { pos: [at], code, message }: YAMLError): Man
   const line = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
   if (code === 'TAB_AS_INDENT') return errorAt(place, 'manifest_tab_indent');
   if (/[^\S \t]/.test(line)) return errorAt(place, 'manifest_odd_space');
+  if (line.startsWith('Error from server'))
+    return errorAt(place, 'manifest_kubectl_failed', { text: excerpt(line) });
   if (/^(?:```|\/\/)/.test(line)) return errorAt(place, 'manifest_not_an_object', { text: excerpt(line) });
   return (
     templateErrorAt(piece, offset) ?? errorAt(place, 'manifest_yaml_syntax', { detail: excerpt(message) })

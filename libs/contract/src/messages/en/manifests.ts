@@ -54,6 +54,7 @@ export const manifests = {
   manifest_reference_missing: `${at}Passed over {kind} "{name}". It takes its pod template from {needed}, which is not among the objects that were read.`,
   manifest_parameter_unset: `${at}Passed over {kind} "{name}", because the Template gives no value for "{text}". To judge it, give the output of "oc process --local".`,
   manifest_kubectl_remark: `${at}Skipped a line of kubectl's own: {text}`,
+  manifest_kubectl_failed: `${at}kubectl failed here, so the dump lacks something. Get the right to list that kind, or leave it out and dump again: {text}`,
   manifest_one_page: `${at}This list is one page of a longer one, so objects may be missing.`,
   manifest_more_notes:
     '{count, plural, one {# more note of the same kinds is} other {# more notes of the same kinds are}} not shown.',

@@ -55,6 +55,7 @@ export const manifests: Record<keyof typeof english, string> = {
   manifest_reference_missing: `${at}已跳过 {kind} "{name}"。它的 Pod 模板取自 {needed}，但读取的对象中没有它。`,
   manifest_parameter_unset: `${at}已跳过 {kind} "{name}"，因为 Template 没有给出 "{text}" 的值。如需判断，请提供 "oc process --local" 的输出。`,
   manifest_kubectl_remark: `${at}已跳过 kubectl 自己输出的一行：{text}`,
+  manifest_kubectl_failed: `${at}kubectl 在此处出错，导出的内容不完整。请获取列出该资源的权限，或去掉它后重新导出：{text}`,
   manifest_one_page: `${at}此列表只是更长列表中的一页，可能缺少对象。`,
   manifest_more_notes: '另有 {count, number} 条同类提示未显示。',
   manifest_key_empty: atField + scheduling.key_empty,
