@@ -41,7 +41,7 @@ export { detectPoolLabel, poolLabelOf, poolOf, zoneOf } from './platforms/pools'
 
 export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
 export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
-export { freeCapacity, requestsOfWorkload, shortResources, statesCapacity } from './resources/capacity';
+export { freeCapacity, requestsOfWorkload, statesCapacity } from './resources/capacity';
 
 export type { EffectiveToleration, TolerationOrigin } from './tolerations/additions';
 export { type Eviction, evictionOf } from './tolerations/eviction';

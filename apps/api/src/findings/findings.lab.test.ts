@@ -1,4 +1,4 @@
-import { deployment, eventually, node, startTaintdeck } from '@taintdeck/lab';
+import { deployment, eventually, node, pod, startTaintdeck } from '@taintdeck/lab';
 import { briefly, fromNow, refusalOf, startFleet } from './findings.test-kit';
 
 let fleet;
@@ -72,6 +72,19 @@ describe('a live cluster', () => {
       await until(`cluster=eu&name=${name}`, []);
     },
   );
+
+  it('finds a pod stuck Terminating once its grace period has passed, with no event to say so', async () => {
+    const path = '/api/v1/namespaces/default/pods/leaving';
+    await fleet.plane.create(node('dead', { taints: ['node.kubernetes.io/unreachable:NoSchedule'] }));
+    await fleet.plane.create(
+      pod('leaving', { nodeName: 'dead', podSpec: { terminationGracePeriodSeconds: 3 } }),
+    );
+    await fleet.plane.remove(path);
+    await until('cluster=eu&rule=stuck-terminating', ['stuck-terminating leaving']);
+    await fleet.plane.remove(`${path}?gracePeriodSeconds=0`);
+    await fleet.plane.remove('/api/v1/nodes/dead');
+    await until('cluster=eu&name=leaving', []);
+  });
 
   it('gives the same findings on a replica that does not collect it', async () => {
     const before = await fleet.findings('cluster=eu');

@@ -4,6 +4,7 @@ import {
   groupFitter,
   isDaemonSet,
   isRunning,
+  schedulerOf,
   unjudgedParts,
   type ClusterState,
   type NodeGroup,
@@ -15,10 +16,13 @@ import type { Found } from './find-subject';
 /** Takes nodes that the workload's tolerations and selectors allow, or a pool that has none. */
 export type FitNowOn = (group: NodeGroup) => Draft<typeof fitNow>;
 
-/** A pod that has its node waits for none, and one without an owner is not followed by another. */
+/**
+ * Whether the default scheduler has a pod to place. One that has its node waits for none, and without an
+ * owner it is not followed by another.
+ */
 export function awaitsNode(state: ClusterState, workload: Workload, pod?: PodRecord): boolean {
   const itself = pod ?? (workload.kind === 'Pod' ? state.podsOf(workload)[0] : undefined);
-  return !workload.mirror && (itself?.nodeName ?? null) === null;
+  return !workload.mirror && schedulerOf(workload) === undefined && (itself?.nodeName ?? null) === null;
 }
 
 /** Undefined where the question does not arise. The past has no pods to be in the way. */

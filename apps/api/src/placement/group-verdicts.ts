@@ -10,6 +10,7 @@ import {
   mayProposeTolerating,
   narrowestTolerations,
   placementOf,
+  schedulerOf,
   type ClusterState,
   type GroupVerdict,
   type NodeGroup,
@@ -33,7 +34,9 @@ export function verdictView(
   nowOn: FitNowOn | undefined,
 ): Draft<typeof verdict> {
   const proposes =
-    judged.fit === 'blocked' && part.nodes.some((node) => mayProposeTolerating(workload, node));
+    judged.fit === 'blocked' &&
+    schedulerOf(workload) === undefined &&
+    part.nodes.some((node) => mayProposeTolerating(workload, node));
   return {
     fix: proposes ? narrowestTolerations(judged) : [],
     now: judged.schedulable && nowOn ? nowOn(part) : null,

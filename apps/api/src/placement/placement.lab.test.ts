@@ -198,7 +198,10 @@ describe('the matrix', () => {
     expect(named(items, 'report-builder').problems).toEqual(['evicting']);
     expect(named(items, 'log-shipper').problems).toEqual(['untolerated']);
     expect(names((await get(`${eu}/matrix?kind=DaemonSet&search=SYSTEM/k`)).items)).toEqual(['kube-proxy']);
-    expect((await get(`${eu}/matrix?taint=dedicated`)).groups).toMatchObject([{ pool: 'gpu', nodeCount: 5 }]);
+    expect((await get(`${eu}/matrix?taint=dedicated`)).groups).toMatchObject([
+      { pool: 'gpu', nodeCount: 5 },
+      { pool: 'burst', nodeCount: 0 },
+    ]);
   });
 
   it('exports a line for each cell', async () => {
@@ -213,7 +216,11 @@ describe('the matrix', () => {
 
 describe('the view of a workload', () => {
   it('does not call a node full that states no capacity', async () => {
-    await upload('unsized', [{ ...node('n1'), status: undefined }, deployment('web')]);
+    await upload('unsized', [
+      { ...node('n1'), status: undefined },
+      deployment('web'),
+      storedPod('web-1', 'web'),
+    ]);
     const room = await get('/clusters/unsized/workload/room?kind=Deployment&namespace=default&name=web');
     expect(room.groups).toEqual([]);
   });

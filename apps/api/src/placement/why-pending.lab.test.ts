@@ -160,6 +160,7 @@ describe('the matrix', () => {
       nodePool('capped', { cpu: '0' }),
       lab.deployment('bursting', { nodeSelector: { tier: 'burst' } }),
       lab.deployment('capped', { nodeSelector: { tier: 'capped' } }),
+      lab.deployment('serverless', { podSpec: { schedulerName: 'fargate-scheduler' } }),
       stored('fargate', { nodeName: 'n1', podSpec: { schedulerName: 'fargate-scheduler' } }),
       stored(
         'leaving',
@@ -196,8 +197,47 @@ describe('the matrix', () => {
       { name: 'fargate', scheduler: 'fargate-scheduler', problems: [], running: 1 },
       { name: 'leaving', scheduler: null, running: 0, cells: [{ running: 0 }, {}, {}] },
     ]);
-    const { notJudged } = await get('/clusters/pools/workload?kind=Pod&name=fargate');
-    expect(notJudged).toMatchObject([{ message: expect.stringContaining('fargate-scheduler') }]);
+    const view = await get('/clusters/pools/workload?kind=Deployment&name=serverless');
+    expect(view).toMatchObject({
+      problems: [],
+      notJudged: [{ message: expect.stringContaining('fargate-scheduler') }],
+    });
+    expect(
+      view.groups.flatMap(({ parts }) => parts.map(({ verdict }) => [verdict.fix, verdict.now])),
+    ).toEqual(Array(3).fill([[], null]));
+  });
+
+  it("does not hold a DaemonSet's own pod against it, nor a pod that has its node", async () => {
+    const podSpec = { containers: [{ name: 'main', ports: [{ containerPort: 9100, hostPort: 9100 }] }] };
+    const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'DaemonSet', name: 'agent', controller: true }];
+    await upload('ports', [
+      pooled('n1', 'served'),
+      pooled('n2', 'taken'),
+      lab.daemonSet('agent', { podSpec }),
+      stored('agent-1', { nodeName: 'n1', podSpec }, { ownerReferences }),
+      stored('squatter', { nodeName: 'n2', podSpec }),
+    ]);
+    const [, taken] = (await get('/clusters/ports/matrix')).groups;
+    expect((await get('/clusters/ports/matrix/now')).items).toMatchObject([
+      { name: 'agent', closed: [{ id: taken.id, obstacles: [{ filter: 'NodePorts' }] }] },
+      { name: 'squatter', closed: [] },
+    ]);
+  });
+
+  it('looks past the first nodes of a large group for a place', async () => {
+    const sized = (at) => pooled(`n${100 + at}`, 'general', { allocatable: { cpu: at === 29 ? '4' : '1' } });
+    const asking = (name, cpu) => lab.deployment(name, { requests: { cpu } });
+    const nodes = Array.from({ length: 30 }, (_, at) => sized(at));
+    await upload('large', [
+      ...nodes,
+      asking('big', '3'),
+      asking('huge', '5'),
+      stored('x', { nodeName: 'n100' }),
+    ]);
+    expect((await get('/clusters/large/matrix/now?kind=Deployment')).items).toMatchObject([
+      { name: 'big', closed: [] },
+      { name: 'huge', closed: [{ obstacles: [{ filter: 'NodeResourcesFit', nodeCount: 30 }] }] },
+    ]);
   });
 
   it('says when an autoscaler runs whose pools it cannot see', async () => {

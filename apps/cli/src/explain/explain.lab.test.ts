@@ -60,6 +60,17 @@ it('says why a pod is Pending, with the fix and every blocker', async () => {
   );
 });
 
+it('says what else keeps a pod Pending, and where it is allowed but cannot go now', async () => {
+  const { stdout } = await explain(`deploy/indexer -n data ${eu}`);
+  expect(stdout).toContain('  ✕ batch: Less than the requested 80Gi of memory is free.\n');
+  expect(stdout).toMatch(
+    /The scheduler says: 0\/36 nodes.*\n {2}Fix \(opens 1 node\): Add a node, or request/,
+  );
+  expect(stdout).toContain('batch (4 nodes, 3 pods running): ⊘ not now\n');
+  const waiting = await explain(`deploy/transcoder -n media ${eu}`);
+  expect(waiting.stdout).toContain('burst (no node; a new node could take it): ● fits');
+});
+
 it('prints the reply of the API as JSON, and needs no --cluster when there is one', async () => {
   const { stdout } = await explain(
     'deploy/web -n shop --node eu-gpu-01 -o json',

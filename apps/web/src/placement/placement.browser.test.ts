@@ -40,7 +40,7 @@ afterAll(() => app.stop());
 it('says why a pod is Pending within three clicks of the home page', async () => {
   const page = await app.open('/');
   await page.getByRole('link', { name: 'Placement', exact: true }).click();
-  await rowOf(page, 'Pending').getByRole('link').click();
+  await rowOf(page, 'Pending').getByRole('link', { name: 'embedder' }).click();
   const why = region(page, 'Why is this pod Pending?');
   await shows(why, 'nvidia.com/gpu=present');
   await shows(why, 'tolerations: - key: nvidia.com/gpu operator: Equal value: present effect: NoSchedule');

@@ -1,10 +1,10 @@
-import { IconCircleOff } from '@tabler/icons-react';
+import { IconCircleDashed, IconCircleOff } from '@tabler/icons-react';
 import { isClosed, type FitNow, type GroupPlacement, type NodeGroup } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { Status } from '../kit/status';
-import { FitStatus } from './fit';
+import { FitStatus, isRuledOut } from './fit';
 import { Line } from './line';
 import { Kind } from './names';
 
@@ -46,7 +46,16 @@ export function PlacementStatus({
   readonly placement: GroupPlacement;
   readonly pill?: boolean;
 }): ReactNode {
-  return isClosedNow(placement) ? <NotNow pill={pill} /> : <FitStatus fit={placement.cell.fit} pill={pill} />;
+  const t = useTranslations('verdict.emptyPool');
+  const { group, cell } = placement;
+  if (isClosedNow(placement)) return <NotNow pill={pill} />;
+  if (!group.emptyPool || isRuledOut(cell.fit)) return <FitStatus fit={cell.fit} pill={pill} />;
+  const { canGrow } = group.emptyPool;
+  return (
+    <Status tone={canGrow ? 'good' : 'neutral'} icon={IconCircleDashed} pill={pill}>
+      {t(canGrow ? 'onNewNode' : 'noGrowth')}
+    </Status>
+  );
 }
 
 interface ObstacleLinesProps {

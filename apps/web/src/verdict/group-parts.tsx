@@ -14,10 +14,17 @@ interface GroupPartsProps {
   readonly cluster: string;
   readonly workload: Subject;
   readonly placement: GroupPlacement;
+  /** False leaves out the buttons that add tolerations. */
+  readonly proposes?: boolean;
 }
 
 /** A group's verdict, or each of them where selectors split it. */
-export function GroupParts({ cluster, workload, placement: { group, parts } }: GroupPartsProps): ReactNode {
+export function GroupParts({
+  cluster,
+  workload,
+  placement: { group, parts },
+  proposes = true,
+}: GroupPartsProps): ReactNode {
   const t = useTranslations('verdict');
   return (
     <Stack gap="sm">
@@ -32,7 +39,7 @@ export function GroupParts({ cluster, workload, placement: { group, parts } }: G
             </Group>
           )}
           <VerdictLines verdict={verdict} group={group} />
-          {verdict.fix.length > 0 && (
+          {proposes && verdict.fix.length > 0 && (
             <EditTolerations cluster={cluster} workload={workload} add={verdict.fix}>
               {t('addMissing', { count: verdict.fix.length })}
             </EditTolerations>

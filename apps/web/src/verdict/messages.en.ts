@@ -34,6 +34,8 @@ export const en = {
   },
   emptyPool: {
     noNode: 'no node yet',
+    onNewNode: 'On a new node',
+    noGrowth: 'Cannot grow',
     couldTake: 'new node',
     couldTakeHint: 'This pool has no node, but a new node could take it.',
     cannotGrow: 'cannot grow',

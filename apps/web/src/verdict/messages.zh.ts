@@ -35,6 +35,8 @@ export const verdict = translated(en, {
   },
   emptyPool: {
     noNode: '尚无节点',
+    onNewNode: '需新节点',
+    noGrowth: '无法扩容',
     couldTake: '新节点',
     couldTakeHint: '该节点池没有节点，但新节点可以接收它。',
     cannotGrow: '无法扩容',

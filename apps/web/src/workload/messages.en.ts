@@ -1,5 +1,6 @@
 export const en = {
   mayRun: 'May run on {count, number} of {total, plural, one {# node} other {# nodes}}',
+  noneNow: 'none takes another pod now',
   pendingCount: '{count, number} Pending',
   idle: 'finished, or scaled to zero',
   edit: 'Edit tolerations',

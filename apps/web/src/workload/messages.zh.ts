@@ -3,6 +3,7 @@ import { en } from './messages.en';
 
 export const workload = translated(en, {
   mayRun: '可在 {total, number} 个节点中的 {count, number} 个上运行',
+  noneNow: '目前都无法再接收 Pod',
   pendingCount: '{count, number} 个等待调度',
   idle: '已完成或已缩容到零',
   edit: '编辑容忍度',

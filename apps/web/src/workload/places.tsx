@@ -32,6 +32,8 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
   const nameOf = useGroupName();
   const { cluster } = view;
   const [shown, setShown] = useState(groupsAtATime);
+  // Beside fixes that were proven for its Pending pods, one that merely lifts a taint would mislead.
+  const proposes = !view.pending?.length;
   const allGroups = view.groups.map(({ group }) => group);
   const groups = view.groups.toSorted((a, b) => rankOf(a) - rankOf(b));
   return (
@@ -60,7 +62,12 @@ export function Places({ view, workload }: PlacesProps): ReactNode {
               <PlacementStatus placement={{ group, cell, parts }} />
               {cell.running ? <Text size="xs">{words('running', { count: cell.running })}</Text> : null}
             </Stack>
-            <GroupParts cluster={cluster} workload={workload} placement={{ group, cell, parts }} />
+            <GroupParts
+              cluster={cluster}
+              workload={workload}
+              proposes={proposes}
+              placement={{ group, cell, parts }}
+            />
           </li>
         ))}
         {groups.length === 0 && <li>{t('noNodes')}</li>}

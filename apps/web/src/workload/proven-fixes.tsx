@@ -25,9 +25,10 @@ export function ProvenFixes({ view, fixes }: ProvenFixesProps): ReactNode {
       </div>
       {fixes.map(({ reason, nodeCount, tolerations, yaml }, index) => (
         <Stack key={index} gap={6} miw={0}>
-          <Text>
-            {sentence(reason)} {nodeCount > 0 && <Kind>{t('opens', { count: nodeCount })}</Kind>}
-          </Text>
+          <div>
+            <Text>{sentence(reason)}</Text>
+            {nodeCount > 0 && <Kind>{t('opens', { count: nodeCount })}</Kind>}
+          </div>
           {yaml !== null && (
             <>
               <CodeBlock label={t('fixYaml', { place: index + 1 })} code={yaml} />

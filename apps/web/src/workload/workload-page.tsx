@@ -21,7 +21,7 @@ import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
 import type { WorkloadName } from '../placement/workload-key';
 import { EditTolerations } from '../verdict/edit-tolerations';
-import { OtherScheduler } from '../verdict/fit-now';
+import { isClosedNow, OtherScheduler } from '../verdict/fit-now';
 import { Problems } from '../verdict/problems';
 import { verdictTopics } from '../verdict/topics';
 import { UnknownParts } from '../verdict/unknown-parts';
@@ -52,6 +52,7 @@ export function WorkloadPage(): ReactNode {
   const workload = view?.workload ?? asked;
   const summary = view && [
     t('mayRun', { count: view.eligibleNodeCount, total: view.nodeCount }),
+    isFullyClosed(view) && t('noneNow'),
     view.running !== null && words('running', { count: view.running }),
     view.pendingCount ? t('pendingCount', { count: view.pendingCount }) : false,
     view.idle && t('idle'),
@@ -91,6 +92,10 @@ export function WorkloadPage(): ReactNode {
       <QueryBoundary query={query}>{(found) => <Sections view={found} asked={asked} />}</QueryBoundary>
     </Page>
   );
+}
+
+function isFullyClosed({ groups }: WorkloadView): boolean {
+  return isClosedNow({ parts: groups.flatMap(({ group, parts }) => (group.emptyPool ? [] : parts)) });
 }
 
 function Sections({ view, asked }: { readonly view: WorkloadView; readonly asked: WorkloadName }): ReactNode {

@@ -114,7 +114,9 @@ export const verdict = named(
       ),
     now: fitNow
       .nullable()
-      .describe('Null unless `schedulable`; also in the past, in a preview and for a pod that has its node.'),
+      .describe(
+        'Null unless `schedulable`; also in the past, in a preview, for a pod that has its node and under another scheduler.',
+      ),
   }),
 );
 export type Verdict = Shape<typeof verdict>;

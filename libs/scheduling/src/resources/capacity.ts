@@ -23,10 +23,3 @@ export function requestsOfWorkload(state: ClusterState, { spec, specSource }: Wo
   const overhead = specSource === 'template' ? runtimeClassOf(state, spec)?.overhead : undefined;
   return overhead ? sumResources([spec.requests, overhead]) : spec.requests;
 }
-
-/** The resources of which too little is free for one more pod; `pods` when no slot is. */
-export function shortResources(requests: Resources, free: Resources): string[] {
-  return Object.entries({ ...requests, pods: 1 })
-    .filter(([name, amount]) => amount > 0 && amount > amountOf(free, name))
-    .map(([name]) => name);
-}

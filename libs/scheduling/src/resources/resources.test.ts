@@ -1,12 +1,4 @@
-import {
-  freeCapacity,
-  parseQuantity,
-  requestsOf,
-  requestsOfWorkload,
-  resourcesOf,
-  shortResources,
-  stateOf,
-} from '../index';
+import { freeCapacity, parseQuantity, requestsOf, requestsOfWorkload, resourcesOf, stateOf } from '../index';
 import { controller, node, pod, refusal, runtimeClass } from '../records.test-kit';
 
 const asks = (cpu, fields = {}) => ({ name: 'c', resources: { requests: { cpu } }, ...fields });
@@ -76,11 +68,9 @@ describe('free capacity', () => {
     expect(freeCapacity(stateOf([], undefined, ['Pod']), node('n'))).toBeNull();
   });
 
-  it("is short of what a workload and its RuntimeClass's overhead need", () => {
+  it("is taken by what a workload and its RuntimeClass's overhead need", () => {
     const template = { requests: { cpu: 1000, memory: 0, gpu: 1 }, runtimeClassName: 'vm' };
     const state = stateOf([controller('Job', 'j', template), runtimeClass('vm', { overhead: { cpu: 1 } })]);
-    expect(
-      shortResources(requestsOfWorkload(state, state.workloads[0]), { cpu: 1000, memory: -1, pods: 0 }),
-    ).toEqual(['cpu', 'gpu', 'pods']);
+    expect(requestsOfWorkload(state, state.workloads[0])).toEqual({ cpu: 1001, memory: 0, gpu: 1 });
   });
 });

@@ -18,7 +18,13 @@ export function* closedCellSteps(
     const { kind, namespace, name } = workload;
     const asked = !workload.idle && awaitsNode(whole, workload);
     const closed = asked ? yield* closedCells(whole, workload, columns) : [];
-    rows.push({ kind, namespace, name, closed, notJudged: asked ? unjudgedParts(whole, workload) : [] });
+    rows.push({
+      kind,
+      namespace,
+      name,
+      closed,
+      notJudged: workload.idle ? [] : unjudgedParts(whole, workload),
+    });
     yield;
   }
   return rows;

@@ -34,6 +34,23 @@ it('gives the same row again until something bears on it', () => {
   expect([db.problems, after[0].problems]).toEqual([[], ['untolerated']]);
 });
 
+it('gives a new row when admission or the pools change, though no node or pod does', () => {
+  const store = new ClusterStore();
+  store.put(node('a'));
+  store.put(controller('Deployment', 'web', {}));
+  const web = () => rowsOf(store.state())[0];
+  const identity = { resourceVersion: '1', createdAt: null };
+  expect(web()).toMatchObject({ problems: [], cells: [{ fit: 'fits' }] });
+
+  const labels = { tier: 'burst' };
+  store.put({ kind: 'Namespace', uid: 'shop', name: 'shop', ...identity, labels: {}, nodeSelector: labels });
+  expect(web()).toMatchObject({ problems: ['nowhere'], cells: [{ fit: 'not-selected' }] });
+
+  const shape = { labels, requirements: [], taints: [], allocatable: {}, canGrow: true, replicas: null };
+  store.put({ kind: 'NodePool', uid: 'burst', name: 'burst', ...identity, ...shape });
+  expect(web()).toMatchObject({ problems: [], cells: [{ fit: 'not-selected' }, { fit: 'fits' }] });
+});
+
 it('equals the rows of a state built afresh, after any events', () => {
   const nodeName = fc.constantFrom('a', 'b', 'gone', null);
   const taints = fc.subarray(['team=ml:NoSchedule', 'fault:NoExecute']);
