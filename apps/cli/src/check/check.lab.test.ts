@@ -82,8 +82,8 @@ describe('the table', () => {
   it('shows an empty pool, where a workload cannot go now, and why a pod is Pending', async () => {
     const { stdout } = await check(prodEu);
     expect(stdout).toMatch(/^burst +none; its NodePool can grow +dedicated=burst:NoSchedule$/m);
-    expect(stdout).toMatch(/^data\/indexer +Deployment +◌ not now: resources \(3\)/m);
-    expect(stdout).toMatch(/^ +◌ batch: .*80Gi of memory/m);
+    expect(stdout).toMatch(/^data\/indexer +Deployment +⊘ not now: resources \(3\)/m);
+    expect(stdout).toMatch(/^ +⊘ batch: .*80Gi of memory/m);
     expect(stdout).toMatch(
       /^Pending: indexer-\S+ \(Deployment data\/indexer\)\n(?: .*\n)* +The scheduler says: .*4 Insufficient memory/m,
     );

@@ -7,7 +7,7 @@ import {
 } from '@taintdeck/scheduling';
 import { foldedTable, headerRow, table, type Row } from '../terminal/table';
 import type { Line, Span } from '../terminal/terminal';
-import { looks } from '../terminal/verdict-sentences';
+import { looks, marks } from '../terminal/verdict-sentences';
 import { duration, someOf } from '../terminal/wording';
 import type { Cell, WorkloadRow } from './rows';
 
@@ -54,8 +54,6 @@ export function groupLines(columns: readonly Column[]): Line[] {
   return table([headerRow('GROUP', 'NODES', 'TAINTS'), ...rows]);
 }
 
-export const notNow = { shape: '◌', tone: 'yellow' } as const;
-
 const filterWords: Readonly<Record<string, string>> = {
   NodeResourcesFit: 'resources',
   NodePorts: 'ports',
@@ -78,7 +76,8 @@ function cellText(
   if (foreign) return { text: `? not judged${running}`, tone: 'dim' };
   if (obstacle) {
     const cause = filterWords[obstacle.filter] ?? obstacle.filter;
-    return { text: `${notNow.shape} not now: ${cause}${running}`, tone: notNow.tone };
+    const { shape, word, tone } = marks['not-now'];
+    return { text: `${shape} ${word}: ${cause}${running}`, tone };
   }
   const [best] = parts.some(({ verdict }) => verdict.schedulable)
     ? parts

@@ -1,13 +1,12 @@
 import { renderReason } from '@taintdeck/contract';
 import type { Verdict } from '@taintdeck/scheduling';
-import type { Line, Span } from '../terminal/terminal';
+import type { Line } from '../terminal/terminal';
 import { marked, marks, verdictSentences, type Sentence } from '../terminal/verdict-sentences';
 import { someOf, subjectName } from '../terminal/wording';
-import { notNow, type Column } from './matrix';
+import type { Column } from './matrix';
 import type { WorkloadRow } from './rows';
 
-const looks = { ...marks, 'not-now': notNow };
-type Mark = keyof typeof looks;
+type Mark = Sentence[0];
 
 const order: readonly Mark[] = [
   'blocked',
@@ -45,7 +44,7 @@ function reasonsOf({ cells, notJudged }: WorkloadRow): Line[] {
       const labels = [...nodes].map(([{ label, group }, count]) =>
         count < group.nodes.length ? `${label} ${count}/${group.nodes.length}` : label,
       );
-      return ['  ', { text: `${looks[mark].shape} ${someOf(labels, 5)}: `, tone: looks[mark].tone }, text];
+      return ['  ', { text: `${marks[mark].shape} ${someOf(labels, 5)}: `, tone: marks[mark].tone }, text];
     });
   // That the pods are unknown holds for every workload, and heads the report.
   const doubts = notJudged.filter(({ params }) => params.kind !== 'Pod').map((part) => renderReason(part));
