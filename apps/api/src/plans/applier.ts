@@ -184,7 +184,7 @@ function withPastHarm(now: Part, shown: Part, evictionsLeft: number): Part {
     before[harm] === null ? null : Math.max(before[harm], rest[harm] ?? 0);
   const evictions = before.evictions - evictionsLeft + rest.evictions;
   const whole = { ...rest, evictions, pending: most('pending'), outages: most('outages') };
-  return { ...now, summary: { ...now.summary, caused: { complete, counts: [whole] } } };
+  return { ...now, summary: { ...now.summary, agreed: { complete, counts: [whole] } } };
 }
 
 function evictionsIn({ summary }: Part): number {

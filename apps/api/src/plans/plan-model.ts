@@ -100,8 +100,8 @@ export interface PartSummary {
   readonly observedAt: string | null;
   readonly drainStuck: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
-  /** What approval goes by, where that is less than is shown: see `causedHarm`. */
-  readonly caused?: Gravity;
+  /** What approval goes by, where that differs from `counts`: see `agreedHarm`. */
+  readonly agreed?: Gravity;
 }
 
 export interface Gravity {

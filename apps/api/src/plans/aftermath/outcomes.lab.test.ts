@@ -178,6 +178,12 @@ it('asks for approval by Pending pods and outages, and where they could not be j
     expect(await rulesMetBy('a:NoExecute')).toEqual(['Down', 'Pending']);
     await addPool(plane, 'asked-spare');
     expect(await rulesMetBy('a:NoExecute')).toEqual(['Down']);
+    await plane.create(budget('web', { namespace: 'asked' }));
+    await untilRunning('asked', 1);
+    expect(await plans.create(tainting('asked', 'a:NoExecute', { strategy: 'drain' }))).toMatchObject({
+      impact: { drainStuck: true, outages: [] },
+      approvalReasons: [{ params: { name: 'Down' } }],
+    });
     const podSpec = { schedulerName: 'other' };
     await plane.create(statefulSet('odd', { namespace: 'asked', podSpec }));
     const binding = { metadata: { name: 'odd-0' }, target: { name: 'asked-1' } };

@@ -1,4 +1,4 @@
-import type { ClusterImpact } from '@taintdeck/scheduling';
+import { subjectKey, type ClusterImpact } from '@taintdeck/scheduling';
 
 /**
  * The impact without the evictions whose timers are running already. They come whether or not the plan is applied,
@@ -21,4 +21,23 @@ export function causedHarm(impact: ClusterImpact): ClusterImpact {
     outages: impact.outages.filter(({ group }) => groups.has(group)),
     budgets: impact.budgets.filter(({ namespace }) => namespaces.has(namespace)),
   };
+}
+
+/**
+ * The caused harm that applying or approving a preview agrees to. A drain that is stuck goes on once its budget is
+ * put right, so that takes in the outage of a workload whose ready pods all go then.
+ */
+export function agreedHarm(shown: ClusterImpact): ClusterImpact {
+  const impact = causedHarm(shown);
+  const stuckIn = new Set(impact.waitsOn.filter(({ stuck }) => stuck).map(({ namespace }) => namespace));
+  const held = impact.workloads
+    .filter(
+      ({ namespace, evicted, readyBefore, readyDuring }) =>
+        stuckIn.has(namespace) && readyDuring > 0 && evicted >= readyBefore,
+    )
+    .map(({ kind, namespace, name, fate }) => {
+      const workload = { kind, namespace, name };
+      return { ...workload, group: subjectKey(workload), lasting: fate !== 'replaced' };
+    });
+  return held.length > 0 ? { ...impact, outages: [...impact.outages, ...held] } : impact;
 }

@@ -13,7 +13,7 @@ import {
 } from '@taintdeck/scheduling';
 import { replacementsAmong } from '../aftermath/workload-aftermath';
 import type { Step } from '../plan-model';
-import { causedHarm } from './caused-harm';
+import { agreedHarm, causedHarm } from './caused-harm';
 import { evictionsAhead } from './evictions-ahead';
 
 export interface Comparison {
@@ -28,7 +28,7 @@ export interface Comparison {
 
 /** What makes a plan stale; null when nothing does. */
 export function growthOf(comparison: Comparison): HarmGrowth | null {
-  const [shown, now] = [causedHarm(comparison.shown), causedHarm(comparison.now)];
+  const [shown, now] = [agreedHarm(comparison.shown), causedHarm(comparison.now)];
   const allowed = comparison.started ? allowedMidway(comparison.state, shown, now) : shown;
   return harmGrowth(allowed, now, evictionsAhead(shown, comparison.outstanding));
 }

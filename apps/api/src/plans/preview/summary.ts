@@ -3,7 +3,7 @@ import { underSeveralBudgets, type ClusterImpact, type PodOnNode } from '@taintd
 import { briefOf } from '../intent/intent';
 import type { Observation } from '../observations';
 import type { Gravity, PartSummary, Step } from '../plan-model';
-import { causedHarm } from './caused-harm';
+import { agreedHarm } from './caused-harm';
 
 export function summaryOf(
   impact: ClusterImpact,
@@ -18,7 +18,7 @@ export function summaryOf(
       (text) => [`${namespace ?? ''} ${text}`, { namespace, text }] as const,
     );
   });
-  const caused = causedHarm(impact);
+  const agreed = agreedHarm(impact);
   return {
     changes: [...new Map(changes).values()],
     complete: impact.complete,
@@ -27,12 +27,12 @@ export function summaryOf(
     drainStuck:
       impact.waitsOn.some(({ stuck }) => stuck) || underSeveralBudgets(state, drainedIn(impact)).length > 0,
     counts: harmByNamespace(impact),
-    ...(caused !== impact && { caused: { complete: caused.complete, counts: harmByNamespace(caused) } }),
+    ...(agreed !== impact && { agreed: { complete: agreed.complete, counts: harmByNamespace(agreed) } }),
   };
 }
 
 export function gravityOf(summary: PartSummary): Gravity {
-  return summary.caused ?? summary;
+  return summary.agreed ?? summary;
 }
 
 export function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {
