@@ -114,7 +114,11 @@ function Result({ aftermath, predicted }: ResultProps): ReactNode {
   return (
     <Lead
       tone={tone === 'good' && !allReady ? 'neutral' : tone}
-      text={allReady ? t('allReady', { count }) : t('someReady', { count, ready, pending })}
+      text={
+        allReady
+          ? t(settled ? 'allWereReady' : 'allReady', { count })
+          : t(settled ? 'someWereReady' : 'someReady', { count, ready, pending })
+      }
     >
       <Text c="dimmed">
         {t.rich(settled ? 'settled' : 'watching', { time: () => <Time at={asOf} exact={settled} /> })}

@@ -57,6 +57,9 @@ export const en = {
     allReady: '{count, plural, one {The workload is} other {All # workloads are}} Ready again.',
     someReady:
       '{ready, number} of {count, plural, one {# workload} other {# workloads}} {ready, plural, one {is} other {are}} Ready again{pending, plural, =0 {} one {, and # pod is still Pending} other {, and # pods are still Pending}}.',
+    allWereReady: '{count, plural, one {The workload} other {All # workloads}} became Ready again.',
+    someWereReady:
+      '{ready, number} of {count, plural, one {# workload} other {# workloads}} became Ready again{pending, plural, =0 {} one {, and # pod was left Pending} other {, and # pods were left Pending}}.',
     hidden: '{count, plural, one {# more is} other {# more are}} in namespaces that you may not see.',
     watching: 'Seen <time></time>, and still watched.',
     settled: 'As of <time></time>. Later changes are not shown here.',

@@ -59,6 +59,9 @@ export const planPreview = translated(en, {
     allReady: '全部 {count, number} 个工作负载已重新就绪。',
     someReady:
       '{count, number} 个工作负载中有 {ready, number} 个已重新就绪{pending, plural, =0 {} other {，# 个 Pod 仍处于 Pending}}。',
+    allWereReady: '全部 {count, number} 个工作负载当时已重新就绪。',
+    someWereReady:
+      '{count, number} 个工作负载中有 {ready, number} 个当时已重新就绪{pending, plural, =0 {} other {，# 个 Pod 当时仍处于 Pending}}。',
     hidden: '另有 {count, number} 个位于你不可见的命名空间。',
     watching: '观察于<time></time>，仍在持续观察。',
     settled: '截至 <time></time>。此后的变化不会显示在这里。',
