@@ -81,7 +81,7 @@ describe('a live cluster', () => {
     );
     await fleet.plane.remove(path);
     await until('cluster=eu&rule=stuck-terminating', ['stuck-terminating leaving']);
-    await fleet.plane.remove(`${path}?gracePeriodSeconds=0`);
+    await fleet.plane.request('DELETE', path, { gracePeriodSeconds: 0 });
     await fleet.plane.remove('/api/v1/nodes/dead');
     await until('cluster=eu&name=leaving', []);
   });
