@@ -29,9 +29,7 @@ export function alikeWaiting(pods: readonly PodRecord[]): AlikePods[] {
     const ownClaim = spec.constraints?.volumes?.some(({ type }) => type === 'ephemeral');
     return JSON.stringify([spec, labels, details?.nominatedNode, ownClaim && name]);
   };
-  return [...groupBy(pods, likeness).values()]
-    .flatMap(([first, ...rest]): AlikePods[] => (first ? [[first, ...rest]] : []))
-    .sort((a, b) => b.length - a.length);
+  return [...groupBy(pods, likeness).values()].sort((a, b) => b.length - a.length);
 }
 
 /** `diagnosis` is that of the first pod. `closedBy` is left empty, for a server to fill from History. */

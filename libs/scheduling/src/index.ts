@@ -101,7 +101,7 @@ export { isFinished } from './state/fold-workload';
 export { differenceOfSorted, findSorted } from './state/sorted-list';
 
 export { admissionNotes } from './admission/infer-admission';
-export { fitsNow, groupFits, groupFitter, unjudgedParts } from './diagnosis/current-fit';
+export { fitsNow, groupFitter, unjudgedParts } from './diagnosis/current-fit';
 export { diagnose } from './diagnosis/diagnose';
 export type * from './diagnosis/diagnosis-model';
 export { mayProposeTolerating } from './diagnosis/fixes';

@@ -128,16 +128,7 @@ export function fitsNow(state: ClusterState, workload: Workload, pod?: PodRecord
   return { nodes: new Trial(state, incoming).nodes(), notJudged: reasonsOf(doubtsAbout(state, incoming)) };
 }
 
-export function groupFits(
-  state: ClusterState,
-  workload: Workload,
-  groups: readonly NodeGroup[],
-  pod?: PodRecord,
-): GroupFit[] {
-  return groups.map(groupFitter(state, workload, pod));
-}
-
-/** `groupFits` for one group at a time, with what they share worked out once. */
+/** How that pod would fare on one group after another, with what they share worked out once. */
 export function groupFitter(
   state: ClusterState,
   workload: Workload,

@@ -39,7 +39,7 @@ export class ClosingChanges {
     closings.sort((a, b) => Number(b.sequence - a.sequence));
     const newest = [...groupBy(closings, ({ taint }) => taint && formatTaint(taint)).values()]
       .slice(0, mostChanges)
-      .flatMap((alike) => (alike[0] ? [{ nodeCount: alike.length, ...alike[0] }] : []));
+      .map((alike) => ({ nodeCount: alike.length, ...alike[0] }));
     const changes = await readChanges(
       this.database.prisma,
       [cluster],
