@@ -43,6 +43,7 @@ export function ChoiceDialog({ cluster, initial, onClose }: ChoiceDialogProps): 
     <TagsInput
       {...verbatim}
       label={t(type)}
+      placeholder={t('pick')}
       limit={50}
       maxTags={mostNamesInLoss}
       // Names in Kubernetes differ by case.

@@ -51,9 +51,10 @@ export function LossTable({ cluster }: { readonly cluster: string }): ReactNode 
             rows={items}
             rowKey={({ type, name }) => `${type} ${name}`}
           />
-          <Text size="xs" c="dimmed">
-            {t.rich('simulated', { time: () => <Time at={simulatedAt} /> })} {t('legend')}{' '}
-            {!items.some(({ type }) => type === 'zone') && t('noZones')}
+          <Text component="div" size="xs" c="dimmed">
+            {!items.some(({ type }) => type === 'zone') && <div>{t('noZones')}</div>}
+            <div>{t('legend')}</div>
+            <div>{t.rich('simulated', { time: () => <Time at={simulatedAt} /> })}</div>
           </Text>
         </>
       )}
@@ -95,7 +96,7 @@ function useColumns(cluster: string): Column<Loss>[] {
     {
       id: 'loss',
       header: t('columns.loss'),
-      width: '22%',
+      width: 240,
       sortBy: ({ type, name }) => `${type} ${name}`,
       cell: (loss) => (
         <div className={classes.lost}>
