@@ -1,4 +1,4 @@
-import { budget, deployment, eventually, node, pathOf, pod } from '@taintdeck/lab';
+import { budget, deployment, eventually, markRunning, node, pathOf, pod } from '@taintdeck/lab';
 
 /** Every name in a hidden cluster holds `covert`, and every name in the hidden namespace holds `masked`. */
 export const places = {
@@ -53,13 +53,13 @@ function tenant({ namespace, workload, node: nodeName, key }) {
 const zoneLabel = 'topology.kubernetes.io/zone';
 const labels = { pool: 'gpu', team: 'ml', [zoneLabel]: 'a' };
 
-export function seed(plane) {
+export async function seed(plane) {
   const nodes = ['n1', 'n2'].map((name) => node(name, { labels, taints: ['dedicated=gpu:NoSchedule'] }));
   const namesake = deployment('app', { namespace: places.namespace.namespace });
-  return [...nodes, namesake, ...tenant(places.open), ...tenant(places.namespace)].reduce(
-    (earlier, object) => earlier.then(() => plane.create(object)),
-    Promise.resolve(),
-  );
+  for (const object of [...nodes, namesake, ...tenant(places.open), ...tenant(places.namespace)])
+    await plane.create(object);
+  // Only a workload with a ready pod can have an outage to name.
+  await markRunning(plane);
 }
 
 /** Gives the server clusters, plans and history on both sides of what the readers may see. */
