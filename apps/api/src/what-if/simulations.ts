@@ -15,7 +15,7 @@ import { lostNodes, type LossChoice } from './lost-nodes';
 import { SimulationQueue } from './simulation-queue';
 
 /** A result with what it rests on. It holds no state, so keeping it keeps no cluster in memory. */
-export interface Simulated<Result> {
+interface Simulated<Result> {
   readonly result: Result;
   readonly simulatedAt: string;
   readonly observedAt: string | null;

@@ -35,7 +35,8 @@ export function ChoiceDialog({ cluster, initial, onClose }: ChoiceDialogProps): 
   };
   const simulate = (): void => {
     const found = problemOf(choice);
-    if (found) return setProblem(found);
+    setProblem(found);
+    if (found) return;
     navigate(links.whatIf({ in: cluster, ...choice, selector: choice.selector.trim() }));
     onClose();
   };
