@@ -129,6 +129,8 @@ export interface JobProgress {
   readonly onDisruption?: 'FailJob' | 'FailIndex';
   /** `backoffLimitPerIndex`. */
   readonly retriesPerIndex?: number;
+  /** What is left of `maxFailedIndexes`. */
+  readonly indexFailuresLeft?: number;
   /** `podReplacementPolicy: Failed`, which a failure policy implies: a Terminating pod is not yet replaced. */
   readonly waitsForTermination?: true;
 }

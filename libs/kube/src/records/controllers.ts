@@ -92,6 +92,7 @@ function readUpdateStrategy(kind: ControllerKind, spec: Fields): string | null {
 }
 
 function readJobProgress(spec: Fields, status: Fields): JobProgress {
+  const maxFailed = count(spec.maxFailedIndexes);
   const retriesPerIndex = count(spec.backoffLimitPerIndex);
   const backoffLimit =
     count(spec.backoffLimit) ?? (retriesPerIndex === null ? defaultBackoffLimit : maxInt32);
@@ -102,6 +103,9 @@ function readJobProgress(spec: Fields, status: Fields): JobProgress {
     finished: ['Complete', 'Failed'].some((type) => findCondition(status, type).status === 'True'),
     retriesLeft: Math.max(0, backoffLimit - (count(status.failed) ?? 0)),
     ignoresDisruption: action === 'Ignore',
+    ...(maxFailed !== null && {
+      indexFailuresLeft: Math.max(0, maxFailed - indexesIn(status.failedIndexes)),
+    }),
     ...withoutDefaults<JobProgress>({
       onDisruption: action === 'FailJob' || action === 'FailIndex' ? action : null,
       retriesPerIndex,
@@ -118,4 +122,13 @@ function matchesEvictedPod(rule: Fields): boolean {
   return items(rule.onPodConditions)
     .map(fields)
     .some((pattern) => pattern.type === 'DisruptionTarget' && (pattern.status ?? 'True') === 'True');
+}
+
+/** How many a list such as `1,3-5` names. */
+function indexesIn(list: unknown): number {
+  const ranges = text(list)?.split(',') ?? [];
+  return ranges.reduce((sum, range) => {
+    const [first = 0, last = first] = range.split('-').map(Number);
+    return sum + last - first + 1;
+  }, 0);
 }

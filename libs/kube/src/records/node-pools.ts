@@ -1,4 +1,4 @@
-import type { PoolRecord, Requirement } from '@taintdeck/scheduling';
+import type { PoolRecord, Requirement, Resources } from '@taintdeck/scheduling';
 import { fields, fieldsAt, stringMap, text, type Fields } from './fields';
 import { findCondition, readIdentity } from './metadata';
 import { readRequirements, readResources, readTaints } from './node-rules';
@@ -12,6 +12,9 @@ export function slimNodePool(pool: Fields): PoolRecord {
   const template = fieldsAt(spec, 'template', 'spec');
   const labels = fieldsAt(spec, 'template', 'metadata', 'labels');
   const ready = (findCondition(status, 'Ready').status ?? 'True') === 'True';
+  const headroom = headroomOf(spec, status);
+  // A limit of no devices only rules out the instance types that have them.
+  const atLimit = Object.entries(headroom).some(([name, left]) => left <= 0 && !name.includes('/'));
   const isStatic = spec.replicas != null;
   return {
     kind: 'NodePool',
@@ -20,7 +23,8 @@ export function slimNodePool(pool: Fields): PoolRecord {
     requirements: (readRequirements(template.requirements) ?? []).map(withStrictBound),
     taints: readTaints(template.taints),
     allocatable: {},
-    canGrow: ready && !isStatic && text(metadata.deletionTimestamp) === null && !isAtLimit(spec, status),
+    ...(spec.limits != null && { headroom }),
+    canGrow: ready && !isStatic && text(metadata.deletionTimestamp) === null && !atLimit,
     replicas: null,
   };
 }
@@ -32,11 +36,8 @@ function withStrictBound(requirement: Requirement): Requirement {
   return { key, operator: operator.slice(0, 2), values: values.map((value) => String(Number(value) + step)) };
 }
 
-function isAtLimit(spec: Fields, status: Fields): boolean {
+function headroomOf(spec: Fields, status: Fields): Resources {
   const used = readResources({ nodes: status.nodes ?? 0, ...fields(status.resources) });
-  return Object.entries(readResources(spec.limits)).some(([name, limit]) => {
-    // A limit of no devices only rules out the instance types that have them.
-    const forbidsDevice = limit === 0 && name.includes('/');
-    return !forbidsDevice && (used[name] ?? 0) >= limit;
-  });
+  const limits = Object.entries(readResources(spec.limits));
+  return Object.fromEntries(limits.map(([name, limit]) => [name, Math.max(0, limit - (used[name] ?? 0))]));
 }

@@ -35,7 +35,8 @@ function groupsOf(cluster: string, { headGroupSpec, workerGroupSpecs }: Fields):
   return headGroupSpec == null ? workers : [head, ...workers];
 }
 
-export const rayClusterTemplates: TemplateReader = ({ name, spec }) => groupsOf(name, spec);
+export const rayClusterTemplates: TemplateReader = ({ name, spec }) =>
+  groupsOf(name, spec).map((template) => (spec.suspend === true ? { ...template, replicas: 0 } : template));
 
 export const rayServiceTemplates: TemplateReader = ({ name, spec, status }) =>
   groupsOf(

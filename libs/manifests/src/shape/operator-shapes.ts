@@ -27,7 +27,13 @@ export const replicatedSpec = fields({
   workloadRef: fields({ kind: identifier, name: identifier }, { required: ['kind', 'name'] }),
 });
 
-const rayGroup = { groupName: identifier, replicas: integer, minReplicas: integer, numOfHosts: integer };
+const rayGroup = {
+  groupName: identifier,
+  replicas: integer,
+  minReplicas: integer,
+  maxReplicas: integer,
+  numOfHosts: integer,
+};
 
 export const rayClusterSpec = fields({
   headGroupSpec: holding('template', template),

@@ -27,6 +27,7 @@ const filtersOfBlockers: Readonly<Record<Blocker['type'], string>> = {
 /** One pod against the cluster as it is. */
 export class Trial {
   readonly lasting: readonly LastingCheck[];
+  readonly occupancy: Occupancy;
   private readonly checks: readonly Check[];
   private readonly nominees: ReadonlyMap<string | undefined, readonly PodRecord[]>;
 
@@ -36,8 +37,8 @@ export class Trial {
   ) {
     this.lasting = lastingChecks(incoming, state);
     // Nothing is ever placed in it, so it serves every trial on this state.
-    const occupancy = kept(occupancies, state, () => new Occupancy(state));
-    this.checks = [...this.lasting, ...occupancyChecks(incoming, occupancy)];
+    this.occupancy = kept(occupancies, state, () => new Occupancy(state));
+    this.checks = [...this.lasting, ...occupancyChecks(incoming, this.occupancy)];
     const priority = priorityOf(state, incoming.pod);
     const reserves = (pod: PodRecord): boolean =>
       pod.details?.nominatedNode !== undefined &&

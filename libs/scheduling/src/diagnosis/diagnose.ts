@@ -48,7 +48,7 @@ export function diagnose(state: ClusterState, pod: PodRecord): Diagnosis {
     prospects:
       opaque || fitting > 0
         ? []
-        : [...preemptionProspects(trial), ...growthProspects(state, incoming, trial.lasting)],
+        : [...preemptionProspects(trial), ...growthProspects(trial.occupancy, incoming, trial.lasting)],
     notJudged: reasonsOf(doubts),
   };
 }
@@ -82,7 +82,7 @@ export function whyNoNode(trial: Trial, closed: readonly ClosedNode[]): Reason {
   if (everywhere) return everywhere.reason;
 
   const open = openRegion(state.nodes, profile).nodes;
-  const pools = poolsThatCouldTake(state, incoming, lasting);
+  const pools = poolsThatCouldTake(trial.occupancy, incoming, lasting);
   if (open.length === 0 && pools.length > 0)
     return reason('pending_awaits_pool', { pools: pools.join(', ') });
   const suitable = open.filter((node) => passesAll(lasting, node));

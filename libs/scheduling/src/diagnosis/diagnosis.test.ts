@@ -38,12 +38,19 @@ describe('why a pod is Pending', () => {
       'unfit_no_room',
       'fix_lower_requests',
       'team=x:NoSchedule',
+      'fix_add_node',
     ]);
   });
 
   it.each([
-    [{ spread: [spreadOver('web', host)] }, ['unfit_spread', 'fix_spread_honor_taints', 'fix_spread_anyway']],
-    [{ podAntiAffinity: [near('web')] }, ['unfit_pod_anti_affinity', 'fix_prefer_anti_affinity']],
+    [
+      { spread: [spreadOver('web', host)] },
+      ['unfit_spread', 'fix_spread_honor_taints', 'fix_spread_anyway', 'fix_add_node'],
+    ],
+    [
+      { podAntiAffinity: [near('web')] },
+      ['unfit_pod_anti_affinity', 'fix_prefer_anti_affinity', 'fix_add_node'],
+    ],
     [{ podAffinity: [near('absent')] }, ['unfit_pod_affinity', 'fix_prefer_affinity']],
     [{ schedulingGates: ['quota'] }, ['unfit_gated', 'fix_remove_gates']],
     [{ volumes: [{ type: 'claim', name: 'data', claimName: 'gone' }] }, ['unfit_claim_missing']],
@@ -82,6 +89,24 @@ describe('findings about waiting', () => {
     const stale = pod('p', { nodeSelector: { label: 'removed' } }, { nodeName: 'a1' });
     const windows = controller('DaemonSet', 'proxy', { nodeSelector: { 'kubernetes.io/os': 'windows' } });
     expect(rules([machine('a1'), pool('batch', ['batch:NoSchedule']), stale, windows])).toEqual([]);
+  });
+
+  it('are no error where a Terminating pod, an unknown priority or Fargate may make room', () => {
+    const wanting = (constraints) =>
+      controller('Deployment', 'web', { requests: { cpu: 2000 }, constraints });
+    const ending = full.flat().map((each) => (each.kind === 'Pod' ? { ...each, terminating: true } : each));
+    expect(rules([...full, wanting({})])).toEqual(['unschedulable']);
+    expect(rules([ending, wanting({})])).toEqual([]);
+    expect(rules([...full, wanting({ priorityClassName: 'elsewhere' })])).toEqual([]);
+    expect(
+      rules([machine('a1', ['eks.amazonaws.com/compute-type=fargate:NoSchedule']), wanting({})]),
+    ).toEqual([]);
+  });
+
+  it('are an error for a topology key that no node has, and for a daemon pod that no node can hold', () => {
+    const mistyped = controller('Deployment', 'web', { constraints: { podAffinity: [near('web', 'zoen')] } });
+    const huge = controller('DaemonSet', 'agent', { requests: { cpu: 64_000 } });
+    expect(rules([machine('a1'), mistyped, huge])).toEqual(['unschedulable', 'unschedulable']);
   });
 
   it('name a pod that is stuck Terminating on an unreachable node', () => {

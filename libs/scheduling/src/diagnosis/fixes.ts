@@ -15,11 +15,12 @@ import { amountsOf, freeOn, nodeResourcesFit } from '../occupancy/filters/node-r
 import { type IncomingPod, replacementOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { openRegion } from '../occupancy/region';
+import { isSelected } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
-import { formatTerm } from '../placement/selection';
+import { formatTerm, hostnameLabel } from '../placement/selection';
 import { classOf } from '../placement/workload-classes';
 import { isDedicated, knownTaint } from '../platforms/known-taints';
-import { guardsSystem, isControlPlane } from '../platforms/node-roles';
+import { guardsSystem, isControlPlane, isFargate } from '../platforms/node-roles';
 import { newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
 import { statesCapacity } from '../resources/capacity';
@@ -51,23 +52,20 @@ export function fixesFor(trial: Trial, pod: PodRecord, closed: readonly ClosedNo
     return nodeCount > 0 ? [{ reason: why, nodeCount, tolerations }] : [];
   };
   const reachable = closed.filter(({ node }) => !isControlPlane(node));
-  const tolerating = taintSetsAmong(reachable).flatMap((taints) => {
-    const tolerations = taints.map(tolerationOf);
-    const changed = withSpec(state, incoming, {
-      tolerations: [...incoming.pod.spec.tolerations, ...tolerations],
-    });
-    return tried(
-      reason('fix_tolerate', { taints: taints.map(formatTaint).join(', ') }),
-      changed,
-      tolerations,
-    );
-  });
-  const ailing = reachable.filter(isOutOfService);
-  const mending = ailing.slice(0, 1).map(({ node }) => ({
-    reason: reason('fix_return_nodes', { count: ailing.length, node: node.name }),
-    nodeCount: ailing.length,
-    tolerations: [],
-  }));
+  const tolerating = taintSetsAmong(reachable.filter((each) => !guardsOtherDevice(each, pod))).flatMap(
+    (taints) => {
+      const tolerations = taints.map(tolerationOf);
+      const changed = withSpec(state, incoming, {
+        tolerations: [...incoming.pod.spec.tolerations, ...tolerations],
+      });
+      return tried(
+        reason('fix_tolerate', { taints: taints.map(formatTaint).join(', ') }),
+        changed,
+        tolerations,
+      );
+    },
+  );
+  const mending = mendingOf(reachable.filter(isOutOfService));
   const own = [...changesOfSpec(trial)].flatMap(([why, changed]) => tried(why, changed));
   const maker =
     pod.owner && pod.owner.kind !== 'DaemonSet'
@@ -76,20 +74,51 @@ export function fixesFor(trial: Trial, pod: PodRecord, closed: readonly ClosedNo
   const renewing = maker?.controller ? tried(reason('fix_delete_pod'), replacementOf(state, maker, pod)) : [];
   // Another team's pool is the last resort for a pod that has nodes of its own, and merely finds them full.
   const hasOwnNodes = openRegion(state.nodes, incoming.profile).nodes.some((node) =>
-    trial.lasting.every(({ passes }) => passes(node)),
+    trial.lasting.every(({ passes, reason: { code } }) => code === 'unfit_node_too_small' || passes(node)),
   );
   return [
     ...renewing,
     ...mending,
     ...(hasOwnNodes ? [...own, ...tolerating] : [...tolerating, ...own]),
+    ...anotherNodeFor(trial),
   ].slice(0, mostFixes);
+}
+
+function guardsOtherDevice({ node, taints }: ClosedNode, { spec }: PodRecord): boolean {
+  return taints.some(({ key }) => Object.hasOwn(node.allocatable, key) && !Object.hasOwn(spec.requests, key));
+}
+
+/** A cordoned node can also have a taint that somebody set on purpose, and that is then named. */
+function mendingOf(ailing: readonly ClosedNode[]): ProvenFix[] {
+  const plain = ailing.filter(({ taints }) => !taints.some(isDedicated));
+  const [first] = plain.length > 0 ? plain : ailing;
+  if (!first) return [];
+  const [node, taints] = [first.node.name, first.taints.filter(isDedicated).map(formatTaint).join(', ')];
+  const why = taints
+    ? reason('fix_return_tainted_node', { node, taints })
+    : reason('fix_return_nodes', { count: plain.length, node });
+  return [{ reason: why, nodeCount: Math.max(plain.length, 1), tolerations: [] }];
+}
+
+/** Tries an empty twin of a node that the pod may use. */
+function anotherNodeFor(trial: Trial): ProvenFix[] {
+  const { state, incoming } = trial;
+  const name = 'another node';
+  const model = openRegion(state.nodes, incoming.profile).nodes.find((node) => {
+    const twin = { ...node, name, labels: { ...node.labels, [hostnameLabel]: name } };
+    return !isControlPlane(node) && isSelected(incoming.profile, twin) && trial.passes(twin);
+  });
+  return model
+    ? [{ reason: reason('fix_add_node', { node: model.name }), nodeCount: 1, tolerations: [] }]
+    : [];
 }
 
 /** The fewest taints first, and the system's own nodes last. */
 function taintSetsAmong(closed: readonly ClosedNode[]): (readonly Taint[])[] {
-  const mayTolerate = (taint: Taint): boolean =>
-    isDedicated(taint) && taint.key !== 'eks.amazonaws.com/compute-type' && !knownTaint(taint)?.startup;
-  const lasting = closed.filter(({ taints, cordoned }) => !cordoned && taints.every(mayTolerate));
+  const mayTolerate = (taint: Taint): boolean => isDedicated(taint) && !knownTaint(taint)?.startup;
+  const lasting = closed.filter(
+    ({ node, taints, cordoned }) => !cordoned && !isFargate(node) && taints.every(mayTolerate),
+  );
   const distance = ({ taints }: ClosedNode): number => taints.length + (taints.some(guardsSystem) ? 100 : 0);
   return [...groupBy(lasting, ({ taints }) => taints.map(formatTaint).join()).values()]
     .sort((a, b) => distance(a[0]) - distance(b[0]) || b.length - a.length)

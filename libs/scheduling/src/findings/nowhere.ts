@@ -10,7 +10,7 @@ import { isSelected, judge, passesFence } from '../placement/judge';
 import { fenceKey, groupBy, type Nodes } from '../placement/node-classes';
 import { isDaemonSet } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
-import { guardsSystem, isControlPlane } from '../platforms/node-roles';
+import { guardsSystem, isControlPlane, isFargate } from '../platforms/node-roles';
 import { unseenAutoscaler } from '../pools/autoscalers';
 import { fitsSomeNewNode, newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
@@ -75,15 +75,14 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
   const isPlaced =
     workload.specSource === 'pod' && (workload.kind !== 'Pod' || workload.spec.nodeName !== null);
   // A claim is unbound for a moment whenever one is made. If that lasts, its pod is found to be Pending.
-  const lasting =
-    daemon || isPlaced
-      ? []
-      : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
+  const lasting = isPlaced
+    ? []
+    : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
   const suits = (node: NodeRecord): boolean => passesAll(lasting, node);
   if (candidateRegion(incoming, state, lasting).nodes.some(suits)) return undefined;
-  const newNodes = newNodesFor(state, incoming, lasting);
+  const newNodes = daemon ? [] : newNodesFor(state, incoming, lasting);
   if (
-    newNodes.some(({ tolerated }) => tolerated) ||
+    newNodes.some((each) => each.suits && passesFence(profile, each.node)) ||
     doubtsAbout(state, incoming).some(({ mayOpen }) => mayOpen)
   )
     return undefined;
@@ -94,10 +93,13 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
     () => true,
     (node) => isSelected(profile, node),
   ).nodes;
+  if (!daemon && selected.some(isFargate)) return undefined;
   // A DaemonSet for hardware that the cluster lacks is doing as it should.
+  const creates = selected.some((node) => passesFence(profile, node));
+  if (daemon && creates) return unsuited(state, incoming, selected, lasting);
   if (daemon || (isPlaced && workload.kind === 'Pod'))
     return heldByTaints(state, workload, incoming, selected);
-  const closed = [...selected.filter(suits), ...newNodes.map(({ node }) => node)];
+  const closed = [...selected.filter(suits), ...newNodes.flatMap((each) => (each.suits ? [each.node] : []))];
   const { nodeSelector, requiredAffinity } = profile.selection;
   const chosen = closed.length > 0 && (Object.keys(nodeSelector).length > 0 || requiredAffinity !== null);
   const autoscaler = !chosen && fitsSomeNewNode(incoming, lasting) ? unseenAutoscaler(state) : null;
@@ -105,7 +107,7 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
     return draft('awaits-autoscaler', { ...sentences('awaits_autoscaler', autoscaler.params), keys: [] });
   return closed.length > 0
     ? heldByTaints(state, workload, incoming, closed)
-    : unsuited(state, incoming, selected, lasting);
+    : unsuited(state, incoming, [...selected, ...newNodes.map(({ node }) => node)], lasting);
 }
 
 function heldByTaints(
@@ -174,11 +176,12 @@ function unsuited(
   ): Test | undefined =>
     tests
       .map((test) => ({ test, count: among.filter(test.passes).length }))
+      .filter(({ count }) => count < among.length)
       .sort((a, b) => a.count - b.count)[0]?.test;
   const open = selected.filter((node) => passesFence(profile, node));
   const cause =
     selected.length > 0
-      ? fewest(lasting, open.length > 0 ? open : selected)?.reason
+      ? (fewest(lasting, open.length > 0 ? open : selected)?.reason ?? reason('unfit_pool_limits'))
       : fewest(profile.tests, nodes)?.blocker.reason;
   if (!cause) return undefined;
   return draft('unschedulable', {

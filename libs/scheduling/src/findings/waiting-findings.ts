@@ -2,14 +2,18 @@ import { Trial } from '../diagnosis/current-fit';
 import { canPreempt, closedNodesOf, whyNoNode } from '../diagnosis/diagnose';
 import { fixesFor } from '../diagnosis/fixes';
 import type { ClusterState, PodRecord, Workload } from '../model';
+import { passesAll } from '../occupancy/check';
+import { candidateRegion, occupancyChecks } from '../occupancy/checks';
 import { doubtsAbout } from '../occupancy/doubts';
 import { isGated } from '../occupancy/filters/scheduling-gates';
-import { asIncoming, isRunning, isWaiting, nextPodOf } from '../occupancy/incoming-pod';
+import { asIncoming, hasUnknownPriority, isRunning, isWaiting, nextPodOf } from '../occupancy/incoming-pod';
+import { isSelected } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
 import { isDaemonSet } from '../placement/profile';
-import { holdsDeletedPods } from '../platforms/node-roles';
+import { holdsDeletedPods, isFargate } from '../platforms/node-roles';
 import { growthProspects } from '../pools/could-grow';
 import { reason } from '../reason';
+import { Forks } from '../simulation/forks';
 import type { Steps } from '../steps';
 import { compareText } from '../subject';
 import { draft, findingOn, keysOf, sentences } from './draft';
@@ -92,13 +96,16 @@ function crowdedOut(state: ClusterState, workload: Workload, pod: PodRecord | un
   const hasHope = (trial: Trial): boolean =>
     isGated(trial.incoming) ||
     trial.fitsSomewhere() ||
+    fitsOncePodsHaveEnded(trial) ||
+    hasUnknownPriority(state, trial.incoming) ||
     doubtsAbout(state, trial.incoming).some(({ mayOpen }) => mayOpen) ||
-    growthProspects(state, trial.incoming, trial.lasting).length > 0 ||
+    growthProspects(trial.occupancy, trial.incoming, trial.lasting).length > 0 ||
     canPreempt(trial) ||
+    state.nodes.some((node) => isFargate(node) && isSelected(trial.incoming.profile, node)) ||
     // What it must be near may be deployed along with it.
     (!pod && trial.incoming.constraints.podAffinity !== undefined);
   const [first] = trials;
-  if (!first || trials.some(hasHope)) return [];
+  if (!first || trials.some(hasHope) || runsUnderAnotherName(state, workload)) return [];
   const why = whyNoNode(first, closedNodesOf(first));
   const found = {
     reason: reason('finding_crowded'),
@@ -107,6 +114,18 @@ function crowdedOut(state: ClusterState, workload: Workload, pod: PodRecord | un
     keys: [],
   };
   return [findingOn(workload, draft('unschedulable', found))];
+}
+
+function fitsOncePodsHaveEnded({ state, incoming, lasting }: Trial): boolean {
+  const checks = [...lasting, ...occupancyChecks(incoming, new Forks(state, []).atBest(-Infinity))];
+  return candidateRegion(incoming, state, lasting).nodes.some((node) => passesAll(checks, node));
+}
+
+/** In a dump without ReplicaSets, a Deployment's pods stand apart from it. */
+function runsUnderAnotherName(state: ClusterState, { kind, namespace, name }: Workload): boolean {
+  const isOwn = (pod: PodRecord): boolean =>
+    pod.owner?.kind === 'ReplicaSet' && pod.owner.name.startsWith(`${name}-`) && !state.controllerOf(pod);
+  return kind === 'Deployment' && state.podsIn(namespace).some((pod) => isRunning(pod) && isOwn(pod));
 }
 
 function stuckTerminating(workload: Workload, pods: readonly [PodRecord, ...PodRecord[]]): Finding {

@@ -2,6 +2,7 @@ import type { ClusterState, ControllerRecord, NodeRecord, PodRecord, Taint, Tole
 import { isNoExecute, isSelected } from '../placement/judge';
 import { podTolerations, type Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
+import { holdsDeletedPods, outOfServiceKey } from '../platforms/node-roles';
 import type { BoundPod } from '../simulation/batch';
 import type { Steps } from '../steps';
 import { sameTaints, taintsMissingFrom } from '../taints/taint';
@@ -30,13 +31,20 @@ export function* podOutcomes(transition: Transition): Steps<PodOutcomes> {
   const rescued: BoundPod[] = [];
   for (const node of [...transition.lost].flatMap((name) => before.node(name) ?? [])) {
     for (const pod of before.podsOn(node.name)) {
-      if (!pod.terminating) deletions.push({ pod, node, cause: 'node-lost', taint: null, afterSeconds: 0 });
+      if (!pod.terminating || isAwaited(pod, node))
+        deletions.push({ pod, node, cause: 'node-lost', taint: null, afterSeconds: 0 });
     }
     yield;
   }
   for (const [pod, node] of podsAtStake(transition)) {
     yield;
-    if (pod.terminating || transition.lost.has(node.name)) continue;
+    if (transition.lost.has(node.name)) continue;
+    if (pod.terminating) {
+      const taint = transition.nodeAfter(node).taints.find(({ key }) => key === outOfServiceKey);
+      if (taint && isAwaited(pod, node))
+        deletions.push({ pod, node, cause: 'taint', taint, afterSeconds: 0 });
+      continue;
+    }
     const was = evictionOfPod(before, pod, node);
     if (was.afterSeconds === 0 || isDisownedAlready(before, pod, node)) continue;
     const nodeAfter = transition.nodeAfter(node);
@@ -64,6 +72,11 @@ export function* podOutcomes(transition: Transition): Steps<PodOutcomes> {
     }
   }
   return { deletions, rescued };
+}
+
+/** It is stuck Terminating, and its replacement is made only once it is gone. */
+function isAwaited({ owner }: PodRecord, node: NodeRecord): boolean {
+  return owner?.kind === 'StatefulSet' && holdsDeletedPods(node);
 }
 
 export function evictionOfPod(state: ClusterState, pod: PodRecord, node: NodeRecord): Eviction {

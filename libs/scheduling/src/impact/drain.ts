@@ -60,6 +60,7 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
 export function isMovedByDrain(transition: Transition, { pod, node, cause }: Deletion): boolean {
   return (
     cause !== 'node-lost' &&
+    !pod.terminating &&
     !pod.mirror &&
     pod.owner?.kind !== 'DaemonSet' &&
     addedNoExecute(node, transition.nodeAfter(node)).length > 0

@@ -6,6 +6,7 @@ import {
   type Workload,
 } from '../model';
 import { passesFence } from '../placement/judge';
+import { groupBy } from '../placement/node-classes';
 import { classOf } from '../placement/workload-classes';
 import { holdsDeletedPods } from '../platforms/node-roles';
 import { isFinished } from '../state/fold-workload';
@@ -26,6 +27,11 @@ export interface Casualty extends Deletion {
 
 const replacingKinds = new Set<string>([...controllerKinds, 'ReplicationController']);
 
+/** Whether its owner is of a kind that is known to make another. */
+export function replacesPods({ owner }: PodRecord): boolean {
+  return owner !== null && replacingKinds.has(owner.kind);
+}
+
 /** What each pod's owner does about its deletion. */
 export function* casualtiesOf(transition: Transition, deletions: readonly Deletion[]): Steps<Casualty[]> {
   const { before, after } = transition;
@@ -43,7 +49,7 @@ export function* casualtiesOf(transition: Transition, deletions: readonly Deleti
     if (maker.idle) return 'not-replaced';
     const waits = pod.owner.kind === 'StatefulSet' || controller?.job?.waitsForTermination;
     if (waits && nodeAfter && holdsDeletedPods(nodeAfter)) return 'stuck-terminating';
-    return replacingKinds.has(pod.owner.kind) ? 'replaced' : 'up-to-owner';
+    return replacesPods(pod) ? 'replaced' : 'up-to-owner';
   };
 
   const casualties: Casualty[] = [];
@@ -64,19 +70,16 @@ export function failingJobs(
   state: ClusterState,
   deletions: readonly Pick<Deletion, 'pod'>[],
 ): Set<ControllerRecord> {
-  const failures = new Map<ControllerRecord, number>();
-  for (const { pod } of deletions) {
-    const job = pod.owner?.kind === 'Job' && !isFinished(pod) ? state.controllerOf(pod) : undefined;
-    if (job) failures.set(job, (failures.get(job) ?? 0) + 1);
+  const ofJobs = deletions.filter(({ pod }) => pod.owner?.kind === 'Job' && !isFinished(pod));
+  const failing = new Set<ControllerRecord>();
+  for (const [controller, own] of groupBy(ofJobs, ({ pod }) => state.controllerOf(pod))) {
+    if (!controller?.job || controller.job.ignoresDisruption) continue;
+    const { onDisruption, retriesLeft, indexFailuresLeft = Infinity } = controller.job;
+    const indexes = own.filter(({ pod }) => failsItsIndex(controller, pod)).length;
+    if (onDisruption === 'FailJob' || own.length > retriesLeft || indexes > indexFailuresLeft)
+      failing.add(controller);
   }
-  return new Set(
-    [...failures]
-      .filter(
-        ([{ job }, count]) =>
-          job && !job.ignoresDisruption && (job.onDisruption === 'FailJob' || count > job.retriesLeft),
-      )
-      .map(([controller]) => controller),
-  );
+  return failing;
 }
 
 function failsItsIndex({ job }: ControllerRecord, { details }: PodRecord): boolean {

@@ -108,6 +108,7 @@ export interface UnjudgedWorkload extends WorkloadName {
 
 /** What becomes of a workload that loses pods. */
 export interface WorkloadOutcome extends WorkloadName {
+  /** With those that the simulation preempted. */
   readonly evicted: number;
   /** The worst among its pods. */
   readonly fate: PodFate;

@@ -12,14 +12,16 @@ export function* heldBack(
   casualties: readonly Casualty[],
 ): Steps<Map<PodRecord, PodFate>> {
   const held = new Map<PodRecord, PodFate>();
-  const ordered = casualties.filter(({ maker }) => maker.controller?.statefulSet?.ordered);
-  for (const own of groupBy(ordered, ({ maker }) => maker.controller?.uid).values()) {
+  const ordered = casualties.filter(
+    ({ pod }) => pod.owner?.kind === 'StatefulSet' && state.controllerOf(pod)?.statefulSet?.ordered,
+  );
+  for (const own of groupBy(ordered, ({ pod }) => `${pod.namespace}/${pod.owner?.name ?? ''}`).values()) {
     yield;
-    const [{ workload, maker, pod: first }] = own;
+    const [{ workload, pod: first }] = own;
     const fates = new Map(own.map(({ pod, fate }) => [pod.uid, fate]));
     const pods = state.podsOf(workload).filter(({ owner }) => owner?.name === first.owner?.name);
     const ready = new Set(readyAmong(pods));
-    let expected = maker.controller?.statefulSet?.firstOrdinal ?? 0;
+    let expected = state.controllerOf(first)?.statefulSet?.firstOrdinal ?? 0;
     let holding: PodFate | undefined;
     for (const pod of pods.sort((a, b) => ordinalOf(a) - ordinalOf(b))) {
       const fate = fates.get(pod.uid);

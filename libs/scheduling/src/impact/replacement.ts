@@ -1,7 +1,7 @@
 import { injectedInto, isMadeFrom } from '../admission/injected';
 import { kept } from '../kept';
 import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
-import { shapeOf } from '../occupancy/incoming-pod';
+import { ordinalOf, shapeOf } from '../occupancy/incoming-pod';
 import { workloadOfRecord } from '../state/fold-workload';
 import { sameValue } from '../state/same-value';
 import { subjectKey, subjectOf } from '../subject';
@@ -31,6 +31,9 @@ export function makerOf(
   const workload = transition.workloadAfter(before);
   const controller = transition.after.controllerOf(pod);
   if (!controller) return pod.owner && pod.owner.kind !== 'DaemonSet' ? shapeOf(pod) : workload;
+  // Below the partition, a pod is made again from the revision that it had.
+  if (controller.updateStrategy === 'RollingUpdate' && ordinalOf(pod) < controller.partition)
+    return shapeOf(pod);
   if (controller === workload.controller) return workload;
   if (workload.kind === 'Deployment' && !workload.controller?.paused) {
     const rollsOver = workload !== before || controller.replicas === 0;

@@ -2,7 +2,8 @@ import { kept } from '../kept';
 import type { ClusterState, NodeRecord, PodRecord, Reason, Workload } from '../model';
 import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
 import { isGated } from '../occupancy/filters/scheduling-gates';
-import { replacementOf } from '../occupancy/incoming-pod';
+import { isRunning, replacementOf } from '../occupancy/incoming-pod';
+import type { Occupancy } from '../occupancy/occupancy';
 import { judge } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
 import { growthProspects } from '../pools/could-grow';
@@ -12,7 +13,7 @@ import { type Outcome, type Range, simulate } from '../simulation/simulate';
 import { isFinished } from '../state/fold-workload';
 import type { Steps } from '../steps';
 import { subjectKey } from '../subject';
-import type { Casualty } from './fates';
+import { type Casualty, replacesPods } from './fates';
 import type { PodFate } from './impact-model';
 import { heldBack } from './ordinals';
 import { makerOf } from './replacement';
@@ -33,12 +34,14 @@ export interface Scheduling extends Range {
   readonly doubts: readonly Reason[];
 }
 
+export type Departure = Pick<Casualty, 'pod' | 'node' | 'workload' | 'fate'>;
+
 export interface Replacements {
   /** With their final fates. */
   readonly casualties: readonly Casualty[];
   /** By the workload's key. It includes workloads that lose pods only to preemption. */
   readonly scheduling: ReadonlyMap<string, Scheduling>;
-  readonly preempted: readonly BoundPod[];
+  readonly preempted: readonly Departure[];
 }
 
 interface Need extends BoundPod {
@@ -57,7 +60,9 @@ export function* placeReplacements(
     const [{ workload, maker, pod }] = alike;
     const owner = subjectKey(workload);
     workloads.set(owner, workload);
-    return { incoming: replacementOf(after, maker, pod), count: alike.length, owner, predecessors: alike };
+    const incoming = replacementOf(after, maker, pod);
+    const inDoubt = !replacesPods(pod) || doubtsAbout(after, incoming).length > 0;
+    return { incoming, count: alike.length, owner, inDoubt, predecessors: alike };
   };
   const demands: Demand[] = [];
   for (const alike of inBatches(casualties.filter(({ needsNode }) => needsNode))) {
@@ -82,13 +87,13 @@ export function* placeReplacements(
   const deleted = casualties.filter(
     ({ pod, fate, needsNode }) => !isFinished(pod) && fate !== 'mirror' && (needsNode || fate !== 'replaced'),
   );
-  const { outcomes, ranges } = yield* simulate({ state: after, deleted, demands, demandsFor });
+  const { outcomes, ranges, occupancy } = yield* simulate({ state: after, deleted, demands, demandsFor });
 
   const fates = new Map<PodRecord, PodFate>();
   const scheduling = new Map<string, Scheduling>();
   for (const [owner, own] of groupBy(outcomes.values(), ({ batch }) => batch.owner)) {
     const [workload, range] = [workloads.get(owner), ranges.get(owner)];
-    if (workload && range) scheduling.set(owner, schedulingOf(after, workload, own, range, fates));
+    if (workload && range) scheduling.set(owner, schedulingOf(occupancy, workload, own, range, fates));
     yield;
   }
   const scheduled = casualties.map((casualty) => withFate(casualty, fates.get(casualty.pod)));
@@ -97,10 +102,21 @@ export function* placeReplacements(
   return {
     casualties: scheduled.map((casualty) => withFate(casualty, held.get(casualty.pod))),
     scheduling,
-    preempted: [...outcomes.values()].flatMap(({ victims }) =>
-      victims.filter(({ pod }) => pod.nodeName !== null && !pod.terminating),
-    ),
+    preempted: [...outcomes.values()]
+      .flatMap(({ victims }) => victims.filter(({ pod }) => isRunning(pod)))
+      .map(({ pod, node }) => ({
+        pod,
+        node,
+        workload: before.workloadOf(pod),
+        fate: fates.get(pod) ?? fateOfVictim(pod),
+      })),
   };
+}
+
+function fateOfVictim(pod: PodRecord): PodFate {
+  if (!pod.owner) return 'lost';
+  if (pod.owner.kind === 'DaemonSet') return 'may-stay-pending';
+  return replacesPods(pod) ? 'replaced' : 'up-to-owner';
 }
 
 function withFate(casualty: Casualty, fate: PodFate | undefined): Casualty {
@@ -127,12 +143,13 @@ function inBatches(needs: readonly Need[]): [Need, ...Need[]][] {
 
 /** Also notes in `fates` each pod whose replacement is not sure of a node. */
 function schedulingOf(
-  state: ClusterState,
+  occupancy: Occupancy,
   workload: Workload,
   outcomes: readonly Outcome[],
   range: Range,
   fates: Map<PodRecord, PodFate>,
 ): Scheduling {
+  const { state } = occupancy;
   const reasons: Reason[] = [];
   const doubts: Reason[] = [];
   let { atLeast, atMost } = range;
@@ -143,7 +160,7 @@ function schedulingOf(
     const opaque = own.some(({ mayOpen }) => mayOpen);
     const [least, most] = opaque ? [0, 0] : [outcome.atLeast, outcome.atMost];
     // A StatefulSet's pods keep their names, and nothing says which of them comes too late.
-    const named = incoming.maker.controller?.kind === 'StatefulSet' && most > 0 && least < count;
+    const named = predecessors[0]?.pod.owner?.kind === 'StatefulSet' && most > 0 && least < count;
     predecessors.forEach(({ pod }, at) => {
       if (named) fates.set(pod, 'may-stay-pending');
       else if (at < most) fates.set(pod, at < least ? 'no-node' : 'may-stay-pending');
@@ -160,7 +177,7 @@ function schedulingOf(
     }
     if (most === 0) continue;
     unplaced += count - outcome.placedOn.length;
-    const prospects = growthProspects(state, incoming, lasting);
+    const prospects = growthProspects(occupancy, incoming, lasting);
     mayBeHelped ||= prospects.length > 0 || isGated(incoming);
     reasons.push(...whyPending(state, outcome), ...prospects);
   }
@@ -181,7 +198,7 @@ function schedulingOf(
 
 function whyPending(
   state: ClusterState,
-  { batch, obstacles, preempting, atLeast, atMost }: Outcome,
+  { batch, obstacles, preempting, mayPreempt, atLeast, atMost }: Outcome,
 ): Reason[] {
   const reasons = [...obstacles];
   if (batch.region.nodes.length === 0) {
@@ -190,6 +207,7 @@ function whyPending(
     if (own) reasons.push(...judge(batch.incoming.profile, own).blockers.map((blocker) => blocker.reason));
   }
   if (preempting > 0) reasons.push(reason('pending_preempts'));
-  else if (atLeast < atMost) reasons.push(reason('pending_depends_on_choices'));
+  else if (atLeast < atMost)
+    reasons.push(reason(mayPreempt ? 'pending_may_preempt' : 'pending_depends_on_choices'));
   return reasons;
 }

@@ -1,4 +1,4 @@
-import type { ClusterState, PodRecord, Workload } from '../model';
+import type { ClusterState, PodRecord } from '../model';
 import { groupBy } from '../placement/node-classes';
 import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf } from '../platforms/pools';
@@ -6,11 +6,11 @@ import { statesCapacity } from '../resources/capacity';
 import type { Steps } from '../steps';
 import { bySubject, compareText, subjectKey } from '../subject';
 import type { Draw } from './budgets';
-import { type Casualty, failingJobs } from './fates';
+import { failingJobs } from './fates';
 import { type ClusterImpact, type Outage, podFates, type WorkloadOutcome } from './impact-model';
 import { readyAmong } from './readiness';
 import { about, groupOf } from './replacement';
-import type { Replacements, Scheduling } from './replacements';
+import type { Departure, Replacements, Scheduling } from './replacements';
 
 type WorkloadLists = Pick<
   ClusterImpact,
@@ -29,7 +29,9 @@ export function* workloadLists(
   const failing = failingJobs(state, casualties);
   const workloads: WorkloadOutcome[] = [];
   const outages: Outage[] = [];
-  for (const [key, own] of groupBy(casualties, ({ workload }) => subjectKey(workload))) {
+  for (const [key, own] of groupBy<Departure, string>([...casualties, ...preempted], ({ workload }) =>
+    subjectKey(workload),
+  )) {
     yield;
     const [{ workload, pod }] = own;
     const endsWithJob = (each: PodRecord): boolean => {
@@ -47,7 +49,7 @@ export function* workloadLists(
   }
 
   const scheduled = [...scheduling.values()];
-  const victims = groupBy(preempted, ({ pod }): Workload => state.workloadOf(pod));
+  const victims = groupBy(preempted, ({ workload }) => workload);
   return {
     workloads: workloads.sort(worstFirst),
     outages: outages.sort((a, b) => Number(b.lasting) - Number(a.lasting) || bySubject(a, b)),
@@ -81,7 +83,7 @@ export function* workloadLists(
 
 function readyCounts(
   ready: readonly PodRecord[],
-  casualties: readonly Casualty[],
+  casualties: readonly Departure[],
   guards: ReadonlyMap<PodRecord, Draw>,
   endsWithJob: (pod: PodRecord) => boolean,
 ): Pick<WorkloadOutcome, 'readyBefore' | 'readyDuring' | 'readyAfter'> {

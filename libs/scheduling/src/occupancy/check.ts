@@ -1,4 +1,5 @@
 import type { NodeRecord, NodeSelectorTerm, Reason } from '../model';
+import { reason } from '../reason';
 
 /** One thing that a pod asks of a node in the occupancy stage, with the reason to give when it is not met. */
 export interface Check {
@@ -16,8 +17,18 @@ export interface LastingCheck extends Check {
   readonly terms?: readonly NodeSelectorTerm[];
 }
 
-export function failsEverywhere(filter: string, reason: Reason): LastingCheck {
-  return { filter, reason, passes: () => false, key: 'nowhere', terms: [] };
+export function failsEverywhere(filter: string, why: Reason): LastingCheck {
+  return { filter, reason: why, passes: () => false, key: 'nowhere', terms: [] };
+}
+
+export function needsLabel(filter: string, topologyKey: string): LastingCheck {
+  return {
+    filter,
+    reason: reason('unfit_topology_label', { topologyKey }),
+    passes: ({ labels }) => Object.hasOwn(labels, topologyKey),
+    key: `has ${topologyKey}`,
+    terms: [{ matchExpressions: [{ key: topologyKey, operator: 'Exists' }] }],
+  };
 }
 
 export function passesAll(checks: readonly Check[], node: NodeRecord): boolean {

@@ -1,6 +1,6 @@
 import type { ClusterState } from '../model';
 import type { Check, LastingCheck } from './check';
-import { podAffinity, podAntiAffinity } from './filters/inter-pod-affinity';
+import { affinityKeyChecks, podAffinity, podAntiAffinity } from './filters/inter-pod-affinity';
 import { nodePorts } from './filters/node-ports';
 import { roomChecks, sizeChecks } from './filters/node-resources-fit';
 import { nodeVolumeLimits } from './filters/node-volume-limits';
@@ -29,7 +29,7 @@ export function lastingChecks(incoming: IncomingPod, state: ClusterState): Lasti
     ...sizeChecks(incoming),
     ...volumeBinding(incoming, state),
     ...volumeZone(incoming, state),
-    ...(isScheduled(incoming) ? topologyKeyChecks(incoming) : []),
+    ...(isScheduled(incoming) ? [...topologyKeyChecks(incoming), ...affinityKeyChecks(incoming)] : []),
   ];
 }
 

@@ -1,10 +1,11 @@
-import type { NodeRecord } from '../model';
+import type { ClusterState, NodeRecord } from '../model';
+import { amountOf } from '../resources/quantity';
 import { passesAll } from './check';
 import { isScheduled, occupancyChecks } from './checks';
 import { amountsOf, freeOn } from './filters/node-resources-fit';
 import { type IncomingPod, priorityOf } from './incoming-pod';
 import type { Occupancy, Resident } from './occupancy';
-import { amountOf } from '../resources/quantity';
+import { selects } from './pod-terms';
 
 export function mayPreempt(incoming: IncomingPod): boolean {
   return isScheduled(incoming) && !incoming.constraints.neverPreempts;
@@ -39,4 +40,19 @@ export function victimsOn(
   }
   for (const victim of victims) occupancy.add(victim, node);
   return curable ? victims : undefined;
+}
+
+/** What the scheduler keeps least, in order: broken budgets, the highest priority, all priorities, the number of pods. */
+export function harmOf(state: ClusterState, victims: readonly Resident[]): number[] {
+  const breaksBudget = ({ namespace, labels }: Resident): boolean =>
+    state.budgets.some(
+      (budget) =>
+        budget.namespace === namespace &&
+        !budget.status?.disruptionsAllowed &&
+        selects(budget.selector, labels),
+    );
+  const priorities = victims.map((victim) => priorityOf(state, victim));
+  // It raises each priority above zero, so that more victims never sum to less.
+  const sum = priorities.reduce((total, priority) => total + priority + 2 ** 31, 0);
+  return [victims.filter(breaksBudget).length, Math.max(...priorities), sum, victims.length];
 }

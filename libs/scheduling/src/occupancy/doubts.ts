@@ -53,7 +53,15 @@ export function doubtsAbout(state: ClusterState, incoming: IncomingPod): Doubt[]
   if (readsNamespaceLabels(constraints.podAntiAffinity) || others.readNamespaces) needs('Namespace');
 
   for (const claim of claimsOf(state, pod)) {
-    if (!claim.record) needs('PersistentVolumeClaim');
+    const isNew = claim.ephemeral && pod.name === '';
+    if (!claim.record && !isNew) {
+      if (incoming.hadClaims)
+        doubt(
+          reason('unjudged_kind', { kind: 'PersistentVolumeClaim' }),
+          !claim.spec && !state.unreadable.includes('PersistentVolumeClaim'),
+        );
+      else needs('PersistentVolumeClaim');
+    }
     if (!claim.spec) continue;
     if (claim.record?.volumeName) {
       if (!claim.volume) needs('PersistentVolume');

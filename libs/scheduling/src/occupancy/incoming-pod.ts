@@ -8,6 +8,7 @@ import type {
   PodConstraints,
   PodRecord,
   PodVolume,
+  PriorityClassRecord,
   Workload,
 } from '../model';
 import type { Profile } from '../placement/profile';
@@ -26,6 +27,8 @@ export interface IncomingPod {
   readonly profile: Profile;
   readonly pod: Resident;
   readonly constraints: PodConstraints;
+  /** A pod ran with these claims, so one that is not found is missing from the data, not from the cluster. */
+  readonly hadClaims?: true;
 }
 
 const builtInPriorities = new Map([
@@ -77,10 +80,15 @@ export function nextPodOf(state: ClusterState, workload: Workload): IncomingPod 
 
 /** The pod that is made in place of this one. */
 export function replacementOf(state: ClusterState, maker: Workload, pod: PodRecord): IncomingPod {
-  if (!maker.controller) return fromTemplate(state, maker, { namespace: pod.namespace, labels: pod.labels });
   const isIt = (each: PodRecord): boolean => isExample(state, maker, each);
-  const example = isIt(pod) ? pod : state.podsOf(state.workloadOf(pod)).find(isIt);
-  return fromTemplate(state, maker, { example, ordinal: maker.controller.statefulSet && ordinalOf(pod) });
+  const particulars = maker.controller
+    ? {
+        example: isIt(pod) ? pod : state.podsOf(state.workloadOf(pod)).find(isIt),
+        ordinal: maker.controller.statefulSet && ordinalOf(pod),
+      }
+    : { namespace: pod.namespace, labels: pod.labels };
+  const incoming = fromTemplate(state, maker, particulars);
+  return pod.nodeName === null ? incoming : { hadClaims: true, ...incoming };
 }
 
 export function ordinalOf({ name }: PodRecord): number {
@@ -97,10 +105,30 @@ export function isWaiting(pod: PodRecord): boolean {
   return pod.nodeName === null && pod.admitted && !pod.terminating && !isFinished(pod);
 }
 
-export function priorityOf(state: ClusterState, { spec: { constraints } }: PodRecord): number {
+export function priorityOf(
+  state: ClusterState,
+  { spec: { constraints }, resourceVersion }: PodRecord,
+): number {
   const { priority, priorityClassName: name } = constraints ?? {};
-  if (priority !== undefined || name === undefined) return priority ?? 0;
-  return state.find('PriorityClass', null, name)?.value ?? builtInPriorities.get(name) ?? 0;
+  // An API server has written a stored pod's priority, which the record leaves out when it is zero.
+  if (priority !== undefined || (name === undefined && resourceVersion !== '')) return priority ?? 0;
+  return priorityClassOf(state, name)?.value ?? builtInPriorities.get(name ?? '') ?? 0;
+}
+
+export function hasUnknownPriority(state: ClusterState, { constraints }: IncomingPod): boolean {
+  const { priority, priorityClassName: name } = constraints;
+  return (
+    priority === undefined &&
+    name !== undefined &&
+    !priorityClassOf(state, name) &&
+    !builtInPriorities.has(name)
+  );
+}
+
+function priorityClassOf(state: ClusterState, name: string | undefined): PriorityClassRecord | undefined {
+  return name
+    ? state.find('PriorityClass', null, name)
+    : state.all('PriorityClass').find(({ globalDefault }) => globalDefault);
 }
 
 /** Whether the pod shows what the template becomes, with sidecars, default requests and generated labels. */
@@ -177,10 +205,7 @@ export function fromTemplate(state: ClusterState, maker: Workload, particulars: 
 
 function priorityFields(state: ClusterState, { spec, specSource }: Workload): PodConstraints {
   if (specSource === 'pod') return {};
-  const name = spec.constraints?.priorityClassName;
-  const priorityClass = name
-    ? state.find('PriorityClass', null, name)
-    : state.all('PriorityClass').find(({ globalDefault }) => globalDefault);
+  const priorityClass = priorityClassOf(state, spec.constraints?.priorityClassName);
   if (!priorityClass) return {};
   return { priority: priorityClass.value, ...(priorityClass.neverPreempts && { neverPreempts: true }) };
 }

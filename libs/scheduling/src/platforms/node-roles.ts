@@ -1,6 +1,8 @@
 import type { NodeRecord, Taint } from '../model';
 import { knownTaint } from './known-taints';
 
+export const outOfServiceKey = 'node.kubernetes.io/out-of-service';
+
 const controlPlaneKey = /^node-role\.[^/]+\/(control-plane|controlplane|master|etcd)$/;
 
 /** One without a taint is open to all, as in a small cluster. */
@@ -20,5 +22,10 @@ export function isUnreachable({ taints }: Pick<NodeRecord, 'taints'>): boolean {
 
 /** A pod that is deleted there stays Terminating, unless somebody has declared the machine off. */
 export function holdsDeletedPods(node: Pick<NodeRecord, 'taints'>): boolean {
-  return isUnreachable(node) && !node.taints.some(({ key }) => key === 'node.kubernetes.io/out-of-service');
+  return isUnreachable(node) && !node.taints.some(({ key }) => key === outOfServiceKey);
+}
+
+/** Fargate's own scheduler makes a node for each pod that a profile selects, whatever the pod tolerates. */
+export function isFargate({ taints }: Pick<NodeRecord, 'taints'>): boolean {
+  return taints.some(({ key, value }) => key === 'eks.amazonaws.com/compute-type' && value === 'fargate');
 }

@@ -45,7 +45,9 @@ export function newNodeFor(
     const suits = wanted.every((each) => meetsRequirement(each, labelOf(node.labels, each.key)));
     if (suits && isSelected(profile, node)) return node;
   }
-  return nodeOf(pool, alternatives[0] ?? []);
+  return further.length > 0
+    ? newNodeFor(pool, profile, further.slice(0, -1))
+    : nodeOf(pool, alternatives[0] ?? []);
 }
 
 function nodeOf(

@@ -50,9 +50,13 @@ export function requestsOf(spec: RawPodResources, status?: RawPodResourceStatus 
     sidecars,
     ...(spec.containers ?? []).map((each) => resizedRequests(each, status)),
   ]);
+  const limits = podLevel(spec.resources?.limits);
+  // Only for CPU and memory does the containers' total come before the pod's own limit.
+  const { cpu, memory, ...hugePages } = limits;
   const requests = {
-    ...podLevel(spec.resources?.limits),
+    ...limits,
     ...maxResources([steady, peak]),
+    ...hugePages,
     ...podLevel(spec.resources?.requests),
   };
   return spec.overhead ? sumResources([requests, resourcesOf(spec.overhead)]) : requests;

@@ -74,3 +74,9 @@ describe('free capacity', () => {
     expect(requestsOfWorkload(state, state.workloads[0])).toEqual({ cpu: 1001, memory: 0, gpu: 1 });
   });
 });
+
+it("takes a pod's own limit of huge pages for its request, over its containers' total", () => {
+  const containers = [{ resources: { limits: { cpu: '1', 'hugepages-2Mi': '2' } } }];
+  const resources = { limits: { cpu: '4', 'hugepages-2Mi': '8' } };
+  expect(requestsOf({ containers, resources })).toEqual({ cpu: 1000, 'hugepages-2Mi': 8 });
+});

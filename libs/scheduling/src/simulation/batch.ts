@@ -20,6 +20,8 @@ export interface Demand {
   readonly count: number;
   /** Equal for the demands of one workload. */
   readonly owner: string;
+  /** Something other than the scheduler could keep them away, so no other pod can count on them. */
+  readonly inDoubt: boolean;
   /** The pods that they replace. Empty for pods that are Pending already. */
   readonly predecessors: readonly BoundPod[];
 }
@@ -34,10 +36,13 @@ export interface Batch extends Demand {
 
 const reachable = { key: 'reachable', passes: (node: NodeRecord) => !isUnreachable(node) };
 
-export function batchOf(state: ClusterState, { incoming, count, owner, predecessors }: Demand): Batch {
+export function batchOf(
+  state: ClusterState,
+  { incoming, count, owner, inDoubt, predecessors }: Demand,
+): Batch {
   const lasting = lastingChecks(incoming, state);
   const region = candidateRegion(incoming, state, lasting).narrowed(reachable);
-  return { incoming, count, owner, predecessors, lasting, region, size: amountsOf(incoming).join() };
+  return { incoming, count, owner, inDoubt, predecessors, lasting, region, size: amountsOf(incoming).join() };
 }
 
 /** Puts one more pod of the batch on the node. */

@@ -14,6 +14,8 @@ import type { Rivals } from './rivals';
 export interface Surroundings {
   /** With every pod gone that could make way. */
   readonly occupancy: Occupancy;
+  /** The same with nothing preempted, since a pod of lower priority can also be what lets this one in. */
+  readonly unpreempted: Occupancy;
   readonly rivals: Rivals;
   /** Pods are deleted one by one, so these may still be there when a replacement is scheduled. */
   readonly leavingFrom: (namespace: string) => readonly BoundPod[];
@@ -38,8 +40,11 @@ export function mostPlaced(batch: Batch, surroundings: Surroundings): number {
       limits.push(totalWithin(places, term.topologyKey, () => 1));
   }
   const spreads = spreadsOf(incoming, occupancy);
+  const fullest = spreadsOf(incoming, surroundings.unpreempted);
   const underSpread = (last: boolean): number => {
-    const allowances = spreads.map((spread) => allowanceUnder(spread, batch, places, surroundings, last));
+    const allowances = spreads.map((spread, at) =>
+      allowanceUnder(spread, new Map(fullest[at]?.counts), batch, places, surroundings, last),
+    );
     const open = new Map(
       [...places].filter(([node]) => allowances.every(({ key, of }) => of(domainOf(node, key) ?? '') > 0)),
     );
@@ -49,24 +54,34 @@ export function mostPlaced(batch: Batch, surroundings: Surroundings): number {
   return Math.min(...limits);
 }
 
-function placesFor(batch: Batch, { occupancy, rivals, leavingFrom }: Surroundings): Places {
+function placesFor(batch: Batch, { occupancy, unpreempted, rivals, leavingFrom }: Surroundings): Places {
   const { incoming, region, lasting, count } = batch;
   const { state } = occupancy;
   const { pod, constraints } = incoming;
   const [firstTerm] = constraints.podAffinity ?? [];
   const leaving = firstTerm ? namespacesOf(state, firstTerm, pod.namespace).flatMap(leavingFrom) : [];
+  const isBeside = (node: NodeRecord, other: NodeRecord): boolean =>
+    constraints.podAffinity?.some(
+      ({ topologyKey }) => domainOf(node, topologyKey) === domainOf(other, topologyKey),
+    ) ?? false;
   const attractionMayMove =
     rivals.attracting(batch).some((rival) => rival !== batch && rival.region.nodes.length > 0) ||
-    leaving.some((each) => attracts(state, incoming, each.pod));
-  const affinity = attractionMayMove || !isScheduled(incoming) ? [] : podAffinity(incoming, occupancy);
-  const checks = [...lasting, ...exclusionChecks(incoming, occupancy), ...affinity];
+    leaving.some(
+      (each) => attracts(state, incoming, each.pod) && region.nodes.some((node) => isBeside(node, each.node)),
+    );
+  const affinities =
+    attractionMayMove || !isScheduled(incoming)
+      ? [[]]
+      : [occupancy, unpreempted].map((fork) => podAffinity(incoming, fork));
+  const checks = [...lasting, ...exclusionChecks(incoming, occupancy)];
   const amounts = amountsOf(incoming);
   const places = new Map<NodeRecord, number>();
   for (const node of region.nodes) {
     let most = constraints.hostPorts ? 1 : count;
     for (const [resource, amount] of amounts)
       most = Math.min(most, Math.floor(freeOn(occupancy, node, resource) / amount));
-    if (most > 0 && passesAll(checks, node)) places.set(node, most);
+    if (most > 0 && passesAll(checks, node) && affinities.some((affinity) => passesAll(affinity, node)))
+      places.set(node, most);
   }
   return places;
 }
@@ -89,10 +104,11 @@ function totalWithin(places: Places, topologyKey: string, limitOf: (domain: stri
 
 /**
  * How many more pods a domain can take while the least count is as high as it can ever be.
- * When the `last` pod of the batch is placed, all of its predecessors are gone.
+ * `highest` starts as the counts with nothing preempted. When the `last` pod of the batch is placed, all of its predecessors are gone.
  */
 function allowanceUnder(
   spread: Spread,
+  highest: Map<string, number>,
   batch: Batch,
   places: Places,
   { occupancy, rivals, leavingFrom }: Surroundings,
@@ -101,7 +117,6 @@ function allowanceUnder(
   const { constraint, counts, domains, self, countsPod, countsNode } = spread;
   const { topologyKey: key, maxSkew } = constraint;
   const { pod } = batch.incoming;
-  const highest = new Map(counts);
   const raise = (domain: string | undefined, by: number): void => {
     if (domain !== undefined) highest.set(domain, (highest.get(domain) ?? 0) + by);
   };

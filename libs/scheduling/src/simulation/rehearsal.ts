@@ -1,10 +1,10 @@
 import type { NodeRecord, PodRecord, Reason } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
 import { occupancyChecks } from '../occupancy/checks';
-import { mayPreempt, victimsOn } from '../occupancy/default-preemption';
+import { harmOf, mayPreempt, victimsOn } from '../occupancy/default-preemption';
 import { reasonsOf } from '../occupancy/doubts';
 import { priorityOf } from '../occupancy/incoming-pod';
-import type { Occupancy } from '../occupancy/occupancy';
+import type { Occupancy, Resident } from '../occupancy/occupancy';
 import { openRegion, type Region } from '../occupancy/region';
 import { amountOf } from '../resources/quantity';
 import type { Steps } from '../steps';
@@ -19,6 +19,9 @@ export interface Run {
   /** What stopped the first pod that found no node. */
   readonly obstacles: readonly Reason[];
 }
+
+/** The scheduler too chooses among a sample of the nodes where it could preempt. */
+const nodesCompared = 20;
 
 /** One way that scheduling could go: each pod takes the next node in turn that passes every filter. */
 export class Rehearsal {
@@ -110,11 +113,19 @@ export class Rehearsal {
     const { occupancy } = this;
     // A pod that waits already has had its chance to.
     if (batch.predecessors.length === 0 || !this.outranksSome(batch)) return undefined;
-    const victimsAt = (node: NodeRecord): ReturnType<typeof victimsOn> =>
-      passesAll(batch.lasting, node) ? victimsOn(batch.incoming, occupancy, node) : undefined;
-    const node = this.nextNode(batch, (each) => victimsAt(each) !== undefined);
-    if (!node) return undefined;
-    const victims = victimsAt(node) ?? [];
+    const choices: { node: NodeRecord; victims: Resident[]; harm: number[] }[] = [];
+    this.nextNode(batch, (node) => {
+      const victims = passesAll(batch.lasting, node) ? victimsOn(batch.incoming, occupancy, node) : undefined;
+      return (
+        victims !== undefined &&
+        choices.push({ node, victims, harm: harmOf(occupancy.state, victims) }) === nodesCompared
+      );
+    });
+    const [choice] = choices.sort(
+      (a, b) => a.harm.map((part, at) => part - (b.harm[at] ?? 0)).find(Boolean) ?? 0,
+    );
+    if (!choice) return undefined;
+    const { node, victims } = choice;
     for (const victim of victims) occupancy.remove(victim, node);
     place(batch, occupancy, node);
     return victims.map((pod) => ({ pod, node }));

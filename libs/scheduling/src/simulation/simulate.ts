@@ -1,6 +1,7 @@
 import type { ClusterState } from '../model';
 import { reasonsNotToJudge } from '../occupancy/doubts';
 import { asIncoming, isWaiting, priorityOf } from '../occupancy/incoming-pod';
+import type { Occupancy } from '../occupancy/occupancy';
 import { groupBy } from '../placement/node-classes';
 import type { Steps } from '../steps';
 import { type Batch, batchOf, type BoundPod, byNamespace, type Demand } from './batch';
@@ -19,12 +20,16 @@ export interface Range {
 
 export interface Outcome extends Run, Range {
   readonly batch: Batch;
+  /** In some order it finds no node, and there are pods of lower priority where it could go. */
+  readonly mayPreempt: boolean;
 }
 
 export interface Simulation {
   readonly outcomes: ReadonlyMap<Demand, Outcome>;
   /** By `Demand.owner`. It can be narrower than the sum, as when two pods compete for one place. */
   readonly ranges: ReadonlyMap<string, Range>;
+  /** As the one run left it. */
+  readonly occupancy: Occupancy;
 }
 
 export interface Scenario {
@@ -38,15 +43,16 @@ export interface Scenario {
 
 /** Places each replacement in turn, and then proves how far any other run could differ. */
 export function* simulate({ state, deleted, demands, demandsFor }: Scenario): Steps<Simulation> {
-  if (demands.length === 0) return { outcomes: new Map(), ranges: new Map() };
   const forks = new Forks(state, deleted);
+  const occupancy = forks.atWorst();
+  if (demands.length === 0) return { outcomes: new Map(), ranges: new Map(), occupancy };
   const batches = new Map<Batch, Demand>();
   for (const demand of [...demands, ...waitingDemands(state)]) {
     batches.set(batchOf(state, demand), demand);
     yield;
   }
 
-  const rehearsal = new Rehearsal(forks.atWorst());
+  const rehearsal = new Rehearsal(occupancy);
   const runs = new Map<Batch, Run>();
   const displaced = new Set<Batch>();
   const queue = rehearsal.inOrder([...batches.keys()]);
@@ -67,10 +73,18 @@ export function* simulate({ state, deleted, demands, demandsFor }: Scenario): St
   for (const [batch, { placedOn }] of runs) {
     if (placedOn.length === batch.count) continue;
     const outranks = batch.predecessors.length > 0 && rehearsal.outranksSome(batch);
-    const occupancy = forks.atBest(outranks ? priorityOf(state, batch.incoming.pod) : -Infinity);
+    const emptiest = forks.atBest(outranks ? priorityOf(state, batch.incoming.pod) : -Infinity);
     most.set(
       batch,
-      Math.max(placedOn.length, mostPlaced(batch, { occupancy, rivals: everyone, leavingFrom })),
+      Math.max(
+        placedOn.length,
+        mostPlaced(batch, {
+          occupancy: emptiest,
+          unpreempted: forks.atBest(-Infinity),
+          rivals: everyone,
+          leavingFrom,
+        }),
+      ),
     );
     yield;
   }
@@ -108,7 +122,11 @@ export function* simulate({ state, deleted, demands, demandsFor }: Scenario): St
 
   const isOpen = [...ranges.values()].some(({ atLeast, atMost }) => atLeast < atMost);
   const playing = queue.filter((batch) => batch.predecessors.length > 0 || mostOf(batch) > 0);
-  const endings = isOpen && displaced.size === 0 ? yield* endingsOf(playing, forks.atWorst()) : undefined;
+  const leansOnDoubt = playing.some((batch) =>
+    everyone.attracting(batch).some((other) => other !== batch && other.inDoubt),
+  );
+  const endings =
+    isOpen && displaced.size === 0 && !leansOnDoubt ? yield* endingsOf(playing, forks.atWorst()) : undefined;
   const showsBest = endings !== undefined && preemptors.length === 0 && forks.isBestAsWorst(playing);
   const rangeOf = (own: readonly Batch[]): Range => {
     const sum = (amountOf: (batch: Batch) => number | undefined): number =>
@@ -118,13 +136,15 @@ export function* simulate({ state, deleted, demands, demandsFor }: Scenario): St
     const totals = endings.map((ending) => sum((batch) => ending.get(batch)));
     return { atLeast: showsBest ? Math.min(...totals) : atLeast, atMost: Math.max(...totals) };
   };
+  const preempting = new Set(preemptors.map(([batch]) => batch));
   const outcomes = new Map<Demand, Outcome>();
   for (const [batch, run] of runs) {
     const demand = batches.get(batch);
-    if (demand && ranges.has(batch)) outcomes.set(demand, { batch, ...run, ...rangeOf([batch]) });
+    if (demand && ranges.has(batch))
+      outcomes.set(demand, { batch, mayPreempt: preempting.has(batch), ...run, ...rangeOf([batch]) });
   }
   const owners = groupBy(ranges.keys(), ({ owner }) => owner);
-  return { outcomes, ranges: new Map([...owners].map(([owner, own]) => [owner, rangeOf(own)])) };
+  return { outcomes, occupancy, ranges: new Map([...owners].map(([owner, own]) => [owner, rangeOf(own)])) };
 }
 
 /** Pods that are Pending already compete for whatever the change frees. */
@@ -138,6 +158,7 @@ function waitingDemands(state: ClusterState): Demand[] {
       incoming: asIncoming(state, alike[0]),
       count: alike.length,
       owner: '',
+      inDoubt: false,
       predecessors: [],
     }))
     .filter(({ incoming }) => reasonsNotToJudge(state, incoming.maker).length === 0);

@@ -75,6 +75,47 @@ describe('replacements that compete', () => {
     });
   });
 
+  it('preempt the lowest priority that they can, and take its workload down', () => {
+    const pods = [
+      ['high', 'a1', 9],
+      ['mid', 'b1', 5],
+      ['low', 'c1', 1],
+    ].map(([name, node, priority]) => service(name, [node], { cpu: 3000, priority }));
+    const impact = evict([zones, ...pods], ['a1']);
+    expect([names(impact.displaced), names(impact.outages)]).toEqual([['low'], ['high', 'low']]);
+  });
+
+  it('may preempt beside a pod of lower priority that they must be near', () => {
+    const records = [
+      machines('a1', 'a2', 'a3'),
+      service('web', ['a1'], { cpu: 3000, priority: 9, podAffinity: [near('db', zone)] }),
+      service('db', ['a2'], { cpu: 3000, priority: 5 }),
+      service('filler', ['a3'], { cpu: 3000 }),
+    ];
+    expect(pendingOf(evict(records, ['a1'])).web).toEqual([0, 1, false]);
+  });
+
+  it('count on no pod that is itself in doubt, and on none that is lost', () => {
+    const web = service('web', ['a1'], { podAffinity: [near('cache')] });
+    const unjudged = service('cache', ['a1'], { schedulerName: 'volcano' });
+    expect(fates(evict([zones, web, unjudged], ['a1']))['web-0']).toBe('may-stay-pending');
+    const bare = pod('cache', {}, { nodeName: 'a1', labels: { app: 'cache' } });
+    expect(pendingOf(evict([zones, web, bare], ['a1']))).toEqual({ web: [1, 1, true] });
+  });
+
+  it('are not helped by a pool whose zone is closed to them, or whose limit is too low', () => {
+    const web = service('web', ['a1', 'b1'], { cpu: 1000, podAntiAffinity: [near('web', zone)] });
+    const certain = (fields) =>
+      evict([machines('a1', 'b1'), web, pool('spare', [], fields)], ['a1']).pending[0].certain;
+    const only = (name) => ({ requirements: [{ key: zone, operator: 'In', values: [name] }] });
+    expect([only('a'), only('b'), only('c'), { headroom: { cpu: 500 } }].map(certain)).toEqual([
+      false,
+      true,
+      false,
+      true,
+    ]);
+  });
+
   it('follow the pod that they must be near, when that is evicted too', () => {
     const pair = [service('cache', ['a1']), service('web', ['a1'], { podAffinity: [near('cache')] })];
     expect(fates(evict([zones, ...pair], ['a1']))).toEqual({ 'cache-0': 'replaced', 'web-0': 'replaced' });
@@ -116,6 +157,29 @@ describe('a StatefulSet', () => {
     ]);
   });
 
+  it('makes a pod below its partition from the old revision', () => {
+    const [set, old] = service('db', ['a1'], { kind: 'StatefulSet' }, { partition: 1 });
+    const pinned = {
+      ...old,
+      spec: { ...old.spec, nodeSelector: { [host]: 'a1' } },
+      details: { edited: true },
+    };
+    expect(fates(evict([zones, set, pinned], ['a1']))).toEqual({ 'db-0': 'no-node' });
+  });
+
+  it('is not judged when the claim that its pod ran with is not in the data', () => {
+    const records = database('db', ['a1'], host).filter(({ kind }) => kind !== 'PersistentVolumeClaim');
+    expect(fates(evict([zones, records], ['a1']))).toEqual({ 'db-0': 'not-judged' });
+  });
+
+  it('replaces a pod that was stuck Terminating once its node is gone', () => {
+    const [set, stuck, ...storage] = database('db', ['a1'], host);
+    const dead = machine('a1', ['node.kubernetes.io/unreachable:NoSchedule']);
+    expect(fates(lose([dead, machine('b1'), set, { ...stuck, terminating: true }, storage], ['a1']))).toEqual(
+      { 'db-0': 'no-node' },
+    );
+  });
+
   it('waits on an unreachable node, unless that is out of service', () => {
     const records = [zones, service('db', ['a1'], { kind: 'StatefulSet' }), service('web', ['a1'])];
     const unreachable = 'node.kubernetes.io/unreachable:NoExecute';
@@ -141,10 +205,13 @@ describe('the owner of an evicted pod', () => {
     });
   });
 
-  it('as a failing Job ends its other pods too', () => {
-    const work = app('Job', 'work', ['a1', 'b1'], {}, job({ onDisruption: 'FailJob' }));
-    expect(evict([zones, work], ['a1']).outages).toMatchObject([{ name: 'work', lasting: true }]);
-  });
+  it.each([{ onDisruption: 'FailJob' }, { retriesPerIndex: 0, indexFailuresLeft: 0 }])(
+    'as a Job with %j ends its other pods too',
+    (progress) => {
+      const work = app('Job', 'work', ['a1', 'b1'], {}, job(progress));
+      expect(evict([zones, work], ['a1']).outages).toMatchObject([{ name: 'work', lasting: true }]);
+    },
+  );
 
   it('as an operator has each pod judged by its own shape', () => {
     const owned = (name, spec, createdAt) =>

@@ -109,7 +109,7 @@ export class SurePlaces {
     const attracting = this.rivals.attracting(batch);
     const leaders = attracting.filter((rival) => rival !== batch);
     const startsItself = attracting.length > leaders.length;
-    if (!startsItself && !leaders.some((leader) => this.of(leader) > 0)) return [];
+    if (!startsItself && !leaders.some((leader) => !leader.inDoubt && this.of(leader) > 0)) return [];
     const reached = [...new Set(leaders.map(({ region }) => region))].flatMap(({ nodes }) =>
       nodes.map(placeOf),
     );

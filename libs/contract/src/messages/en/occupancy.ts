@@ -2,7 +2,7 @@ export const occupancy = {
   admission_plugin_on:
     'The admission plugin {plugin} is taken to be on, {source, select, setting {as set} pods {because live pods show its work} platform {as is usual on {platform}} other {because a namespace is annotated for it}}.',
   autoscaler_pools_unseen:
-    '{autoscaler} runs here, but its pools cannot be seen. It may add nodes that this answer does not know of.',
+    '{autoscaler} runs here, but its pools cannot be seen. It may add nodes of a kind that is not shown.',
   unfit_no_device: 'The node lacks the {amount} {resource} that the pod asks for.',
   unfit_node_too_small:
     'Even empty, the node has less than the {amount} of {resource} that the pod requests.',
@@ -15,7 +15,8 @@ export const occupancy = {
   unfit_pod_anti_affinity: 'Its anti-affinity forbids a {topologyKey} that has a pod with {selector}.',
   unfit_repelled: 'The anti-affinity of another pod keeps it out of that {topologyKey}.',
   unfit_spread: 'One more pod there would break its topology spread over {topologyKey} (maxSkew {maxSkew}).',
-  unfit_spread_label: 'Its topology spread needs the node label {topologyKey}.',
+  unfit_topology_label: 'Its topology spread or pod affinity needs the node label {topologyKey}.',
+  unfit_pool_limits: 'It asks for more than the limits of its pools leave.',
   unfit_volume_elsewhere: 'The volume of its claim {claim} can be mounted only where {where}.',
   unfit_no_volume: 'No volume for {claims} is free there, or can be provisioned there.',
   unfit_claim_missing: 'Its claim {claim} does not exist.',
@@ -60,17 +61,22 @@ export const occupancy = {
   pending_new_node: 'A new node of {pools} could take it.',
   fix_tolerate: 'Tolerate {taints}, if it belongs on those nodes.',
   fix_return_nodes:
-    'Put {count, plural, one {{node}} other {one of # nodes, such as {node},}} back in service, without its cordon and the taints that close it.',
+    'Uncordon or repair {count, plural, one {{node}} other {one of # nodes, such as {node}}}.',
+  fix_return_tainted_node:
+    'Uncordon {node}. It also has {taints}: lift that if it belongs to the work on the node.',
+  fix_add_node: 'Add a node like {node}.',
+  pending_may_preempt:
+    'Depending on where the scheduler puts the other pods, it may have to preempt pods of lower priority.',
   fix_delete_pod: 'Delete the pod. One made from the present template has a node.',
   fix_remove_gates: 'Have the scheduling gates removed: {gates}.',
   fix_spread_honor_taints:
     'Set nodeTaintsPolicy: Honor on its topology spread, so that tainted nodes do not count.',
   fix_spread_anyway: 'Set whenUnsatisfiable: ScheduleAnyway on its topology spread.',
-  fix_lower_requests: 'Add a node, or request at most {requests}.',
-  fix_prefer_anti_affinity: 'Add a node, or make its pod anti-affinity preferred instead of required.',
+  fix_lower_requests: 'Request at most {requests}.',
+  fix_prefer_anti_affinity: 'Make its pod anti-affinity preferred instead of required.',
   fix_prefer_affinity:
     'Start the pod that it must be near, or make its pod affinity preferred instead of required.',
-  fix_drop_host_ports: 'Add a node, or do without its host ports.',
+  fix_drop_host_ports: 'Do without its host ports.',
   fix_drop_selector: 'Correct or remove {label} in its nodeSelector.',
   fix_drop_node_affinity: 'Correct or remove its required node affinity: {terms}.',
 } as const;

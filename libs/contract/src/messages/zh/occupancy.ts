@@ -4,7 +4,7 @@ export const occupancy: Record<keyof typeof english, string> = {
   admission_plugin_on:
     '准入插件 {plugin} 视为已启用，{source, select, setting {依据是设置} pods {依据是现有 Pod 带有它添加的内容} platform {依据是 {platform} 通常启用它} other {依据是某个命名空间带有它的注解}}。',
   autoscaler_pools_unseen:
-    '此集群运行着 {autoscaler}，但无法看到它的节点池。它可能会添加此结论未考虑的节点。',
+    '此集群运行着 {autoscaler}，但无法看到它的节点池。它可能会添加这里未显示的节点类型。',
   unfit_no_device: '该节点没有 Pod 请求的 {amount} 个 {resource}。',
   unfit_node_too_small: '即使节点为空，其 {resource} 也少于 Pod 请求的 {amount}。',
   unfit_no_room: '空闲的 {resource} 少于请求的 {amount}。',
@@ -15,7 +15,8 @@ export const occupancy: Record<keyof typeof english, string> = {
   unfit_pod_anti_affinity: '它的反亲和性不允许使用已有匹配 {selector} 的 Pod 的 {topologyKey}。',
   unfit_repelled: '另一个 Pod 的反亲和性使它无法进入该 {topologyKey}。',
   unfit_spread: '在那里再放一个 Pod 会违反它按 {topologyKey} 的拓扑分布约束（maxSkew 为 {maxSkew}）。',
-  unfit_spread_label: '它的拓扑分布约束要求节点带有标签 {topologyKey}。',
+  unfit_topology_label: '它的拓扑分布约束或 Pod 亲和性要求节点带有标签 {topologyKey}。',
+  unfit_pool_limits: '它的请求超出了其节点池限额的剩余量。',
   unfit_volume_elsewhere: '它的卷申领 {claim} 所用的卷只能挂载到满足 {where} 的节点。',
   unfit_no_volume: '那里没有可供 {claims} 使用的空闲卷，也无法制备。',
   unfit_claim_missing: '它的卷申领 {claim} 不存在。',
@@ -53,16 +54,19 @@ export const occupancy: Record<keyof typeof english, string> = {
   pending_awaits_pool: '现有节点都不接纳它。它在等待自动扩缩器向 {pools} 添加节点。',
   pending_new_node: '{pools} 的新节点可以接纳它。',
   fix_tolerate: '如果它应当运行在这些节点上，请容忍 {taints}。',
-  fix_return_nodes:
-    '请让{count, plural, =1 { {node} } other { # 个节点中的一个（例如 {node}）}}恢复服务：解除封锁，并清除阻挡它的污点。',
+  fix_return_nodes: '请解除封锁或修复{count, plural, =1 { {node}} other { # 个节点中的一个，例如 {node}}}。',
+  fix_return_tainted_node:
+    '请解除 {node} 的封锁。它还带有 {taints}：如果该污点属于节点上的维护工作，请一并移除。',
+  fix_add_node: '请添加一个与 {node} 相同的节点。',
+  pending_may_preempt: '它可能需要抢占较低优先级的 Pod，这取决于调度器把其他 Pod 放在哪里。',
   fix_delete_pod: '请删除该 Pod。按当前模板创建的 Pod 有节点可用。',
   fix_remove_gates: '请移除调度门控：{gates}。',
   fix_spread_honor_taints: '请在它的拓扑分布约束上设置 nodeTaintsPolicy: Honor，使带污点的节点不被计入。',
   fix_spread_anyway: '请在它的拓扑分布约束上设置 whenUnsatisfiable: ScheduleAnyway。',
-  fix_lower_requests: '请添加节点，或把请求降到最多 {requests}。',
-  fix_prefer_anti_affinity: '请添加节点，或把它的 Pod 反亲和性从必须改为偏好。',
+  fix_lower_requests: '请把请求降到最多 {requests}。',
+  fix_prefer_anti_affinity: '请把它的 Pod 反亲和性从必须改为偏好。',
   fix_prefer_affinity: '请启动它必须靠近的 Pod，或把它的 Pod 亲和性从必须改为偏好。',
-  fix_drop_host_ports: '请添加节点，或不再使用主机端口。',
+  fix_drop_host_ports: '请不再使用主机端口。',
   fix_drop_selector: '请更正或移除其 nodeSelector 中的 {label}。',
   fix_drop_node_affinity: '请更正或移除它必须满足的节点亲和性：{terms}。',
 };

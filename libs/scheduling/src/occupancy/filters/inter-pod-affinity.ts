@@ -3,7 +3,7 @@ import { formatRequirement } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, PodAffinityTerm, PodRecord, Reason } from '../../model';
 import { groupBy } from '../../placement/node-classes';
 import { reason } from '../../reason';
-import { type Check, passesAll } from '../check';
+import { type Check, type LastingCheck, needsLabel, passesAll } from '../check';
 import type { IncomingPod } from '../incoming-pod';
 import { type DomainCounts, domainOf, type Occupancy, podsNarrowedBy, repellingScopeOf } from '../occupancy';
 import { namespacesOf, ownTermMatches, repelsWidely, requirementsIn, termMatches } from '../pod-terms';
@@ -38,6 +38,11 @@ export function attractions(incoming: IncomingPod, occupancy: Occupancy): Domain
   }));
 }
 
+export function affinityKeyChecks({ constraints: { podAffinity: terms = [] } }: IncomingPod): LastingCheck[] {
+  return terms.map(({ topologyKey }) => needsLabel(filter, topologyKey));
+}
+
+/** A node without a term's key is left to `affinityKeyChecks`. */
 export function podAffinity(incoming: IncomingPod, occupancy: Occupancy): Check[] {
   const { podAffinity: terms } = incoming.constraints;
   if (!terms) return [];
@@ -48,7 +53,7 @@ export function podAffinity(incoming: IncomingPod, occupancy: Occupancy): Check[
     filter,
     reason: reason('unfit_pod_affinity', paramsOf(term)),
     passes: (node) =>
-      isFirst ? domainOf(node, term.topologyKey) !== undefined : holds(counts, term.topologyKey, node),
+      isFirst || holds(counts, term.topologyKey, node) || domainOf(node, term.topologyKey) === undefined,
   }));
 }
 

@@ -2,7 +2,7 @@ import { kept } from '../../kept';
 import type { NodeRecord, PodRecord, SpreadConstraint } from '../../model';
 import { isSelected, passesFence } from '../../placement/judge';
 import { reason } from '../../reason';
-import type { Check, LastingCheck } from '../check';
+import { type Check, type LastingCheck, needsLabel } from '../check';
 import type { IncomingPod } from '../incoming-pod';
 import { domainOf, type Occupancy, podsNarrowedBy } from '../occupancy';
 import { requirementsIn, selects, withOwnLabels } from '../pod-terms';
@@ -30,13 +30,7 @@ type Rule = Omit<Spread, 'counts'>;
 const rulesByPods = new WeakMap<IncomingPod, WeakMap<readonly NodeRecord[], readonly Rule[]>>();
 
 export function topologyKeyChecks({ constraints: { spread = [] } }: IncomingPod): LastingCheck[] {
-  return spread.map(({ topologyKey }) => ({
-    filter,
-    reason: reason('unfit_spread_label', { topologyKey }),
-    passes: (node) => domainOf(node, topologyKey) !== undefined,
-    key: `has ${topologyKey}`,
-    terms: [{ matchExpressions: [{ key: topologyKey, operator: 'Exists' }] }],
-  }));
+  return spread.map(({ topologyKey }) => needsLabel(filter, topologyKey));
 }
 
 export function podTopologySpread(incoming: IncomingPod, occupancy: Occupancy): Check[] {
