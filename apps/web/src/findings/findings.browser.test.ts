@@ -35,7 +35,7 @@ it('leads from the fleet to a finding, which can be muted', async () => {
   await page.getByText('Muted 1').click();
   await page.getByText(/Muted by platform-admin until .*: <b>On purpose<\/b>/).waitFor();
   await page.goto('/findings');
-  await page.getByText('8 findings').waitFor();
+  await page.getByText('15 findings').waitFor();
   await expectAccessible(page);
   await screenshot(page, 'findings');
 });
