@@ -78,7 +78,9 @@ function outcomesOf({ name, event, targets }, before, after) {
           .map(({ pod, fate }) => ({ pod, fate })),
         pending: impact.pending.find(isOwn),
         outage: impact.outages.find(isOwn),
-        displaces: impact.displaced.length > 0,
+        displaces:
+          impact.displaced.length > 0 ||
+          impact.pending.some(({ reasons }) => reasons.some(({ code }) => code === 'pending_may_preempt')),
       },
       real: {
         evicted: gone.filter(isEvicted).map(nameOf),
