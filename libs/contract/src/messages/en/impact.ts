@@ -1,5 +1,5 @@
 export const impact = {
-  impact_pods_unreadable: 'Pods cannot be read, so which of them this change deletes is unknown.',
+  impact_pods_unreadable: 'Pods cannot be read, so which of them would go is unknown.',
   impact_budgets_unreadable:
     'Disruption budgets cannot be read, so which of them this change breaks is unknown.',
   impact_kind_unreadable:

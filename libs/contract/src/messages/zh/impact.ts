@@ -1,7 +1,7 @@
 import type { impact as english } from '../en/impact';
 
 export const impact: Record<keyof typeof english, string> = {
-  impact_pods_unreadable: '无法读取 Pod，因此不知道此变更会删除哪些 Pod。',
+  impact_pods_unreadable: '无法读取 Pod，因此不知道哪些 Pod 会被删除。',
   impact_budgets_unreadable: '无法读取干扰预算，因此不知道此变更会违反哪些预算。',
   impact_kind_unreadable: '无法读取 {kind} 类别的对象，实际影响可能大于所示。',
   impact_not_judged: '{count} 个替代 Pod 能否找到节点，未作判断。',
