@@ -60,6 +60,15 @@ describe('why a pod is Pending', () => {
     expect(answer([a1, control, service('web', ['a1'])], { constraints })).toEqual(expected);
   });
 
+  it('does not offer to remove a selector that the template lacks', () => {
+    const owners = [
+      controller('Deployment', 'web'),
+      controller('ReplicaSet', 'web-1', {}, ownedBy('Deployment', 'web')),
+    ];
+    const pending = waiting({ nodeSelector: { added: 'later' } }, ownedBy('ReplicaSet', 'web-1'));
+    expect(diagnose(stateOf([a1, ...owners, pending]), pending).fixes).toEqual([]);
+  });
+
   it('offers no fix that would cure only one of two causes', () => {
     const constraints = { podAntiAffinity: [near('web')], podAffinity: [near('absent')] };
     expect(answer([a1, service('web', ['a1'])], { constraints })).toHaveLength(1);

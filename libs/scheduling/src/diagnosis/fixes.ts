@@ -158,7 +158,9 @@ function* changesOfSpec(trial: Trial): Generator<[Reason, IncomingPod]> {
   if (hostPorts) yield [reason('fix_drop_host_ports'), constrained({ hostPorts: undefined })];
   // A daemon pod is made for one node, and a selector that names a pool with no node is no mistake.
   if (pod.owner?.kind === 'DaemonSet' || newNodesFor(state, incoming, trial.lasting).length > 0) return;
-  for (const [key, value] of Object.entries(pod.spec.nodeSelector)) {
+  // What admission added is not in the template, and would be added again.
+  const written = state.controllerOf(pod)?.template ?? pod.spec;
+  for (const [key, value] of Object.entries(written.nodeSelector)) {
     const nodeSelector = Object.fromEntries(
       Object.entries(pod.spec.nodeSelector).filter(([other]) => other !== key),
     );
@@ -167,7 +169,7 @@ function* changesOfSpec(trial: Trial): Generator<[Reason, IncomingPod]> {
       withSpec(state, incoming, { nodeSelector }),
     ];
   }
-  const terms = pod.spec.requiredAffinity?.map(formatTerm).join(' | ');
+  const terms = written.requiredAffinity?.map(formatTerm).join(' | ');
   if (terms !== undefined)
     yield [
       reason('fix_drop_node_affinity', { terms }),
