@@ -29,7 +29,7 @@ export async function podsToReplace({ plane, nodeCount }: Bench): Promise<KubeOb
 export async function schedulerMsPerPod(
   { plane, nodeCount }: Bench,
   evicted: readonly KubeObject[],
-): Promise<number> {
+): Promise<{ all: number; withoutVolumes: number }> {
   const count = Math.min(evicted.length, warmUp + sampleSize);
   const sample = Array.from(
     { length: count },
@@ -45,11 +45,19 @@ export async function schedulerMsPerPod(
   try {
     await setTaints([maintenance]);
     for (const pod of warming) await place(plane, pod);
+    const measured = sample.filter((pod) => !warming.includes(pod));
+    const hasVolumes = ({ metadata }: KubeObject): boolean =>
+      metadata.ownerReferences?.[0]?.kind === 'StatefulSet';
     const before = await scheduler.metrics();
-    for (const pod of sample) if (!warming.includes(pod)) await place(plane, pod);
-    const after = await scheduler.metrics();
-    const growth = (name: string): number => after(name) - before(name);
-    return (growth(`${algorithmTime}_sum`) / growth(`${algorithmTime}_count`)) * 1000;
+    const meanAfter = async (pods: readonly KubeObject[]): Promise<number> => {
+      for (const pod of pods) await place(plane, pod);
+      const after = await scheduler.metrics();
+      const growth = (name: string): number => after(name) - before(name);
+      return (growth(`${algorithmTime}_sum`) / growth(`${algorithmTime}_count`)) * 1000;
+    };
+    // Volumes can cost the scheduler far more than the rest, so the mean is also taken before those pods come.
+    const withoutVolumes = await meanAfter(measured.filter((pod) => !hasVolumes(pod)));
+    return { withoutVolumes, all: await meanAfter(measured.filter(hasVolumes)) };
   } finally {
     await scheduler.stop();
     await pLimit(16).map(sample, (pod) => plane.remove(pathOf(pod)));

@@ -44,11 +44,13 @@ export async function measureSimulation(bench: Bench): Promise<Figures> {
   ];
   const evicted = await podsToReplace(bench);
   const simulationMs = median(alone.map(({ ms }) => ms));
+  const scheduler = await schedulerMsPerPod(bench, evicted);
   return {
     replacementsCount: evicted.length,
     simulationMs,
     simulationPerPodUs: (simulationMs / evicted.length) * 1000,
-    schedulerPerPodUs: (await schedulerMsPerPod(bench, evicted)) * 1000,
+    schedulerPerPodUs: scheduler.all * 1000,
+    schedulerNoVolumesUs: scheduler.withoutVolumes * 1000,
     poolWaitMs: Math.max(...ofPool.map(({ waitMs }) => waitMs)),
     zoneSimulationMs: median(ofZone.map(({ ms }) => ms)),
     zoneWaitMs: Math.max(...ofZone.map(({ waitMs }) => waitMs)),

@@ -1,5 +1,6 @@
+import { selectedIn } from '../labels/label-index';
 import { matchesLabelSelector } from '../labels/match-labels';
-import type { BudgetRecord, ClusterState, Labels, PodRecord, Reason } from '../model';
+import type { BudgetRecord, ClusterState, PodRecord, Reason } from '../model';
 import { groupBy } from '../placement/node-classes';
 import { reason } from '../reason';
 import { isFinished } from '../state/fold-workload';
@@ -24,16 +25,12 @@ export function* drawsOn(state: ClusterState, pods: readonly PodRecord[]): Steps
   for (const [namespace, going] of groupBy(pods, (pod) => pod.namespace)) {
     const budgets = budgetsIn.get(namespace);
     if (!budgets) continue;
-    const goingByLabels = groupBy(going, ({ labels }) => labels);
-    let allByLabels: Map<Labels, PodRecord[]> | undefined;
-    const all = (): Map<Labels, PodRecord[]> =>
-      (allByLabels ??= groupBy(state.podsIn(namespace), ({ labels }) => labels));
     for (const budget of budgets) {
-      const covered = coveredBy(budget, goingByLabels);
+      const covered = coveredBy(budget, going);
       if (covered.length === 0) continue;
       const standing = budget.status
         ? standingByStatus(budget, budget.status)
-        : standingBySpec(state, budget, coveredBy(budget, all()));
+        : standingBySpec(state, budget, coveredBy(budget, state.podsIn(namespace)));
       draws.push({ budget, covered, ...standing });
       yield;
     }
@@ -90,12 +87,8 @@ export function underSeveralBudgets(state: ClusterState, pods: readonly PodOnNod
   });
 }
 
-function coveredBy({ selector }: BudgetRecord, byLabels: ReadonlyMap<Labels, PodRecord[]>): PodRecord[] {
-  const covered: PodRecord[][] = [];
-  for (const [labels, pods] of byLabels) {
-    if (selector && matchesLabelSelector(selector, labels)) covered.push(pods);
-  }
-  return covered.flat().filter((pod) => !isFinished(pod));
+function coveredBy({ selector }: BudgetRecord, pods: readonly PodRecord[]): PodRecord[] {
+  return selectedIn(pods, selector, ({ labels }) => labels).filter((pod) => !isFinished(pod));
 }
 
 function standingByStatus(budget: BudgetRecord, status: NonNullable<BudgetRecord['status']>): Standing {

@@ -9,7 +9,8 @@ import { groupBy } from '../placement/node-classes';
 import { growthProspects } from '../pools/could-grow';
 import { reason } from '../reason';
 import type { BoundPod, Demand } from '../simulation/batch';
-import { type Outcome, type Range, simulate } from '../simulation/simulate';
+import type { Range } from '../simulation/bounds';
+import { type Outcome, simulate } from '../simulation/simulate';
 import { isFinished } from '../state/fold-workload';
 import type { Steps } from '../steps';
 import { subjectKey } from '../subject';
@@ -91,7 +92,7 @@ export function* placeReplacements(
 
   const fates = new Map<PodRecord, PodFate>();
   const scheduling = new Map<string, Scheduling>();
-  for (const [owner, own] of groupBy(outcomes.values(), ({ batch }) => batch.owner)) {
+  for (const [owner, own] of groupBy(outcomes, ({ batch }) => batch.owner)) {
     const [workload, range] = [workloads.get(owner), ranges.get(owner)];
     if (workload && range) scheduling.set(owner, schedulingOf(occupancy, workload, own, range, fates));
     yield;
@@ -102,7 +103,7 @@ export function* placeReplacements(
   return {
     casualties: scheduled.map((casualty) => withFate(casualty, held.get(casualty.pod))),
     scheduling,
-    preempted: [...outcomes.values()]
+    preempted: outcomes
       .flatMap(({ victims }) => victims.filter(({ pod }) => isRunning(pod)))
       .map(({ pod, node }) => ({
         pod,

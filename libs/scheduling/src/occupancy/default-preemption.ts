@@ -1,3 +1,4 @@
+import { selects } from '../labels/label-index';
 import type { ClusterState, NodeRecord } from '../model';
 import { amountOf } from '../resources/quantity';
 import { passesAll } from './check';
@@ -5,7 +6,6 @@ import { isScheduled, occupancyChecks } from './checks';
 import { amountsOf, freeOn } from './filters/node-resources-fit';
 import { type IncomingPod, priorityOf } from './incoming-pod';
 import type { Occupancy, Resident } from './occupancy';
-import { selects } from './pod-terms';
 
 export function mayPreempt(incoming: IncomingPod): boolean {
   return isScheduled(incoming) && !incoming.constraints.neverPreempts;

@@ -1,4 +1,5 @@
 import { kept } from '../kept';
+import { requirementsIn } from '../labels/label-index';
 import type { ClusterState, PodAffinityTerm, PodRecord, Reason, RecordKind, Workload } from '../model';
 import { runtimeClassOf } from '../placement/admit';
 import { isQueued, schedulerOf } from '../placement/profile';
@@ -7,7 +8,6 @@ import { type Claim, claimsOf, isDelayed } from './claims';
 import { handlesOf } from './filters/node-volume-limits';
 import { hasProvisioner } from './filters/volume-binding';
 import { type IncomingPod, isRunning } from './incoming-pod';
-import { requirementsIn } from './pod-terms';
 
 /** Something that decides a pod's node and is not judged. */
 export interface Doubt {

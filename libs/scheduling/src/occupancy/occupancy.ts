@@ -1,9 +1,9 @@
 import { kept } from '../kept';
+import { selectedIn } from '../labels/label-index';
 import { labelOf } from '../labels/match-labels';
 import type { ClaimSpec, ClusterState, LabelSelector, NodeRecord, PodRecord } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { isFinished } from '../state/fold-workload';
-import { repelsWidely, requirementsIn } from './pod-terms';
+import { repelsWidely } from './pod-terms';
 
 /** A pod that takes up a node: a stored one, or one that a simulation has put there. */
 export interface Resident extends PodRecord {
@@ -48,7 +48,6 @@ interface Tally {
 }
 
 const loadsByPods = new WeakMap<readonly PodRecord[], Load>();
-const labelIndexes = new WeakMap<readonly PodRecord[], Map<string, Map<string | undefined, PodRecord[]>>>();
 const nodesByName = new WeakMap<readonly NodeRecord[], ReadonlyMap<string, NodeRecord>>();
 
 /** The scope, beside the namespaces, of the pods with anti-affinity that reaches one namespace, or with null, any. */
@@ -60,23 +59,12 @@ export function domainOf(node: NodeRecord, topologyKey: string): string | undefi
   return topologyKey === wholeCluster ? '' : labelOf(node.labels, topologyKey);
 }
 
-/** Those of the namespace's pods that the selector may match, found without a pass over them all. */
-export function podsNarrowedBy(
+export function podsSelectedIn(
   state: ClusterState,
   namespace: string,
   selector: LabelSelector | null,
 ): readonly PodRecord[] {
-  if (!selector) return [];
-  const pods = state.podsIn(namespace);
-  const indexes = kept(labelIndexes, pods, () => new Map());
-  let fewest = pods;
-  for (const { key, operator, values = [] } of requirementsIn(selector)) {
-    if (operator !== 'In') continue;
-    const index = kept(indexes, key, () => groupBy(pods, ({ labels }) => labelOf(labels, key)));
-    const found = [...new Set(values)].flatMap((value) => index.get(value) ?? []);
-    if (found.length < fewest.length) fewest = found;
-  }
-  return fewest;
+  return selectedIn(state.podsIn(namespace), selector, ({ labels }) => labels);
 }
 
 /**
@@ -86,7 +74,7 @@ export function podsNarrowedBy(
 export class Occupancy {
   private readonly loads = new Map<NodeRecord, Load>();
   private readonly moves = new Map<string, Move[]>();
-  private readonly tallies = new WeakMap<object, Map<string, Tally>>();
+  private tallies = new WeakMap<object, Map<string, Tally>>();
   private readonly taken = new Set<string>();
 
   /** `revise` gives a stored pod as the fork sees it, or nothing for one that is gone, on the nodes that it `concerns`. */
@@ -132,6 +120,11 @@ export class Occupancy {
       tally.seen[at] = moves.length;
     });
     return tally.counts;
+  }
+
+  /** A simulation asks about each batch once, and the counts of 12,000 would hold 20 MiB. */
+  forgetCounts(): void {
+    this.tallies = new WeakMap();
   }
 
   private move(move: Move, residents: readonly Resident[]): void {

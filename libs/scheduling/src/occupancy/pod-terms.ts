@@ -1,5 +1,6 @@
 import { kept } from '../kept';
-import { labelOf, meetsRequirement } from '../labels/match-labels';
+import { requirementsIn, selects } from '../labels/label-index';
+import { labelOf } from '../labels/match-labels';
 import type {
   ClusterState,
   Labels,
@@ -9,24 +10,8 @@ import type {
   Requirement,
   Workload,
 } from '../model';
-import { requirementsOf } from '../placement/selection';
 
-const requirementsBySelector = new WeakMap<LabelSelector, readonly Requirement[]>();
 const namespacesByWorkloads = new WeakMap<readonly Workload[], readonly string[]>();
-
-export function requirementsIn(selector: LabelSelector): readonly Requirement[] {
-  return kept(requirementsBySelector, selector, () => [
-    ...requirementsOf(selector.matchLabels ?? {}),
-    ...(selector.matchExpressions ?? []),
-  ]);
-}
-
-export function selects(selector: LabelSelector | null, labels: Labels): boolean {
-  return (
-    selector !== null &&
-    requirementsIn(selector).every((each) => meetsRequirement(each, labelOf(labels, each.key)))
-  );
-}
 
 interface Keyed {
   readonly selector: LabelSelector | null;

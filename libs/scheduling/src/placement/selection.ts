@@ -1,3 +1,4 @@
+import { requirementsOf } from '../labels/label-index';
 import { formatRequirement, labelOf, meetsRequirement } from '../labels/match-labels';
 import { valueProblem } from '../labels/syntax';
 import type { Labels, NodeRecord, NodeSelectorTerm, Reason, Requirement } from '../model';
@@ -71,10 +72,6 @@ export function readsOf(spec: Selection): Reads {
     pinnedNames,
     pinnedHostnames,
   };
-}
-
-export function requirementsOf(labels: Labels): Requirement[] {
-  return Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
 }
 
 export function testsOfLabels(labels: Labels, blockerFor: (label: string) => Blocker): NodeTest[] {

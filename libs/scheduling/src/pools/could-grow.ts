@@ -1,4 +1,5 @@
 import { kept } from '../kept';
+import { requirementsOf } from '../labels/label-index';
 import type { ClusterState, NodeRecord, PoolRecord, Reason } from '../model';
 import { type LastingCheck, passesAll } from '../occupancy/check';
 import { occupancyChecks } from '../occupancy/checks';
@@ -7,7 +8,7 @@ import type { IncomingPod } from '../occupancy/incoming-pod';
 import type { Occupancy } from '../occupancy/occupancy';
 import { hostnamesIn, Region } from '../occupancy/region';
 import { isSelected, passesFence } from '../placement/judge';
-import { hostnameLabel, requirementsOf } from '../placement/selection';
+import { hostnameLabel } from '../placement/selection';
 import { reason } from '../reason';
 import { amountOf } from '../resources/quantity';
 import { unseenAutoscaler } from './autoscalers';

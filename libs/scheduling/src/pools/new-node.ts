@@ -1,10 +1,11 @@
 import { valuesToTry } from '../labels/can-all-match';
+import { requirementsOf } from '../labels/label-index';
 import { labelOf, meetsRequirement } from '../labels/match-labels';
 import type { NodeRecord, NodeSelectorTerm, PoolRecord, Requirement } from '../model';
 import { isSelected } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';
 import type { PodProfile } from '../placement/profile';
-import { hostnameLabel, requirementsOf } from '../placement/selection';
+import { hostnameLabel } from '../placement/selection';
 
 /** Labels that a cloud or the kubelet gives every node, so that a pool which is silent on one may have any value. */
 const wellKnown =

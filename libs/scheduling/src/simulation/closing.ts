@@ -8,6 +8,8 @@ import { exceeds, type Opening, plus, type Weight } from './room';
 /** Pods that can close whole domains to another pod, other than by using up room. */
 export interface Closer {
   readonly topologyKey: string;
+  /** No two of the nodes share a domain. */
+  readonly singleNodes: boolean;
   readonly pods: number;
   /** Without it, one pod closes its domain. */
   readonly spread?: Spread;
@@ -23,7 +25,7 @@ type Domain = string | undefined;
 export function staysOpen(openings: readonly Opening[], closers: readonly Closer[], weight: Weight): boolean {
   const [closer, ...finer] = closers;
   if (!exceeds(costOf(openings), weight)) return false;
-  if (!closer) return true;
+  if (!closer || outnumbers(openings, closers, weight)) return true;
   const domains = [...groupBy(openings, ({ node }) => domainUnder(closer, node))];
   const unfillable = new Set<Domain>();
   for (const [domain, own] of domains) {
@@ -54,7 +56,16 @@ export function staysOpen(openings: readonly Opening[], closers: readonly Closer
   return exceeds(plus(unclosable, [cheapest(closable.costs[0]), cheapest(closable.costs[1])]), weight);
 }
 
-export function domainUnder({ topologyKey }: Pick<Closer, 'topologyKey'>, node: NodeRecord): Domain {
+/** The quick proof where each domain is one node: there is enough to spare even without the best that can be closed. */
+function outnumbers(openings: readonly Opening[], closers: readonly Closer[], weight: Weight): boolean {
+  if (!closers.every(({ singleNodes }) => singleNodes)) return false;
+  const closed = closers.reduce((sum, { pods, spread }) => sum + pods + (spread?.counts.size ?? 0), 0);
+  let [first, second] = [0, 0];
+  for (const { cost } of openings) [first, second] = [Math.max(first, cost[0]), Math.max(second, cost[1])];
+  return exceeds(costOf(openings), plus(weight, [first, second], closed));
+}
+
+function domainUnder({ topologyKey }: Closer, node: NodeRecord): Domain {
   return topologyKey === singleNode ? node.name : domainOf(node, topologyKey);
 }
 

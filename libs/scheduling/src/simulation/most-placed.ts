@@ -1,3 +1,4 @@
+import { selectedIn } from '../labels/label-index';
 import type { NodeRecord } from '../model';
 import { passesAll } from '../occupancy/check';
 import { exclusionChecks, isScheduled } from '../occupancy/checks';
@@ -125,12 +126,18 @@ function allowanceUnder(
     return node && countsPod(other) && countsNode(node) ? domainOf(node, key) : undefined;
   };
   const own = new Set(batch.predecessors.map((each) => each.pod));
-  for (const each of leavingFrom(pod.namespace))
+  for (const each of selectedIn(
+    leavingFrom(pod.namespace),
+    constraint.selector,
+    ({ pod: { labels } }) => labels,
+  ))
     if (!last || !own.has(each.pod)) raise(countedDomainOf(each), 1);
   if (countsPod(pod))
     for (const [domain, count] of placesByDomain(places, key))
       raise(domain, Math.min(count, batch.count - 1));
-  const others = rivals.in(pod.namespace).filter((rival) => rival !== batch && countsPod(rival.incoming.pod));
+  const others = rivals
+    .selected(pod.namespace, constraint.selector)
+    .filter((rival) => rival !== batch && countsPod(rival.incoming.pod));
   const regions = [...new Set(others.map(({ region }) => region))].map((region) => ({
     reached: region.domains(key),
     pods: others.reduce((sum, rival) => sum + (rival.region === region ? rival.count : 0), 0),

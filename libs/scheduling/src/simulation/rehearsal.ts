@@ -16,6 +16,8 @@ export interface Run {
   /** How many more were placed by deleting pods of lower priority. */
   readonly preempting: number;
   readonly victims: readonly BoundPod[];
+  /** It may preempt, and a pod on one of its nodes has a lower priority. */
+  readonly outranksSome: boolean;
   /** What stopped the first pod that found no node. */
   readonly obstacles: readonly Reason[];
 }
@@ -65,14 +67,20 @@ export class Rehearsal {
       victims.push(...displaced);
       preempting++;
     }
-    return { placedOn, preempting, victims, obstacles: obstacles ?? [] };
+    occupancy.forgetCounts();
+    return {
+      placedOn,
+      preempting,
+      victims,
+      obstacles: obstacles ?? [],
+      outranksSome: this.outranksSome(batch),
+    };
   }
 
-  /** Whether a pod on the nodes of a batch that has run has a lower priority. */
-  outranksSome({ incoming, region }: Batch): boolean {
-    return (
-      mayPreempt(incoming) && (this.lowestPriorities.get(region) ?? Infinity) < this.priorityOf(incoming.pod)
-    );
+  private outranksSome({ incoming, region, predecessors }: Batch): boolean {
+    const lowest = this.lowestPriorities.get(region) ?? Infinity;
+    // A pod that waits already has had its chance to preempt.
+    return predecessors.length > 0 && mayPreempt(incoming) && lowest < this.priorityOf(incoming.pod);
   }
 
   /** A node's load takes a while the first time, so they are all read here, with pauses. */
@@ -111,8 +119,7 @@ export class Rehearsal {
 
   private preempt(batch: Batch): BoundPod[] | undefined {
     const { occupancy } = this;
-    // A pod that waits already has had its chance to.
-    if (batch.predecessors.length === 0 || !this.outranksSome(batch)) return undefined;
+    if (!this.outranksSome(batch)) return undefined;
     const choices: { node: NodeRecord; victims: Resident[]; harm: number[] }[] = [];
     this.nextNode(batch, (node) => {
       const victims = passesAll(batch.lasting, node) ? victimsOn(batch.incoming, occupancy, node) : undefined;

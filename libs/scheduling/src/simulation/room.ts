@@ -1,6 +1,6 @@
 import { kept } from '../kept';
 import type { NodeRecord } from '../model';
-import { amountsOf, freeOn } from '../occupancy/filters/node-resources-fit';
+import { type Amounts, amountsOf, freeOn } from '../occupancy/filters/node-resources-fit';
 import { freeAttachments, handlesOf } from '../occupancy/filters/node-volume-limits';
 import type { Occupancy } from '../occupancy/occupancy';
 import type { Region } from '../occupancy/region';
@@ -18,8 +18,6 @@ export interface Opening {
   readonly node: NodeRecord;
   readonly cost: Weight;
 }
-
-type Amounts = readonly (readonly [resource: string, amount: number])[];
 
 const attachments = 'attachments of ';
 const nodesSampled = 100;

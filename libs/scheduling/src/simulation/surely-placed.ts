@@ -8,11 +8,9 @@ import { spreadsOf } from '../occupancy/filters/pod-topology-spread';
 import { domainOf, type Occupancy } from '../occupancy/occupancy';
 import { groupBy } from '../placement/node-classes';
 import type { Batch } from './batch';
-import { type Closer, domainUnder, staysOpen } from './closing';
-import type { Rivals } from './rivals';
+import { type Closer, staysOpen } from './closing';
+import { type Rivals, singleNode } from './rivals';
 import { exceeds, type Opening, plus, type Room, roomFinder, type Weight } from './room';
-
-const nodesSampled = 50;
 
 /** Proves how many pods of each batch find a node, in whatever order they come and wherever the others go. */
 export class SurePlaces {
@@ -34,6 +32,7 @@ export class SurePlaces {
     // Batches that each need the other near prove nothing of each other.
     this.known.set(batch, 0);
     this.known.set(batch, (sure = this.mostOf(batch) === 0 ? 0 : this.prove(batch)));
+    this.occupancy.forgetCounts();
     return sure;
   }
 
@@ -42,6 +41,10 @@ export class SurePlaces {
     const most = this.mostOf(batch);
     const room = this.roomOf(batch);
     const weightWith = (siblings: number): Weight => plus(room.crowd.weight, room.podWeight, siblings - most);
+    const heaviest = weightWith(most - 1);
+    while (!exceeds(room.cost, heaviest) && room.grow());
+    const byRoom = firstFailing(most, (siblings) => exceeds(room.cost, weightWith(siblings)));
+    if (byRoom === 0) return 0;
     const closersWith = this.closersOf(batch);
     const anchored =
       !incoming.constraints.podAffinity ||
@@ -53,11 +56,7 @@ export class SurePlaces {
       ...exclusionChecks(incoming, this.occupancy).filter(({ filter }) => filter !== volumeLimitsFilter),
       ...(anchored && isScheduled(incoming) ? podAffinity(incoming, this.occupancy) : []),
     ];
-    const heaviest = weightWith(most - 1);
-    if (anchored && checks.length + closersWith(most - 1).length === 0) {
-      while (!exceeds(room.cost, heaviest) && room.grow());
-      return firstFailing(most, (siblings) => exceeds(room.cost, weightWith(siblings)));
-    }
+    if (anchored && checks.length + closersWith(most - 1).length === 0) return byRoom;
 
     // A proof from some of the nodes holds for all, and a roomy cluster needs few.
     const openings: Opening[] = [];
@@ -132,12 +131,12 @@ export class SurePlaces {
         topologyKey: spread.constraint.topologyKey,
         spread,
         rivals: this.rivals
-          .in(incoming.pod.namespace)
+          .selected(incoming.pod.namespace, spread.constraint.selector)
           .filter((rival) => spread.countsPod(rival.incoming.pod)),
       })),
     ];
-    const fineness = (source: { topologyKey: string }): number =>
-      new Set(region.nodes.slice(0, nodesSampled).map((node) => domainUnder(source, node))).size;
+    const fineness = ({ topologyKey }: { topologyKey: string }): number =>
+      topologyKey === singleNode ? region.nodes.length : region.domains(topologyKey).size;
     sources.sort((a, b) => fineness(a) - fineness(b));
     return (siblings) =>
       sources
@@ -146,7 +145,12 @@ export class SurePlaces {
             (sum, rival) => sum + (rival === batch ? siblings : this.mostOf(rival)),
             0,
           );
-          return { topologyKey, spread, pods };
+          return {
+            topologyKey,
+            singleNodes: fineness({ topologyKey }) === region.nodes.length,
+            spread,
+            pods,
+          };
         })
         .filter(({ spread, pods }) => spread !== undefined || pods > 0);
   }

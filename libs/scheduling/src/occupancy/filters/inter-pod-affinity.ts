@@ -1,12 +1,13 @@
 import { kept } from '../../kept';
+import { requirementsIn } from '../../labels/label-index';
 import { formatRequirement } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, PodAffinityTerm, PodRecord, Reason } from '../../model';
 import { groupBy } from '../../placement/node-classes';
 import { reason } from '../../reason';
 import { type Check, type LastingCheck, needsLabel, passesAll } from '../check';
 import type { IncomingPod } from '../incoming-pod';
-import { type DomainCounts, domainOf, type Occupancy, podsNarrowedBy, repellingScopeOf } from '../occupancy';
-import { namespacesOf, ownTermMatches, repelsWidely, requirementsIn, termMatches } from '../pod-terms';
+import { type DomainCounts, domainOf, type Occupancy, podsSelectedIn, repellingScopeOf } from '../occupancy';
+import { namespacesOf, ownTermMatches, repelsWidely, termMatches } from '../pod-terms';
 
 export const interPodAffinity = 'InterPodAffinity';
 const filter = interPodAffinity;
@@ -33,7 +34,7 @@ export function attractions(incoming: IncomingPod, occupancy: Occupancy): Domain
   const keys = [...new Set(terms.map(({ topologyKey }) => topologyKey))];
   return occupancy.count(terms, `affinity ${namespace}`, () => ({
     scopes: namespacesOf(state, first, namespace),
-    candidates: (scope) => podsNarrowedBy(state, scope, first.selector),
+    candidates: (scope) => podsSelectedIn(state, scope, first.selector),
     keysOf: (resident) => (attracts(state, incoming, resident) ? keys : noKeys),
   }));
 }
@@ -65,7 +66,7 @@ export function podAntiAffinity(incoming: IncomingPod, occupancy: Occupancy): Ch
     const keys = [term.topologyKey];
     const counts = occupancy.count(term, `anti-affinity ${namespace}`, () => ({
       scopes: namespacesOf(state, term, namespace),
-      candidates: (scope) => podsNarrowedBy(state, scope, term.selector),
+      candidates: (scope) => podsSelectedIn(state, scope, term.selector),
       keysOf: (resident) => (ownTermMatches(state, term, namespace, resident) ? keys : noKeys),
     }));
     const passes = (node: NodeRecord): boolean => !holds(counts, term.topologyKey, node);
@@ -84,7 +85,7 @@ export function podAntiAffinity(incoming: IncomingPod, occupancy: Occupancy): Ch
 }
 
 /** The topology keys under which a resident's anti-affinity keeps the pod away. */
-export function keysRepelling(state: ClusterState, resident: PodRecord, pod: PodRecord): readonly string[] {
+function keysRepelling(state: ClusterState, resident: PodRecord, pod: PodRecord): readonly string[] {
   const terms: Terms | undefined = resident.spec.constraints?.podAntiAffinity;
   if (!terms?.some((term) => termMatches(state, term, resident.namespace, pod))) return noKeys;
   return terms
@@ -100,14 +101,7 @@ function repulsions({ pod }: IncomingPod, occupancy: Occupancy): DomainCounts[] 
     const groups = repellersAmong(wide ? state.podsRepellingWidely() : state.podsIn(namespace));
     if (groups.length === 0 && !occupancy.hasMovesIn(scope)) return [];
     return occupancy.count(pod, scope, () => {
-      // Replicas share their terms, and one that does not match is the rule.
-      const keysByTerms = new Map<Terms | undefined, readonly string[]>();
-      const keysOf = (resident: PodRecord): readonly string[] =>
-        wide
-          ? keysRepelling(state, resident, pod)
-          : kept(keysByTerms, resident.spec.constraints?.podAntiAffinity, () =>
-              keysRepelling(state, resident, pod),
-            );
+      const keysOf = (resident: PodRecord): readonly string[] => keysRepelling(state, resident, pod);
       const counts = ([first]: readonly [PodRecord, ...PodRecord[]]): boolean =>
         repelsWidely(first) === wide && keysOf(first).length > 0;
       return { scopes: [scope], candidates: () => groups.filter(counts).flat(), keysOf };

@@ -1,11 +1,12 @@
 import { kept } from '../../kept';
+import { requirementsIn, selects } from '../../labels/label-index';
 import type { NodeRecord, PodRecord, SpreadConstraint } from '../../model';
 import { isSelected, passesFence } from '../../placement/judge';
 import { reason } from '../../reason';
 import { type Check, type LastingCheck, needsLabel } from '../check';
 import type { IncomingPod } from '../incoming-pod';
-import { domainOf, type Occupancy, podsNarrowedBy } from '../occupancy';
-import { requirementsIn, selects, withOwnLabels } from '../pod-terms';
+import { domainOf, type Occupancy, podsSelectedIn } from '../occupancy';
+import { withOwnLabels } from '../pod-terms';
 import { regionWhere } from '../region';
 
 const filter = 'PodTopologySpread';
@@ -58,7 +59,7 @@ export function spreadsOf(incoming: IncomingPod, occupancy: Occupancy): Spread[]
     const keys = [topologyKey];
     const counts = occupancy.count(rule, 'spread', () => ({
       scopes: [incoming.pod.namespace],
-      candidates: (namespace) => podsNarrowedBy(state, namespace, selector),
+      candidates: (namespace) => podsSelectedIn(state, namespace, selector),
       keysOf: (resident, node) =>
         !resident.terminating && rule.countsPod(resident) && rule.countsNode(node) ? keys : noKeys,
     }));

@@ -1,4 +1,5 @@
 import { kept } from '../../kept';
+import { selects } from '../../labels/label-index';
 import { labelOf, meetsRequirement } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, NodeSelectorTerm, VolumeRecord } from '../../model';
 import { formatTerm, hostnameLabel } from '../../placement/selection';
@@ -7,7 +8,6 @@ import { type Check, failsEverywhere, type LastingCheck } from '../check';
 import { type Claim, claimsOf, isDelayed } from '../claims';
 import type { IncomingPod } from '../incoming-pod';
 import type { Occupancy } from '../occupancy';
-import { selects } from '../pod-terms';
 import { hostnamesIn } from '../region';
 
 const filter = 'VolumeBinding';
