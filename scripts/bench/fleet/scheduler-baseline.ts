@@ -46,8 +46,8 @@ export async function schedulerMsPerPod(
     await setTaints([maintenance]);
     for (const pod of warming) await place(plane, pod);
     const measured = sample.filter((pod) => !warming.includes(pod));
-    const hasVolumes = ({ metadata }: KubeObject): boolean =>
-      metadata.ownerReferences?.[0]?.kind === 'StatefulSet';
+    const hasVolumes = ({ spec }: KubeObject): boolean =>
+      (spec?.volumes as object[]).some((volume) => 'persistentVolumeClaim' in volume);
     const before = await scheduler.metrics();
     const meanAfter = async (pods: readonly KubeObject[]): Promise<number> => {
       for (const pod of pods) await place(plane, pod);

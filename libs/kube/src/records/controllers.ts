@@ -103,12 +103,10 @@ function readJobProgress(spec: Fields, status: Fields): JobProgress {
     finished: ['Complete', 'Failed'].some((type) => findCondition(status, type).status === 'True'),
     retriesLeft: Math.max(0, backoffLimit - (count(status.failed) ?? 0)),
     ignoresDisruption: action === 'Ignore',
-    ...(maxFailed !== null && {
-      indexFailuresLeft: Math.max(0, maxFailed - indexesIn(status.failedIndexes)),
-    }),
     ...withoutDefaults<JobProgress>({
       onDisruption: action === 'FailJob' || action === 'FailIndex' ? action : null,
       retriesPerIndex,
+      indexFailuresLeft: maxFailed === null ? null : Math.max(0, maxFailed - indexesIn(status.failedIndexes)),
       waitsForTermination: spec.podReplacementPolicy === 'Failed' || spec.podFailurePolicy != null,
     }),
   };

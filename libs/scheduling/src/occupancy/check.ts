@@ -7,6 +7,8 @@ export interface Check {
   readonly filter: string;
   readonly reason: Reason;
   readonly passes: (node: NodeRecord) => boolean;
+  /** Set where a node passes or fails with its whole domain, so that a zone is ruled out without a pass over it. */
+  readonly byDomain?: { readonly topologyKey: string; readonly passes: (domain: string) => boolean };
 }
 
 /** A check that no coming or going of other pods can change. */

@@ -7,7 +7,7 @@ import type { Profile } from '../placement/profile';
 import { hostnameLabel } from '../placement/selection';
 import { findSorted } from '../state/sorted-list';
 import { byName } from '../subject';
-import type { LastingCheck } from './check';
+import type { Check, LastingCheck } from './check';
 import { domainOf } from './occupancy';
 
 /** A set of nodes that many pods have in common, so that what is worked out about it is worked out once. */
@@ -37,12 +37,19 @@ export class Region {
 
   /** The values of a topology key on those of the nodes that have all of `required`. */
   domains(topologyKey: string, required: readonly string[] = [topologyKey]): ReadonlySet<string> {
-    return kept(this.domainsByKeys, JSON.stringify([topologyKey, required]), () => {
+    return kept(this.domainsByKeys, `${topologyKey} ${required.join()}`, () => {
       const labelled = this.nodes.filter((node) =>
         required.every((key) => domainOf(node, key) !== undefined),
       );
       return new Set(labelled.map((node) => domainOf(node, topologyKey) ?? ''));
     });
+  }
+
+  /** Whether the check fails on every one of the nodes, as far as their domains show. They must have its key. */
+  isClosedBy({ byDomain }: Check): boolean {
+    if (!byDomain) return false;
+    for (const domain of this.domains(byDomain.topologyKey)) if (byDomain.passes(domain)) return false;
+    return true;
   }
 
   meets(other: Region): boolean {

@@ -25,33 +25,66 @@ export interface Surroundings {
 /** For each node, how many pods of a batch it has room for. */
 type Places = ReadonlyMap<NodeRecord, number>;
 
+/** The same by domain. Undefined when it is not worked out, and so sets no limit. */
+type PlacesByDomain = ReadonlyMap<string | undefined, number> | undefined;
+
+/** How many more pods each domain of a key can take. */
+interface Allowance {
+  readonly key: string;
+  readonly of: (domain: string) => number;
+}
+
+const manyNodes = 200;
+
 /** No order of deletions and no choice of nodes places more of the batch than this. */
 export function mostPlaced(batch: Batch, surroundings: Surroundings): number {
   const { incoming, count, region } = batch;
   const { occupancy } = surroundings;
   if (region.nodes.length === 0 || isGated(incoming)) return 0;
+  const spreads = isScheduled(incoming) ? spreadsOf(incoming, occupancy) : [];
+  const fullest = spreads.length > 0 ? spreadsOf(incoming, surroundings.unpreempted) : [];
+  const underSpread = (
+    placesIn: (topologyKey: string) => PlacesByDomain,
+    totalOf: (allowances: Allowance[]) => number,
+  ): number => {
+    const places = spreads.map(({ constraint }) => placesIn(constraint.topologyKey));
+    const total = (last: boolean): number =>
+      totalOf(
+        spreads.map((spread, at) =>
+          allowanceUnder(spread, new Map(fullest[at]?.counts), batch, places[at], surroundings, last),
+        ),
+      );
+    return Math.min(total(false), total(true) === 0 ? count - 1 : count);
+  };
+
+  // Among many nodes, a zone that spread closes is reason enough, and counting their room would only take time.
+  if (region.nodes.length > manyNodes && spreads.length > 0) {
+    const roomy = (key: string): PlacesByDomain => {
+      const domains = region.domains(key);
+      return domains.size < manyNodes ? new Map([...domains].map((domain) => [domain, count])) : undefined;
+    };
+    const most = underSpread(roomy, (allowances) =>
+      Math.min(...allowances.map(({ key, of }) => totalWithin(roomy(key), of))),
+    );
+    if (most < count) return most;
+  }
+
   const places = placesFor(batch, surroundings);
   if (places.size === 0) return 0;
-
   const limits = [count, [...places.values()].reduce((sum, each) => sum + each)];
   if (!isScheduled(incoming)) return Math.min(...limits);
   if (exclusiveClaimsOf(occupancy.state, incoming).length > 0 && !incoming.pod.newClaims) limits.push(1);
   for (const term of incoming.constraints.podAntiAffinity ?? []) {
     if (ownTermMatches(occupancy.state, term, incoming.pod.namespace, incoming.pod))
-      limits.push(totalWithin(places, term.topologyKey, () => 1));
+      limits.push(totalWithin(placesByDomain(places, term.topologyKey), () => 1));
   }
-  const spreads = spreadsOf(incoming, occupancy);
-  const fullest = spreadsOf(incoming, surroundings.unpreempted);
-  const underSpread = (last: boolean): number => {
-    const allowances = spreads.map((spread, at) =>
-      allowanceUnder(spread, new Map(fullest[at]?.counts), batch, places, surroundings, last),
-    );
+  const together = (allowances: Allowance[]): number => {
     const open = new Map(
       [...places].filter(([node]) => allowances.every(({ key, of }) => of(domainOf(node, key) ?? '') > 0)),
     );
-    return Math.min(...allowances.map(({ key, of }) => totalWithin(open, key, of)));
+    return Math.min(...allowances.map(({ key, of }) => totalWithin(placesByDomain(open, key), of)));
   };
-  if (spreads.length > 0) limits.push(underSpread(false), underSpread(true) === 0 ? count - 1 : count);
+  if (spreads.length > 0) limits.push(underSpread((key) => placesByDomain(places, key), together));
   return Math.min(...limits);
 }
 
@@ -96,9 +129,10 @@ function placesByDomain(places: Places, topologyKey: string): Map<string | undef
   return byDomain;
 }
 
-function totalWithin(places: Places, topologyKey: string, limitOf: (domain: string) => number): number {
+function totalWithin(places: PlacesByDomain, limitOf: (domain: string) => number): number {
+  if (!places) return Infinity;
   let total = 0;
-  for (const [domain, count] of placesByDomain(places, topologyKey))
+  for (const [domain, count] of places)
     total += domain === undefined ? count : Math.min(count, limitOf(domain));
   return total;
 }
@@ -111,12 +145,13 @@ function allowanceUnder(
   spread: Spread,
   highest: Map<string, number>,
   batch: Batch,
-  places: Places,
+  places: PlacesByDomain,
   { occupancy, rivals, leavingFrom }: Surroundings,
   last: boolean,
-): { key: string; of: (domain: string) => number } {
+): Allowance {
   const { constraint, counts, domains, self, countsPod, countsNode } = spread;
   const { topologyKey: key, maxSkew } = constraint;
+  if (!places) return { key, of: () => Infinity };
   const { pod } = batch.incoming;
   const raise = (domain: string | undefined, by: number): void => {
     if (domain !== undefined) highest.set(domain, (highest.get(domain) ?? 0) + by);
@@ -132,9 +167,7 @@ function allowanceUnder(
     ({ pod: { labels } }) => labels,
   ))
     if (!last || !own.has(each.pod)) raise(countedDomainOf(each), 1);
-  if (countsPod(pod))
-    for (const [domain, count] of placesByDomain(places, key))
-      raise(domain, Math.min(count, batch.count - 1));
+  if (countsPod(pod)) for (const [domain, count] of places) raise(domain, Math.min(count, batch.count - 1));
   const others = rivals
     .selected(pod.namespace, constraint.selector)
     .filter((rival) => rival !== batch && countsPod(rival.incoming.pod));

@@ -55,13 +55,17 @@ export class Rehearsal {
     while (placedOn.length + preempting < batch.count) {
       yield;
       const checks = batch.region.nodes.length > 0 ? occupancyChecks(batch.incoming, occupancy) : [];
-      const node = this.nextNode(batch, (each) => passesAll(checks, each) && passesAll(batch.lasting, each));
+      const closing = checks.filter((check) => batch.region.isClosedBy(check));
+      const node =
+        closing.length > 0
+          ? undefined
+          : this.nextNode(batch, (each) => passesAll(checks, each) && passesAll(batch.lasting, each));
       if (node) {
         place(batch, occupancy, node);
         placedOn.push(node);
         continue;
       }
-      obstacles ??= this.obstaclesTo(batch, checks);
+      obstacles ??= closing.length > 0 ? reasonsOf(closing) : this.obstaclesTo(batch, checks);
       const displaced = this.preempt(batch);
       if (!displaced) break;
       victims.push(...displaced);

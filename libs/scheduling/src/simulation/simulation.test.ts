@@ -35,6 +35,15 @@ describe('replacements under topology spread', () => {
     expect(pendingOf(evict([zones, uneven], ['c1']))).toEqual({ web: [1, 2, false] });
   });
 
+  it('are certain among hundreds of nodes', () => {
+    const nodes = Array.from({ length: 330 }, (_, at) => `${'abc'[at % 3]}${at}`);
+    const both = service('web', nodes.slice(0, 21), {
+      spread: [spreadOver('web', zone), spreadOver('web', host)],
+    });
+    const targets = nodes.filter((name) => name.startsWith('c'));
+    expect(pendingOf(evict([machines(...nodes), both], targets))).toEqual({ web: [7, 7, true] });
+  });
+
   it('are certain in a workload too large to try in every order', () => {
     const nodes = ['a1', 'b1', 'c1'].flatMap((name) => Array(20).fill(name));
     expect(

@@ -39,12 +39,14 @@ export function podTopologySpread(incoming: IncomingPod, occupancy: Occupancy): 
     const { constraint, counts, self } = spread;
     const { topologyKey, maxSkew } = constraint;
     const most = leastCount(spread) + maxSkew - self;
+    const passes = (domain: string): boolean => (counts.get(domain) ?? 0) <= most;
     return {
       filter,
+      byDomain: { topologyKey, passes },
       reason: reason('unfit_spread', { topologyKey, maxSkew }),
       passes: (node) => {
         const domain = domainOf(node, topologyKey);
-        return domain === undefined || (counts.get(domain) ?? 0) <= most;
+        return domain === undefined || passes(domain);
       },
     };
   });
