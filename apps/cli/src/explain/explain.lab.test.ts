@@ -64,7 +64,7 @@ it('says what else keeps a pod Pending, and where it is allowed but cannot go no
   const { stdout } = await explain(`deploy/indexer -n data ${eu}`);
   expect(stdout).toContain('  ✕ batch: Less than the requested 80Gi of memory is free.\n');
   expect(stdout).toMatch(
-    /The scheduler says: 0\/36 nodes.*\n {2}Fix \(opens 1 node\): Add a node, or request/,
+    /The scheduler says: 0\/36 nodes.*\n {2}Fix \(opens 1 node\): Request at most memory \d+Mi\.\n {2}Or \(opens 1 node\): Add a node like eu-batch-01\./,
   );
   expect(stdout).toContain('batch (4 nodes, 3 pods running): ⊘ not now\n');
   const waiting = await explain(`deploy/transcoder -n media ${eu}`);
