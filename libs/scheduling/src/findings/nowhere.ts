@@ -146,7 +146,7 @@ function heldByTaints(
   };
   if (!proposed)
     return draft('unschedulable', { ...found, remedy: reason('finding_unschedulable_control_plane_remedy') });
-  if (!cures) return draft('unschedulable', found);
+  if (!cures) return draft('unschedulable', { ...found, remedy: reason('finding_unavailable_remedy') });
   const edit = { add: tolerationsFor(lasting) };
   if (!mayBeForDevices(state, workload, lasting)) return draft('unschedulable', { ...found, edit });
   return draft('unschedulable', {

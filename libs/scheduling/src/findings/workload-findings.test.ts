@@ -62,6 +62,13 @@ describe('unschedulable', () => {
     expect(only('unschedulable', node('n1', notReady), web()).fix).toBeNull();
   });
 
+  it('advises no toleration for a node that is cordoned as well', () => {
+    expect(only('unschedulable', { ...ml, unschedulable: true }, web())).toMatchObject({
+      remedy: { code: 'finding_unavailable_remedy' },
+      fix: null,
+    });
+  });
+
   it('prepares no plan for a Job that cannot be edited', () => {
     expect(only('unschedulable', ml, controller('Job', 'work', {}, job())).fix).toBeNull();
   });
