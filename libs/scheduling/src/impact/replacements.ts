@@ -62,8 +62,9 @@ export function* placeReplacements(
     const owner = subjectKey(workload);
     workloads.set(owner, workload);
     const incoming = replacementOf(after, maker, pod);
-    const inDoubt = !replacesPods(pod) || doubtsAbout(after, incoming).length > 0;
-    return { incoming, count: alike.length, owner, inDoubt, predecessors: alike };
+    const doubts = doubtsAbout(after, incoming);
+    const inDoubt = !replacesPods(pod) || doubts.length > 0;
+    return { incoming, count: alike.length, owner, doubts, inDoubt, predecessors: alike };
   };
   const demands: Demand[] = [];
   for (const alike of inBatches(casualties.filter(({ needsNode }) => needsNode))) {
@@ -156,8 +157,7 @@ function schedulingOf(
   let { atLeast, atMost } = range;
   let [replacements, unplaced, unjudged, mayBeHelped] = [0, 0, 0, false];
   for (const outcome of outcomes) {
-    const { incoming, lasting, count, predecessors } = outcome.batch;
-    const own = doubtsAbout(state, incoming);
+    const { incoming, lasting, count, predecessors, doubts: own } = outcome.batch;
     const opaque = own.some(({ mayOpen }) => mayOpen);
     const [least, most] = opaque ? [0, 0] : [outcome.atLeast, outcome.atMost];
     // A StatefulSet's pods keep their names, and nothing says which of them comes too late.

@@ -1,3 +1,4 @@
+import { kept } from '../kept';
 import type { Labels, LabelSelector, Requirement } from '../model';
 import { parseInteger } from './syntax';
 
@@ -6,10 +7,24 @@ export function labelOf(labels: Labels, key: string): string | undefined {
   return Object.hasOwn(labels, key) ? labels[key] : undefined;
 }
 
-export function matchesLabelSelector(selector: LabelSelector, labels: Labels): boolean {
+const requirementsBySelector = new WeakMap<LabelSelector, readonly Requirement[]>();
+
+export function requirementsOf(labels: Labels): Requirement[] {
+  return Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+}
+
+export function requirementsIn(selector: LabelSelector): readonly Requirement[] {
+  return kept(requirementsBySelector, selector, () => [
+    ...requirementsOf(selector.matchLabels ?? {}),
+    ...(selector.matchExpressions ?? []),
+  ]);
+}
+
+/** An absent selector matches nothing. */
+export function matchesLabelSelector(selector: LabelSelector | null, labels: Labels): boolean {
   return (
-    Object.entries(selector.matchLabels ?? {}).every(([key, value]) => labelOf(labels, key) === value) &&
-    (selector.matchExpressions ?? []).every((each) => meetsRequirement(each, labelOf(labels, each.key)))
+    selector !== null &&
+    requirementsIn(selector).every((each) => meetsRequirement(each, labelOf(labels, each.key)))
   );
 }
 

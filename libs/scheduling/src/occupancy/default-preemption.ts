@@ -1,4 +1,4 @@
-import { selects } from '../labels/label-index';
+import { matchesLabelSelector } from '../labels/match-labels';
 import type { ClusterState, NodeRecord } from '../model';
 import { amountOf } from '../resources/quantity';
 import { passesAll } from './check';
@@ -49,7 +49,7 @@ export function harmOf(state: ClusterState, victims: readonly Resident[]): numbe
       (budget) =>
         budget.namespace === namespace &&
         !budget.status?.disruptionsAllowed &&
-        selects(budget.selector, labels),
+        matchesLabelSelector(budget.selector, labels),
     );
   const priorities = victims.map((victim) => priorityOf(state, victim));
   // It raises each priority above zero, so that more victims never sum to less.

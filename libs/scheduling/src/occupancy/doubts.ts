@@ -1,5 +1,5 @@
 import { kept } from '../kept';
-import { requirementsIn } from '../labels/label-index';
+import { requirementsIn } from '../labels/match-labels';
 import type { ClusterState, PodAffinityTerm, PodRecord, Reason, RecordKind, Workload } from '../model';
 import { runtimeClassOf } from '../placement/admit';
 import { isQueued, schedulerOf } from '../placement/profile';

@@ -1,6 +1,5 @@
 import { kept } from '../kept';
-import { requirementsIn, selects } from '../labels/label-index';
-import { labelOf } from '../labels/match-labels';
+import { labelOf, matchesLabelSelector, requirementsIn } from '../labels/match-labels';
 import type {
   ClusterState,
   Labels,
@@ -45,7 +44,7 @@ export function termMatches(
   home: string,
   { namespace, labels }: Pick<PodRecord, 'namespace' | 'labels'>,
 ): boolean {
-  return covers(state, term, home, namespace) && selects(term.selector, labels);
+  return covers(state, term, home, namespace) && matchesLabelSelector(term.selector, labels);
 }
 
 /** As `termMatches`, for the pod being placed: the scheduler also tries its namespace selectors against no labels. */
@@ -55,7 +54,9 @@ export function ownTermMatches(
   home: string,
   pod: PodRecord,
 ): boolean {
-  return coversAll(term) ? selects(term.selector, pod.labels) : termMatches(state, term, home, pod);
+  return coversAll(term)
+    ? matchesLabelSelector(term.selector, pod.labels)
+    : termMatches(state, term, home, pod);
 }
 
 /** The namespaces in which `ownTermMatches` can hold. */
@@ -69,7 +70,7 @@ export function namespacesOf(state: ClusterState, term: PodAffinityTerm, home: s
 }
 
 function coversAll({ namespaceSelector }: PodAffinityTerm): boolean {
-  return namespaceSelector !== undefined && selects(namespaceSelector, {});
+  return namespaceSelector !== undefined && matchesLabelSelector(namespaceSelector, {});
 }
 
 function covers(
@@ -84,5 +85,5 @@ function covers(
   const labels = state.find('Namespace', null, namespace)?.labels ?? {
     'kubernetes.io/metadata.name': namespace,
   };
-  return selects(namespaceSelector, labels);
+  return matchesLabelSelector(namespaceSelector, labels);
 }

@@ -1,5 +1,4 @@
-import { requirementsOf } from '../labels/label-index';
-import { formatRequirement, labelOf, meetsRequirement } from '../labels/match-labels';
+import { formatRequirement, labelOf, meetsRequirement, requirementsOf } from '../labels/match-labels';
 import { valueProblem } from '../labels/syntax';
 import type { Labels, NodeRecord, NodeSelectorTerm, Reason, Requirement } from '../model';
 import { reason } from '../reason';

@@ -1,5 +1,5 @@
 import { kept } from '../kept';
-import { requirementsOf } from '../labels/label-index';
+import { requirementsOf } from '../labels/match-labels';
 import type { ClusterState, NodeRecord, PoolRecord, Reason } from '../model';
 import { type LastingCheck, passesAll } from '../occupancy/check';
 import { occupancyChecks } from '../occupancy/checks';

@@ -1,6 +1,5 @@
 import { valuesToTry } from '../labels/can-all-match';
-import { requirementsOf } from '../labels/label-index';
-import { labelOf, meetsRequirement } from '../labels/match-labels';
+import { labelOf, meetsRequirement, requirementsOf } from '../labels/match-labels';
 import type { NodeRecord, NodeSelectorTerm, PoolRecord, Requirement } from '../model';
 import { isSelected } from '../placement/judge';
 import { groupBy } from '../placement/node-classes';

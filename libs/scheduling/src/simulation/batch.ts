@@ -1,12 +1,13 @@
-import { kept } from '../kept';
 import type { ClusterState, NodeRecord, PodRecord } from '../model';
 import type { LastingCheck } from '../occupancy/check';
 import { candidateRegion, lastingChecks } from '../occupancy/checks';
+import type { Doubt } from '../occupancy/doubts';
 import { amountsOf } from '../occupancy/filters/node-resources-fit';
 import { volumesTakenOn } from '../occupancy/filters/volume-binding';
 import type { IncomingPod } from '../occupancy/incoming-pod';
 import type { Occupancy, Resident } from '../occupancy/occupancy';
 import type { Region } from '../occupancy/region';
+import { groupBy } from '../placement/node-classes';
 import { isUnreachable } from '../platforms/node-roles';
 
 export interface BoundPod {
@@ -20,6 +21,7 @@ export interface Demand {
   readonly count: number;
   /** Equal for the demands of one workload. */
   readonly owner: string;
+  readonly doubts: readonly Doubt[];
   /** Something other than the scheduler could keep them away, so no other pod can count on them. */
   readonly inDoubt: boolean;
   /** The pods that they replace. Empty for pods that are Pending already. */
@@ -38,11 +40,21 @@ const reachable = { key: 'reachable', passes: (node: NodeRecord) => !isUnreachab
 
 export function batchOf(
   state: ClusterState,
-  { incoming, count, owner, inDoubt, predecessors }: Demand,
+  { incoming, count, owner, doubts, inDoubt, predecessors }: Demand,
 ): Batch {
   const lasting = lastingChecks(incoming, state);
   const region = candidateRegion(incoming, state, lasting).narrowed(reachable);
-  return { incoming, count, owner, inDoubt, predecessors, lasting, region, size: amountsOf(incoming).join() };
+  return {
+    incoming,
+    count,
+    owner,
+    doubts,
+    inDoubt,
+    predecessors,
+    lasting,
+    region,
+    size: amountsOf(incoming).join(),
+  };
 }
 
 /** Puts one more pod of the batch on the node. */
@@ -59,7 +71,6 @@ export function byNamespace<Item>(
   items: Iterable<Item>,
   podOf: (item: Item) => PodRecord,
 ): (namespace: string) => readonly Item[] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) kept(groups, podOf(item).namespace, () => []).push(item);
+  const groups = groupBy(items, (item) => podOf(item).namespace);
   return (namespace) => groups.get(namespace) ?? [];
 }

@@ -80,6 +80,7 @@ function waitingDemands(state: ClusterState): Demand[] {
       incoming: asIncoming(state, alike[0]),
       count: alike.length,
       owner: '',
+      doubts: [],
       inDoubt: false,
       predecessors: [],
     }))

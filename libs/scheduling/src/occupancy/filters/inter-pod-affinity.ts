@@ -1,6 +1,5 @@
 import { kept } from '../../kept';
-import { requirementsIn } from '../../labels/label-index';
-import { formatRequirement } from '../../labels/match-labels';
+import { formatRequirement, requirementsIn } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, PodAffinityTerm, PodRecord, Reason } from '../../model';
 import { groupBy } from '../../placement/node-classes';
 import { reason } from '../../reason';

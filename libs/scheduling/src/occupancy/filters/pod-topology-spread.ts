@@ -1,5 +1,5 @@
 import { kept } from '../../kept';
-import { requirementsIn, selects } from '../../labels/label-index';
+import { matchesLabelSelector, requirementsIn } from '../../labels/match-labels';
 import type { NodeRecord, PodRecord, SpreadConstraint } from '../../model';
 import { isSelected, passesFence } from '../../placement/judge';
 import { reason } from '../../reason';
@@ -94,12 +94,12 @@ function rulesOf(
       constraint,
       domains,
       tooFewDomains: domains.size < minDomains,
-      self: Number(selects(selector, pod.labels)),
+      self: Number(matchesLabelSelector(selector, pod.labels)),
       // The scheduler passes over an empty selector when it counts, but not when it adds a nominated pod.
       countsPod: ({ namespace, labels, details }) =>
         (countsAny || details?.nominatedNode !== undefined) &&
         namespace === pod.namespace &&
-        selects(selector, labels),
+        matchesLabelSelector(selector, labels),
       countsNode: (node) =>
         keys.every((key) => domainOf(node, key) !== undefined) && tolerated(node) && selected(node),
     };

@@ -1,6 +1,5 @@
 import { kept } from '../../kept';
-import { selects } from '../../labels/label-index';
-import { labelOf, meetsRequirement } from '../../labels/match-labels';
+import { labelOf, matchesLabelSelector, meetsRequirement } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, NodeSelectorTerm, VolumeRecord } from '../../model';
 import { formatTerm, hostnameLabel } from '../../placement/selection';
 import { reason } from '../../reason';
@@ -149,7 +148,7 @@ function volumesFor(
     .filter(
       ({ available, labels, accessModes }) =>
         available &&
-        (!spec.selector || selects(spec.selector, labels)) &&
+        (!spec.selector || matchesLabelSelector(spec.selector, labels)) &&
         spec.accessModes.every((mode) => accessModes.includes(mode)),
     )
     .sort(smallestFirst);
