@@ -1,6 +1,6 @@
 import { listGroups, listTokens, listUsers, maxPageSize, type OutputOf } from '@taintdeck/contract';
 import { usePages, type Pages } from '../api/use-operation';
-import { useRole } from '../session/use-session';
+import { useRole } from '../api/use-session';
 
 const params = { limit: maxPageSize };
 const whole = { topics: ['access'], all: true };

@@ -10,9 +10,9 @@ import { Dialog } from '../kit/dialog';
 import { ErrorNotice, Notice } from '../kit/notice';
 import { Panel } from '../kit/page';
 import { links } from '../navigation/links';
-import { KubeconfigField, useContexts } from './add/kubeconfig-field';
-import { RbacManifest } from './add/rbac-manifest';
-import { TestResult } from './add/test-result';
+import { KubeconfigField, useContexts } from './kubeconfig-field';
+import { RbacManifest } from './rbac-manifest';
+import { TestResult } from './test-result';
 
 export function ClusterConnection({
   cluster: { name, source, status },

@@ -3,6 +3,7 @@
 import { IconPlus } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { Page } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
@@ -13,7 +14,6 @@ import { ClusterTable } from './cluster-table';
 import { FirstRun } from './first-run';
 import { labelTexts } from './label-texts';
 import { SampleNotice } from './sample-notice';
-import { useClusters } from './use-clusters';
 
 export function ClustersPage(): ReactNode {
   const t = useTranslations('clusters');

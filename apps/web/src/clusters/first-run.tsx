@@ -4,10 +4,10 @@ import { addSampleFleet } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useRole } from '../api/use-session';
 import { ActionButton } from '../kit/action-button';
 import { EmptyState } from '../kit/states';
 import { links } from '../navigation/links';
-import { useRole } from '../session/use-session';
 
 /** The three ways to a first cluster. */
 export function FirstRun(): ReactNode {

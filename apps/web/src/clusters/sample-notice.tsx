@@ -2,9 +2,9 @@ import { removeSampleFleet } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { Notice } from '../kit/notice';
-import { useClusters } from './use-clusters';
 
 export function SampleNotice(): ReactNode {
   const t = useTranslations('clusters');

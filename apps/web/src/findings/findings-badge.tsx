@@ -1,6 +1,6 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { NavigationBadge } from '../shell/navigation-badge';
+import { NavigationBadge } from '../kit/navigation-badge';
 import { usePressingFindings } from './use-findings';
 
 export function FindingsBadge(): ReactNode {

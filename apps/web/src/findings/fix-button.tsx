@@ -3,7 +3,7 @@ import { createPlan, type PreparedPlan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { links } from '../navigation/links';

@@ -1,8 +1,8 @@
 import { countFindings, type OutputOf } from '@taintdeck/contract';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useOperation, type ReadOptions } from '../api/use-operation';
+import { useRole } from '../api/use-session';
 import { useScope } from '../navigation/use-scope';
-import { useRole } from '../session/use-session';
 
 /** The end of a mute raises no event. */
 export const liveFindings: ReadOptions = { topics: ['findings', 'clusters'], everyMs: 60_000 };

@@ -3,6 +3,7 @@ import { IconBarrierBlock, IconEqualNot, IconUserCheck, type Icon } from '@table
 import type { Cluster, Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
+import type { usePools } from '../api/use-pools';
 import { useFindingCounts, usePressingFindings } from '../findings/use-findings';
 import { toneOf, useFindingWords } from '../findings/wording';
 import { useReason } from '../i18n/use-reason';
@@ -13,7 +14,6 @@ import { Status, toneIcons, type Tone } from '../kit/status';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import type { usePools } from '../nodes/use-pools';
 import { useInbox } from '../plans/list/use-inbox';
 import classes from './fleet.module.css';
 import { useFindingSubjects } from './use-finding-subjects';

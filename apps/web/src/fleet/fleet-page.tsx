@@ -3,15 +3,15 @@
 import type { Cluster } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useClusters } from '../api/use-clusters';
+import { usePools } from '../api/use-pools';
 import { ClusterTable } from '../clusters/cluster-table';
 import { FirstRun } from '../clusters/first-run';
 import { SampleNotice } from '../clusters/sample-notice';
-import { useClusters } from '../clusters/use-clusters';
 import { RecentChanges } from '../history/recent-changes';
 import { Page, Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { useScope } from '../navigation/use-scope';
-import { usePools } from '../nodes/use-pools';
 import { Attention } from './attention';
 import { Totals } from './totals';
 

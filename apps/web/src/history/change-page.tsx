@@ -6,8 +6,8 @@ import { getChange, listsOf, undoChange, type Change } from '@taintdeck/contract
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useClusters } from '../api/use-clusters';
 import { useOperation } from '../api/use-operation';
-import { useClusters } from '../clusters/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { Page, Panel } from '../kit/page';
 import { qualifiedName } from '../kit/qualified-name';

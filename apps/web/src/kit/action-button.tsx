@@ -2,9 +2,9 @@ import { Button, Tooltip, type ButtonProps } from '@mantine/core';
 import type { RoleRule } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { holds, useSession } from '../api/use-session';
 import { Link } from '../navigation/link';
 import { useScope } from '../navigation/use-scope';
-import { holds, useSession } from '../session/use-session';
 
 /** Why the reader cannot make a change that needs this right, or null. */
 export function useRefusal(needs: RoleRule): string | null {

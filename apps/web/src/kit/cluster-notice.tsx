@@ -3,7 +3,7 @@ import type { Cluster } from '@taintdeck/contract';
 import type { Reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { useReason } from '../i18n/use-reason';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';

@@ -1,4 +1,7 @@
 export const en = {
+  language: 'Language',
+  colourScheme: 'Colour scheme',
+  schemes: { auto: 'System', light: 'Light', dark: 'Dark' },
   close: 'Close',
   cancel: 'Cancel',
   save: 'Save',

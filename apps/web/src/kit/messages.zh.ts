@@ -2,6 +2,9 @@ import { translated } from '../i18n/translated';
 import { en } from './messages.en';
 
 export const kit = translated(en, {
+  language: '语言',
+  colourScheme: '配色',
+  schemes: { auto: '跟随系统', light: '浅色', dark: '深色' },
   close: '关闭',
   cancel: '取消',
   save: '保存',

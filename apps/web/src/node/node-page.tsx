@@ -20,11 +20,11 @@ import { useUrlState } from '../navigation/use-url-state';
 import { verdictTopics } from '../verdict/topics';
 import { UnknownParts } from '../verdict/unknown-parts';
 import { Unnamed } from '../verdict/unnamed';
-import { WhatIfNode } from '../what-if/what-if-links';
 import { Candidates } from './candidates';
 import { NodeFacts } from './node-facts';
 import { NodeTaints } from './node-taints';
 import { PodMatrix } from './pod-matrix';
+import { WhatIfNode } from './what-if-node';
 
 export function NodePage(): ReactNode {
   const t = useTranslations('node');

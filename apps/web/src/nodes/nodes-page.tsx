@@ -4,6 +4,7 @@ import { IconServer2 } from '@tabler/icons-react';
 import type { Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useMemo, type ReactNode } from 'react';
+import { usePools } from '../api/use-pools';
 import { ActionButton } from '../kit/action-button';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { Page } from '../kit/page';
@@ -15,7 +16,6 @@ import { NodeMatrix } from './node-matrix';
 import { poolKey } from './row-keys';
 import { SelectionActions } from './selection-actions';
 import { useNodesView } from './use-nodes-view';
-import { usePools } from './use-pools';
 
 export function NodesPage(): ReactNode {
   const t = useTranslations('nodes');

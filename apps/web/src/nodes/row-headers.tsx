@@ -3,7 +3,7 @@ import { IconBarrierBlock, IconChevronDown, IconChevronRight, IconEqualNot } fro
 import type { Node, Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ClusterStatus } from '../kit/cluster-status';
 import { Status } from '../kit/status';
 import { Truncated } from '../kit/truncated';

@@ -8,9 +8,9 @@ import { useReason } from '../i18n/use-reason';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { taintEditAddress, type TaintHandover } from '../navigation/taint-handover';
-import { WhatIfSelected } from '../what-if/what-if-links';
 import type { NodesView } from './use-nodes-view';
 import { nodeNamesIn } from './use-shown-nodes';
+import { WhatIfSelected } from './what-if-selected';
 
 export interface PoolsInView {
   readonly view: NodesView;

@@ -1,10 +1,10 @@
 import type { Pool } from '@taintdeck/contract';
 import { useMemo } from 'react';
+import type { NodeFilter } from '../api/use-pools';
 import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
 import { partsOfKey, poolKey } from './row-keys';
 import { Selection } from './selection';
-import type { NodeFilter } from './use-pools';
 
 const noFilters = { search: '', selector: '', pool: '', key: '', effect: '', tainted: '' };
 export type Filters = typeof noFilters;

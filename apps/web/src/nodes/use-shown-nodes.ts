@@ -2,9 +2,9 @@ import { useQueries, type UseQueryOptions } from '@tanstack/react-query';
 import { listNodes, maxPageSize, type Draft, type Node, type Page, type Pool } from '@taintdeck/contract';
 import { api, queryClient } from '../api/client';
 import { operationQuery } from '../api/use-operation';
+import { nodeTopics, type NodeFilter } from '../api/use-pools';
 import { poolKey } from './row-keys';
 import { oddNodesShown, type Row } from './row-layout';
-import { nodeTopics, type NodeFilter } from './use-pools';
 
 type NodeRow = Extract<Row, { type: 'node' }>;
 type Params = Draft<typeof listNodes.params>;

@@ -21,7 +21,7 @@ import { severities } from '@taintdeck/scheduling';
 import { useLocale, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { ErrorNotice, Notice } from '../kit/notice';
 import { verbatim } from '../kit/verbatim';

@@ -3,13 +3,13 @@ import { IconBox, IconHexagons, IconServer2, IconStack2, IconTag, type Icon } fr
 import { searchFleet, type SearchHit } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useOperation } from '../api/use-operation';
+import { holds, useSession } from '../api/use-session';
 import { useReason } from '../i18n/use-reason';
 import { isKeyOf } from '../kit/is-key-of';
 import { qualifiedName } from '../kit/qualified-name';
 import { links } from '../navigation/links';
+import { sectionGroups } from '../navigation/sections';
 import { useScope } from '../navigation/use-scope';
-import { holds, useSession } from '../session/use-session';
-import { sectionGroups } from '../shell/sections';
 
 export interface Entry {
   readonly group: string;

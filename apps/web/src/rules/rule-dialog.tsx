@@ -4,7 +4,7 @@ import { createPoolRule, updatePoolRule, type PoolRuleView } from '@taintdeck/co
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ConfirmDialog } from '../kit/dialog';
 import { useUrlState } from '../navigation/use-url-state';
 import { exactText } from './exact-text';

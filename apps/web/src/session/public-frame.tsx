@@ -1,7 +1,7 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Logo } from '../shell/logo';
-import { Preferences } from '../shell/preferences';
+import { Logo } from '../kit/logo';
+import { Preferences } from '../kit/preferences';
 import classes from './public-frame.module.css';
 
 interface PublicFrameProps {

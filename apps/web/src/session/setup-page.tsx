@@ -6,6 +6,7 @@ import { createFirstAdmin } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useSession } from '../api/use-session';
 import { ErrorNotice } from '../kit/notice';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
@@ -13,7 +14,6 @@ import { enter } from './enter';
 import { NewPasswordFields, useNewPasswordRules } from './new-password';
 import { PublicFrame } from './public-frame';
 import { useLinkToken } from './use-link-token';
-import { useSession } from './use-session';
 
 export function SetupPage(): ReactNode {
   const t = useTranslations('session');

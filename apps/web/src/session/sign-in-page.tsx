@@ -6,13 +6,13 @@ import { signIn } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useEffect, type ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useSession } from '../api/use-session';
 import { useReason } from '../i18n/use-reason';
 import { ErrorNotice, Notice } from '../kit/notice';
 import { address, returnAddress } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
 import { enter } from './enter';
 import { PublicFrame } from './public-frame';
-import { useSession } from './use-session';
 
 export function SignInPage(): ReactNode {
   const t = useTranslations('session');

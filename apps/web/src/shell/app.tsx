@@ -6,9 +6,9 @@ import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Suspense, type ReactNode } from 'react';
 import { queryClient } from '../api/client';
-import { LanguageProvider } from '../i18n/language';
-import { SessionGate } from '../session/session-gate';
 import { theme, themeVariables } from '../theme/theme';
+import { LanguageProvider } from './language-provider';
+import { SessionGate } from './session-gate';
 
 /** Nothing is rendered at build time: every page depends on the reader's language, session and address. */
 export function App({ children }: { readonly children: ReactNode }): ReactNode {

@@ -2,7 +2,7 @@ import { Button, Checkbox, Divider, Group, Popover, Stack, Text, TextInput } fro
 import { IconChevronDown, IconHexagons } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ClusterStatus } from '../kit/cluster-status';
 import { Truncated } from '../kit/truncated';
 import { useScope } from '../navigation/use-scope';

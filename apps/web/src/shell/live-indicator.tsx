@@ -3,9 +3,9 @@ import { IconLoader, IconPlugConnectedX, IconPointFilled } from '@tabler/icons-r
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useLiveEvents } from '../api/use-live-events';
+import { useRole } from '../api/use-session';
 import { Status } from '../kit/status';
 import { useScope } from '../navigation/use-scope';
-import { useRole } from '../session/use-session';
 
 const looks = {
   live: { tone: 'good', icon: IconPointFilled },

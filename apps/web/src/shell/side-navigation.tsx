@@ -1,10 +1,17 @@
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { holds, useSession } from '../api/use-session';
+import { FindingsBadge } from '../findings/findings-badge';
 import { Link } from '../navigation/link';
-import { holds, useSession } from '../session/use-session';
-import { sectionGroups } from './sections';
+import { sectionGroups, type Section } from '../navigation/sections';
+import { InboxBadge } from '../plans/list/inbox-badge';
 import classes from './shell.module.css';
+
+const badges: Partial<Record<Section['name'], ReactNode>> = {
+  findings: <FindingsBadge />,
+  plans: <InboxBadge />,
+};
 
 export function SideNavigation({ onNavigate }: { readonly onNavigate?: () => void }): ReactNode {
   const t = useTranslations('shell');
@@ -16,7 +23,7 @@ export function SideNavigation({ onNavigate }: { readonly onNavigate?: () => voi
         <ul key={index}>
           {group
             .filter(({ needs }) => needs === undefined || holds(session, needs))
-            .map(({ name, paths, icon: Icon, badge: Badge }) => (
+            .map(({ name, paths, icon: Icon }) => (
               <li key={name}>
                 <Link
                   href={paths[0]}
@@ -26,7 +33,7 @@ export function SideNavigation({ onNavigate }: { readonly onNavigate?: () => voi
                 >
                   <Icon size={17} aria-hidden />
                   {t(`sections.${name}`)}
-                  {Badge && holds(session, 'read') && <Badge />}
+                  {holds(session, 'read') && badges[name]}
                 </Link>
               </li>
             ))}

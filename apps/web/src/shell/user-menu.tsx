@@ -4,9 +4,9 @@ import { signOut } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
+import { useSession } from '../api/use-session';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { useSession } from '../session/use-session';
 
 export function UserMenu(): ReactNode {
   const t = useTranslations('shell');

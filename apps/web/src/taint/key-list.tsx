@@ -3,6 +3,7 @@ import { listTaintKeys, type OutputOf } from '@taintdeck/contract';
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
+import { nodeTopics } from '../api/use-pools';
 import { lookOfEffect } from '../kit/chips';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { DataTable, type Column } from '../kit/data-table';
@@ -15,7 +16,6 @@ import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
-import { nodeTopics } from '../nodes/use-pools';
 import { NameList } from '../verdict/names';
 
 type Key = OutputOf<typeof listTaintKeys>['items'][number];

@@ -5,7 +5,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlugConnectedX } from '@tabler/icons-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useClusters } from '../clusters/use-clusters';
+import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { Page } from '../kit/page';

@@ -3,9 +3,9 @@ import { getAccount } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useOperation } from '../../api/use-operation';
+import { useSession } from '../../api/use-session';
 import { Panel } from '../../kit/page';
 import { Tag } from '../../kit/status';
-import { useSession } from '../../session/use-session';
 import { GrantList } from '../grants/grant-sentence';
 
 export function OwnRights(): ReactNode {

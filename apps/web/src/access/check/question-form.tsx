@@ -3,8 +3,8 @@ import { checkedActions } from '@taintdeck/contract';
 import { taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useClusters } from '../../clusters/use-clusters';
-import { useRole } from '../../session/use-session';
+import { useClusters } from '../../api/use-clusters';
+import { useRole } from '../../api/use-session';
 import { useTokens, useUsers } from '../use-holders';
 import { fieldsFor, type Asking, type Field } from './use-question';
 

@@ -3,7 +3,7 @@ import { effectsOf, reachesTaints, reachesTolerations, type Grant } from '@taint
 import { parseLabelSelector, taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
-import { useClusters } from '../../clusters/use-clusters';
+import { useClusters } from '../../api/use-clusters';
 import { useReason } from '../../i18n/use-reason';
 import { verbatim } from '../../kit/verbatim';
 

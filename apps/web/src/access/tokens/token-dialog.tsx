@@ -3,7 +3,7 @@ import { createToken, updateToken, type ApiToken, type Grant, type OutputOf } fr
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
-import { holds, useSession } from '../../session/use-session';
+import { holds, useSession } from '../../api/use-session';
 import { FormDialog } from '../form-dialog';
 import { GrantEditor } from '../grants/grant-editor';
 import { NameInput } from '../name-input';

@@ -3,10 +3,10 @@ import { removeUser, resetPassword, updateUser, type Invitation, type User } fro
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
+import { useSession } from '../../api/use-session';
 import { ConfirmDialog } from '../../kit/dialog';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
-import { useSession } from '../../session/use-session';
 import { RowMenu } from '../row-menu';
 import { UserDialog } from './user-dialog';
 

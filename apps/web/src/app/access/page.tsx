@@ -1,1 +1,1 @@
-export { AccessPage as default } from '../../access/access-page';
+export { AccessPage as default } from '../../access/page/access-page';

@@ -3,11 +3,11 @@
 import { Tabs } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useRole } from '../../api/use-session';
 import { Page } from '../../kit/page';
 import { ForbiddenState } from '../../kit/states';
 import { links } from '../../navigation/links';
 import { useUrlState } from '../../navigation/use-url-state';
-import { useRole } from '../../session/use-session';
 import { ConnectForm } from './connect-form';
 import { SnapshotForm } from './snapshot-form';
 

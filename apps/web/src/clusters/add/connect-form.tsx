@@ -12,11 +12,11 @@ import { Panel } from '../../kit/page';
 import { Status } from '../../kit/status';
 import { useNavigate } from '../../navigation/link';
 import { links } from '../../navigation/links';
+import { KubeconfigField, useContexts, type Context } from '../kubeconfig-field';
 import { labelsOf } from '../label-texts';
 import { LabelsInput } from '../labels-input';
-import { KubeconfigField, useContexts, type Context } from './kubeconfig-field';
-import { RbacManifest } from './rbac-manifest';
-import { TestResult } from './test-result';
+import { RbacManifest } from '../rbac-manifest';
+import { TestResult } from '../test-result';
 
 interface Choice {
   readonly picked: boolean;

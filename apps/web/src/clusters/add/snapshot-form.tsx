@@ -5,6 +5,7 @@ import { dumpCommand, ApiError, putSnapshot } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { api, queryClient } from '../../api/client';
+import { useClusters } from '../../api/use-clusters';
 import { useReason } from '../../i18n/use-reason';
 import { ActionButton } from '../../kit/action-button';
 import { CodeBlock } from '../../kit/code-block';
@@ -12,8 +13,7 @@ import { ErrorNotice, Notice } from '../../kit/notice';
 import { Panel } from '../../kit/page';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
-import { useClusters } from '../use-clusters';
-import { joinFiles } from './read-files';
+import { joinFiles } from '../read-files';
 
 export function SnapshotForm({ initialName }: { readonly initialName: string }): ReactNode {
   const t = useTranslations('clusters.add');

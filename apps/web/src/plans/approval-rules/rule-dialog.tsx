@@ -5,7 +5,7 @@ import { taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
-import { useClusters } from '../../clusters/use-clusters';
+import { useClusters } from '../../api/use-clusters';
 import { ConfirmDialog } from '../../kit/dialog';
 import { CountInput } from '../editing/count-input';
 

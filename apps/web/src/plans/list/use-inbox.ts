@@ -1,6 +1,6 @@
 import { listPlans, type OutputOf } from '@taintdeck/contract';
 import { usePages, type Pages } from '../../api/use-operation';
-import { useRole } from '../../session/use-session';
+import { useRole } from '../../api/use-session';
 
 /** The plans that the reader could approve now, whatever the cluster picker says. */
 export function useInbox(): Pages<OutputOf<typeof listPlans>> {

@@ -8,8 +8,8 @@ import {
 } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useClusters } from '../../api/use-clusters';
 import { usePages } from '../../api/use-operation';
-import { useClusters } from '../../clusters/use-clusters';
 import { ClusterNotice } from '../../kit/cluster-notice';
 import { ErrorNotice, Notice } from '../../kit/notice';
 import { plainMethod } from '../editing/method';

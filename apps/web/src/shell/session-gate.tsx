@@ -2,11 +2,11 @@ import { getSession } from '@taintdeck/contract';
 import { usePathname, useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
+import { SessionContext } from '../api/use-session';
 import { ErrorState } from '../kit/states';
 import { links, publicPaths } from '../navigation/links';
-import { Shell } from '../shell/shell';
-import { PublicFrame } from './public-frame';
-import { SessionContext } from './use-session';
+import { PublicFrame } from '../session/public-frame';
+import { Shell } from './shell';
 
 /** Shows a page in the shell, or leads to sign-in and remembers the way back. */
 export function SessionGate({ children }: { readonly children: ReactNode }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ConnectionTest } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useReason } from '../../i18n/use-reason';
-import { Notice } from '../../kit/notice';
+import { useReason } from '../i18n/use-reason';
+import { Notice } from '../kit/notice';
 
 export function TestResult({
   result: { error, version, permissions },

@@ -14,19 +14,14 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import type { RoleRule } from '@taintdeck/contract';
-import type { ComponentType } from 'react';
-import { FindingsBadge } from '../findings/findings-badge';
-import { InboxBadge } from '../plans/list/inbox-badge';
-import type { en } from './messages.en';
+import type { Messages } from 'next-intl';
 
 export interface Section {
-  readonly name: keyof typeof en.sections;
+  readonly name: keyof Messages['shell']['sections'];
   /** Its own page first, then the other pages that belong to it. Only a first segment is compared. */
   readonly paths: readonly [string, ...string[]];
   readonly icon: Icon;
   readonly needs?: RoleRule;
-  /** Usually a `NavigationBadge` with a count. */
-  readonly badge?: ComponentType;
 }
 
 export const sectionGroups: readonly (readonly Section[])[] = [
@@ -34,11 +29,11 @@ export const sectionGroups: readonly (readonly Section[])[] = [
     { name: 'fleet', paths: ['/'], icon: IconLayoutDashboard },
     { name: 'nodes', paths: ['/nodes', '/node', '/taint'], icon: IconServer2 },
     { name: 'placement', paths: ['/placement', '/workload'], icon: IconGridDots },
-    { name: 'findings', paths: ['/findings'], icon: IconAlertTriangle, badge: FindingsBadge },
+    { name: 'findings', paths: ['/findings'], icon: IconAlertTriangle },
     { name: 'whatIf', paths: ['/what-if'], icon: IconPlugConnectedX },
   ],
   [
-    { name: 'plans', paths: ['/plans', '/plan'], icon: IconChecklist, badge: InboxBadge },
+    { name: 'plans', paths: ['/plans', '/plan'], icon: IconChecklist },
     { name: 'history', paths: ['/history', '/change'], icon: IconHistory },
   ],
   [

@@ -17,7 +17,7 @@ export { planReview } from '../plans/review/messages.zh';
 export { plans } from '../plans/messages.zh';
 export { rules } from '../rules/messages.zh';
 export { session } from '../session/messages.zh';
-export { shell } from '../shell/messages.zh';
+export { shell } from './messages.zh';
 export { taint } from '../taint/messages.zh';
 export { verdict } from '../verdict/messages.zh';
 export { whatIf } from '../what-if/messages.zh';

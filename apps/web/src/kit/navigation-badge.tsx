@@ -1,7 +1,7 @@
 import { VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Tone } from '../kit/status';
-import classes from './shell.module.css';
+import classes from './navigation-badge.module.css';
+import type { Tone } from './status';
 
 interface NavigationBadgeProps {
   readonly count: number;

@@ -1,6 +1,6 @@
 import { listPools, maxPageSize, type Draft, type OutputOf } from '@taintdeck/contract';
-import { usePages, type Pages, type ReadOptions } from '../api/use-operation';
 import { useScope } from '../navigation/use-scope';
+import { usePages, type Pages, type ReadOptions } from './use-operation';
 
 export type NodeFilter = Draft<typeof listPools.params>;
 

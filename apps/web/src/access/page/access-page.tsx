@@ -3,18 +3,18 @@
 import { Button, Tabs } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { Page } from '../kit/page';
-import { ForbiddenState } from '../kit/states';
-import { Link } from '../navigation/link';
-import { links } from '../navigation/links';
-import { useUrlState } from '../navigation/use-url-state';
-import { holds, useSession } from '../session/use-session';
-import { OwnRights } from './account/own-rights';
-import { AccessCheck } from './check/access-check';
-import { GroupList } from './groups/group-list';
-import { AccessLog } from './log/access-log';
-import { TokenList } from './tokens/token-list';
-import { UserList } from './users/user-list';
+import { holds, useSession } from '../../api/use-session';
+import { Page } from '../../kit/page';
+import { ForbiddenState } from '../../kit/states';
+import { Link } from '../../navigation/link';
+import { links } from '../../navigation/links';
+import { useUrlState } from '../../navigation/use-url-state';
+import { OwnRights } from '../account/own-rights';
+import { AccessCheck } from '../check/access-check';
+import { GroupList } from '../groups/group-list';
+import { AccessLog } from '../log/access-log';
+import { TokenList } from '../tokens/token-list';
+import { UserList } from '../users/user-list';
 
 const tabs = [
   { name: 'users', needs: 'admin', View: UserList },

@@ -3,10 +3,10 @@ import { IconDownload } from '@tabler/icons-react';
 import { getRbacManifest } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useOperation } from '../../api/use-operation';
-import { CodeBlock } from '../../kit/code-block';
-import { QueryBoundary } from '../../kit/query-boundary';
-import { useUrlState } from '../../navigation/use-url-state';
+import { useOperation } from '../api/use-operation';
+import { CodeBlock } from '../kit/code-block';
+import { QueryBoundary } from '../kit/query-boundary';
+import { useUrlState } from '../navigation/use-url-state';
 
 export function RbacManifest(): ReactNode {
   const t = useTranslations('clusters.add');

@@ -2,10 +2,10 @@ import { ActionIcon, Group, Menu, useMantineColorScheme } from '@mantine/core';
 import { IconCheck, IconContrast, IconLanguage, type Icon } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useLanguage } from '../i18n/language';
+import { useLanguage } from '../i18n/use-language';
 
 export function Preferences(): ReactNode {
-  const t = useTranslations('shell');
+  const t = useTranslations('kit');
   const [locale, setLocale] = useLanguage();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   return (

@@ -1,6 +1,6 @@
 import { listClusters, maxPageSize, type OutputOf } from '@taintdeck/contract';
-import { usePages, type Pages } from '../api/use-operation';
-import { useRole } from '../session/use-session';
+import { usePages, type Pages } from './use-operation';
+import { useRole } from './use-session';
 
 /** Every cluster that the reader may see, whatever the picker says. */
 export function useClusters(): Pages<OutputOf<typeof listClusters>> {

@@ -3,16 +3,16 @@
 import { IconGitCompare } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { ActionButton } from '../kit/action-button';
-import { ClusterNotice } from '../kit/cluster-notice';
-import { Page } from '../kit/page';
-import { links } from '../navigation/links';
-import { EntryList } from './entry-list';
-import { ExportMenu } from './export-menu';
-import { HistoryFilters } from './history-filters';
-import { TimelinePanel } from './timeline/timeline-panel';
-import { useHistoryView } from './use-history-view';
-import { VerifyHistory } from './verify-history';
+import { ActionButton } from '../../kit/action-button';
+import { ClusterNotice } from '../../kit/cluster-notice';
+import { Page } from '../../kit/page';
+import { links } from '../../navigation/links';
+import { EntryList } from '../entry-list';
+import { ExportMenu } from '../export-menu';
+import { HistoryFilters } from '../history-filters';
+import { TimelinePanel } from '../timeline/timeline-panel';
+import { useHistoryView } from '../use-history-view';
+import { VerifyHistory } from '../verify-history';
 
 export function HistoryPage(): ReactNode {
   const t = useTranslations('history');

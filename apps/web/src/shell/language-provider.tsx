@@ -1,7 +1,7 @@
-import { useLocalStorage } from '@mantine/hooks';
 import type { Locale } from '@taintdeck/contract';
 import { NextIntlClientProvider } from 'next-intl';
 import { useEffect, useMemo, type ReactNode } from 'react';
+import { useLanguage } from '../i18n/use-language';
 import * as catalogues from './catalogues';
 
 type Messages = { [Feature in keyof typeof catalogues]: (typeof catalogues)[Feature]['en'] };
@@ -11,15 +11,6 @@ declare module 'next-intl' {
     Locale: Locale;
     Messages: Messages;
   }
-}
-
-export function useLanguage(): readonly [Locale, (locale: Locale) => void] {
-  const [chosen, choose] = useLocalStorage({
-    key: 'taintdeck-language',
-    defaultValue: '',
-    getInitialValueInEffect: false,
-  });
-  return [(chosen || navigator.language).startsWith('zh') ? 'zh' : 'en', choose];
 }
 
 export function LanguageProvider({ children }: { readonly children: ReactNode }): ReactNode {

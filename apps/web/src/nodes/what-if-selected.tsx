@@ -8,29 +8,8 @@ import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import type { PoolsInView } from '../nodes/selection-actions';
-import { nodeNamesIn } from '../nodes/use-shown-nodes';
-
-export function WhatIfNode({
-  cluster,
-  name,
-}: {
-  readonly cluster: string;
-  readonly name: string;
-}): ReactNode {
-  const t = useTranslations('whatIf');
-  const { at } = useScope();
-  return (
-    <ActionButton
-      needs="read"
-      variant="default"
-      refusal={at !== undefined && t('pastDetail')}
-      href={links.whatIf({ in: cluster, node: name })}
-    >
-      {t('link.label')}
-    </ActionButton>
-  );
-}
+import type { PoolsInView } from './selection-actions';
+import { nodeNamesIn } from './use-shown-nodes';
 
 /** Leads from the ticked rows of the Nodes screen to the impact of their loss. */
 export function WhatIfSelected({ view, pools, wholeOf }: PoolsInView): ReactNode {
