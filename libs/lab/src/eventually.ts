@@ -7,20 +7,30 @@ export interface EventuallyOptions {
   readonly what?: string;
 }
 
+type Truthy<Result> = Exclude<Result, false | null | undefined | 0 | ''>;
+
+/** Jest's count for the running test. Scripts use the lab too, and have no `expect`. */
+function assertionCount(): number {
+  const { expect } = globalThis as { expect?: { getState(): { assertionCalls: number } } };
+  return expect?.getState().assertionCalls ?? 0;
+}
+
 /**
- * Repeats a check while it throws or returns false or null, and gives its last result.
- * `undefined` passes, so that a block of assertions is a check: write `list.find(…) ?? null`.
+ * Repeats a check until it returns a truthy value, and gives that value. A block of `expect`s needs to return
+ * nothing; any other `undefined`, such as that of a `find` that found nothing, is waited out like `false`.
  */
 export async function eventually<Result>(
   check: () => Result | Promise<Result>,
-  { timeoutMs = 60_000, intervalMs = 50, what }: EventuallyOptions = {},
-): Promise<Exclude<Result, false | null>> {
+  { timeoutMs = 60_000, intervalMs = 25, what }: EventuallyOptions = {},
+): Promise<Truthy<Result>> {
   const deadline = Date.now() + timeoutMs;
-  for (let pause = intervalMs; ; pause = Math.min(pause * 1.2, intervalMs * 6)) {
+  for (let pause = intervalMs; ; pause = Math.min(pause * 1.2, intervalMs * 8)) {
     try {
+      const assertionsBefore = assertionCount();
       const result = await check();
-      if (result !== false && result !== null) return result as Exclude<Result, false | null>;
-      throw new Error(`Still waiting after ${timeoutMs} ms for: ${what ?? check.toString()}`);
+      if (result || (result === undefined && assertionCount() > assertionsBefore))
+        return result as Truthy<Result>;
+      throw new Error(`Still ${String(result)} after ${timeoutMs} ms: ${what ?? check.toString()}`);
     } catch (error) {
       if (Date.now() >= deadline) throw error;
     }

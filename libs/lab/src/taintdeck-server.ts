@@ -121,8 +121,8 @@ export async function startTaintdeck(options: TaintdeckOptions = {}): Promise<Ta
       for (const name of clusters) {
         await eventually(async () => {
           const { text } = await server.request('GET', `/clusters/${encodeURIComponent(name)}`);
-          if (!text.includes('"status":"live"'))
-            throw new Error(`${name} is not live: ${text}\n${output.slice(-3000)}`);
+          if (text.includes('"status":"live"')) return true;
+          throw new Error(`${name} is not live: ${text}\n${output.slice(-3000)}`);
         });
       }
     },
