@@ -16,6 +16,8 @@ const signsOfUse = {
   chromium: /\blaunchBrowser\(|findPrograms\('chromium'/,
   helm: /findPrograms\('helm'/,
   promtool: /findPrograms\('promtool'/,
+  strace: /findPrograms\('strace'/,
+  faketime: /findPrograms\('faketime'/,
   'docker-compose': /findPrograms\('docker-compose'/,
 };
 

@@ -12,6 +12,8 @@ const programsOf = {
   chromium: ['chromium'],
   helm: ['helm'],
   promtool: ['promtool'],
+  strace: ['strace'],
+  faketime: ['faketime'],
   'docker-compose': ['docker-compose'],
 } as const;
 
@@ -69,6 +71,12 @@ function sourceOf(tool: Tool): Source {
     conda: { prefix: join(labCache(), folder), packages },
     advice: `Install micromamba, mamba or conda (it then comes from conda-forge), put ${programsOf[tool].join(', ')} on PATH`,
   });
+  const fromSystem = (name: string, debianPackage: string): Source => ({
+    setting,
+    folders: pathFolders(),
+    conda: null,
+    advice: `Install ${name} (on Debian: apt-get install ${debianPackage})`,
+  });
   switch (tool) {
     case 'kubernetes': {
       const chosen = process.env.TAINTDECK_LAB_KUBERNETES_VERSION;
@@ -80,16 +88,16 @@ function sourceOf(tool: Tool): Source {
       return { ...fromConda('postgres', 'postgresql'), folders: [...debianPostgres(), ...pathFolders()] };
     case 'helm':
       return fromConda('helm', 'kubernetes-helm');
-    case 'promtool': {
-      const advice = 'Install Prometheus (on Debian: apt-get install prometheus)';
-      return { setting, folders: pathFolders(), conda: null, advice };
-    }
+    case 'promtool':
+      return fromSystem('Prometheus', 'prometheus');
+    case 'strace':
+    case 'faketime':
+      return fromSystem(tool, tool);
     case 'docker-compose':
       return fromConda('docker-compose', 'docker-compose');
     case 'chromium': {
       const onMac = ['Chromium', 'Google Chrome'].map((app) => `/Applications/${app}.app/Contents/MacOS`);
-      const advice = 'Install Chromium or Chrome (on Debian: apt-get install chromium)';
-      return { setting, folders: [...pathFolders(), ...onMac], conda: null, advice };
+      return { ...fromSystem('Chromium or Chrome', 'chromium'), folders: [...pathFolders(), ...onMac] };
     }
   }
 }
