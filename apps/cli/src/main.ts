@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { failureOf } from './failure';
+import { failureOf } from './terminal/failure';
 import { program } from './program';
 
 try {

@@ -1,5 +1,5 @@
 import { TextDecoder } from 'node:util';
-import { ManifestError } from './manifest-error';
+import { ManifestError } from './reading/manifest-error';
 
 const sliceBytes = 64 * 1024;
 const signatureBytes = 4;

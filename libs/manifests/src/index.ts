@@ -1,4 +1,4 @@
-export { ManifestError } from './manifest-error';
+export { ManifestError } from './reading/manifest-error';
 export { readManifests, type Manifests, type ManifestSource } from './read-manifests';
 export { sampleFleet, sampleRecords, type SampleCluster } from './sample/sample-fleet';
 export { decodeText } from './decode-text';

@@ -1,15 +1,23 @@
 import { fields } from '@taintdeck/kube/records';
 import type { Reason } from '@taintdeck/scheduling';
-import { errorAt, excerpt, ManifestError, tooLargeAt, type Place } from './manifest-error';
+import { errorAt, excerpt, ManifestError, tooLargeAt, type Place } from './reading/manifest-error';
 import { objectsOfTemplate } from './operators/openshift-template';
 import { operatorKindOf } from './operators/operator-table';
 import type { StandIns } from './operators/stand-ins';
 import { locate } from './parse/locate';
-import { looksLikeTemplate } from './parse/template-marks';
 import { isWorthNoting } from './passed-over';
-import type { Reading } from './reading';
-import type { RecordSet } from './record-set';
-import { Inspection, isObject, ShapeFault, text, type Check, type Fields, type Path } from './shape/checks';
+import type { Reading } from './reading/reading';
+import type { RecordSet } from './reading/record-set';
+import {
+  Inspection,
+  isObject,
+  looksLikeTemplate,
+  ShapeFault,
+  text,
+  type Check,
+  type Fields,
+  type Path,
+} from './shape/checks';
 import { objectShapes } from './shape/object-shapes';
 import { recogniseKind } from './shape/recognise-kind';
 import type { Piece } from './split/piece';

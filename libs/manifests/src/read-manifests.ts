@@ -1,12 +1,12 @@
 import type { ClusterRecord, Reason } from '@taintdeck/scheduling';
 import { decodeText } from './decode-text';
-import { defaultLimits, type ManifestLimits } from './limits';
-import { ManifestError } from './manifest-error';
+import { defaultLimits, type ManifestLimits } from './reading/limits';
+import { ManifestError } from './reading/manifest-error';
 import { ObjectReader } from './object-reader';
 import { StandIns } from './operators/stand-ins';
 import { parsePiece } from './parse/parse-piece';
-import { Reading } from './reading';
-import { RecordSet } from './record-set';
+import { Reading } from './reading/reading';
+import { RecordSet } from './reading/record-set';
 import { isObject, type Fields } from './shape/checks';
 import { ItemShelf } from './split/item-shelf';
 import type { Piece } from './split/piece';

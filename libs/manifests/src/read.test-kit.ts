@@ -1,4 +1,4 @@
-import { ManifestError } from './manifest-error';
+import { ManifestError } from './reading/manifest-error';
 import { readManifests } from './read-manifests';
 
 export async function* chunksOf(content, sizes = [65_536]) {

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { ManifestError } from './manifest-error';
+import { ManifestError } from './reading/manifest-error';
 import { readManifests } from './read-manifests';
 import { itemByItem, nodeYaml, read, refusal, withPodSpec } from './read.test-kit';
 

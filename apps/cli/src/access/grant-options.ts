@@ -1,7 +1,7 @@
 import { roles, type Grant, type Role } from '@taintdeck/contract';
 import { taintEffects, type TaintEffect } from '@taintdeck/scheduling';
 import type { Command } from 'commander';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { oneSelector, repeated, repeatedChoice } from '../input/options';
 
 export interface GrantOptions {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { assetsDirectory, dataDirectoryOption } from '../installation';
+import { assetsDirectory, dataDirectoryOption } from '../input/installation';
 import { withApi } from './with-api';
 
 interface AdminOptions {

@@ -1,5 +1,5 @@
 import type * as Api from '@taintdeck/api';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 /** For commands that work on the database itself, and so load the server's code. */
 export async function withApi<Result>(work: (api: typeof Api) => Promise<Result>): Promise<Result> {

@@ -1,5 +1,5 @@
 import { admissionPlugins, type AdmissionPlugin, type AdmissionSettings } from '@taintdeck/scheduling';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 /** Each is `PLUGIN`, `PLUGIN=on` or `PLUGIN=off`. Commas join several, as in the API server's own flag. */
 export function admissionOf(flags: readonly string[]): AdmissionSettings {

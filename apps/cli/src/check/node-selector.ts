@@ -4,7 +4,7 @@ import {
   type ClusterState,
   type NodeRecord,
 } from '@taintdeck/scheduling';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 export type NodeFinder = (state: ClusterState) => readonly NodeRecord[];
 

@@ -1,7 +1,7 @@
 import { renderReason } from '@taintdeck/contract';
 import { readManifests, unreadKindsIn } from '@taintdeck/manifests';
 import { admissionNotes, findingsOf, severities, stateOf, unseenAutoscaler } from '@taintdeck/scheduling';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { Terminal } from '../terminal/terminal';
 import { counted } from '../terminal/wording';
 import { admissionOf } from './admission-flags';

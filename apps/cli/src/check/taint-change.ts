@@ -7,7 +7,7 @@ import {
   type NodeEdit,
   type NodeRecord,
 } from '@taintdeck/scheduling';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { nodesSelectedBy, type NodeFinder } from './node-selector';
 
 export interface TaintFlags {

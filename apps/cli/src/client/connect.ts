@@ -1,5 +1,5 @@
 import { ApiClient, maxPageSize, type Page } from '@taintdeck/contract';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 export const connectionHelp = `
 Environment:

@@ -3,7 +3,7 @@ import { admissionPlugins } from '@taintdeck/scheduling';
 import type { Command } from 'commander';
 import { connect } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { repeated } from '../input/options';
 import { Terminal } from '../terminal/terminal';
 import { detailLines } from './cluster-lines';

@@ -9,7 +9,7 @@ import {
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { repeated, oneSelector, oneFile, listCommand } from '../input/options';
 import { blobOf, oneSource, textOf } from '../input/sources';
 import { clusterLines, unknownHints } from './cluster-lines';

@@ -6,9 +6,9 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { withApi } from '../admin/with-api';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { oneSource } from '../input/sources';
-import { assetsDirectory, dataDirectoryOption } from '../installation';
+import { assetsDirectory, dataDirectoryOption } from '../input/installation';
 import { counted } from '../terminal/wording';
 
 interface DatabaseOptions {

@@ -1,5 +1,5 @@
 import { exportChainHeads, type ChainHead } from '@taintdeck/contract';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { oneSource, textOf } from '../input/sources';
 
 const mostMegabytes = 256;

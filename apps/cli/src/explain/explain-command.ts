@@ -9,7 +9,7 @@ import {
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { parseTime } from '../input/parse-time';
 import { someOf, subjectName } from '../terminal/wording';
 import { nodeLines, verdictLines, workloadLines } from './explanation-lines';

@@ -1,4 +1,4 @@
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 const shortNames = {
   Node: 'no',

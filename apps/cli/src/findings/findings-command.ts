@@ -3,7 +3,7 @@ import { findingRules, severities, type Severity } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { repeated, listCommand } from '../input/options';
 import { findingLines } from '../terminal/finding-lines';
 import { counted } from '../terminal/wording';

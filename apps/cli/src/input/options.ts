@@ -1,6 +1,6 @@
 import { maxPageSize } from '@taintdeck/contract';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 export function repeated(value: string, earlier: readonly string[] | undefined): string[] {
   return [...(earlier ?? []), value];

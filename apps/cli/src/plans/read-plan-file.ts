@@ -2,7 +2,7 @@ import { planInput, type PlanInput } from '@taintdeck/contract';
 import { yamlFault } from '@taintdeck/manifests';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { oneSource, textOf } from '../input/sources';
 
 /** The body of `POST /plans`, as YAML or JSON. */

@@ -3,7 +3,7 @@ import { checkPoolRule } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { connect } from '../client/connect';
 import { outputOption, printReply, type OutputOptions } from '../client/output';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { repeated, oneSelector } from '../input/options';
 import { savedPlanLines } from '../plans/saved-plan';
 

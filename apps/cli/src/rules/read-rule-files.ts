@@ -2,7 +2,7 @@ import { renderReason } from '@taintdeck/contract';
 import { readPoolRules, RuleError } from '@taintdeck/manifests';
 import type { PoolRule } from '@taintdeck/scheduling';
 import { sourcesOf, textOf } from '../input/sources';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 
 export async function readRuleFiles(paths: readonly string[]): Promise<PoolRule[]> {
   const fileOf = new Map<string, string>();

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { repeated } from '../input/options';
-import { assetsDirectory, dataDirectoryOption } from '../installation';
+import { assetsDirectory, dataDirectoryOption } from '../input/installation';
 
 interface ServeOptions {
   readonly host: string;

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
 import { onlyCluster } from '../explain/explain-command';
-import { UsageError } from '../failure';
+import { UsageError } from '../terminal/failure';
 import { oneSelector, repeated } from '../input/options';
 import { lossTableLines, whatIfLines } from './what-if-lines';
 

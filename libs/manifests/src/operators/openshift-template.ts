@@ -1,5 +1,5 @@
 import { fields, items, text } from '@taintdeck/kube/records';
-import type { ManifestLimits } from '../limits';
+import type { ManifestLimits } from '../reading/limits';
 import { isObject, type Fields } from '../shape/checks';
 
 const inText = /\$\{(\w+)\}/g;

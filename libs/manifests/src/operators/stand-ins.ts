@@ -6,9 +6,9 @@ import {
   type OwnerReference,
   type PodRecord,
 } from '@taintdeck/scheduling';
-import { excerpt, type Place } from '../manifest-error';
-import type { Reading } from '../reading';
-import type { RecordSet } from '../record-set';
+import { excerpt, type Place } from '../reading/manifest-error';
+import type { Reading } from '../reading/reading';
+import type { RecordSet } from '../reading/record-set';
 import type { Fields } from '../shape/checks';
 import type { Neighbours, PodTemplate, Resource, TemplateReader } from './pod-template';
 

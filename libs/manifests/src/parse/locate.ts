@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type ParsedNode } from 'yaml';
-import type { Place } from '../manifest-error';
+import type { Place } from '../reading/manifest-error';
 import type { Path } from '../shape/checks';
 import { placeAt, type Piece } from '../split/piece';
 

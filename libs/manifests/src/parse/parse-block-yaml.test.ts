@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { stringify } from 'yaml';
-import { defaultLimits } from '../limits';
-import { Reading } from '../reading';
+import { defaultLimits } from '../reading/limits';
+import { Reading } from '../reading/reading';
 import { parseBlockYaml } from './parse-block-yaml';
 import { parseYaml } from './parse-yaml';
 

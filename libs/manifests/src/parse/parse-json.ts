@@ -1,4 +1,4 @@
-import { errorAt } from '../manifest-error';
+import { errorAt } from '../reading/manifest-error';
 import { placeAt, type Piece } from '../split/piece';
 
 function couldGoOn(prefix: string): boolean {

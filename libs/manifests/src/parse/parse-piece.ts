@@ -1,4 +1,4 @@
-import type { Reading } from '../reading';
+import type { Reading } from '../reading/reading';
 import type { Piece } from '../split/piece';
 import { parseBlockYaml } from './parse-block-yaml';
 import { parseJson } from './parse-json';

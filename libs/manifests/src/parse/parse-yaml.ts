@@ -1,6 +1,6 @@
 import { Composer, Lexer, Parser, type CST, type YAMLError } from 'yaml';
-import { errorAt, excerpt, type ManifestError } from '../manifest-error';
-import type { Reading } from '../reading';
+import { errorAt, excerpt, type ManifestError } from '../reading/manifest-error';
+import type { Reading } from '../reading/reading';
 import { placeAt, type Piece } from '../split/piece';
 import { templateErrorAt } from './template-marks';
 import { YamlValue } from './yaml-value';

@@ -1,12 +1,8 @@
-import { errorAt, excerpt, type ManifestError } from '../manifest-error';
+import { errorAt, excerpt, type ManifestError } from '../reading/manifest-error';
 import { placeAt, type Piece } from '../split/piece';
 
-/** Helm, Jinja, ERB, envsubst and Kustomize placeholders. */
-const placeholder = /\{\{|\{%|<%|\$[{(]/;
-/** One that stands where YAML expects a key or a value, and not inside a string or a comment. */
+/** A template's action that stands where YAML expects a key or a value, and not inside a string or a comment. */
 const bareAction = /^[ \t]*(?:- +)?(?:[\w./-]+: +)?(?:\{\{|\{%|<%)/;
-
-export const looksLikeTemplate = (text: string): boolean => placeholder.test(text);
 
 /** A parser trips on a template's action at that line or the one after. */
 export function templateErrorAt(piece: Piece, offset: number): ManifestError | null {

@@ -1,5 +1,5 @@
 import type { YAMLError } from 'yaml';
-import { errorAt, type ManifestError } from '../manifest-error';
+import { errorAt, type ManifestError } from '../reading/manifest-error';
 import { countLines } from '../split/piece';
 
 /**

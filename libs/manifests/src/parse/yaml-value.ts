@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
-import { errorAt, excerpt, ManifestError, reasonAt, tooLargeAt, type Place } from '../manifest-error';
-import type { Reading } from '../reading';
+import { errorAt, excerpt, ManifestError, reasonAt, tooLargeAt, type Place } from '../reading/manifest-error';
+import type { Reading } from '../reading/reading';
 import { isObject } from '../shape/checks';
 import { placeAt, type Piece } from '../split/piece';
 import { plainScalar } from './plain-scalar';

@@ -10,7 +10,7 @@ import {
   stringify,
   type Document,
 } from 'yaml';
-import { errorAt, excerpt, ManifestError, type Place } from '../manifest-error';
+import { errorAt, excerpt, ManifestError, type Place } from '../reading/manifest-error';
 import { yamlFault } from '../parse/yaml-fault';
 
 const ruleFields = ['name', 'description', 'clusters', 'clusterSelector', 'selector', 'carry', 'never'];

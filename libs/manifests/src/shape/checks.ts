@@ -1,6 +1,5 @@
 import type { Reason } from '@taintdeck/scheduling';
-import { excerpt } from '../manifest-error';
-import { looksLikeTemplate } from '../parse/template-marks';
+import { excerpt } from '../reading/manifest-error';
 import { nearMiss } from './near-miss';
 
 export type Path = readonly (string | number)[];
@@ -49,6 +48,9 @@ export type Check = (value: unknown, inspection: Inspection) => void;
 
 export const isObject = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Helm, Jinja, ERB, envsubst and Kustomize placeholders. */
+export const looksLikeTemplate = (text: string): boolean => /\{\{|\{%|<%|\$[{(]/.test(text);
 
 function refuseTemplate(value: unknown, inspection: Inspection): void {
   if (typeof value === 'string' && looksLikeTemplate(value)) {

@@ -1,5 +1,5 @@
 import { recordKinds, type RecordKind } from '@taintdeck/scheduling';
-import { excerpt } from '../manifest-error';
+import { excerpt } from '../reading/manifest-error';
 import { ShapeFault } from './checks';
 import { nearMiss } from './near-miss';
 

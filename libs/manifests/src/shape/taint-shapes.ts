@@ -7,7 +7,7 @@ import {
   type Taint,
   type Toleration,
 } from '@taintdeck/scheduling';
-import { excerpt } from '../manifest-error';
+import { excerpt } from '../reading/manifest-error';
 import {
   all,
   fields,

@@ -1,5 +1,5 @@
-import type { ManifestLimits } from '../limits';
-import { errorAt, tooLargeAt, type Place } from '../manifest-error';
+import type { ManifestLimits } from '../reading/limits';
+import { errorAt, tooLargeAt, type Place } from '../reading/manifest-error';
 import { countLines, type DocumentScanner, type Piece } from './piece';
 
 const [lineFeed, space, quote, comma, backslash] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];

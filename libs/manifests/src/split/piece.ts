@@ -1,4 +1,4 @@
-import type { Place } from '../manifest-error';
+import type { Place } from '../reading/manifest-error';
 
 /**
  * A stretch of a file that parses by itself. A long list comes as `list-start` (the fields before its

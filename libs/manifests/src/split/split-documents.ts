@@ -1,5 +1,5 @@
-import { excerpt } from '../manifest-error';
-import type { Reading } from '../reading';
+import { excerpt } from '../reading/manifest-error';
+import type { Reading } from '../reading/reading';
 import { JsonScanner } from './json-scanner';
 import type { DocumentScanner, Piece } from './piece';
 import { YamlScanner } from './yaml-scanner';

@@ -1,5 +1,5 @@
-import type { ManifestLimits } from '../limits';
-import { tooLargeAt, type Place } from '../manifest-error';
+import type { ManifestLimits } from '../reading/limits';
+import { tooLargeAt, type Place } from '../reading/manifest-error';
 import { countLines, type DocumentScanner, type Piece } from './piece';
 
 const marker = /^(?:\uFEFF|(?:---|\.\.\.)\s)/;

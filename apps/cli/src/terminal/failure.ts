@@ -2,7 +2,7 @@ import { renderReason } from '@taintdeck/contract';
 import { ManifestError } from '@taintdeck/manifests';
 import { InvalidInput } from '@taintdeck/scheduling';
 import { CommanderError } from 'commander';
-import { printable } from './terminal/printable';
+import { printable } from './printable';
 
 /** Bad usage, or input that cannot be read or is invalid. */
 export class UsageError extends Error {}

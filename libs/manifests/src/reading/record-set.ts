@@ -1,8 +1,7 @@
-import { Interner, slim, type RecordOf } from '@taintdeck/kube/records';
+import { Interner, fields, slim, type RecordOf } from '@taintdeck/kube/records';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import { excerpt, ManifestError, reasonAt, type Place } from './manifest-error';
 import type { Reading } from './reading';
-import type { Fields } from './shape/checks';
 
 const identityOf = (record: ClusterRecord): string =>
   [record.kind, ...('namespace' in record ? [record.namespace] : []), record.name].join('/');
@@ -16,12 +15,12 @@ export class RecordSet {
 
   constructor(private readonly reading: Reading) {}
 
-  add(kind: RecordKind, object: Fields, place: () => Place): void {
+  add(kind: RecordKind, object: unknown, place: () => Place): void {
     const record = this.slim(kind, object);
-    this.put((object.metadata as Fields).name ? record : this.withOwnName(record), place);
+    this.put(fields(fields(object).metadata).name ? record : this.withOwnName(record), place);
   }
 
-  slim<Kind extends RecordKind>(kind: Kind, object: Fields): RecordOf<Kind> {
+  slim<Kind extends RecordKind>(kind: Kind, object: unknown): RecordOf<Kind> {
     return slim(kind, object, this.interner);
   }
 
