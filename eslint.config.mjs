@@ -6,16 +6,23 @@ import typescript from 'typescript-eslint';
 
 const tests = ['**/*.test.{ts,tsx}', '**/*.test-kit.ts'];
 
+const libraries = ['scheduling', 'planning', 'contract', 'kube', 'store', 'manifests'];
+/** From the bottom up. Each may import those before it. */
+const serverLayers = ['platform', 'access', 'history', 'fleet', 'plans', 'features', 'api'];
+
 const mayImport = {
   scheduling: [],
-  contract: ['scheduling'],
-  kube: ['scheduling'],
   store: [],
+  kube: ['scheduling'],
   manifests: ['scheduling', 'kube'],
-  lab: [],
-  web: ['scheduling', 'contract'],
-  api: ['scheduling', 'contract', 'kube', 'store', 'manifests'],
-  cli: ['scheduling', 'contract', 'manifests', 'api'],
+  planning: ['scheduling'],
+  contract: ['scheduling', 'planning'],
+  ...Object.fromEntries(
+    serverLayers.map((layer, index) => [layer, [...libraries, ...serverLayers.slice(0, index)]]),
+  ),
+  web: ['scheduling', 'planning', 'contract'],
+  cli: ['scheduling', 'planning', 'contract', 'manifests', 'api'],
+  lab: ['contract'],
 };
 
 const boundaries = (allow) => [
@@ -55,5 +62,8 @@ export default defineConfig(
     languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
     rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
   },
-  { files: tests, rules: { '@nx/enforce-module-boundaries': boundaries(['@taintdeck/lab']) } },
+  {
+    files: tests,
+    rules: { '@nx/enforce-module-boundaries': boundaries(['@taintdeck/lab', '@taintdeck/lab/*']) },
+  },
 );

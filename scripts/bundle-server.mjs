@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 const decoratorMetadata = {
   name: 'decorator-metadata',
   setup(bundler) {
-    bundler.onLoad({ filter: /apps[\\/]api[\\/].*\.ts$/ }, async ({ path }) => {
+    bundler.onLoad({ filter: /(apps[\\/]api|libs[\\/]server)[\\/].*\.ts$/ }, async ({ path }) => {
       const { code } = await transform(await readFile(path, 'utf8'), {
         filename: path,
         swcrc: false,

@@ -1,5 +1,4 @@
-export { ConfigError } from './server/config';
+export { recoverPassword, rotateKey } from '@taintdeck/access';
+export { backUp, restore } from '@taintdeck/history';
+export { ConfigError } from '@taintdeck/platform';
 export { serve } from './server/serve';
-export { recoverPassword } from './access/recovery/recover-password';
-export { rotateKey } from './access/recovery/rotate-key';
-export { backUp, restore } from './evidence/backups';

@@ -1,7 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
+import { Allows, DomainError } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { Allows } from '../transport/allows';
-import { DomainError } from '../transport/domain-error';
 
 @Controller()
 export class HealthController {

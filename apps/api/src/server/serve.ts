@@ -6,24 +6,27 @@ import { join } from 'node:path';
 import { NestFactory } from '@nestjs/core';
 import { GraphQLSchemaHost } from '@nestjs/graphql';
 import type { NestExpressApplication } from '@nestjs/platform-express';
+import { KeyRing, Setup } from '@taintdeck/access';
+import { Metrics } from '@taintdeck/features';
+import {
+  Config,
+  jsonBody,
+  log,
+  OpenRequests,
+  refuseForeignPage,
+  rightOfWay,
+  useFoundation,
+  type ServeFlags,
+} from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import compression from 'compression';
-import { Setup } from '../access/people/setup';
-import { KeyRing } from '../access/recovery/key-ring';
-import { Metrics } from '../metrics/metrics';
-import { createMetricsServer } from '../metrics/metrics-port';
+import { createMetricsServer } from './metrics-port';
 import { FrontDoor } from '../transport/front-door';
 import { graphqlGate } from '../transport/graphql-gate';
 import { serveGraphqlSockets } from '../transport/graphql-socket';
-import { refuseForeignPage } from '../transport/origin';
-import { jsonBody } from '../transport/read-input';
 import { AppModule } from './app.module';
-import { Config, type ServeFlags } from './config';
 import { keepMemorySmall } from './engine-flags';
-import { log } from './log';
-import { OpenRequests } from './open-requests';
-import { requestLog } from './request-log';
-import { rightOfWay } from './right-of-way';
+import { requestLog } from '../transport/request-log';
 import { webApp } from './web-app';
 
 export interface RunningServer {
@@ -66,8 +69,9 @@ export async function serve(flags: ServeFlags): Promise<RunningServer> {
 }
 
 function createApp(config: Config, database: Database): Promise<NestExpressApplication> {
+  useFoundation({ config, database, secrets: new KeyRing(config) });
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
-  return NestFactory.create<NestExpressApplication>(AppModule.using(config, database, new KeyRing(config)), {
+  return NestFactory.create<NestExpressApplication>(AppModule, {
     logger: false,
     abortOnError: false,
     // Routes read their own bodies, once the caller is known.

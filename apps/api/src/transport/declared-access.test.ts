@@ -2,10 +2,10 @@ import 'reflect-metadata';
 import { Controller, Get, RequestMethod } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { Query, RESOLVER_NAME_METADATA, RESOLVER_TYPE_METADATA } from '@nestjs/graphql';
+import { AccessGuard } from '@taintdeck/access';
 import { apiPrefix, operations } from '@taintdeck/contract';
-import { AccessGuard } from '../access/access.guard';
+import { Allows } from '@taintdeck/platform';
 import { AppModule } from '../server/app.module';
-import { Allows } from './allows';
 import { rootTypeOf } from './graphql-field';
 import { routeOf } from './rest-route';
 

@@ -1,10 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
+import { inScope } from '@taintdeck/access';
+import { ConfigError, DomainError, readEnvironment, type Config } from '@taintdeck/platform';
 import type { Express, Request, RequestHandler } from 'express';
 import { z } from 'zod';
-import { inScope } from '../access/wildcard';
-import { ConfigError, readEnvironment, type Config } from '../server/config';
-import { DomainError } from './domain-error';
 
 const environment = z.object({
   TAINTDECK_ALLOWED_HOSTS: z

@@ -1,6 +1,6 @@
 import type { Problem } from '@taintdeck/contract';
+import { DomainError } from '@taintdeck/platform';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
-import { DomainError } from './domain-error';
 
 export function graphqlErrorOf({ detail, code, params, status, details }: Problem): GraphQLError {
   return new GraphQLError(detail, { extensions: { code, params, status, details } });

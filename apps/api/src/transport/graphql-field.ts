@@ -1,13 +1,18 @@
 import { Readable } from 'node:stream';
 import { Args, Context, Mutation, Query, Subscription } from '@nestjs/graphql';
 import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
-import { callerOf, type Download, type Exchange } from './call';
-import { DomainError } from './domain-error';
+import {
+  callerOf,
+  DomainError,
+  parseInput,
+  shapeReply,
+  withoutNulls,
+  type Download,
+  type Exchange,
+} from '@taintdeck/platform';
+import type { Endpoint, Invoke } from './endpoint';
 import { graphqlErrorOf } from './graphql-errors';
-import type { Endpoint, Invoke } from './handles';
 import { problemOf } from './problem';
-import { parseInput, withoutNulls } from './read-input';
-import { shapeReply } from './reply-shape';
 import { whileAllowed } from './while-allowed';
 
 const downloadLimit = { characters: 16 * 1024 * 1024, label: '16 MiB' };

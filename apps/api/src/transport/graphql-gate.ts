@@ -1,6 +1,5 @@
+import { DomainError, httpExchange } from '@taintdeck/platform';
 import type { NextFunction, Request, Response } from 'express';
-import { httpExchange } from './call';
-import { DomainError } from './domain-error';
 import { graphqlErrorOf } from './graphql-errors';
 import { problemOf } from './problem';
 import { parseWithinLimits } from './query-limits';

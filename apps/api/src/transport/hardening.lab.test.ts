@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { eventually, runTaintdeck, serverToken, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import { getIntrospectionQuery } from 'graphql';
-import { join, openSocket, outcomeOf, password, signIn } from '../access/people.test-kit';
+import { join, openSocket, outcomeOf, password, signIn } from '@taintdeck/lab/people.test-kit';
 
 let postgres, server, person, connection;
 

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { apiPrefix, operations } from '@taintdeck/contract';
-import { Allows } from './allows';
+import { Allows } from '@taintdeck/platform';
 import { openApiOf } from './openapi';
 
 @Controller(apiPrefix)

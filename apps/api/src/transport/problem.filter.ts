@@ -1,10 +1,9 @@
 import { Catch, Injectable, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import { RefusalLog } from '@taintdeck/access';
 import { operations, type Problem } from '@taintdeck/contract';
+import { exchangeOf, log } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import type { GraphQLResolveInfo } from 'graphql';
-import { RefusalLog } from '../access/log/refusal-log';
-import { log } from '../server/log';
-import { exchangeOf } from './call';
 import { graphqlErrorOf } from './graphql-errors';
 import { problemOf } from './problem';
 import { routeOf } from './rest-route';

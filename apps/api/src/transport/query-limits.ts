@@ -1,3 +1,4 @@
+import { DomainError } from '@taintdeck/platform';
 import {
   GraphQLError,
   Kind,
@@ -8,7 +9,6 @@ import {
   type FragmentDefinitionNode,
   type SelectionSetNode,
 } from 'graphql';
-import { DomainError } from './domain-error';
 
 export const queryLimits = { tokens: 5000, depth: 20, cost: 1500 };
 

@@ -1,11 +1,17 @@
 import { Req, RequestMapping, RequestMethod, Res } from '@nestjs/common';
 import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
+import {
+  callerOf,
+  httpExchange,
+  parseInput,
+  readJsonBody,
+  replyText,
+  restParams,
+  type Download,
+} from '@taintdeck/platform';
 import type { Request, Response } from 'express';
-import { callerOf, httpExchange, type Download } from './call';
-import type { Endpoint, Invoke } from './handles';
+import type { Endpoint, Invoke } from './endpoint';
 import { sendJson } from './json-reply';
-import { parseInput, readJsonBody, restParams } from './read-input';
-import { replyText } from './reply-text';
 import { sendEvents, sendFile } from './streamed-reply';
 import { whileAllowed } from './while-allowed';
 

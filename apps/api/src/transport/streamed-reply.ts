@@ -1,9 +1,7 @@
 import { once } from 'node:events';
+import { DomainError, log, type Caller, type Download } from '@taintdeck/platform';
 import type { Response } from 'express';
-import { log } from '../server/log';
-import { requestIdHeader } from '../server/request-log';
-import type { Caller, Download } from './call';
-import { DomainError } from './domain-error';
+import { requestIdHeader } from './request-log';
 import { chunksWhileAllowed } from './while-allowed';
 
 const heartbeatMs = 15_000;

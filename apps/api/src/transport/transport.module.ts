@@ -6,17 +6,20 @@ import { ApolloDriver, type ApolloDriverConfig } from '@nestjs/apollo';
 import { Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { GraphQLModule } from '@nestjs/graphql';
+import { AccessModule } from '@taintdeck/access';
 import { operations } from '@taintdeck/contract';
+import { httpExchange } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import { GraphQLJSON } from 'graphql-type-json';
-import { httpExchange } from './call';
 import { withoutQuotedInput } from './graphql-errors';
 import { graphqlSchemaOf } from './graphql-schema';
 import { OpenApiController } from './openapi.controller';
+import { OperationEndpoints } from './operation-endpoints';
 import { ProblemFilter } from './problem.filter';
 
 @Module({
   imports: [
+    AccessModule,
     GraphQLModule.forRoot<ApolloDriverConfig>({
       driver: ApolloDriver,
       typeDefs: graphqlSchemaOf(operations),
@@ -33,7 +36,7 @@ import { ProblemFilter } from './problem.filter';
       autoTransformHttpErrors: false,
     }),
   ],
-  controllers: [OpenApiController],
-  providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
+  controllers: [OpenApiController, OperationEndpoints],
+  providers: [OperationEndpoints, { provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class TransportModule {}

@@ -1,6 +1,5 @@
 import type { Operation } from '@taintdeck/contract';
-import type { Caller, Download } from './call';
-import { DomainError } from './domain-error';
+import { DomainError, type Caller, type Download } from '@taintdeck/platform';
 
 const recheckMs = 1000;
 

@@ -45,7 +45,7 @@ const [prodEu, , staging] = sampleFleet(new Date()).map(({ objects }) => objects
 describe('against recordings of a real control plane', () => {
   it('places random workloads as it did', async () => {
     const recording = JSON.parse(
-      readFileSync('apps/api/src/placement/conformance/fixtures/placement.json', 'utf8'),
+      readFileSync('libs/server/features/src/placement/conformance/fixtures/placement.json', 'utf8'),
     );
     expect(runsOn(await checkJson([...recording.nodes, ...recording.workloads]))).toEqual(
       sorted(recording.runsOn),

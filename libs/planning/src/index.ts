@@ -1,0 +1,8 @@
+export {
+  changesBetween,
+  facetsOf,
+  keysAndEffects,
+  plainTaints,
+  withEdit,
+  type Facets,
+} from './fields/facets';

@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { DomainError, LiveEvents } from '@taintdeck/platform';
+import { Database, type Transaction } from '@taintdeck/store';
+import { hasAdmin } from './people/user-rights';
+
+/** Every change to users, groups and tokens goes through here, one at a time across all replicas. */
+@Injectable()
+export class AccessChanges {
+  constructor(
+    private readonly database: Database,
+    private readonly events: LiveEvents,
+  ) {}
+
+  /** Undoes a change that would leave no admin. */
+  make<Result>(change: (client: Transaction) => Promise<Result>): Promise<Result> {
+    return this.inTurn(async (client) => {
+      const hadAdmin = await hasAdmin(client);
+      const result = await change(client);
+      if (hadAdmin && !(await hasAdmin(client))) throw new DomainError('conflict', 'last_admin');
+      return result;
+    });
+  }
+
+  /** Raising the signal locks its row until the commit, which is what makes the others wait. */
+  async inTurn<Result>(change: (client: Transaction) => Promise<Result>): Promise<Result> {
+    const result = await this.database.prisma.$transaction(async (client) => {
+      await this.events.raise('access', null, client);
+      return change(client);
+    });
+    this.events.poke();
+    return result;
+  }
+}

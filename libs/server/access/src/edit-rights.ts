@@ -1,0 +1,114 @@
+import {
+  effectsOf,
+  reachesTaints,
+  reachesTolerations,
+  type Grant,
+  type ReasonCode,
+} from '@taintdeck/contract';
+import type { Actor } from '@taintdeck/platform';
+import {
+  matchesLabelSelector,
+  parseLabelSelector,
+  taintEffects,
+  type Labels,
+  type Reason,
+  type Toleration,
+} from '@taintdeck/scheduling';
+import { grantSetsOf } from './sight';
+import { inScope } from './wildcard';
+
+export { tolerationsTouched } from './grants/tolerations-touched';
+
+export interface Decision {
+  readonly allowed: boolean;
+  /** The actor's own grant that allows it. */
+  readonly grant: Grant | null;
+  readonly refusal: Reason | null;
+}
+
+export interface TaintChange {
+  readonly cluster: string;
+  readonly nodeLabels: Labels;
+  readonly key: string;
+  readonly effect: string;
+}
+
+export interface TolerationChange {
+  readonly cluster: string;
+  readonly namespace: string;
+  readonly toleration: Toleration;
+}
+
+/** What one grant must meet, in the order that makes the first one missed the most useful to report. */
+interface Demand {
+  readonly params: Reason['params'];
+  readonly conditions: readonly (readonly [ReasonCode, (grant: Grant) => boolean])[];
+}
+
+export function mayChangeTaint(actor: Actor, change: TaintChange): Decision {
+  return decide(actor, 'edit', taintDemand(change));
+}
+
+export function mayApproveTaint(actor: Actor, change: TaintChange): Decision {
+  return decide(actor, 'approve', taintDemand(change));
+}
+
+export function mayChangeToleration(actor: Actor, change: TolerationChange): Decision {
+  return decide(actor, 'edit', tolerationDemand(change));
+}
+
+export function mayApproveToleration(actor: Actor, change: TolerationChange): Decision {
+  return decide(actor, 'approve', tolerationDemand(change));
+}
+
+function taintDemand({ cluster, nodeLabels, key, effect }: TaintChange): Demand {
+  const selects = ({ nodeSelector = '' }: Grant): boolean =>
+    matchesLabelSelector(parseLabelSelector(nodeSelector), nodeLabels);
+  return {
+    params: { cluster, key, effect },
+    conditions: [
+      ['grant_lacks_cluster', (grant) => inScope(grant.clusters, cluster)],
+      ['grant_lacks_node', (grant) => reachesTaints(grant) && selects(grant)],
+      ['grant_lacks_key', (grant) => inScope(grant.taintKeys, key)],
+      ['grant_lacks_effect', (grant) => hasEffects(grant, [effect])],
+    ],
+  };
+}
+
+function tolerationDemand({ cluster, namespace, toleration }: TolerationChange): Demand {
+  const { key = '', effect = '' } = toleration;
+  return {
+    params: { cluster, namespace, key, effect },
+    conditions: [
+      ['grant_lacks_cluster', (grant) => inScope(grant.clusters, cluster)],
+      ['grant_lacks_namespace', (grant) => reachesTolerations(grant) && inScope(grant.namespaces, namespace)],
+      // Only a pattern that matches every key matches the empty one.
+      [key ? 'grant_lacks_key' : 'grant_lacks_every_key', (grant) => inScope(grant.taintKeys, key)],
+      [
+        effect ? 'grant_lacks_effect' : 'grant_lacks_every_effect',
+        (grant) => hasEffects(grant, effect ? [effect] : taintEffects),
+      ],
+    ],
+  };
+}
+
+/** Whoever has no limit on effects also has those that a newer Kubernetes adds. */
+function hasEffects(grant: Grant, wanted: readonly string[]): boolean {
+  if (grant.role !== 'editor' && grant.effects === undefined) return true;
+  return wanted.every((effect) => effectsOf(grant).includes(effect));
+}
+
+function decide(actor: Actor, rule: 'edit' | 'approve', { params, conditions }: Demand): Decision {
+  let deciding: Grant | null = null;
+  for (let grants of grantSetsOf(actor, rule)) {
+    for (const [code, isMet] of conditions) {
+      grants = grants.filter(isMet);
+      if (grants.length > 0) continue;
+      const role = rule === 'edit' ? 'editor' : 'approver';
+      const refusal = { code: deciding ? 'token_creator_lacks_right' : code, params: { ...params, role } };
+      return { allowed: false, grant: null, refusal };
+    }
+    deciding ??= grants[0] ?? null;
+  }
+  return { allowed: true, grant: deciding, refusal: null };
+}

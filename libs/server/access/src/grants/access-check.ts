@@ -1,0 +1,98 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import type { BodyOf, checkAccess, DraftOf, Grant, ReasonCode } from '@taintdeck/contract';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { Database } from '@taintdeck/store';
+import { Authenticator } from '../authenticator';
+import {
+  mayApproveTaint,
+  mayApproveToleration,
+  mayChangeTaint,
+  mayChangeToleration,
+  type Decision,
+} from '../edit-rights';
+import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../sight';
+import { inScope } from '../wildcard';
+import { storedGrants } from './check-grants';
+
+type Question = BodyOf<typeof checkAccess>;
+
+/** "Can this person do that?", answered by the functions that decide it for real. */
+@Injectable()
+export class AccessCheck {
+  constructor(
+    private readonly database: Database,
+    private readonly authenticator: Authenticator,
+  ) {}
+
+  async answer(asker: Actor, question: Question): Promise<DraftOf<typeof checkAccess>> {
+    const { type, id } = question.holder ?? asker;
+    if ((type !== asker.type || id !== asker.id) && !holdsRole(asker, 'admin'))
+      throw new DomainError('forbidden', 'role_required', { role: 'admin' });
+    const holder = await this.authenticator.actorById(type, id);
+    if (!holder) return { ...refused('holder_not_active', {}), group: null };
+    const decision = decide(holder, question);
+    return { ...decision, group: decision.grant && (await this.groupGiving(holder, decision.grant)) };
+  }
+
+  private async groupGiving({ type, id }: Actor, grant: Grant): Promise<string | null> {
+    const { prisma } = this.database;
+    const gives = (row: { grants: unknown }): boolean =>
+      storedGrants(row).some((each) => isDeepStrictEqual(each, grant));
+    const user = type === 'user' ? await prisma.user.findUnique({ where: { id } }) : null;
+    if (!user || gives(user)) return null;
+    const groups = await prisma.userGroup.findMany({
+      where: { name: { in: user.groups } },
+      orderBy: { name: 'asc' },
+    });
+    return groups.find(gives)?.name ?? null;
+  }
+}
+
+function decide(holder: Actor, question: Question): Decision {
+  const { action, nodeLabels = {}, namespace, key, effect } = question;
+  const given = (field: 'cluster' | 'namespace' | 'key' | 'effect'): string => {
+    const value = question[field];
+    if (!value) throw new DomainError('invalid', 'check_needs_field', { field });
+    return value;
+  };
+  switch (action) {
+    case 'administer':
+      return holdsRole(holder, 'admin')
+        ? { allowed: true, grant: { role: 'admin' }, refusal: null }
+        : refused('role_required', { role: 'admin' });
+    case 'read':
+    case 'audit':
+      return maySee(holder, action, given('cluster'), namespace);
+    case 'change-taint':
+    case 'approve-taint': {
+      const change = { cluster: given('cluster'), nodeLabels, key: given('key'), effect: given('effect') };
+      return (action === 'change-taint' ? mayChangeTaint : mayApproveTaint)(holder, change);
+    }
+    case 'change-toleration':
+    case 'approve-toleration': {
+      const change = {
+        cluster: given('cluster'),
+        namespace: given('namespace'),
+        toleration: { key, effect },
+      };
+      return (action === 'change-toleration' ? mayChangeToleration : mayApproveToleration)(holder, change);
+    }
+  }
+}
+
+function maySee(holder: Actor, rule: RoleRule, cluster: string, namespace = ''): Decision {
+  const [own = [], ...ceilings] = grantSetsOf(holder, rule).map((grants) =>
+    grants.filter(({ clusters }) => inScope(clusters, cluster)),
+  );
+  const covers = ({ namespaces }: Grant): boolean => namespace === '' || inScope(namespaces, namespace);
+  const params = { role: roleNames[rule], cluster, namespace };
+  const grant = own.find(covers);
+  if (!grant) return refused(own.length === 0 ? 'grant_lacks_cluster' : 'grant_lacks_namespace', params);
+  if (!ceilings.every((grants) => grants.some(covers))) return refused('token_creator_lacks_right', params);
+  return { allowed: true, grant, refusal: null };
+}
+
+function refused(code: ReasonCode, params: Record<string, string>): Decision {
+  return { allowed: false, grant: null, refusal: { code, params } };
+}

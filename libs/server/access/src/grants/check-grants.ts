@@ -1,0 +1,30 @@
+import type { Grant } from '@taintdeck/contract';
+import { DomainError } from '@taintdeck/platform';
+import { parseLabelSelector } from '@taintdeck/scheduling';
+import type { Prisma } from '@taintdeck/store';
+
+/** Every request matches against them, so their number is bounded. */
+const patternLimit = 1000;
+
+/** Refuses grants that could not mean what they seem to, and gives the rest in the form that is stored. */
+export function checkGrants(grants: readonly Grant[]): Prisma.InputJsonArray {
+  for (const { role, ...scopes } of grants) {
+    if (role === 'admin' && Object.keys(scopes).length > 0)
+      throw new DomainError('invalid', 'admin_takes_no_scopes');
+    if (scopes.nodeSelector === undefined) continue;
+    if (!parseLabelSelector(scopes.nodeSelector).matchExpressions?.length)
+      throw new DomainError('invalid', 'grant_selector_blank');
+  }
+  const patterns = grants.flatMap(({ clusters = [], taintKeys = [], namespaces = [] }) => [
+    ...clusters,
+    ...taintKeys,
+    ...namespaces,
+  ]);
+  if (patterns.length > patternLimit)
+    throw new DomainError('invalid', 'too_many_patterns', { limit: patternLimit });
+  return grants;
+}
+
+export function storedGrants({ grants }: { readonly grants: unknown }): readonly Grant[] {
+  return grants as readonly Grant[];
+}

@@ -1,0 +1,190 @@
+import { anonymous } from '@taintdeck/platform';
+import fc from 'fast-check';
+import {
+  mayApproveTaint,
+  mayApproveToleration,
+  mayChangeTaint,
+  mayChangeToleration,
+  tolerationsTouched,
+} from '../edit-rights';
+import { holdsRole, sightOf } from '../sight';
+import { matchesWildcard } from '../wildcard';
+import { isWithinRights } from './within-rights';
+
+const effects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+const some = (...values) => fc.subarray(values, { minLength: 1 });
+const scoped = (role) =>
+  fc.record(
+    {
+      role,
+      clusters: some('*', 'prod-*', 'prod-eu', '*-eu'),
+      nodeSelector: fc.constantFrom('team=ml', 'team', 'team in (ml,web)', 'team!=ml', 'team=ml,gpu'),
+      taintKeys: some('*', 'ml/*', 'ml/a', 'other'),
+      effects: some(...effects),
+      namespaces: some('*', 'ml*', 'ml', 'shop'),
+    },
+    { requiredKeys: ['role'] },
+  );
+const editor = scoped(fc.constant('editor'));
+const grant = fc.oneof(
+  { weight: 20, arbitrary: scoped(fc.constantFrom('viewer', 'auditor', 'editor', 'editor', 'approver')) },
+  { weight: 1, arbitrary: fc.constant({ role: 'admin' }) },
+);
+const grants = fc.array(grant, { maxLength: 3 });
+
+const clusters = ['prod-eu', 'prod-us', 'dev-eu', 'dev'];
+const namespaces = ['ml', 'ml-jobs', 'shop', 'other'];
+const keys = ['ml/a', 'ml/b', 'other', 'unnamed'];
+const labelSets = [{}, { team: 'ml' }, { team: 'ml', gpu: '' }, { team: 'web' }, { team: 'db' }];
+const taintChanges = clusters.flatMap((cluster) =>
+  labelSets.flatMap((nodeLabels) =>
+    keys.flatMap((key) => effects.map((effect) => ({ cluster, nodeLabels, key, effect }))),
+  ),
+);
+const tolerationChanges = clusters.flatMap((cluster) =>
+  namespaces.flatMap((namespace) =>
+    [...keys, undefined].flatMap((key) =>
+      [...effects, undefined].map((effect) => ({ cluster, namespace, toleration: { key, effect } })),
+    ),
+  ),
+);
+
+const actorWith = (held, ...ceilings) => ({ ...anonymous, type: 'token', grants: held, ceilings });
+const allowedOf = (changes, decide, actor) => changes.filter((change) => decide(actor, change).allowed);
+
+/** Yes or no to every deed of a small world. */
+function deedsOf(actor) {
+  return [
+    holdsRole(actor, 'admin'),
+    ...['read', 'audit'].flatMap((rule) =>
+      clusters.flatMap((cluster) =>
+        [null, ...namespaces].map((name) => sightOf(actor, cluster, rule)?.sees(name) ?? false),
+      ),
+    ),
+    ...[mayChangeTaint, mayApproveTaint].flatMap((may) =>
+      taintChanges.map((change) => may(actor, change).allowed),
+    ),
+    ...[mayChangeToleration, mayApproveToleration].flatMap((may) =>
+      tolerationChanges.map((change) => may(actor, change).allowed),
+    ),
+  ];
+}
+
+const holdsFor = (property, numRuns = 60) => fc.assert(property, { seed: 5, numRuns });
+
+describe('grants', () => {
+  it('allow together exactly what one of them allows alone', () => {
+    holdsFor(
+      fc.property(grants, (held) => {
+        const alone = held.map((one) => deedsOf(actorWith([one])));
+        return deedsOf(actorWith(held)).every((may, deed) => may === alone.some((deeds) => deeds[deed]));
+      }),
+    );
+  });
+
+  it('give an editor NoExecute only by name, also through a toleration of every effect', () => {
+    holdsFor(
+      fc.property(editor, (one) => {
+        fc.pre(!one.effects?.includes('NoExecute'));
+        const actor = actorWith([one]);
+        const reached = [
+          ...allowedOf(taintChanges, mayChangeTaint, actor),
+          ...allowedOf(tolerationChanges, mayChangeToleration, actor).map(({ toleration }) => toleration),
+        ];
+        return reached.every(({ effect }) => effect === 'NoSchedule' || effect === 'PreferNoSchedule');
+      }),
+    );
+  });
+
+  it('reach no toleration with only a node selector, and no taint with only namespaces', () => {
+    holdsFor(
+      fc.property(editor, ({ nodeSelector = 'team', namespaces: names = ['ml'], ...rest }) => {
+        expect(
+          allowedOf(tolerationChanges, mayChangeToleration, actorWith([{ ...rest, nodeSelector }])),
+        ).toEqual([]);
+        expect(allowedOf(taintChanges, mayChangeTaint, actorWith([{ ...rest, namespaces: names }]))).toEqual(
+          [],
+        );
+      }),
+    );
+  });
+
+  it('allow a toleration without a key only where keys are unlimited', () => {
+    holdsFor(
+      fc.property(editor, (one) => {
+        const allowed = allowedOf(tolerationChanges, mayChangeToleration, actorWith([one]));
+        const keyless = allowed.some(({ toleration }) => toleration.key === undefined);
+        return keyless === (allowed.length > 0 && (one.taintKeys?.includes('*') ?? true));
+      }),
+    );
+  });
+
+  it('limit reading by clusters and namespaces alone', () => {
+    holdsFor(
+      fc.property(grant, fc.constantFrom(...clusters), (one, cluster) => {
+        const viewer = { role: 'viewer', clusters: one.clusters, namespaces: one.namespaces };
+        expect(sightOf(actorWith([one]), cluster)).toEqual(sightOf(actorWith([viewer]), cluster));
+      }),
+    );
+  });
+});
+
+describe('a token', () => {
+  it('may do exactly what both it and its creator may', () => {
+    holdsFor(
+      fc.property(grants, grants, (own, creators) => {
+        const [alone, creator] = [deedsOf(actorWith(own)), deedsOf(actorWith(creators))];
+        return deedsOf(actorWith(own, creators)).every((may, deed) => may === (alone[deed] && creator[deed]));
+      }),
+    );
+  });
+
+  it('is given no grant that allows more than its creator may do', () => {
+    const narrowed = fc.tuple(grant, grant, grants).map(([held, other, more]) => ({
+      held: [held, ...more],
+      wanted: held.role === 'admin' ? other : { ...other, ...held },
+    }));
+    holdsFor(
+      fc.property(fc.oneof(narrowed, fc.record({ held: grants, wanted: grant })), ({ held, wanted }) => {
+        fc.pre(isWithinRights(wanted, actorWith(held)));
+        const creator = deedsOf(actorWith(held));
+        return deedsOf(actorWith([wanted])).every((may, deed) => !may || creator[deed]);
+      }),
+      300,
+    );
+  });
+
+  it('can be given any grant that its creator holds', () => {
+    holdsFor(
+      fc.property(grant, grants, (one, others) => isWithinRights(one, actorWith([...others, one]))),
+      500,
+    );
+  });
+});
+
+it('reads * as any run of characters, and every other character as itself', () => {
+  const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
+  holdsFor(
+    fc.property(text('a', 'b', '.', '*', '*'), text('a', 'b', '.'), (pattern, name) => {
+      const expression = new RegExp(`^${pattern.replaceAll('.', '\\.').replaceAll('*', '.*')}$`);
+      return matchesWildcard(pattern, name) === expression.test(name);
+    }),
+    3000,
+  );
+});
+
+it('leaves the untouched tolerations of a list present, and in their order', () => {
+  const list = fc.array(
+    fc.constantFrom(...['a', 'b', 'c', 'd'].map((key) => ({ key, operator: 'Exists' }))),
+    { maxLength: 6 },
+  );
+  holdsFor(
+    fc.property(list, list, (before, after) => {
+      const touched = new Set(tolerationsTouched(before, after));
+      const untouched = (entries) => entries.filter((entry) => !touched.has(entry));
+      expect(untouched(after)).toEqual(untouched(before));
+      expect(tolerationsTouched(before, [...before, ...after])).toEqual(after);
+    }),
+    1000,
+  );
+});

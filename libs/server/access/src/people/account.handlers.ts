@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import {
+  acceptInvite,
+  changePassword,
+  checkAccess,
+  getAccount,
+  inspectInvite,
+  type Session,
+} from '@taintdeck/contract';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { AccessCheck } from '../grants/access-check';
+import { sessionHashOf, Sessions } from '../sessions/sessions';
+import { Account } from './account';
+import { Invitations } from './invitations';
+
+@Injectable()
+export class AccountHandlers {
+  constructor(
+    private readonly account: Account,
+    private readonly invitations: Invitations,
+    private readonly sessions: Sessions,
+    private readonly accessCheck: AccessCheck,
+  ) {}
+
+  @Handles(inspectInvite)
+  inspectInvite({ body }: Call<typeof inspectInvite>): Promise<Reply<typeof inspectInvite>> {
+    return this.invitations.invitee(body.token).then(({ name }) => ({ name }));
+  }
+
+  @Handles(acceptInvite)
+  async acceptInvite({ actor, exchange, body }: Call<typeof acceptInvite>): Promise<Session> {
+    return this.sessions.start(exchange, await this.invitations.accept(actor, body.token, body.password));
+  }
+
+  @Handles(getAccount)
+  get({ actor }: Call<typeof getAccount>): Promise<Reply<typeof getAccount>> {
+    return this.account.get(actor);
+  }
+
+  @Handles(changePassword)
+  changePassword({
+    actor,
+    exchange,
+    body,
+  }: Call<typeof changePassword>): Promise<Reply<typeof changePassword>> {
+    return this.account.changePassword(actor, sessionHashOf(exchange), body);
+  }
+
+  @Handles(checkAccess)
+  check({ actor, body }: Call<typeof checkAccess>): Promise<Reply<typeof checkAccess>> {
+    return this.accessCheck.answer(actor, body);
+  }
+}

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import type { Grant, Group, listGroups, Page, ParamsOf } from '@taintdeck/contract';
+import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import { Database, type Transaction } from '@taintdeck/store';
+import { AccessChanges } from '../access-changes';
+import { AccessLog } from '../access-log';
+import { checkGrants, storedGrants } from '../grants/check-grants';
+
+@Injectable()
+export class Groups {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccessChanges,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async list(params: ParamsOf<typeof listGroups>): Promise<Page<Group>> {
+    const members = await membersByGroup(this.database.prisma);
+    const rows = await this.database.prisma.userGroup.findMany();
+    const grants = new Map(rows.map((row) => [row.name, storedGrants(row)]));
+    const groups = [...new Set([...grants.keys(), ...members.keys()])].map((name) => ({
+      name,
+      grants: grants.get(name) ?? [],
+      members: members.get(name) ?? [],
+    }));
+    return pageOf(groups, ({ name }) => [name], params);
+  }
+
+  async put(actor: Actor, name: string, wanted: readonly Grant[]): Promise<Group> {
+    const grants = checkGrants(wanted);
+    return this.changes.make(async (client) => {
+      const before = await client.userGroup.findUnique({ where: { name } });
+      await client.userGroup.upsert({ where: { name }, create: { name, grants }, update: { grants } });
+      const details = { before: before?.grants ?? [], after: grants };
+      await this.accessLog.record(actor, { action: 'group.changed', target: name, details }, client);
+      return { name, grants: wanted, members: (await membersByGroup(client)).get(name) ?? [] };
+    });
+  }
+
+  remove(actor: Actor, name: string): Promise<{ done: boolean }> {
+    return this.changes.make(async (client) => {
+      const before = await client.userGroup.findUnique({ where: { name } });
+      await client.userGroup.deleteMany({ where: { name } });
+      const leavers = await client.$executeRaw`
+        UPDATE users SET groups = array_remove(groups, ${name})
+        WHERE local_name IS NOT NULL AND ${name} = ANY (groups)`;
+      if (!before && leavers === 0) throw new DomainError('not-found', 'group_not_found', { name });
+      const details = { grants: before?.grants ?? [] };
+      await this.accessLog.record(actor, { action: 'group.removed', target: name, details }, client);
+      return { done: true };
+    });
+  }
+}
+
+async function membersByGroup(client: Transaction): Promise<Map<string, string[]>> {
+  const rows = await client.$queryRaw<{ name: string; members: string[] }[]>`
+    SELECT g AS name, array_agg(u.name ORDER BY u.name) AS members FROM users u, unnest(u.groups) g GROUP BY g`;
+  return new Map(rows.map(({ name, members }) => [name, members]));
+}

@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { Database, type Transaction } from '@taintdeck/store';
+import { AccessChanges } from '../access-changes';
+import { AccessLog } from '../access-log';
+import { hashOf, randomSecret } from '../random-secret';
+import { forgetAttempts } from '../sessions/password-throttle';
+import { hashPassword } from './password';
+import { actorOfUser, type UserRow } from './user-rights';
+
+const lifetimeMs = 7 * 24 * 3_600_000;
+
+export interface Invite {
+  readonly link: string;
+  readonly columns: { readonly inviteHash: string; readonly inviteExpiresAt: Date };
+}
+
+/** The token is in the fragment, which browsers send to no server or proxy log. */
+export function newInvite(origin: string): Invite {
+  const token = randomSecret();
+  return {
+    link: `${origin}/invite#token=${token}`,
+    columns: { inviteHash: hashOf(token), inviteExpiresAt: new Date(Date.now() + lifetimeMs) },
+  };
+}
+
+@Injectable()
+export class Invitations {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccessChanges,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async invitee(token: string, client: Transaction = this.database.prisma): Promise<UserRow> {
+    const user = await client.user.findUnique({
+      where: { inviteHash: hashOf(token), inviteExpiresAt: { gt: new Date() }, disabled: false },
+    });
+    if (!user) throw new DomainError('not-found', 'invite_invalid');
+    return user;
+  }
+
+  async accept({ address }: Actor, token: string, password: string): Promise<UserRow> {
+    await this.invitee(token);
+    const passwordHash = await hashPassword(password);
+    return this.changes.inTurn(async (client) => {
+      const { id, name } = await this.invitee(token, client);
+      const user = await client.user.update({
+        where: { id },
+        data: { passwordHash, inviteHash: null, inviteExpiresAt: null },
+      });
+      await forgetAttempts(client, name);
+      const event = { action: 'user.password-set', target: name, address };
+      await this.accessLog.record(await actorOfUser(client, user), event, client);
+      return user;
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import type {
+  BodyOf,
+  Invitation,
+  inviteUser,
+  listUsers,
+  Page,
+  ParamsOf,
+  updateUser,
+  User,
+} from '@taintdeck/contract';
+import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import { Database, type Transaction } from '@taintdeck/store';
+import { AccessChanges } from '../access-changes';
+import { AccessLog } from '../access-log';
+import { checkGrants, storedGrants } from '../grants/check-grants';
+import { newInvite, type Invite } from './invitations';
+import { isNameTaken, localNameOf, type UserRow } from './user-rights';
+
+@Injectable()
+export class Users {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccessChanges,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async list(params: ParamsOf<typeof listUsers>): Promise<Page<User>> {
+    const rows = await this.database.prisma.user.findMany();
+    return pageOf(rows.map(describeUser), ({ name, id }) => [localNameOf(name), id], params);
+  }
+
+  async invite(actor: Actor, origin: string, input: BodyOf<typeof inviteUser>): Promise<Invitation> {
+    const { name } = input;
+    const details = { grants: checkGrants(input.grants), groups: [...new Set(input.groups)] };
+    const invite = newInvite(origin);
+    return this.changes.make(async (client) => {
+      if (await isNameTaken(client, name)) throw new DomainError('conflict', 'user_name_taken', { name });
+      const user = await client.user.create({
+        data: { name, localName: localNameOf(name), ...details, ...invite.columns },
+      });
+      await client.setupToken.deleteMany();
+      await this.accessLog.record(actor, { action: 'user.created', target: name, details }, client);
+      return invitationOf(user, invite);
+    });
+  }
+
+  async update(actor: Actor, id: string, input: BodyOf<typeof updateUser>): Promise<User> {
+    const data = {
+      grants: input.grants && checkGrants(input.grants),
+      groups: input.groups && [...new Set(input.groups)],
+      disabled: input.disabled,
+    };
+    return this.changes.make(async (client) => {
+      const before = await find(client, id);
+      if (data.groups) requireLocal(before);
+      const after = await client.user.update({ where: { id }, data });
+      // Enabling the account again must not revive a session that was the reason to disable it.
+      if (after.disabled) await client.userSession.deleteMany({ where: { userId: id } });
+      const switched = after.disabled ? 'user.disabled' : 'user.enabled';
+      const action = after.disabled === before.disabled ? 'user.changed' : switched;
+      const details = { before: rightsOf(before), after: rightsOf(after) };
+      await this.accessLog.record(actor, { action, target: after.name, details }, client);
+      return describeUser(after);
+    });
+  }
+
+  remove(actor: Actor, id: string): Promise<{ done: boolean }> {
+    return this.changes.make(async (client) => {
+      const user = await find(client, id);
+      await client.user.delete({ where: { id } });
+      const event = { action: 'user.removed', target: user.name, details: rightsOf(user) };
+      await this.accessLog.record(actor, event, client);
+      return { done: true };
+    });
+  }
+
+  resetPassword(actor: Actor, origin: string, id: string): Promise<Invitation> {
+    const invite = newInvite(origin);
+    return this.changes.make(async (client) => {
+      requireLocal(await find(client, id));
+      const user = await client.user.update({
+        where: { id },
+        data: { passwordHash: null, ...invite.columns, sessions: { deleteMany: {} } },
+      });
+      await this.accessLog.record(actor, { action: 'user.password-reset', target: user.name }, client);
+      return invitationOf(user, invite);
+    });
+  }
+}
+
+export function describeUser(user: UserRow): User {
+  const isLocal = user.localName !== null;
+  const enabledStatus = isLocal && user.passwordHash === null ? 'invited' : 'active';
+  return {
+    id: user.id,
+    name: user.name,
+    source: isLocal ? 'local' : 'single-sign-on',
+    status: user.disabled ? 'disabled' : enabledStatus,
+    ...rightsOf(user),
+    createdAt: user.createdAt.toISOString(),
+    lastSignInAt: user.lastSignInAt?.toISOString() ?? null,
+  };
+}
+
+export function requireLocal({ localName, name }: UserRow): void {
+  if (localName === null) throw new DomainError('conflict', 'user_managed_by_provider', { name });
+}
+
+function rightsOf(user: UserRow): Pick<User, 'grants' | 'groups'> {
+  return { grants: storedGrants(user), groups: user.groups };
+}
+
+function invitationOf(user: UserRow, { link, columns }: Invite): Invitation {
+  return { user: describeUser(user), link, expiresAt: columns.inviteExpiresAt.toISOString() };
+}
+
+async function find(client: Transaction, id: string): Promise<UserRow> {
+  const user = await client.user.findUnique({ where: { id } });
+  if (!user) throw new DomainError('not-found', 'user_not_found');
+  return user;
+}

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import type { Transaction } from '@taintdeck/store';
+import ipaddr from 'ipaddr.js';
+import { RefusalLog } from '../log/refusal-log';
+import { verifyPassword } from '../people/password';
+import { localNameOf, type UserRow } from '../people/user-rights';
+import { hashOf } from '../random-secret';
+import { RateCounters } from '../rate-counters';
+
+const windowSeconds = 600;
+
+/** The only way to try a password. */
+@Injectable()
+export class PasswordThrottle {
+  constructor(
+    private readonly counters: RateCounters,
+    private readonly refusals: RefusalLog,
+  ) {}
+
+  /**
+   * An attempt is counted first and taken back if it was right, so that parallel guesses gain nothing.
+   * One address runs out long before the name does, so it cannot lock the owner out elsewhere.
+   */
+  async verify(caller: Actor, name: string, password: string, user: UserRow | null): Promise<boolean> {
+    const network = networkOf(caller.address ?? '');
+    const limits = new Map([
+      [`password from ${network}`, 200],
+      [`${prefixOf(name)} from ${network}`, 10],
+      [prefixOf(name), 100],
+    ]);
+    for (const [key, limit] of limits) {
+      const { count, secondsLeft } = await this.counters.add(key, windowSeconds);
+      if (count <= limit) continue;
+      if (count === limit + 1)
+        await this.refusals.record(caller, { action: 'sign-in.throttled', target: user?.name });
+      throw new DomainError('too-often', 'too_many_attempts', { seconds: secondsLeft });
+    }
+    const isRight = await verifyPassword(password, user?.passwordHash ?? null);
+    if (isRight) for (const key of limits.keys()) await this.counters.takeBack(key);
+    return isRight;
+  }
+}
+
+/** Guesses at a password that has been replaced must not keep its owner out. */
+export async function forgetAttempts(client: Transaction, name: string): Promise<void> {
+  await client.rateCounter.deleteMany({ where: { key: { startsWith: prefixOf(name) } } });
+}
+
+/** Hashed, because people type passwords into the name field. */
+function prefixOf(name: string): string {
+  return `password of ${hashOf(localNameOf(name))}`;
+}
+
+/** Whoever has one IPv6 address has its whole /64. */
+function networkOf(address: string): string {
+  if (!ipaddr.isValid(address)) return 'unknown';
+  const parsed = ipaddr.process(address);
+  return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : parsed.toString();
+}

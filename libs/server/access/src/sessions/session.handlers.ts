@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { createFirstAdmin, getSession, signIn, signOut, type Session } from '@taintdeck/contract';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { Setup } from '../people/setup';
+import { Sessions } from './sessions';
+
+@Injectable()
+export class SessionHandlers {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly setup: Setup,
+  ) {}
+
+  @Handles(getSession)
+  get({ actor }: Call<typeof getSession>): Promise<Session> {
+    return this.sessions.describe(actor);
+  }
+
+  @Handles(signIn)
+  signIn({ exchange, body }: Call<typeof signIn>): Promise<Session> {
+    return this.sessions.signIn(exchange, body);
+  }
+
+  @Handles(signOut)
+  signOut({ exchange }: Call<typeof signOut>): Promise<Reply<typeof signOut>> {
+    return this.sessions.signOut(exchange);
+  }
+
+  @Handles(createFirstAdmin)
+  async createFirstAdmin({ actor, exchange, body }: Call<typeof createFirstAdmin>): Promise<Session> {
+    return this.sessions.start(exchange, await this.setup.createFirstAdmin(actor, body));
+  }
+}

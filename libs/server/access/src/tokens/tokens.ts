@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { ApiToken, BodyOf, createToken, Grant, listTokens, Page, ParamsOf } from '@taintdeck/contract';
+import { adminTokenActor, DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import { Database, type Prisma, type Transaction } from '@taintdeck/store';
+import { AccessChanges } from '../access-changes';
+import { AccessLog } from '../access-log';
+import { checkGrants, storedGrants } from '../grants/check-grants';
+import { isWithinRights } from '../grants/within-rights';
+import { hashOf, randomSecret } from '../random-secret';
+import { holdsRole } from '../sight';
+import { actorOfToken, statusOf, type TokenRow } from './token-rights';
+
+const defaultLifetimeMs = 90 * 24 * 3_600_000;
+const longestLine = 5;
+
+type Line = Pick<TokenRow, 'userId' | 'ancestorIds' | 'expiresAt'>;
+
+@Injectable()
+export class Tokens {
+  constructor(
+    private readonly database: Database,
+    private readonly changes: AccessChanges,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async list(actor: Actor, params: ParamsOf<typeof listTokens>): Promise<Page<ApiToken>> {
+    const rows = await this.database.prisma.apiToken.findMany({ where: managedBy(actor) });
+    return pageOf(rows.map(describe), ({ name, id }) => [name, id], params);
+  }
+
+  async create(actor: Actor, input: BodyOf<typeof createToken>): Promise<ApiToken & { token: string }> {
+    const { name } = input;
+    const grants = checkGrants(input.grants);
+    refuseExcess(actor, input.grants);
+    if (name === adminTokenActor.name) throw new DomainError('invalid', 'token_name_reserved', { name });
+    const wanted = new Date(input.expiresAt ?? Date.now() + defaultLifetimeMs);
+    if (wanted.getTime() <= Date.now()) throw new DomainError('invalid', 'token_expiry_past');
+    // The prefix lets secret scanners recognise one that has leaked.
+    const token = `tdk_${randomSecret()}`;
+    return this.changes.inTurn(async (client) => {
+      const line = await lineFrom(client, actor, wanted);
+      const row = await client.apiToken.create({
+        data: { id: randomUUID(), name, secretHash: hashOf(token), grants, createdBy: actor.name, ...line },
+      });
+      const details = { id: row.id, grants, expiresAt: row.expiresAt };
+      await this.accessLog.record(actor, { action: 'token.created', target: name, details }, client);
+      return { ...describe(row), token };
+    });
+  }
+
+  async setGrants(actor: Actor, id: string, wanted: readonly Grant[]): Promise<ApiToken> {
+    const grants = checkGrants(wanted);
+    return this.changes.inTurn(async (client) => {
+      const before = await find(client, actor, id);
+      const holder = await actorOfToken(client, before);
+      if (!holder) throw new DomainError('conflict', 'token_not_active', { name: before.name });
+      refuseExcess(actor, wanted);
+      // An admin may edit anyone's token, but not beyond what its creators hold.
+      refuseExcess({ ...holder, grants: adminTokenActor.grants }, wanted);
+      const details = { id, before: before.grants, after: grants };
+      await this.accessLog.record(actor, { action: 'token.changed', target: before.name, details }, client);
+      return describe(await client.apiToken.update({ where: { id }, data: { grants } }));
+    });
+  }
+
+  revoke(actor: Actor, id: string): Promise<ApiToken> {
+    return this.changes.inTurn(async (client) => {
+      const token = await find(client, actor, id);
+      const revokedAt = token.revokedAt ?? new Date();
+      const revoked = await client.apiToken.updateManyAndReturn({
+        where: { revokedAt: null, ...withDescendants(id) },
+        data: { revokedAt },
+      });
+      for (const each of revoked) {
+        const event = { action: 'token.revoked', target: each.name, details: { id: each.id } };
+        await this.accessLog.record(actor, event, client);
+      }
+      return describe({ ...token, revokedAt });
+    });
+  }
+}
+
+function refuseExcess(actor: Actor, grants: readonly Grant[]): void {
+  const index = grants.findIndex((grant) => !isWithinRights(grant, actor));
+  if (index >= 0) throw new DomainError('forbidden', 'token_exceeds_creator', { position: index + 1 });
+}
+
+async function lineFrom(client: Transaction, creator: Actor, expiresAt: Date): Promise<Line> {
+  if (creator.type === 'user') return { userId: creator.id, ancestorIds: [], expiresAt };
+  if (creator.id === adminTokenActor.id) return { userId: null, ancestorIds: [], expiresAt };
+  const parent = await client.apiToken.findUnique({ where: { id: creator.id, revokedAt: null } });
+  if (!parent) throw new DomainError('unauthenticated', 'not_signed_in');
+  const ancestorIds = [...parent.ancestorIds, parent.id];
+  if (ancestorIds.length >= longestLine)
+    throw new DomainError('forbidden', 'token_line_too_long', { limit: longestLine });
+  return {
+    userId: parent.userId,
+    ancestorIds,
+    expiresAt: expiresAt < parent.expiresAt ? expiresAt : parent.expiresAt,
+  };
+}
+
+/** A token manages itself and what it made, never its creator's other tokens. */
+function managedBy(actor: Actor): Prisma.ApiTokenWhereInput {
+  if (holdsRole(actor, 'admin')) return {};
+  return actor.type === 'user' ? { userId: actor.id } : withDescendants(actor.id);
+}
+
+function withDescendants(id: string): Prisma.ApiTokenWhereInput {
+  return { OR: [{ id }, { ancestorIds: { has: id } }] };
+}
+
+async function find(client: Transaction, actor: Actor, id: string): Promise<TokenRow> {
+  const token = await client.apiToken.findFirst({ where: { id, ...managedBy(actor) } });
+  if (!token) throw new DomainError('not-found', 'token_not_found');
+  return token;
+}
+
+function describe(token: TokenRow): ApiToken {
+  return {
+    id: token.id,
+    name: token.name,
+    status: statusOf(token),
+    grants: storedGrants(token),
+    createdBy: token.createdBy,
+    userId: token.userId,
+    createdAt: token.createdAt.toISOString(),
+    expiresAt: token.expiresAt.toISOString(),
+    lastUsedAt: token.lastUsedAt?.toISOString() ?? null,
+  };
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { AccessLog, hashOf, randomSecret } from '@taintdeck/access';
+import { ApiClient, receiveAuditEvents, type AuditWebhook } from '@taintdeck/contract';
+import { Fleet, isSnapshot } from '@taintdeck/fleet';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { Database } from '@taintdeck/store';
+import { auditPolicy } from './audit-policy';
+import { webhookKubeconfig } from './webhook-kubeconfig';
+
+/** The tokens with which API servers post their audit events. `origin` is where this server is reached. */
+@Injectable()
+export class AuditWebhooks {
+  constructor(
+    private readonly database: Database,
+    private readonly fleet: Fleet,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async get(actor: Actor, name: string, origin: string): Promise<AuditWebhook> {
+    const { id: clusterId } = await this.fleet.cluster(actor, name);
+    const row = await this.database.prisma.auditWebhook.findUnique({ where: { clusterId } });
+    const active = row?.tokenHash ? row : null;
+    const previousEnd = active?.previousExpiresAt;
+    return {
+      enabled: active !== null,
+      url: new ApiClient(origin).urlOf(receiveAuditEvents, { clusterId }),
+      issuedAt: active?.issuedAt.toISOString() ?? null,
+      issuedBy: active?.issuedBy ?? null,
+      previousTokenExpiresAt: previousEnd && previousEnd > new Date() ? previousEnd.toISOString() : null,
+      lastEventAt: row?.lastEventAt?.toISOString() ?? null,
+      policy: auditPolicy,
+    };
+  }
+
+  async issue(
+    actor: Actor,
+    name: string,
+    origin: string,
+  ): Promise<AuditWebhook & { token: string; kubeconfig: string }> {
+    const cluster = await this.fleet.cluster(actor, name);
+    if (isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_snapshot', { name });
+    const token = `tda_${randomSecret()}`;
+    await this.database.prisma.$transaction(async (transaction) => {
+      await transaction.$executeRaw`
+        INSERT INTO audit_webhooks AS old (cluster_id, token_hash, issued_at, issued_by, matched_sequence)
+        VALUES (${cluster.id}, ${hashOf(token)}, now(), ${actor.name}, ${cluster.sequence})
+        ON CONFLICT (cluster_id) DO UPDATE SET
+          token_hash = excluded.token_hash, issued_at = excluded.issued_at, issued_by = excluded.issued_by,
+          previous_token_hash = old.token_hash,
+          previous_expires_at = CASE WHEN old.token_hash IS NOT NULL THEN now() + interval '1 day' END`;
+      const event = { action: 'audit-token.issued', target: name, cluster: name };
+      await this.accessLog.record(actor, event, transaction);
+    });
+    const webhook = await this.get(actor, name, origin);
+    return { ...webhook, token, kubeconfig: webhookKubeconfig(webhook.url, token) };
+  }
+
+  async revoke(actor: Actor, name: string, origin: string): Promise<AuditWebhook> {
+    const { id: clusterId } = await this.fleet.cluster(actor, name);
+    await this.database.prisma.$transaction(async (transaction) => {
+      const { count } = await transaction.auditWebhook.updateMany({
+        where: { clusterId, tokenHash: { not: null } },
+        data: { tokenHash: null, previousTokenHash: null, previousExpiresAt: null },
+      });
+      const event = { action: 'audit-token.revoked', target: name, cluster: name };
+      if (count > 0) await this.accessLog.record(actor, event, transaction);
+    });
+    return this.get(actor, name, origin);
+  }
+
+  async opens(clusterId: string, token: string): Promise<boolean> {
+    const hash = hashOf(token);
+    const rows = await this.database.prisma.$queryRaw<unknown[]>`
+      SELECT 1 FROM audit_webhooks JOIN clusters ON id = cluster_id
+      WHERE cluster_id = ${clusterId} AND removed_at IS NULL
+        AND (token_hash = ${hash} OR (previous_token_hash = ${hash} AND previous_expires_at > now()))`;
+    return rows.length > 0;
+  }
+}

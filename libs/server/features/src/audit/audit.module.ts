@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '@taintdeck/access';
+import { FleetModule } from '@taintdeck/fleet';
+import { HistoryModule } from '@taintdeck/history';
+import { PlatformModule } from '@taintdeck/platform';
+import { AuditReceiver } from './audit-receiver';
+import { AuditWebhooks } from './audit-webhooks';
+import { AuditHandlers } from './audit.handlers';
+
+@Module({
+  imports: [AccessModule, FleetModule, HistoryModule, PlatformModule],
+  providers: [AuditHandlers, AuditReceiver, AuditWebhooks],
+})
+export class AuditModule {}

@@ -1,0 +1,31 @@
+import { Module } from '@nestjs/common';
+import { AuditModule } from './audit/audit.module';
+import { EvidenceModule } from './evidence/evidence.module';
+import { FindingsModule } from './findings/findings.module';
+import { HistoryViewsModule } from './history/history-views.module';
+import { LiveModule } from './live/live.module';
+import { MetricsModule } from './metrics/metrics.module';
+import { NodesModule } from './nodes/nodes.module';
+import { NotificationsModule } from './notifications/notifications.module';
+import { PlacementModule } from './placement/placement.module';
+import { RulesModule } from './rules/rules.module';
+import { SearchModule } from './search/search.module';
+import { WhatIfModule } from './what-if/what-if.module';
+
+@Module({
+  imports: [
+    AuditModule,
+    EvidenceModule,
+    FindingsModule,
+    HistoryViewsModule,
+    LiveModule,
+    MetricsModule,
+    NodesModule,
+    NotificationsModule,
+    PlacementModule,
+    RulesModule,
+    SearchModule,
+    WhatIfModule,
+  ],
+})
+export class FeaturesModule {}

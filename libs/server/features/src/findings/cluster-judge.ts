@@ -1,0 +1,163 @@
+import type { ClusterEntry, ClusterStates } from '@taintdeck/fleet';
+import { lockChain } from '@taintdeck/history';
+import { inSlices, type LiveEvents } from '@taintdeck/platform';
+import {
+  findingSteps,
+  shouldPassQuickly,
+  type ClusterState,
+  type FindingOptions,
+  type PoolRule,
+} from '@taintdeck/scheduling';
+import type { Database, Transaction } from '@taintdeck/store';
+import pLimit from 'p-limit';
+import { dated } from '../placement/taint/dated-taint';
+import { findingsDueAt } from './findings-due';
+import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
+
+export interface JudgeContext {
+  readonly database: Database;
+  readonly states: ClusterStates;
+  readonly events: LiveEvents;
+  readonly stuckAfterSeconds: number;
+}
+
+/** Everything but the state that a cluster's findings depend on. */
+export interface Assignment {
+  readonly cluster: ClusterEntry;
+  readonly fence: number;
+  readonly poolRules: readonly PoolRule[];
+  readonly basis: string;
+  /** Null when it has never been judged. */
+  readonly storedBasis: string | null;
+}
+
+/** What was last judged, and with what result. */
+interface Judged {
+  readonly basis: string;
+  readonly state: WeakRef<ClusterState>;
+  /** Of the recorded nodes that gave the ages of taints. Null when none was needed. */
+  readonly nodeRevision: number | null;
+  readonly dueAt: number;
+  readonly digests: Map<string, string>;
+}
+
+/** A live cluster is often full for a moment, as in a rollout. */
+const crowdedAfterSeconds = 300;
+const rowsPerBatch = 500;
+/** A cluster rests this many times as long as it took to judge, so that churn costs a twentieth of the time. */
+const restFactor = 19;
+const restMs = { least: 250, most: 10_000 };
+
+/** Keeps one cluster's stored findings equal to what its state gives. */
+export class ClusterJudge {
+  private readonly inTurn = pLimit(1);
+  private last: Judged | null = null;
+  private restsUntil = 0;
+
+  constructor(private readonly context: JudgeContext) {}
+
+  run(assignment: Assignment): Promise<void> {
+    return this.inTurn(() => this.judge(assignment));
+  }
+
+  private async judge(assignment: Assignment): Promise<void> {
+    const { cluster, basis, poolRules } = assignment;
+    const { database, states, stuckAfterSeconds } = this.context;
+    const last = this.last?.basis === basis ? this.last : null;
+    if (last && performance.now() < this.restsUntil) return;
+    const state = await states.lastKnown(cluster);
+    // What is not watched is judged as of its last reading.
+    const now = cluster.status === 'live' ? new Date() : (cluster.observedAt ?? new Date());
+    const sameAges = (last?.nodeRevision ?? cluster.nodeRevision) === cluster.nodeRevision;
+    if (last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt) return;
+
+    const agesMatter = state.nodes.some(({ taints }) => taints.some(shouldPassQuickly));
+    const ages = agesMatter ? await this.taintAges(cluster, now) : {};
+    const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
+    const options = { now, poolRules, stuckAfterSeconds, crowdedAfterSeconds, ...ages };
+    const dueAt = findingsDueAt(state, options);
+    const { result: rows, spentMs } = await inSlices(rowSteps(cluster.id, state, options));
+
+    // Until the write has ended, what is stored is not known.
+    this.last = null;
+    const digests = new Map(rows.map(({ id, digest }) => [id, digest]));
+    const changed = rows.filter(({ id, digest }) => stored.get(id) !== digest);
+    const ended = [...stored.keys()].filter((id) => !digests.has(id));
+    if (!(await this.store(assignment, changed, ended))) return;
+    const nodeRevision = agesMatter ? cluster.nodeRevision : null;
+    this.last = { basis, state: new WeakRef(state), nodeRevision, dueAt, digests };
+    this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
+  }
+
+  private async taintAges(
+    cluster: ClusterEntry,
+    now: Date,
+  ): Promise<Pick<FindingOptions, 'taintSince' | 'taintSeenSince'>> {
+    const recorded = new Map((await this.context.states.nodes(cluster)).map((node) => [node.name, node]));
+    return {
+      taintSince(node, taint) {
+        const { since, sinceExact } = dated(taint, recorded.get(node.name));
+        // History is a moment behind, so a taint that it lacks has only just come.
+        if (since === null) return now.toISOString();
+        return sinceExact ? since : null;
+      },
+      taintSeenSince: (node, taint) => dated(taint, recorded.get(node.name)).since,
+    };
+  }
+
+  /** False when another collector or upload has taken the cluster over. */
+  private async store(
+    { cluster, fence, basis, storedBasis }: Assignment,
+    changed: readonly FindingRow[],
+    ended: readonly string[],
+  ): Promise<boolean> {
+    const { database, events } = this.context;
+    const clusterId = cluster.id;
+    type Write = (client: Transaction) => Promise<unknown>;
+    const writes = [
+      ...inBatches(changed).map(
+        (rows): Write =>
+          (client) =>
+            writeFindings(client, clusterId, rows, storedBasis === null),
+      ),
+      ...inBatches(ended).map(
+        (ids): Write =>
+          (client) =>
+            clearFindings(client, clusterId, ids),
+      ),
+    ];
+    if (writes.length === 0 && basis === storedBasis) return true;
+    writes.push((client) =>
+      client.judgement.upsert({ where: { clusterId }, create: { clusterId, basis }, update: { basis } }),
+    );
+    for (const write of writes) {
+      const held = await database.prisma.$transaction(async (transaction) => {
+        if ((await lockChain(transaction, clusterId)).fence !== fence) return false;
+        await write(transaction);
+        return true;
+      });
+      if (!held) return false;
+    }
+    await events.raise('findings', cluster.name);
+    return true;
+  }
+}
+
+function* rowSteps(
+  clusterId: string,
+  state: ClusterState,
+  options: FindingOptions,
+): Generator<void, FindingRow[]> {
+  const rows: FindingRow[] = [];
+  for (const finding of yield* findingSteps(state, options)) {
+    rows.push(rowOf(clusterId, finding));
+    yield;
+  }
+  return rows;
+}
+
+function inBatches<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / rowsPerBatch) }, (_, index) =>
+    items.slice(index * rowsPerBatch, (index + 1) * rowsPerBatch),
+  );
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { AccessLog } from '@taintdeck/access';
+import { change, describeChange, type Change, type exportChanges, type ParamsOf } from '@taintdeck/contract';
+import { Fleet } from '@taintdeck/fleet';
+import { exportFile, type Actor, type Columns, type Download } from '@taintdeck/platform';
+import { ChangeHistory } from './change-history';
+import type { Search } from './change-search';
+
+const exportBatch = 500;
+
+const columns: Columns<Change> = {
+  id: ({ id }) => id,
+  at: ({ at }) => at,
+  earliestAt: ({ earliestAt }) => earliestAt,
+  cluster: ({ cluster }) => cluster,
+  sequence: ({ sequence }) => sequence,
+  kind: ({ subject }) => subject.kind,
+  namespace: ({ subject }) => subject.namespace,
+  name: ({ subject }) => subject.name,
+  pool: ({ pool }) => pool,
+  type: ({ type }) => type,
+  added: (row) => describeChange(row).added.join('\n'),
+  removed: (row) => describeChange(row).removed.join('\n'),
+  actorType: ({ actor }) => actor.type,
+  actor: ({ actor }) => actor.name,
+  actorUncertain: ({ audit }) => audit?.uncertain,
+  impersonatedUser: ({ audit }) => audit?.impersonatedUser,
+  fieldManager: ({ fieldManager }) => fieldManager,
+  planId: ({ planId }) => planId,
+  reason: ({ reason }) => reason,
+  approver: ({ approver }) => approver,
+  cause: ({ cause }) => cause?.message,
+  evictedCount: ({ evictedCount }) => evictedCount,
+  evicted: ({ evicted }) => evicted.map(({ namespace, name }) => `${namespace}/${name}`).join('\n'),
+  before: ({ before }) => before,
+  after: ({ after }) => after,
+};
+
+@Injectable()
+export class ChangeExport {
+  constructor(
+    private readonly history: ChangeHistory,
+    private readonly fleet: Fleet,
+    private readonly accessLog: AccessLog,
+  ) {}
+
+  async export(actor: Actor, { format, ...filter }: ParamsOf<typeof exportChanges>): Promise<Download> {
+    const clusters = await this.fleet.everSeen(actor, filter, 'audit');
+    await this.accessLog.record(actor, { action: 'history.exported', details: { format } });
+    return exportFile({ name: 'history', format, columns, batches: this.batches({ clusters, filter }) });
+  }
+
+  private async *batches(search: Search): AsyncGenerator<Change[]> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.history.page(search, { limit: exportBatch, cursor });
+      yield page.items.map((view) => change.parse(view));
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor !== undefined);
+  }
+}

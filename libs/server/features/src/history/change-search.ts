@@ -1,0 +1,126 @@
+import { instant, type ChangeFilter } from '@taintdeck/contract';
+import type { VisibleCluster } from '@taintdeck/fleet';
+import { decodeCursor, DomainError, encodeCursor } from '@taintdeck/platform';
+import { Prisma, type Transaction } from '@taintdeck/store';
+import { z } from 'zod';
+import { newestMatches, type Match } from './newest-matches';
+import { visibleChanges } from './visible-changes';
+
+/** A change without its lists: enough to order, fold and count it. */
+export interface FoundChange {
+  readonly id: string;
+  readonly clusterId: string;
+  readonly sequence: number;
+  readonly at: Date;
+  readonly earliestAt: Date | null;
+  readonly type: string;
+  readonly kind: string;
+  readonly namespace: string | null;
+  readonly name: string;
+  readonly pool: string | null;
+  readonly keys: readonly string[];
+  readonly effects: readonly string[];
+  readonly planId: string | null;
+  readonly fieldManager: string | null;
+}
+
+export interface Search {
+  readonly clusters: readonly VisibleCluster[];
+  readonly filter: ChangeFilter;
+}
+
+/** These add to the change that they refer to, and are not changes themselves. */
+export const annotationTypes = ['evictions', 'attribution'];
+
+const position = z.tuple([instant, z.int(), z.string()]);
+const { sql, join } = Prisma;
+
+export function cursorAfter({ at, sequence, clusterId }: FoundChange): string {
+  return encodeCursor([at, sequence, clusterId]);
+}
+
+/** Newest first. Each way to match is a query of its own, because Postgres reads no index in order for an OR. */
+export async function findChanges(
+  client: Transaction,
+  { clusters, filter }: Search,
+  { limit, cursor }: { readonly limit: number; readonly cursor?: string },
+): Promise<FoundChange[]> {
+  if (Date.parse(filter.since ?? '') > Date.parse(filter.until ?? ''))
+    throw new DomainError('invalid', 'time_range_reversed');
+  const always = [visibleChanges(clusters), sql`type <> ALL(${annotationTypes})`];
+  if (filter.since !== undefined) always.push(sql`at >= ${new Date(filter.since)}`);
+  if (cursor !== undefined) {
+    const [at, sequence, clusterId] = decodeCursor(cursor, position);
+    always.push(sql`(at, sequence, cluster_id) < (${new Date(at)}, ${sequence}, ${clusterId})`);
+  }
+  const ways = await waysToMatch(client, filter);
+  const queries: Prisma.Sql[] = [];
+  for (const inTime of waysToBeInTime(filter))
+    for (const { ordered, unordered } of ways)
+      queries.push(
+        await newestMatches(client, { ordered: [...always, inTime, ...ordered], unordered }, limit),
+      );
+  return client.$queryRaw<FoundChange[]>`
+    SELECT id, cluster_id AS "clusterId", sequence::float8, at, earliest_at AS "earliestAt", type,
+      subject_kind AS kind, namespace, name, pool, keys, effects, plan_id AS "planId", field_manager AS "fieldManager"
+    FROM (${join(queries, ' UNION ')}) found
+    ORDER BY at DESC, found.sequence DESC, cluster_id DESC LIMIT ${limit}`;
+}
+
+function waysToBeInTime({ until, withGaps }: ChangeFilter): Prisma.Sql[] {
+  if (until === undefined) return [sql`true`];
+  const end = new Date(until);
+  const straddling = sql`earliest_at IS NOT NULL AND tstzrange(LEAST(earliest_at, at), at) @> ${end}::timestamptz`;
+  return [sql`at <= ${end}`, ...(withGaps ? [straddling] : [])];
+}
+
+async function waysToMatch(client: Transaction, filter: ChangeFilter): Promise<Match[]> {
+  const { actor, key, effect, withGaps } = filter;
+  const ordered = conditionsOf(filter);
+  const unordered = [
+    ...(key === undefined ? [] : [sql`keys @> ${[key]}::text[]`]),
+    ...(effect === undefined ? [] : [sql`effects @> ${[effect]}::text[]`]),
+  ].map((condition) => ({ ofRow: condition, byIndex: condition }));
+  // The type repeats the condition of the index on actors.
+  const own = sql`actor_name = ${actor} AND type <> 'attribution'`;
+  const ways: Match[] = [{ ordered: actor === undefined ? ordered : [...ordered, own], unordered }];
+  if (actor !== undefined && (await isNamedByAudit(client, actor)))
+    ways.push({ ordered, unordered: [...unordered, attributedTo(actor)] });
+  const narrowed = actor !== undefined || ordered.length + unordered.length > 0;
+  return withGaps && narrowed ? [...ways, { ordered: [sql`type = 'gap'`], unordered: [] }] : ways;
+}
+
+async function isNamedByAudit(client: Transaction, actor: string): Promise<boolean> {
+  // The order keeps Postgres to the index; without it, it may scan the table in the hope of an early match.
+  const found = await client.$queryRaw<unknown[]>`
+    SELECT at FROM changes WHERE type = 'attribution' AND actor_name = ${actor} ORDER BY at DESC LIMIT 1`;
+  return found.length > 0;
+}
+
+/** A later attribution corrects an earlier one. */
+function attributedTo(actor: string): Match['unordered'][number] {
+  const ofRow = sql`${actor} = (
+    SELECT named.actor_name FROM changes named WHERE named.refers_to = c.id AND named.type = 'attribution'
+    ORDER BY named.sequence DESC LIMIT 1)`;
+  const byIndex = sql`EXISTS (
+    SELECT FROM changes named WHERE named.refers_to = c.id AND named.type = 'attribution' AND named.actor_name = ${actor}
+      AND NOT EXISTS (
+        SELECT FROM changes later
+        WHERE later.refers_to = named.refers_to AND later.type = 'attribution' AND later.sequence > named.sequence))`;
+  return { ofRow, byIndex };
+}
+
+function conditionsOf(filter: ChangeFilter): Prisma.Sql[] {
+  const { node, pool, kind, namespace, name, source, type = [], planId } = filter;
+  return [
+    node !== undefined && sql`subject_kind = 'Node' AND name = ${node}`,
+    pool !== undefined && sql`pool = ${pool}`,
+    kind !== undefined && sql`subject_kind = ${kind}`,
+    namespace !== undefined && sql`namespace = ${namespace}`,
+    name !== undefined && sql`name = ${name}`,
+    source !== undefined && sql`actor_type = ${source}`,
+    type.length === 1 && sql`type = ${type[0]}`,
+    type.length > 1 && sql`type = ANY(${type})`,
+    planId !== undefined && sql`plan_id = ${planId}`,
+  ].filter((condition) => condition !== false);
+}

@@ -1,0 +1,109 @@
+import type { Change, change, Draft } from '@taintdeck/contract';
+import { faultFor, type ConnectionReader, type EvictedPod, type VisibleCluster } from '@taintdeck/fleet';
+import type { Reason } from '@taintdeck/scheduling';
+import type { rows, Transaction } from '@taintdeck/store';
+import { annotationTypes } from './change-search';
+
+export type ChangeView = Draft<typeof change>;
+
+type Audit = NonNullable<Change['audit']>;
+
+interface Attribution {
+  readonly name: string | null;
+  readonly audit: Audit;
+}
+
+interface Annotation {
+  readonly refersTo: string;
+  readonly clusterId: string;
+  readonly type: string;
+  readonly actorName: string | null;
+  readonly details: (Partial<Audit> & { readonly pods?: readonly EvictedPod[] }) | null;
+}
+
+/** What was learnt of a change after it was recorded. */
+interface Sequel {
+  attribution: Attribution | null;
+  readonly evicted: Change['evicted'][number][];
+}
+
+const podsInLists = 10;
+
+/** In the order of `ids`. The caller has made sure that the changes themselves are visible. */
+export async function readChanges(
+  client: Transaction,
+  clusters: readonly VisibleCluster[],
+  ids: string[],
+): Promise<ChangeView[]> {
+  const [records, sequels] = await Promise.all([
+    client.change.findMany({ where: { id: { in: ids } } }),
+    readSequels(client, clusters, ids),
+  ]);
+  const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
+  const views = new Map(
+    records.map((row) => [row.id, viewOf(row, byId.get(row.clusterId) ?? { name: '' }, sequels.get(row.id))]),
+  );
+  return ids.flatMap((id) => views.get(id) ?? []);
+}
+
+export function forList(view: ChangeView): ChangeView {
+  return { ...view, evicted: view.evicted.slice(0, podsInLists) };
+}
+
+/** By the id of the change, without the pods of namespaces that are out of sight. */
+export async function readSequels(
+  client: Transaction,
+  clusters: readonly VisibleCluster[],
+  ids: readonly string[],
+): Promise<Map<string, Sequel>> {
+  const annotations = await client.$queryRaw<Annotation[]>`
+    SELECT refers_to AS "refersTo", cluster_id AS "clusterId", type, actor_name AS "actorName", details
+    FROM changes WHERE refers_to = ANY(${ids}::text[]) AND type = ANY(${annotationTypes}) ORDER BY sequence`;
+  const sights = new Map(clusters.map(({ id, sight }) => [id, sight]));
+  const sequels = new Map<string, Sequel>();
+  for (const { refersTo, clusterId, type, actorName, details } of annotations) {
+    const sequel = sequels.get(refersTo) ?? { attribution: null, evicted: [] };
+    sequels.set(refersTo, sequel);
+    // A later attribution corrects an earlier one.
+    if (type === 'attribution') sequel.attribution = { name: actorName, audit: auditOf(details ?? {}) };
+    for (const { namespace, name, at } of details?.pods ?? [])
+      if (sights.get(clusterId)?.sees(namespace)) sequel.evicted.push({ namespace, name, at });
+  }
+  return sequels;
+}
+
+function auditOf({
+  uncertain = false,
+  otherUsers = [],
+  impersonatedUser = null,
+  userAgent = null,
+}: Partial<Audit>): Audit {
+  return { uncertain, otherUsers, impersonatedUser, userAgent };
+}
+
+function viewOf(row: rows.Change, cluster: ConnectionReader, sequel: Sequel | undefined): ChangeView {
+  const { id, pool, type, before, after, fieldManager, planId, reason, approver } = row;
+  const cause = (row.details as { cause?: Reason } | null)?.cause;
+  const evicted = sequel?.evicted ?? [];
+  return {
+    id,
+    at: row.at.toISOString(),
+    earliestAt: row.earliestAt?.toISOString() ?? null,
+    cluster: cluster.name,
+    sequence: Number(row.sequence),
+    subject: { kind: row.subjectKind, namespace: row.namespace, name: row.name },
+    pool,
+    type,
+    before,
+    after,
+    actor: { type: row.actorType, name: row.actorName ?? sequel?.attribution?.name ?? null },
+    audit: sequel?.attribution?.audit ?? null,
+    fieldManager,
+    planId,
+    reason,
+    approver,
+    cause: cause ? faultFor(cluster, cause) : null,
+    evictedCount: evicted.length,
+    evicted,
+  };
+}

@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import type { getTimeline, ParamsOf, Timeline } from '@taintdeck/contract';
+import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
+import type { Actor } from '@taintdeck/platform';
+import { groupBy, poolOf } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { findChanges, type FoundChange } from '../change-search';
+import { readSequels } from '../change-views';
+import { bandsOf, instantOf, marksOf } from './drawing';
+import { NodePeriods, type NodePeriod } from './node-periods';
+import type { Interval } from './spans';
+
+type Params = ParamsOf<typeof getTimeline>;
+
+const mostLanes = 12;
+/** Without a start, the timeline reaches back as far as this many changes. */
+const recentChanges = 500;
+const mostChanges = 10_000;
+const shortestWindowMs = 60_000;
+
+@Injectable()
+export class Timelines {
+  constructor(
+    private readonly database: Database,
+    private readonly fleet: Fleet,
+    private readonly nodePeriods: NodePeriods,
+  ) {}
+
+  async draw(actor: Actor, params: Params): Promise<Timeline> {
+    const { prisma } = this.database;
+    const clusters = await this.fleet.everSeen(actor, params);
+    const limit = params.since === undefined ? recentChanges : mostChanges;
+    const found = await findChanges(prisma, { clusters, filter: { ...params, withGaps: true } }, { limit });
+    const partial = found.length === limit;
+    const window = windowOf(params, found, partial);
+    const changes = found.filter(({ kind }) => kind !== 'Cluster');
+    const sequels = await readSequels(
+      prisma,
+      clusters,
+      changes.map(({ id }) => id),
+    );
+    const evictedBy = (id: string): number => sequels.get(id)?.evicted.length ?? 0;
+
+    const byNode = params.lanes === 'node';
+    const busiest = [
+      ...groupBy(
+        changes.filter(({ kind }) => kind === 'Node'),
+        ({ clusterId, name, pool }) => JSON.stringify([clusterId, byNode ? name : pool]),
+      ).values(),
+    ].sort((a, b) => b.length - a.length);
+    const lanes: Timeline['lanes'][number][] = [];
+    for (const cluster of clusters) {
+      const own = busiest.slice(0, mostLanes).filter(([{ clusterId }]) => clusterId === cluster.id);
+      if (own.length === 0) continue;
+      const names = byNode ? own.map(([{ name }]) => name) : undefined;
+      const { knownFrom, periods } = await this.nodePeriods.during(cluster, window, names);
+      const poolLabel = cluster.settings.poolLabel ?? cluster.health.poolLabel;
+      for (const ofLane of own) {
+        const [{ name, pool }] = ofLane;
+        const inLane = ({ node }: NodePeriod): boolean =>
+          byNode ? node.name === name : poolOf(node, poolLabel) === pool;
+        lanes.push({
+          cluster: cluster.name,
+          pool,
+          node: byNode ? name : null,
+          knownFrom: instantOf(knownFrom),
+          marks: marksOf(ofLane, window, evictedBy),
+          ...bandsOf(periods.filter(inLane), ofLane, window, params),
+        });
+      }
+    }
+    return {
+      from: instantOf(window.from),
+      to: instantOf(window.to),
+      partial,
+      marks: marksOf(changes, window, evictedBy),
+      gaps: clusters.flatMap((cluster) => gapsOf(cluster, found, window)),
+      lanes,
+      laneCount: busiest.length,
+    };
+  }
+}
+
+function windowOf({ since, until }: Params, found: readonly FoundChange[], partial: boolean): Interval {
+  const now = Math.max(Date.now(), (found[0]?.at.getTime() ?? 0) + 1);
+  const to = Math.min(until === undefined ? now : Date.parse(until), now);
+  const oldest = Math.min(found.at(-1)?.at.getTime() ?? to, to);
+  if (partial) return { from: Math.min(oldest, to - 1), to };
+  if (since !== undefined) return { from: Math.min(Date.parse(since), to - 1), to };
+  // A margin shows what was there before the first change.
+  return { from: to - Math.max(Math.round((to - oldest) * 1.05), shortestWindowMs), to };
+}
+
+function gapsOf(cluster: VisibleCluster, found: readonly FoundChange[], window: Interval): Timeline['gaps'] {
+  const gaps: Timeline['gaps'][number][] = found
+    .filter(({ type, clusterId }) => type === 'gap' && clusterId === cluster.id)
+    .map(({ id, at, earliestAt }) => ({
+      cluster: cluster.name,
+      from: (earliestAt ?? at).toISOString(),
+      to: at.toISOString(),
+      changeId: id,
+    }));
+  // A gap is recorded when it ends.
+  const { name, status, observedAt, removedAt } = cluster;
+  const unwatched = removedAt === null && (status === 'unreachable' || status === 'syncing');
+  if (unwatched && observedAt && observedAt.getTime() < window.to)
+    gaps.unshift({ cluster: name, from: observedAt.toISOString(), to: instantOf(window.to), changeId: null });
+  return gaps;
+}

@@ -1,0 +1,2 @@
+export { FeaturesModule } from './features.module';
+export { Metrics } from './metrics/metrics';

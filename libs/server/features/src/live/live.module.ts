@@ -1,0 +1,6 @@
+import { Module } from '@nestjs/common';
+import { PlatformModule } from '@taintdeck/platform';
+import { LiveHandlers } from './live.handlers';
+
+@Module({ imports: [PlatformModule], providers: [LiveHandlers] })
+export class LiveModule {}

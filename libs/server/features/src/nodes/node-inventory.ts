@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, listNodes, listPools, ParamsOf, Pool } from '@taintdeck/contract';
+import { Fleet, type UnreadCluster, type VisibleCluster } from '@taintdeck/fleet';
+import { pageAcrossClusters, reusable, type Actor } from '@taintdeck/platform';
+import {
+  formatTaint,
+  matchesLabelSelector,
+  oddNodes,
+  parseLabelSelector,
+  poolLabelOf,
+  poolOf,
+  type NodeRecord,
+} from '@taintdeck/scheduling';
+import { poolsOf, type NodeRow } from './pool-summary';
+
+type NodeFilter = ParamsOf<typeof listPools>;
+
+interface ClusterRows {
+  readonly rows: readonly NodeRow[];
+  readonly poolLabel: string | null;
+  /** Of all the rows, once asked for. */
+  pools?: readonly Pool[];
+}
+
+/** Nodes and their taints across the fleet. */
+@Injectable()
+export class NodeInventory {
+  private readonly rowsByList = new WeakMap<readonly NodeRecord[], ClusterRows>();
+
+  constructor(private readonly fleet: Fleet) {}
+
+  async nodes(actor: Actor, params: ParamsOf<typeof listNodes>): Promise<DraftOf<typeof listNodes>> {
+    const { pool, pooled, oddFirst } = params;
+    const passes = testOf(params);
+    const { clusters, missing } = await this.read(actor, params);
+    const isInPool = (row: NodeRow): boolean =>
+      (pool === undefined || row.pool === pool) && (pooled === undefined || pooled === (row.pool !== null));
+    const page = pageAcrossClusters(
+      clusters.map(({ rows }) => rows.filter((row) => passes(row) && isInPool(row))),
+      ({ node, odd }) => [oddFirst && !odd ? 'usual' : '', node.name],
+      params,
+    );
+    return {
+      ...page,
+      items: page.items.map(({ node, ...row }) => Object.assign({}, node, row)),
+      missing,
+    };
+  }
+
+  async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
+    const passes = testOf(params);
+    const { clusters, missing } = await this.read(actor, params);
+    const pools = clusters.map((cluster) => {
+      const { rows, poolLabel } = cluster;
+      const kept = rows.filter(passes);
+      if (kept.length < rows.length) return poolsOf(kept, rows, poolLabel);
+      return (cluster.pools ??= poolsOf(rows, rows, poolLabel).map(reusable));
+    });
+    const page = pageAcrossClusters(
+      pools,
+      ({ name }) => [name === null ? 'unpooled' : '', name ?? ''],
+      params,
+    );
+    return { ...page, missing };
+  }
+
+  private async read(
+    actor: Actor,
+    filter: NodeFilter,
+  ): Promise<{ clusters: ClusterRows[]; missing: UnreadCluster[] }> {
+    const { read, missing } = await this.fleet.nodesOfEach(actor, filter);
+    return { clusters: read.map(({ cluster, nodes }) => this.rowsOf(cluster, nodes)), missing };
+  }
+
+  private rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {
+    const poolLabel = poolLabelOf({ settings, nodes });
+    const cached = this.rowsByList.get(nodes);
+    if (cached?.poolLabel === poolLabel) return cached;
+    const odd = oddNodes(nodes, poolLabel);
+    const rows = nodes.map((node) => ({
+      cluster: name,
+      node,
+      pool: poolOf(node, poolLabel),
+      odd: odd.has(node.name),
+    }));
+    const made = { rows, poolLabel };
+    this.rowsByList.set(nodes, made);
+    return made;
+  }
+}
+
+function testOf({ selector, search, key, effect, tainted }: NodeFilter): (row: NodeRow) => boolean {
+  const labels = selector === undefined ? null : parseLabelSelector(selector);
+  const part = search?.toLowerCase();
+  return ({ node, pool }) =>
+    (labels === null || matchesLabelSelector(labels, node.labels)) &&
+    (tainted === undefined || tainted === node.taints.length > 0) &&
+    ((key ?? effect) === undefined ||
+      node.taints.some(
+        (taint) => (key ?? taint.key) === taint.key && (effect ?? taint.effect) === taint.effect,
+      )) &&
+    (part === undefined ||
+      [node.name, pool ?? '', ...node.taints.map(formatTaint)].some((text) =>
+        text.toLowerCase().includes(part),
+      ));
+}

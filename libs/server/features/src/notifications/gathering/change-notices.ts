@@ -1,0 +1,77 @@
+import { describeChange } from '@taintdeck/contract';
+import type { EvictedPod } from '@taintdeck/fleet';
+import { keysAndEffects } from '@taintdeck/planning';
+import {
+  formatTaint,
+  knownTaint,
+  reason,
+  taintsMissingFrom,
+  type Reason,
+  type Taint,
+} from '@taintdeck/scheduling';
+import type { rows } from '@taintdeck/store';
+import type { Notice } from './notice';
+
+export const newsworthyTypes = ['taints', 'tolerations', 'cordon', 'node-recreated', 'evictions'];
+
+export function noticesOfChange(cluster: string, change: rows.Change): Notice[] {
+  const { type, at, keys, name } = change;
+  if (type === 'evictions') {
+    return (change.details as unknown as { pods: EvictedPod[] }).pods.map((pod) => ({
+      type: 'pod.evicted',
+      cluster,
+      keys,
+      at,
+      planId: change.planId ?? undefined,
+      title: reason('notice_evicted', { keys: listOf(keys) }),
+      subject: { kind: 'Pod', namespace: pod.namespace, name: pod.name },
+      detail: reason('notice_evicted_from', { node: name }),
+    }));
+  }
+  const told = change.actorType === 'external' ? describe(change) : null;
+  const subject = { kind: change.subjectKind, namespace: change.namespace, name };
+  return told ? [{ type: 'change.outside', cluster, at, subject, ...told }] : [];
+}
+
+function describe(change: rows.Change): Pick<Notice, 'keys' | 'title' | 'detail'> | null {
+  const { type, keys } = change;
+  if (type === 'cordon')
+    return { keys, title: reason(change.after ? 'notice_cordoned' : 'notice_uncordoned'), detail: null };
+  if (type === 'tolerations') {
+    const subject = { kind: change.subjectKind, namespace: change.namespace, name: change.name };
+    const { added, removed } = describeChange({ subject, before: change.before, after: change.after });
+    return {
+      keys,
+      title: reason('notice_tolerations', { keys: listOf(keys) }),
+      detail: difference(added, removed),
+    };
+  }
+  const [before, after] = [deliberate(change.before), deliberate(change.after)];
+  const [added, removed] = [taintsMissingFrom(after, before), taintsMissingFrom(before, after)];
+  const touched = keysAndEffects([...added, ...removed]).keys;
+  if (touched.length === 0) return null;
+  return {
+    keys: touched,
+    title: reason(type === 'taints' ? 'notice_taints' : 'notice_recreated', { keys: listOf(touched) }),
+    detail: difference(added.map(formatTaint), removed.map(formatTaint)),
+  };
+}
+
+/** Without the taints that controllers add and remove by themselves. `out-of-service` passes, but a person sets it. */
+function deliberate(taints: unknown): Taint[] {
+  return (taints as Taint[]).filter((taint) => {
+    const known = knownTaint(taint);
+    return !known?.transient || known.edit === 'care';
+  });
+}
+
+function difference(additions: readonly string[], removals: readonly string[]): Reason {
+  const [added, removed] = [additions.join(', '), removals.join(', ')];
+  if (added && removed) return reason('notice_replaced', { added, removed });
+  if (added) return reason('notice_added', { added });
+  return removed ? reason('notice_removed', { removed }) : reason('notice_reordered');
+}
+
+function listOf(keys: readonly string[]): string {
+  return keys.map((key) => key || '*').join(', ');
+}

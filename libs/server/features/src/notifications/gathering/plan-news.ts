@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { totalHarm } from '@taintdeck/contract';
+import { summaryOfStored, type PartSummary } from '@taintdeck/plans';
+import { reason } from '@taintdeck/scheduling';
+import { Database, Prisma } from '@taintdeck/store';
+import type { Notice } from './notice';
+import { batchSize, NoticeBoard } from './notice-board';
+
+const lookBackDays = 7;
+
+interface Row {
+  readonly key: string;
+  readonly planId: string;
+  readonly status: string;
+  readonly reason: string;
+  readonly author: string;
+  readonly at: Date;
+  readonly cluster: string;
+  readonly keys: string[];
+  readonly summary: PartSummary;
+}
+
+/** One notice for each cluster of a plan. A plan that comes to the same status again is news again. */
+@Injectable()
+export class PlanNews {
+  constructor(
+    private readonly database: Database,
+    private readonly board: NoticeBoard,
+  ) {}
+
+  /** True when more is left to read. */
+  async gather(): Promise<boolean> {
+    // A plan that goes stale before it starts has told whoever applied it. One that does so midway has not.
+    const rows = await this.database.prepared<Row>(
+      'plan news',
+      Prisma.sql`
+        SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author->>'name' AS author,
+          c.name AS cluster, part.keys, part.summary
+        FROM plans p JOIN plan_parts part ON part.plan_id = p.id JOIN clusters c ON c.id = part.cluster_id,
+          coalesce(p.finished_at, p.updated_at) AS since,
+          LATERAL (VALUES (concat_ws(' ', p.id, c.id, p.status, extract(epoch FROM since)), since)) AS turn (key, at)
+        WHERE p.status IN ('awaiting_approval', 'failed', 'partly_applied', 'stale')
+          AND (p.status <> 'stale' OR p.applied_at IS NOT NULL)
+          AND p.updated_at > now() - make_interval(days => ${lookBackDays})
+          AND since > now() - make_interval(days => ${lookBackDays})
+          AND c.source <> 'sample'
+          AND NOT EXISTS (SELECT FROM notification_marks m WHERE m.source = 'plan' AND m.key = turn.key)
+        ORDER BY since LIMIT ${batchSize}`,
+    );
+    await this.board.postOnce(
+      'plan',
+      rows.map((row) => ({ key: row.key, notice: noticeOf(row) })),
+      new Date(Date.now() + (lookBackDays + 1) * 86_400_000),
+    );
+    return rows.length === batchSize;
+  }
+}
+
+export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): Notice | null {
+  const changes = [...new Set(plan.summary.changes.map(({ text }) => text))].filter(Boolean).join(', ');
+  if (changes === '') return null;
+  const awaiting = status === 'awaiting_approval';
+  const failure = status === 'failed' ? 'notice_plan_failed' : 'notice_plan_partly';
+  const { complete, counts } = summaryOfStored(plan.summary);
+  const { pending, outages } = totalHarm(counts);
+  const harm = {
+    pending: pending ?? 0,
+    outages: outages ?? 0,
+    judged: complete && pending !== null ? 'all' : 'part',
+  };
+  return {
+    type: awaiting ? 'plan.awaiting_approval' : 'plan.failed',
+    cluster,
+    keys,
+    planId,
+    at,
+    title: reason('notice_plan', { author, reason: plan.reason }),
+    subject: null,
+    detail: reason(awaiting ? 'notice_plan_awaiting' : failure, { changes, ...harm }),
+  };
+}

@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '@taintdeck/access';
+import { FleetModule } from '@taintdeck/fleet';
+import { PlatformModule } from '@taintdeck/platform';
+import { Channels } from './channels';
+import { Deliveries } from './deliveries';
+import { ClusterNews } from './gathering/cluster-news';
+import { FindingNews } from './gathering/finding-news';
+import { Gatherer } from './gathering/gatherer';
+import { NoticeBoard } from './gathering/notice-board';
+import { PlanNews } from './gathering/plan-news';
+import { NotificationSettings } from './notification-settings';
+import { NotificationsHandlers } from './notifications.handlers';
+import { Courier } from './sending/courier';
+import { Sender } from './sending/sender';
+
+@Module({
+  imports: [AccessModule, FleetModule, PlatformModule],
+  providers: [
+    Channels,
+    ClusterNews,
+    Courier,
+    Deliveries,
+    FindingNews,
+    Gatherer,
+    NoticeBoard,
+    NotificationSettings,
+    NotificationsHandlers,
+    PlanNews,
+    Sender,
+  ],
+})
+export class NotificationsModule {}

@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import type { Locale, NotificationMessage } from '@taintdeck/contract';
+import { SecretBox } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { Prisma, type rows } from '@taintdeck/store';
+import { outcomeOf, type Outcome } from './outcome';
+import { post, type Answer } from './post';
+import { slackRequest } from './slack-request';
+import { webhookRequest } from './webhook-request';
+
+/** The only code that opens a channel's address and secrets. */
+@Injectable()
+export class Courier {
+  constructor(private readonly box: SecretBox) {}
+
+  async deliver(
+    channel: rows.NotificationChannel,
+    id: string,
+    message: NotificationMessage,
+    stopped?: AbortSignal,
+  ): Promise<Outcome> {
+    const open = (sealed: string | null): string | null => sealed && this.box.open(sealed, channel.id);
+    const overlapping = (channel.previousSecretUntil?.getTime() ?? 0) > Date.now();
+    const secrets = [channel.secret, overlapping ? channel.previousSecret : null].flatMap(
+      (sealed) => open(sealed) ?? [],
+    );
+    const url = open(channel.url);
+    const slack = channel.kind === 'slack';
+    let answer: Answer = { fault: reason('delivery_sealed') };
+    if (url !== null && (slack || secrets.length > 0)) {
+      const request = slack
+        ? slackRequest(message, channel.language as Locale)
+        : webhookRequest(id, message, secrets);
+      answer = await post(url, request, stopped);
+    }
+    return outcomeOf(channel.kind, answer);
+  }
+}
+
+export function attemptColumns({ httpStatus, error }: Outcome): {
+  httpStatus: number | null;
+  error: Prisma.InputJsonObject | typeof Prisma.DbNull;
+  lastAttemptAt: Date;
+} {
+  return { httpStatus, error: error ? { ...error } : Prisma.DbNull, lastAttemptAt: new Date() };
+}
+
+/** A channel that is to be tried afresh. */
+export const cleanSlate = { suspended: false, failures: 0, lastError: Prisma.DbNull } as const;
+
+export function secondsFromNow(seconds: number): Date {
+  return new Date(Date.now() + seconds * 1000);
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { NotificationMessage } from '@taintdeck/contract';
+import { LiveEvents, log, Loop } from '@taintdeck/platform';
+import { Database, Prisma, type rows } from '@taintdeck/store';
+import { NotificationSettings } from '../notification-settings';
+import { attemptColumns, cleanSlate, Courier, secondsFromNow } from './courier';
+import type { Outcome } from './outcome';
+import { timeoutSeconds } from './post';
+import { nextStep } from './retry-schedule';
+
+const claimSeconds = timeoutSeconds * 2;
+const stopWithinMs = 3000;
+
+/** Empties the outbox: oldest first and one at a time for each channel, and every channel apart from the others. */
+@Injectable()
+export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly loop = new Loop('Sending notifications', 1000, () => this.startDue());
+  private readonly sending = new Map<string, Promise<void>>();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly database: Database,
+    private readonly courier: Courier,
+    private readonly settings: NotificationSettings,
+    private readonly events: LiveEvents,
+  ) {
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  onApplicationBootstrap(): void {
+    this.loop.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.loop.stop();
+    const timer = setTimeout(() => this.stopping.abort(), stopWithinMs);
+    await Promise.all(this.sending.values());
+    clearTimeout(timer);
+  }
+
+  wake(): void {
+    this.loop.wake();
+  }
+
+  private async startDue(): Promise<void> {
+    const pending = Prisma.sql`SELECT FROM notification_deliveries WHERE status = 'pending' LIMIT 1`;
+    if ((await this.database.prepared('pending delivery', pending)).length === 0) return;
+    const now = new Date();
+    // Every condition that a rival's claim changes is on this row, so Postgres checks it again under the lock.
+    const claimed = await this.database.prisma.notificationChannel.updateManyAndReturn({
+      where: {
+        id: { notIn: [...this.sending.keys()] },
+        enabled: true,
+        suspended: false,
+        nextAttemptAt: { lte: now },
+        OR: [{ claimedUntil: null }, { claimedUntil: { lt: now } }],
+        deliveries: { some: dueAt(now) },
+      },
+      data: { claim: randomUUID(), claimedUntil: secondsFromNow(claimSeconds) },
+    });
+    for (const channel of claimed) {
+      const attempt = this.sendNext(channel)
+        .catch((error: unknown) => log.error({ err: error }, 'A notification will be sent again'))
+        .finally(() => {
+          this.sending.delete(channel.id);
+          this.wake();
+        });
+      this.sending.set(channel.id, attempt);
+    }
+  }
+
+  private async sendNext(channel: rows.NotificationChannel): Promise<void> {
+    const { prisma } = this.database;
+    const delivery = await prisma.notificationDelivery.findFirst({
+      where: { channelId: channel.id, ...dueAt(new Date()) },
+      orderBy: { position: 'asc' },
+    });
+    if (delivery) {
+      const message = delivery.message as unknown as NotificationMessage;
+      const outcome = await this.courier.deliver(channel, delivery.id, message, this.stopping.signal);
+      if (outcome.httpStatus !== null || !this.stopping.signal.aborted)
+        await this.record(channel, delivery, outcome);
+    }
+    await prisma.notificationChannel.updateMany({
+      where: { id: channel.id, claim: channel.claim },
+      data: { claim: null, claimedUntil: null },
+    });
+    await this.events.raise('notifications');
+  }
+
+  private async record(
+    { id, name, kind, url, claim, failures }: rows.NotificationChannel,
+    delivery: rows.NotificationDelivery,
+    outcome: Outcome,
+  ): Promise<void> {
+    const counts = { attempts: delivery.attempts + 1, failures: failures + 1 };
+    const step = nextStep(outcome, { kind, ...counts }, this.settings.firstRetrySeconds);
+    const attempt = attemptColumns(outcome);
+    const delivered = outcome.verdict === 'delivered';
+    const health = delivered
+      ? { ...cleanSlate, lastDeliveredAt: attempt.lastAttemptAt }
+      : { failures: counts.failures, lastError: attempt.error, suspended: outcome.verdict === 'gone' };
+    await this.database.prisma.$transaction(async (transaction) => {
+      // What the last address answered says nothing of one that an admin has entered meanwhile.
+      await transaction.notificationChannel.updateMany({
+        where: { id, claim, url },
+        data: { ...health, nextAttemptAt: secondsFromNow(step.channelPauseSeconds) },
+      });
+      await transaction.notificationDelivery.updateMany({
+        where: { id: delivery.id, ...(delivered ? {} : { status: 'pending' }) },
+        data: {
+          ...attempt,
+          attempts: { increment: 1 },
+          status: step.status,
+          notBefore: step.messagePauseSeconds === null ? null : secondsFromNow(step.messagePauseSeconds),
+        },
+      });
+    });
+    if (!delivered && (failures === 0 || outcome.verdict === 'gone'))
+      log.warn({ channel: name, error: outcome.error }, 'A notification was not delivered');
+  }
+}
+
+function dueAt(now: Date): Prisma.NotificationDeliveryWhereInput {
+  return { status: 'pending', OR: [{ notBefore: null }, { notBefore: { lte: now } }] };
+}

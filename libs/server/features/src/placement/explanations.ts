@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, explainCell, explainPlacement, ParamsOf } from '@taintdeck/contract';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { explain, explainPod } from '@taintdeck/scheduling';
+import { findNode, findWorkload } from './find-subject';
+import { nowFor } from './fit-now';
+import { placementIn, verdictView } from './group-verdicts';
+import { nodeColumn } from './matrix/columns';
+import { PlacementStates } from './placement-states';
+import { PodCensus } from './pod-census';
+
+@Injectable()
+export class Explanations {
+  constructor(private readonly states: PlacementStates) {}
+
+  async onNode(
+    actor: Actor,
+    params: ParamsOf<typeof explainPlacement>,
+  ): Promise<DraftOf<typeof explainPlacement>> {
+    const { cluster, visible, whole } = await this.states.read(actor, params);
+    const node = findNode(cluster, visible, params.node);
+    const found = findWorkload(cluster, visible, params);
+    const { named, pod } = found;
+    const judged = pod ? explainPod(whole, pod, node) : explain(whole, named, node);
+    const { name, taints, unschedulable } = node;
+    const alone = { id: name, name, pool: null, taints, unschedulable, nodes: [node] };
+    return verdictView(named, judged, alone, nowFor(whole, found, params.at));
+  }
+
+  async inGroup(actor: Actor, params: ParamsOf<typeof explainCell>): Promise<DraftOf<typeof explainCell>> {
+    const { cluster, visible, whole } = await this.states.read(actor, params);
+    const found = findWorkload(cluster, visible, params);
+    const census = new PodCensus(whole);
+    const group = census.groups.find(({ id }) => id === params.group);
+    const node = group?.nodes.find(({ name }) => name === params.node);
+    if (!group || node?.name !== params.node) throw new DomainError('not-found', 'node_group_unknown');
+    const column = node ? nodeColumn(group, node) : group;
+    const running = census.tally(found.owner).runningIn(column);
+    return placementIn(whole, found.named, column, running, nowFor(whole, found, params.at));
+  }
+}

@@ -1,0 +1,75 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { renderReason, type MatrixCell } from '@taintdeck/contract';
+import { exportFile, type Columns, type Download } from '@taintdeck/platform';
+import {
+  formatTaint,
+  schedulerOf,
+  type ClusterState,
+  type NodeGroup,
+  type Verdict,
+  type Workload,
+} from '@taintdeck/scheduling';
+import { cellOf, partsOf } from '../group-verdicts';
+import { PodCensus } from '../pod-census';
+
+interface Line {
+  readonly workload: Workload;
+  readonly group: NodeGroup;
+  readonly cell: MatrixCell;
+  readonly verdict: Verdict | undefined;
+}
+
+const linesPerBatch = 1000;
+
+export function matrixFile(
+  cluster: string,
+  state: ClusterState,
+  workloads: readonly Workload[],
+  groups: readonly NodeGroup[],
+): Download {
+  const columns: Columns<Line> = {
+    cluster: () => cluster,
+    namespace: ({ workload }) => workload.namespace,
+    kind: ({ workload }) => workload.kind,
+    name: ({ workload }) => workload.name,
+    group: ({ group }) => group.name,
+    pool: ({ group }) => group.pool,
+    taints: ({ group }) => group.taints.map(formatTaint).join(' '),
+    nodes: ({ group }) => group.nodes.length,
+    fit: ({ cell }) => cell.fit,
+    eligibleNodes: ({ cell }) => cell.eligibleNodeCount,
+    running: ({ cell }) => cell.running ?? 'unknown',
+    evictedAfterSeconds: ({ cell }) => cell.evictedAfterSeconds,
+    blockers: ({ verdict }) => verdict?.blockers.map(({ reason }) => renderReason(reason)).join(' '),
+    emptyPool: ({ group: { definition } }) => definition && (definition.canGrow ? 'can-grow' : 'cannot-grow'),
+    scheduler: ({ workload }) => schedulerOf(workload),
+  };
+  const name = `placement-${cluster.replace(/[^\p{L}\p{N}.-]+/gu, '-')}`;
+  return exportFile({ name, format: 'csv', columns, batches: linesOf(state, workloads, groups) });
+}
+
+async function* linesOf(
+  state: ClusterState,
+  workloads: readonly Workload[],
+  groups: readonly NodeGroup[],
+): AsyncGenerator<Line[]> {
+  const census = new PodCensus(state);
+  let lines: Line[] = [];
+  for (const workload of workloads) {
+    const tally = census.tally(workload);
+    for (const group of groups) {
+      const parts = partsOf(state, workload, group);
+      lines.push({
+        workload,
+        group,
+        cell: cellOf(parts, tally.runningIn(group)),
+        verdict: parts[0]?.verdict,
+      });
+    }
+    if (lines.length < linesPerBatch) continue;
+    yield lines;
+    lines = [];
+    await nextTurn();
+  }
+  yield lines;
+}

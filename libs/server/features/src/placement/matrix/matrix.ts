@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import {
+  groupView,
+  type DraftOf,
+  type exportMatrix,
+  type getMatrix,
+  type getMatrixChoices,
+  type getMatrixNow,
+  type Page,
+  type ParamsOf,
+} from '@taintdeck/contract';
+import { inSlices, type Actor, type Download } from '@taintdeck/platform';
+import { matrixGroupsOf, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
+import type { Column } from '../group-verdicts';
+import { PlacementStates, type PlacementState } from '../placement-states';
+import { PodCensus } from '../pod-census';
+import { knowsPods, unknownPartsOf } from '../unknown-parts';
+import { workloadPage } from '../workload-page';
+import { closedCellSteps } from './closed-cells';
+import { columnsOf } from './columns';
+import { matrixFile } from './matrix-file';
+import { matrixRows } from './matrix-rows';
+import { TroubledWorkloads } from './troubled-workloads';
+
+type MatrixFilter = ParamsOf<typeof exportMatrix>;
+
+interface MatrixPage {
+  readonly census: PodCensus;
+  readonly columns: readonly Column[];
+  readonly workloads: readonly Workload[];
+  readonly page: Page<Workload>;
+}
+
+/** A cluster can have thousands of groups, as when an autoscaler stamps each node with a time. Pages then shrink. */
+const mostCells = 20_000;
+const mostRowsNow = 100;
+
+/** Workloads by node groups. Only the page that is asked for is judged. */
+@Injectable()
+export class Matrix {
+  constructor(
+    private readonly states: PlacementStates,
+    private readonly troubled: TroubledWorkloads,
+  ) {}
+
+  async page(actor: Actor, params: ParamsOf<typeof getMatrix>): Promise<DraftOf<typeof getMatrix>> {
+    const state = await this.states.read(actor, params);
+    const { cluster, whole } = state;
+    const { census, columns, workloads, page } = this.pageIn(state, params);
+    const unseen = params.at === undefined ? unseenAutoscaler(whole) : null;
+    return {
+      items: matrixRows(whole, census, page.items, columns),
+      nextCursor: page.nextCursor,
+      total: workloads.length,
+      groups: columns.map(groupView),
+      unknown: [...unknownPartsOf(cluster, whole, params.at), ...(unseen ? [unseen] : [])],
+    };
+  }
+
+  /** Apart from `page`, because any pod's coming or going can change this, and it costs a pass over the nodes. */
+  async now(actor: Actor, params: ParamsOf<typeof getMatrixNow>): Promise<DraftOf<typeof getMatrixNow>> {
+    const state = await this.states.read(actor, params);
+    const { columns, page } = this.pageIn(state, { ...params, limit: Math.min(params.limit, mostRowsNow) });
+    const { result: items } = await inSlices(closedCellSteps(state.whole, page.items, columns));
+    return { items, nextCursor: page.nextCursor };
+  }
+
+  async file(actor: Actor, params: MatrixFilter): Promise<Download> {
+    const state = await this.states.read(actor, params);
+    const census = new PodCensus(state.whole);
+    const workloads = this.matching(state, census, params);
+    return matrixFile(state.cluster.name, state.whole, workloads, columnsOf(census.groups, params));
+  }
+
+  async choices(
+    actor: Actor,
+    params: ParamsOf<typeof getMatrixChoices>,
+  ): Promise<DraftOf<typeof getMatrixChoices>> {
+    const { visible: state, whole } = await this.states.read(actor, params);
+    const groups = matrixGroupsOf(whole);
+    const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort();
+    return {
+      namespaces: distinct(state.workloads.map(({ namespace }) => namespace)),
+      kinds: distinct(state.workloads.map(({ kind }) => kind)),
+      pools: distinct(groups.flatMap(({ pool }) => pool ?? [])),
+      taintKeys: distinct(groups.flatMap(({ taints }) => taints.map(({ key }) => key))),
+    };
+  }
+
+  private pageIn(state: PlacementState, params: ParamsOf<typeof getMatrix>): MatrixPage {
+    const census = new PodCensus(state.whole);
+    const columns = columnsOf(census.groups, params);
+    const workloads = this.matching(state, census, params);
+    const limit = Math.min(params.limit, Math.ceil(mostCells / columns.length));
+    const page = workloadPage(workloads, { cursor: params.cursor, limit }, params.firstRow);
+    return { census, columns, workloads, page };
+  }
+
+  private matching(
+    { cluster, visible: state }: PlacementState,
+    census: PodCensus,
+    { namespace, kind, search, problems }: MatrixFilter,
+  ): readonly Workload[] {
+    const part = search?.trim().toLowerCase();
+    if (namespace === undefined && kind === undefined && !part && !problems) return state.workloads;
+    const troubled = problems && knowsPods(state) ? this.troubled.in(cluster, state, census) : undefined;
+    return state.workloads.filter(
+      (workload) =>
+        (namespace === undefined || workload.namespace === namespace) &&
+        (kind === undefined || workload.kind === kind) &&
+        (!part || `${workload.namespace}/${workload.name}`.toLowerCase().includes(part)) &&
+        (!problems || troubled?.has(workload.uid) === true || census.fitsNowhere(workload)),
+    );
+  }
+}

@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import type { Draft, DraftOf, getNode, listNodeCandidates, ParamsOf, podOnNode } from '@taintdeck/contract';
+import { ClusterStates, Fleet, orMissing, type VisibleCluster } from '@taintdeck/fleet';
+import type { Actor } from '@taintdeck/platform';
+import {
+  byName,
+  explainPod,
+  findSorted,
+  freeCapacity,
+  placementOf,
+  platformOf,
+  podTolerations,
+  poolLabelOf,
+  poolOf,
+  subjectOf,
+  type ClusterState,
+  type NodeRecord,
+  type PodRecord,
+  type Resources,
+  type Toleration,
+  type Verdict,
+  type Workload,
+} from '@taintdeck/scheduling';
+import { findNode } from '../find-subject';
+import { isActive } from '../pod-census';
+import { dated, type DatedTaint } from '../taint/dated-taint';
+import { knowsPods, unknownPartsOf } from '../unknown-parts';
+import { workloadPage } from '../workload-page';
+import { estimateEviction } from './eviction-estimate';
+
+@Injectable()
+export class NodeViews {
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly states: ClusterStates,
+  ) {}
+
+  async view(actor: Actor, params: ParamsOf<typeof getNode>): Promise<DraftOf<typeof getNode>> {
+    const { at } = params;
+    const cluster = await this.fleet.cluster(actor, params.cluster, at);
+    const versions = await orMissing(cluster, this.fleet.nodes(cluster, at), []);
+    const free = at === undefined ? await this.freeOn(cluster, params.node) : null;
+    const state = await this.fleet.state(cluster, at);
+    const node = findNode(cluster, state, params.node);
+    const { name, labels, unschedulable, createdAt } = node;
+    const recorded = findSorted(versions ?? [], { name }, byName);
+    const taints = node.taints.map((taint) =>
+      dated(taint, recorded?.uid === node.uid ? recorded : undefined),
+    );
+    return {
+      cluster: cluster.name,
+      name,
+      labels,
+      unschedulable,
+      createdAt,
+      pool: poolOf(node, poolLabelOf(state)),
+      platform: platformOf(node) ?? null,
+      ready: at === undefined ? node.ready : null,
+      allocatable: at === undefined ? node.allocatable : null,
+      free,
+      taints,
+      pods: knowsPods(state) ? state.podsOn(name).map((pod) => podRow(state, pod, node, taints)) : null,
+      unknown: unknownPartsOf(cluster, state, at),
+    };
+  }
+
+  async candidates(
+    actor: Actor,
+    params: ParamsOf<typeof listNodeCandidates>,
+  ): Promise<DraftOf<typeof listNodeCandidates>> {
+    const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
+    const state = await this.fleet.state(cluster, params.at);
+    const node = findNode(cluster, state, params.node);
+    const present = new Set(
+      state
+        .podsOn(node.name)
+        .filter(isActive)
+        .map((pod) => state.workloadOf(pod).uid),
+    );
+    const placement = placementOf(state);
+    const byClass = new Map<object, Verdict>();
+    const verdictOf = (workload: Workload): Verdict => {
+      const verdict = byClass.get(placement.classOf(workload)) ?? placement.verdict(workload, node);
+      byClass.set(placement.classOf(workload), verdict);
+      return verdict;
+    };
+    const candidates = state.workloads.filter(
+      (workload) => !workload.idle && !present.has(workload.uid) && verdictOf(workload).schedulable,
+    );
+    const { items, nextCursor } = workloadPage(candidates, params);
+    return {
+      items: items.map((workload) => ({ ...verdictOf(workload), workload: subjectOf(workload) })),
+      nextCursor,
+      total: candidates.length,
+    };
+  }
+
+  /** Hidden pods take room too. Free pod slots would give their number away. */
+  private async freeOn(cluster: VisibleCluster, name: string): Promise<Resources | null> {
+    const whole = await this.states.current(cluster);
+    const free = freeCapacity(whole, findNode(cluster, whole, name));
+    if (!free || cluster.sight.everything) return free;
+    return Object.fromEntries(Object.entries(free).filter(([resource]) => resource !== 'pods'));
+  }
+}
+
+function podRow(
+  state: ClusterState,
+  pod: PodRecord,
+  node: NodeRecord,
+  taints: readonly DatedTaint[],
+): Draft<typeof podOnNode> {
+  const { namespace, name, phase, terminating } = pod;
+  const { matches, blockers, evictedAfterSeconds, notes } = explainPod(state, pod, node);
+  const tolerations = (): Toleration[] => podTolerations(state, pod).map(({ toleration }) => toleration);
+  return {
+    namespace,
+    name,
+    phase,
+    terminating,
+    workload: subjectOf(state.workloadOf(pod)),
+    cells: node.taints.map(
+      (taint) =>
+        matches.find((match) => match.taint === taint) ?? {
+          taint,
+          toleration: null,
+          origin: null,
+          index: null,
+          nearMiss: blockers.find((blocker) => blocker.taint === taint)?.nearMiss,
+        },
+    ),
+    evictedAfterSeconds,
+    estimatedEvictionAt: evictedAfterSeconds
+      ? estimateEviction(taints, tolerations(), pod.scheduledAt ?? pod.createdAt, state.settings)
+      : null,
+    notes,
+  };
+}

@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import { AccessLog } from '@taintdeck/access';
+import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import { checkPoolRule, firstContradiction, patternOf, type PoolRule } from '@taintdeck/scheduling';
+import { Database, type Transaction } from '@taintdeck/store';
+import { mayChangeRule, ruleSeenBy } from './rule-rights';
+import { deleteRules, readRules, writeRule } from '../findings/rule-rows';
+
+type Rules = ReadonlyMap<string, PoolRule>;
+
+/** Says what to put and remove, given the rules as they are. It may refuse by throwing. */
+export type Amendment = (present: Rules) => { put?: readonly PoolRule[]; remove?: readonly PoolRule[] };
+
+export type RuleChanges = Record<'created' | 'changed' | 'unchanged' | 'deleted', string[]>;
+
+interface Edit {
+  readonly outcome: keyof RuleChanges;
+  readonly rule: PoolRule;
+  readonly before?: PoolRule;
+}
+
+const mostRules = 500;
+
+/** The one way in which pool rules change, so that the set is always allowed and free of contradiction. */
+@Injectable()
+export class RuleBook {
+  constructor(
+    private readonly database: Database,
+    private readonly accessLog: AccessLog,
+    private readonly events: LiveEvents,
+  ) {}
+
+  /** What `amend` would do or refuse. */
+  async rehearse(actor: Actor, amendment: Amendment): Promise<RuleChanges> {
+    return changesOf(await editsOf(this.database.prisma, actor, amendment));
+  }
+
+  async amend(actor: Actor, amendment: Amendment): Promise<RuleChanges> {
+    const edits = await this.database.prisma.$transaction(async (transaction) => {
+      // This locks a row, so that two rules which contradict each other cannot slip in side by side.
+      await this.events.raise('rules', null, transaction);
+      const wanted = await editsOf(transaction, actor, amendment);
+      await deleteRules(transaction, changesOf(wanted).deleted);
+      for (const { outcome, rule, before } of wanted) {
+        if (outcome === 'unchanged') continue;
+        const after = outcome === 'deleted' ? undefined : rule;
+        if (after) await writeRule(transaction, after, actor.name);
+        const event = { action: `pool-rule.${outcome}`, target: rule.name, details: { before, after } };
+        await this.accessLog.record(actor, event, transaction);
+      }
+      return wanted;
+    });
+    this.events.poke();
+    return changesOf(edits);
+  }
+}
+
+async function editsOf(client: Transaction, actor: Actor, amendment: Amendment): Promise<Edit[]> {
+  const rules = new Map((await readRules(client)).map((rule) => [rule.name, rule]));
+  const { put = [], remove = [] } = amendment(rules);
+  put.forEach(checkPoolRule);
+  const edits = [
+    ...put.map((rule): Edit => {
+      const before = rules.get(rule.name);
+      if (!before) return { outcome: 'created', rule };
+      const seen = ruleSeenBy(actor, before);
+      if (!seen) throw new DomainError('conflict', 'rule_exists', { name: rule.name });
+      return { outcome: isDeepStrictEqual(seen, rule) ? 'unchanged' : 'changed', rule, before };
+    }),
+    ...remove.map((rule): Edit => ({ outcome: 'deleted', rule, before: rule })),
+  ];
+  for (const { outcome, rule, before = rule } of edits) {
+    if (outcome === 'unchanged') continue;
+    const refused = [before, rule].find((each) => !mayChangeRule(actor, each));
+    if (refused)
+      throw new DomainError('forbidden', 'rule_forbidden', { name: rule.name, key: patternOf(refused).key });
+    if (outcome === 'deleted') rules.delete(rule.name);
+    else rules.set(rule.name, rule);
+  }
+  if (rules.size > mostRules) throw new DomainError('invalid', 'rules_too_many', { limit: mostRules });
+  refuseContradiction([...rules.values()]);
+  return edits;
+}
+
+/** The two share a cluster that the actor may edit, so neither is hidden from them. */
+function refuseContradiction(rules: readonly PoolRule[]): void {
+  const pair = firstContradiction(rules);
+  if (!pair) return;
+  const [first, second] = pair;
+  const params = { first: first.name, second: second.name, key: patternOf(first).key };
+  throw new DomainError('conflict', 'rule_contradiction', params);
+}
+
+function changesOf(edits: readonly Edit[]): RuleChanges {
+  const changes: RuleChanges = { created: [], changed: [], unchanged: [], deleted: [] };
+  for (const { outcome, rule } of edits) changes[outcome].push(rule.name);
+  return changes;
+}

@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, getPoolRuleFix, listPoolRules, ParamsOf, PoolRuleView } from '@taintdeck/contract';
+import { Fleet } from '@taintdeck/fleet';
+import { writePoolRules } from '@taintdeck/manifests';
+import { DomainError, pageOf, type Actor, type Download } from '@taintdeck/platform';
+import {
+  coversCluster,
+  matchesLabelSelector,
+  parseLabelSelector,
+  type PoolRule,
+} from '@taintdeck/scheduling';
+import { Database, type rows } from '@taintdeck/store';
+import { isMuted } from '../findings/finding-rows';
+import { Judges } from '../findings/judges';
+import { breachesOf, planOfRule } from '../findings/prepared-plans';
+import { mayChangeRule, ruleSeenBy } from './rule-rights';
+import { ruleOf } from '../findings/rule-rows';
+
+type RulePage = DraftOf<typeof listPoolRules>;
+type RuleFix = DraftOf<typeof getPoolRuleFix>;
+
+interface SeenRule {
+  readonly row: rows.PoolRule;
+  readonly rule: PoolRule;
+}
+
+const mostSnippets = 50;
+
+export function ruleNotFound(name: string): DomainError {
+  return new DomainError('not-found', 'rule_not_found', { name });
+}
+
+@Injectable()
+export class RuleViews {
+  constructor(
+    private readonly database: Database,
+    private readonly fleet: Fleet,
+    private readonly judges: Judges,
+  ) {}
+
+  async list(actor: Actor, params: ParamsOf<typeof listPoolRules>): Promise<RulePage> {
+    const { items, nextCursor } = pageOf(await this.seenBy(actor), ({ rule }) => [rule.name], params);
+    return { ...(await this.withCounts(actor, items)), nextCursor };
+  }
+
+  async one(actor: Actor, name: string): Promise<PoolRuleView> {
+    const [view] = (await this.withCounts(actor, await this.seenBy(actor, name))).items;
+    if (!view) throw ruleNotFound(name);
+    return view;
+  }
+
+  async export(actor: Actor): Promise<Download> {
+    const chunks = [writePoolRules((await this.seenBy(actor)).map(({ rule }) => rule))];
+    return { filename: 'pool-rules.yaml', contentType: 'application/yaml; charset=utf-8', chunks };
+  }
+
+  async fix(actor: Actor, name: string): Promise<RuleFix> {
+    const [seen] = await this.seenBy(actor, name);
+    if (!seen) throw ruleNotFound(name);
+    const { prisma } = this.database;
+    const clusters = (await this.fleet.clusters(actor)).filter((each) => coversCluster(seen.rule, each));
+    await this.judges.settle(clusters);
+    const whole = await planOfRule(prisma, name, clusters);
+    const live = new Set(clusters.flatMap((each) => (each.status === 'live' ? each.name : [])));
+    const taints = whole?.taints.filter((edit) => edit.clusters.every((each) => live.has(each))) ?? [];
+    const broken = new Set(whole?.taints.flatMap((edit) => edit.clusters));
+    const snippets = await prisma.$queryRaw<RuleFix['snippets']>`
+      SELECT DISTINCT (SELECT c.name FROM clusters c WHERE c.id = cluster_id) AS cluster, details -> 'snippet' AS snippet
+      FROM findings WHERE ${breachesOf(name, clusters)} AND details ->> 'snippet' IS NOT NULL
+      ORDER BY 1, 2 LIMIT ${mostSnippets}`;
+    return {
+      plan: whole && taints.length > 0 ? { ...whole, taints } : null,
+      leftOut: [...broken].filter((each) => !live.has(each)),
+      snippets,
+    };
+  }
+
+  private async seenBy(actor: Actor, name?: string): Promise<SeenRule[]> {
+    const found = await this.database.prisma.poolRule.findMany({ where: { name }, orderBy: { name: 'asc' } });
+    return found.flatMap((row) => {
+      const rule = ruleSeenBy(actor, ruleOf(row));
+      return rule ? [{ row, rule }] : [];
+    });
+  }
+
+  private async withCounts(actor: Actor, seen: readonly SeenRule[]): Promise<Omit<RulePage, 'nextCursor'>> {
+    const clusters = (await this.fleet.clusters(actor)).filter((cluster) =>
+      seen.some(({ rule }) => coversCluster(rule, cluster)),
+    );
+    const missing = await this.judges.settle(clusters);
+    const counts = await this.database.prisma.$queryRaw<{ name: string; open: number; muted: number }[]>`
+      SELECT pool_rule AS name, count(*) FILTER (WHERE NOT ${isMuted})::int AS open,
+        count(*) FILTER (WHERE ${isMuted})::int AS muted
+      FROM findings WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[]) AND NOT cleared GROUP BY 1`;
+    const items = seen.map(({ row, rule }) => {
+      const { open = 0, muted = 0 } = counts.find(({ name }) => name === rule.name) ?? {};
+      return {
+        ...rule,
+        updatedAt: row.updatedAt.toISOString(),
+        updatedBy: row.updatedBy,
+        nodeCount: 0,
+        breachCount: open,
+        mutedCount: muted,
+        mayChange: mayChangeRule(actor, ruleOf(row)),
+      };
+    });
+    for (const cluster of clusters.filter(({ baselineAt }) => baselineAt !== null)) {
+      const nodes = await this.fleet.nodes(cluster);
+      for (const item of items.filter((each) => coversCluster(each, cluster))) {
+        const selector = parseLabelSelector(item.selector ?? '');
+        item.nodeCount += nodes.filter(({ labels }) => matchesLabelSelector(selector, labels)).length;
+      }
+    }
+    return { items, missing };
+  }
+}

@@ -1,0 +1,69 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, ParamsOf, searchFleet } from '@taintdeck/contract';
+import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
+import type { Actor } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { keyUsageOf } from '../placement/taint/key-usage';
+import { BestHits } from './best-hits';
+
+/** What one search may load. Each is a little under the cache that holds it, so typing on does not empty that. */
+const mostNodes = 90_000;
+const mostPods = 200_000;
+/** Past this, a pod is found only by a query that starts with its workload's name, as whole pod names do. */
+const mostPodsCompared = 20_000;
+
+@Injectable()
+export class FleetSearch {
+  constructor(private readonly fleet: Fleet) {}
+
+  async find(actor: Actor, params: ParamsOf<typeof searchFleet>): Promise<DraftOf<typeof searchFleet>> {
+    const { at, limit } = params;
+    const query = params.q.toLowerCase();
+    const podName = query.slice(query.indexOf('/') + 1);
+    const best = (type: string): BestHits => new BestHits(type, query, limit);
+    const hits = {
+      clusters: best('cluster'),
+      workloads: best('workload'),
+      nodes: best('node'),
+      keys: best('taint-key'),
+      pods: best('pod'),
+    };
+    const keys = new Set<string>();
+    const missing: UnreadCluster[] = [];
+    const spent = { nodes: 0, pods: 0, podsCompared: 0 };
+    for (const cluster of await this.fleet.clusters(actor, params)) {
+      const { name, health } = cluster;
+      const skipped = { cluster: name, reason: reason('search_cluster_skipped', { cluster: name }) };
+      hits.clusters.offer(name, { name });
+      if (spent.nodes > mostNodes) {
+        missing.push(skipped);
+        continue;
+      }
+      const nodes = await orMissing(cluster, this.fleet.nodes(cluster, at), missing);
+      if (!nodes) continue;
+      spent.nodes += nodes.length;
+      for (const node of nodes) hits.nodes.offer(name, node);
+      for (const key of keyUsageOf(nodes).keys()) keys.add(key);
+
+      if (spent.pods > 0 && spent.pods + health.podCount > mostPods) {
+        missing.push(skipped);
+        continue;
+      }
+      spent.pods += health.podCount;
+      const state = await orMissing(cluster, this.fleet.state(cluster, at), missing);
+      if (!state) continue;
+      for (const workload of state.workloads) {
+        hits.workloads.offer(name, workload);
+        if (workload.kind === 'Pod') continue;
+        if (spent.podsCompared > mostPodsCompared && !podName.startsWith(workload.name)) continue;
+        const pods = state.podsOf(workload);
+        spent.podsCompared += pods.length;
+        for (const pod of pods) hits.pods.offer(name, pod);
+      }
+      await nextTurn();
+    }
+    for (const name of [...keys].sort()) hits.keys.offer(null, { name });
+    return { items: Object.values(hits).flatMap((each) => each.list()), missing };
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, getClusterAdmission } from '@taintdeck/contract';
+import type { Actor } from '@taintdeck/platform';
+import {
+  admissionPlugins,
+  unseenAutoscaler,
+  type AdmissionPlugin,
+  type AdmissionSettings,
+} from '@taintdeck/scheduling';
+import { ClusterStates } from './cluster-states';
+import { Fleet } from './fleet';
+
+/** Every plugin, with null for one that is inferred. */
+export function admissionChoices(settings: AdmissionSettings = {}): Record<AdmissionPlugin, boolean | null> {
+  const choices = admissionPlugins.map((plugin) => [plugin, settings[plugin] ?? null]);
+  return Object.fromEntries(choices) as Record<AdmissionPlugin, boolean | null>;
+}
+
+@Injectable()
+export class ClusterAdmissions {
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly states: ClusterStates,
+  ) {}
+
+  /** Inferred from the whole cluster, and true of every namespace, so it names none. */
+  async of(actor: Actor, name: string): Promise<DraftOf<typeof getClusterAdmission>> {
+    const state = await this.states.current(await this.fleet.cluster(actor, name));
+    const { platform, plugins } = state.admission;
+    return {
+      platform,
+      plugins: admissionPlugins.map((plugin) => ({ name: plugin, ...plugins[plugin] })),
+      unseenAutoscaler: unseenAutoscaler(state),
+    };
+  }
+}

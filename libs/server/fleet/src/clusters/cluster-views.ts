@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
+import { pageOf, reusable, type Actor } from '@taintdeck/platform';
+import { admissionChoices } from './admission';
+import { Fleet, type VisibleCluster } from './fleet';
+import { unknownsOf } from './unknown-answers';
+import { VisiblePodCounts } from './visible-pod-counts';
+
+export type ClusterView = Draft<typeof clusterShape>;
+
+@Injectable()
+export class ClusterViews {
+  private readonly kept = new WeakMap<VisibleCluster, ClusterView>();
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly podCounts: VisiblePodCounts,
+  ) {}
+
+  async list(actor: Actor, params: ParamsOf<typeof listClusters>): Promise<Page<ClusterView>> {
+    const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], params);
+    const podCounts = await this.podCounts.of(page.items);
+    const items = page.items.map((cluster) => this.kept.get(cluster) ?? this.viewOf(cluster, podCounts));
+    return { items, nextCursor: page.nextCursor };
+  }
+
+  async get(actor: Actor, name: string): Promise<ClusterView> {
+    const cluster = await this.fleet.cluster(actor, name);
+    return this.viewOf(cluster, await this.podCounts.of([cluster]));
+  }
+
+  private viewOf(cluster: VisibleCluster, podCounts: ReadonlyMap<string, number>): ClusterView {
+    const { name, labels, status, error, source, settings, replaced, health } = cluster;
+    const view = {
+      name,
+      labels,
+      status,
+      error,
+      source,
+      settings: { ...settings, admission: admissionChoices(settings.admission) },
+      replaced,
+      observedAt: cluster.observedAt?.toISOString() ?? null,
+      recordedSince: (cluster.keptSince ?? cluster.baselineAt)?.toISOString() ?? null,
+      server: cluster.seesConnection ? cluster.server : null,
+      version: health.version,
+      unreadable: health.unreadable,
+      ...unknownsOf(cluster),
+      polling: health.polling,
+      slow: status === 'live' && health.slow,
+      poolLabel: settings.poolLabel ?? health.poolLabel,
+      nodeCount: health.nodeCount,
+      taintedNodeCount: health.taintedNodeCount,
+      podCount: podCounts.get(cluster.id) ?? health.podCount,
+    };
+    if (cluster.sight.everything) this.kept.set(cluster, reusable(view));
+    return view;
+  }
+}

@@ -1,0 +1,162 @@
+import { Injectable } from '@nestjs/common';
+import { holdsRole, seesEverything, Sight, sightOf, type RoleRule } from '@taintdeck/access';
+import type { NodeVersion } from '@taintdeck/history';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
+import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
+import { ClusterStates } from './cluster-states';
+import { faultFor } from './connection-details';
+import { orMissing, type UnreadCluster } from './unread-clusters';
+import { visibleState } from './visible-state';
+
+export interface VisibleCluster extends ClusterEntry {
+  readonly sight: Sight;
+  readonly seesConnection: boolean;
+}
+
+export interface ClusterFilter {
+  readonly cluster?: string;
+  readonly clusters?: readonly string[];
+  /** The clusters that existed then, including any that have been removed since. */
+  readonly at?: string;
+}
+
+export interface ClusterNodes {
+  readonly cluster: VisibleCluster;
+  readonly nodes: readonly NodeVersion[];
+}
+
+const wholeClusters = {
+  withConnection: new WeakMap<ClusterEntry, VisibleCluster>(),
+  without: new WeakMap<ClusterEntry, VisibleCluster>(),
+};
+
+/**
+ * The clusters and their contents as one actor may see them. Every feature reads through here,
+ * so what is hidden cannot be told from what does not exist.
+ */
+@Injectable()
+export class Fleet {
+  constructor(
+    private readonly directory: ClusterDirectory,
+    private readonly states: ClusterStates,
+  ) {}
+
+  /** `selector` is matched against the labels of clusters. */
+  async clusters(
+    actor: Actor,
+    filter: ClusterFilter & { readonly selector?: string } = {},
+  ): Promise<VisibleCluster[]> {
+    const selector = filter.selector === undefined ? null : parseLabelSelector(filter.selector);
+    const entries =
+      filter.at === undefined ? await this.directory.active() : await this.existingAt(new Date(filter.at));
+    return visibleAmong(entries, actor, filter, 'read').filter(
+      ({ labels }) => !selector || matchesLabelSelector(selector, labels),
+    );
+  }
+
+  async cluster(actor: Actor, name: string, at?: string): Promise<VisibleCluster> {
+    const entries =
+      at === undefined ? [await this.directory.byName(name)] : await this.existingAt(new Date(at));
+    const [cluster] = visibleAmong(
+      entries.filter((entry) => entry !== null),
+      actor,
+      { cluster: name },
+      'read',
+    );
+    if (!cluster) throw notFound(name);
+    return cluster;
+  }
+
+  /** For history: a name also stands for the removed clusters that had it. `rule` keeps to grants of one role. */
+  async everSeen(
+    actor: Actor,
+    filter: ClusterFilter = {},
+    rule: RoleRule = 'read',
+  ): Promise<VisibleCluster[]> {
+    return visibleAmong(await this.directory.everSeen(), actor, filter, rule);
+  }
+
+  async state(cluster: VisibleCluster, at?: string): Promise<ClusterState> {
+    const state = at === undefined ? this.states.current(cluster) : this.states.at(cluster, new Date(at));
+    return visibleState(await state, cluster.sight);
+  }
+
+  nodes(cluster: VisibleCluster, at?: string): Promise<readonly NodeVersion[]> {
+    return this.states.nodes(cluster, at === undefined ? null : new Date(at));
+  }
+
+  /** The recorded nodes of each cluster that can give them. The others are named in `missing`. */
+  async nodesOfEach(
+    actor: Actor,
+    { cluster: name, clusters, at }: ClusterFilter,
+  ): Promise<{ read: ClusterNodes[]; missing: UnreadCluster[] }> {
+    const read: ClusterNodes[] = [];
+    const missing: UnreadCluster[] = [];
+    for (const cluster of await this.clusters(actor, { cluster: name, clusters, at })) {
+      const atHand = at === undefined ? this.states.nodesAtHand(cluster) : undefined;
+      const nodes = atHand ?? (await orMissing(cluster, this.nodes(cluster, at), missing));
+      if (nodes) read.push({ cluster, nodes });
+    }
+    return { read, missing };
+  }
+
+  /** Of the clusters that have had one name, the first that was not yet removed then. */
+  private async existingAt(at: Date): Promise<ClusterEntry[]> {
+    const entries = (await this.directory.everSeen()).filter(
+      ({ removedAt }) => removedAt === null || removedAt > at,
+    );
+    return entries.filter(({ name }, index) => name !== entries[index - 1]?.name);
+  }
+}
+
+function visibleAmong(
+  entries: readonly ClusterEntry[],
+  actor: Actor,
+  filter: ClusterFilter,
+  rule: RoleRule,
+): VisibleCluster[] {
+  const named = new Set([filter.cluster ?? [], filter.clusters ?? []].flat());
+  const seesConnection = holdsRole(actor, 'admin');
+  const chosen = named.size === 0 ? entries : entries.filter(({ name }) => named.has(name));
+  const visible = seesEverything(actor, rule)
+    ? chosen.map((entry) => seenWhole(entry, seesConnection))
+    : chosen.flatMap((entry) => {
+        const sight = sightOf(actor, entry.name, rule);
+        return sight ? [asSeen(entry, sight, seesConnection)] : [];
+      });
+  if (named.size === 0) return visible;
+  for (const { name } of visible) named.delete(name);
+  const [missing] = named;
+  if (missing !== undefined) throw notFound(missing);
+  return visible;
+}
+
+/** The same object while the entry stands, so that what is made of it can be kept too. */
+function seenWhole(entry: ClusterEntry, seesConnection: boolean): VisibleCluster {
+  const kept = seesConnection ? wholeClusters.withConnection : wholeClusters.without;
+  let cluster = kept.get(entry);
+  if (!cluster) kept.set(entry, (cluster = asSeen(entry, new Sight([]), seesConnection)));
+  return cluster;
+}
+
+function asSeen(entry: ClusterEntry, sight: Sight, seesConnection: boolean): VisibleCluster {
+  const { name, error, health } = entry;
+  if (!error && !health.error && health.unreadable.length === 0) return { sight, seesConnection, ...entry };
+  const reader = { name, seesConnection };
+  return {
+    sight,
+    seesConnection,
+    ...entry,
+    error: error && faultFor(reader, error),
+    health: {
+      ...health,
+      error: health.error && faultFor(reader, health.error),
+      unreadable: health.unreadable.map(({ kind, reason }) => ({ kind, reason: faultFor(reader, reason) })),
+    },
+  };
+}
+
+function notFound(name: string): DomainError {
+  return new DomainError('not-found', 'cluster_not_found', { name });
+}

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { AccessLog } from '@taintdeck/access';
+import type { DraftOf, Page, putSnapshot } from '@taintdeck/contract';
+import {
+  ManifestError,
+  readManifests,
+  sampleFleet,
+  sampleRecords,
+  unreadKindsIn,
+} from '@taintdeck/manifests';
+import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { importSnapshot } from '../collector/import-snapshot';
+import { ClusterDirectory, isSnapshot } from './cluster-directory';
+import { ClusterRegistry } from './cluster-registry';
+import { ClusterViews, type ClusterView } from './cluster-views';
+import { Fleet } from './fleet';
+
+/** Read-only clusters made from files. */
+@Injectable()
+export class Snapshots {
+  constructor(
+    private readonly database: Database,
+    private readonly directory: ClusterDirectory,
+    private readonly fleet: Fleet,
+    private readonly registry: ClusterRegistry,
+    private readonly views: ClusterViews,
+    private readonly accessLog: AccessLog,
+    private readonly events: LiveEvents,
+  ) {}
+
+  /** The whole file is read before anything is stored, so a bad one leaves the last snapshot as it was. */
+  async put(
+    actor: Actor,
+    name: string,
+    bytes: AsyncIterable<Uint8Array>,
+  ): Promise<DraftOf<typeof putSnapshot>> {
+    const existing = await this.directory.byName(name);
+    if (existing && !isSnapshot(existing)) throw new DomainError('conflict', 'cluster_is_live', { name });
+    const { records, notes } = await readManifests([{ name: 'upload', bytes }], existing?.settings).catch(
+      (error: unknown) => {
+        throw error instanceof ManifestError
+          ? new DomainError(error.tooLarge ? 'too-large' : 'invalid', error.reason)
+          : error;
+      },
+    );
+    return { ...(await this.store(actor, { name, source: 'snapshot' }, records)), notes };
+  }
+
+  /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
+  async addSamples(actor: Actor): Promise<Page<ClusterView>> {
+    const items: ClusterView[] = [];
+    for (const sample of sampleFleet(new Date())) {
+      const name = `sample-${sample.name}`;
+      const existing = await this.directory.byName(name);
+      if (existing && existing.source !== 'sample')
+        throw new DomainError('conflict', 'cluster_exists', { name });
+      if (existing) items.push(await this.views.get(actor, name));
+      else
+        items.push(
+          await this.store(actor, { name, source: 'sample', labels: sample.labels }, sampleRecords(sample)),
+        );
+    }
+    return { items, nextCursor: null };
+  }
+
+  async removeSamples(actor: Actor): Promise<{ done: true }> {
+    for (const { name, source } of await this.directory.active()) {
+      if (source === 'sample') await this.registry.remove(actor, name);
+    }
+    return { done: true };
+  }
+
+  private async store(
+    actor: Actor,
+    wanted: { name: string; source: 'snapshot' | 'sample'; labels?: Labels },
+    records: readonly ClusterRecord[],
+  ): Promise<ClusterView> {
+    const { name } = wanted;
+    if (!(await this.directory.byName(name))) await this.registry.create(actor, wanted);
+    const cluster = await this.fleet.cluster(actor, name);
+    if (!isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_live', { name });
+    await importSnapshot(
+      this.database,
+      cluster,
+      records,
+      wanted.source === 'sample' ? [] : unreadKindsIn(records),
+    );
+    await this.accessLog.record(actor, { action: 'cluster.snapshot-uploaded', target: name, cluster: name });
+    await this.events.raise('clusters', name);
+    return this.views.get(actor, name);
+  }
+}

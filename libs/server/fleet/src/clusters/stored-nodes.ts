@@ -1,0 +1,37 @@
+import { readVersions, versionIds, type NodeVersion } from '@taintdeck/history';
+import type { Transaction } from '@taintdeck/store';
+import pLimit from 'p-limit';
+
+/** One cluster's node versions, now or at an instant. Only those that the last reading lacked are fetched. */
+export class StoredNodes {
+  private readonly inTurn = pLimit(1);
+  private byId = new Map<number, NodeVersion>();
+  private nodes: readonly NodeVersion[] = [];
+  private readFor = '';
+
+  /** Undefined unless they have been read at this revision. */
+  present(nodeRevision: number): readonly NodeVersion[] | undefined {
+    return this.readFor === `${nodeRevision} now` ? this.nodes : undefined;
+  }
+
+  read(
+    client: Transaction,
+    clusterId: string,
+    nodeRevision: number,
+    at: Date | null,
+  ): Promise<readonly NodeVersion[]> {
+    const wanted = `${nodeRevision} ${at?.getTime() ?? 'now'}`;
+    if (this.readFor === wanted) return Promise.resolve(this.nodes);
+    return this.inTurn(async () => {
+      if (this.readFor === wanted) return this.nodes;
+      const ids = await versionIds(client, clusterId, 'Node', at);
+      const missing = ids.filter((id) => !this.byId.has(id));
+      for (const { id, data } of await readVersions<'Node'>(client, missing)) this.byId.set(id, data);
+      const held = new Set(ids);
+      this.byId = new Map([...this.byId].filter(([id]) => held.has(id)));
+      this.nodes = [...this.byId.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+      this.readFor = wanted;
+      return this.nodes;
+    });
+  }
+}

@@ -1,0 +1,129 @@
+import { EventEmitter } from 'node:events';
+import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Config, LiveEvents, Loop } from '@taintdeck/platform';
+import type { RecordKind } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { ClusterDirectory, type ClusterEntry } from '../clusters/cluster-directory';
+import { Connections } from '../clusters/connections';
+import { Collector, type CollectorContext } from './collector';
+import { Leases } from './leases';
+
+/** A replica that has its share leaves a free cluster this long for one that has not. */
+const courtesySeconds = 3;
+const shedIntervalMs = 2000;
+/** If a cluster that was given up comes back, no other replica can reach it. */
+const shedAgainMs = 3_600_000;
+
+/** Runs a collector for each cluster whose lease this replica holds, and keeps its share of the leases. */
+@Injectable()
+export class Collectors implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  readonly watchRestarts = new EventEmitter<{
+    restart: [cluster: string, kind: RecordKind, cause: string];
+  }>();
+  private readonly running = new Map<string, Collector>();
+  private readonly stopping = new Map<string, Promise<void>>();
+  private readonly shedAt = new Map<string, number>();
+  private readonly loop = new Loop('Renewing leases', 1000, () => this.balance());
+  private readonly context: CollectorContext;
+
+  constructor(
+    database: Database,
+    config: Config,
+    private readonly events: LiveEvents,
+    private readonly leases: Leases,
+    private readonly directory: ClusterDirectory,
+    private readonly connections: Connections,
+  ) {
+    this.context = {
+      database,
+      events,
+      repollSeconds: config.repollSeconds,
+      connect: (cluster) => connections.of(cluster),
+      onWatchRestart: (...restart) => this.watchRestarts.emit('restart', ...restart),
+    };
+  }
+
+  held(): Collector[] {
+    return [...this.running.values()].filter(({ hasEnded }) => !hasEnded);
+  }
+
+  of(clusterId: string): Collector | undefined {
+    const collector = this.running.get(clusterId);
+    return collector?.hasEnded ? undefined : collector;
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.leases.retireDeadReplicas();
+    await this.balance();
+    this.events.listen(({ topic }) => {
+      if (topic === 'clusters' || topic === 'refresh') this.loop.wake();
+    });
+    this.loop.start();
+  }
+
+  /** Runs after every `onModuleDestroy`, so that executors have stopped writing by then. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.loop.stop();
+    for (const collector of this.running.values()) this.stop(collector);
+    await Promise.all(this.stopping.values());
+    await this.leases.retire().catch(() => undefined);
+  }
+
+  private async balance(): Promise<void> {
+    const { fences, replicas } = await this.leases.renew(this.held().flatMap(({ contact }) => contact ?? []));
+    const clusters = (await this.directory.active()).filter(({ status }) => status !== 'snapshot');
+    const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
+    for (const [id, collector] of this.running) {
+      const cluster = byId.get(id);
+      const valid = fences.get(id) === collector.lease.fence && !collector.hasEnded;
+      if (valid && cluster?.connectionVersion === collector.cluster.connectionVersion)
+        collector.update(cluster);
+      else this.stop(collector);
+    }
+    const share = Math.ceil(clusters.length / replicas);
+    for (const cluster of clusters) {
+      if (
+        this.running.has(cluster.id) ||
+        this.stopping.has(cluster.id) ||
+        !this.connections.canReach(cluster)
+      )
+        continue;
+      const { unclaimedSeconds } = cluster;
+      const wanted =
+        unclaimedSeconds !== null && (this.running.size < share || unclaimedSeconds > courtesySeconds);
+      if (wanted || fences.has(cluster.id)) await this.claim(cluster);
+    }
+    if (this.running.size > share) this.shedOne();
+  }
+
+  private async claim(candidate: ClusterEntry): Promise<void> {
+    const lease = await this.leases.claim(candidate);
+    // Read again: the last holder may have written until the moment of the claim.
+    const cluster = lease && (await this.directory.byId(candidate.id));
+    if (cluster) this.running.set(cluster.id, new Collector(cluster, lease, this.context));
+  }
+
+  private shedOne(): void {
+    const now = performance.now();
+    if (now - Math.max(-Infinity, ...this.shedAt.values()) < shedIntervalMs) return;
+    const [smallest] = [...this.running.values()]
+      .filter(({ cluster }) => now - (this.shedAt.get(cluster.id) ?? -Infinity) > shedAgainMs)
+      .sort((a, b) => a.cluster.health.podCount - b.cluster.health.podCount);
+    if (!smallest) return;
+    this.shedAt.set(smallest.cluster.id, now);
+    this.stop(smallest);
+  }
+
+  /** In the background, because a round that waited for it would renew nobody's lease. */
+  private stop(collector: Collector): void {
+    const { clusterId } = collector.lease;
+    this.running.delete(clusterId);
+    const stopped = collector
+      .stop()
+      .then(() => this.leases.release(collector.lease))
+      .then(() => this.events.raise('clusters', collector.cluster.name))
+      .catch(() => undefined)
+      .finally(() => this.stopping.delete(clusterId));
+    this.stopping.set(clusterId, stopped);
+  }
+}

@@ -1,0 +1,207 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import {
+  appendChanges,
+  lockChain,
+  writeVersions,
+  type ChangeDraft,
+  type VersionWrite,
+} from '@taintdeck/history';
+import { DomainError, log } from '@taintdeck/platform';
+import { isUniqueViolation, storableJson, type Database, type SqlClient } from '@taintdeck/store';
+import type { ClusterHealth } from '../clusters/cluster-directory';
+import { leaseSeconds, type Lease } from './leases';
+import type { WriteIntent } from './pending-writes';
+import { writeShards, type ShardWrite } from './shards';
+
+/** What goes into the database together or not at all. */
+export interface JournalEntry {
+  readonly versions?: readonly VersionWrite[];
+  readonly changes?: readonly ChangeDraft[];
+  readonly shards?: readonly ShardWrite[];
+  readonly intent?: { readonly id: string; readonly intent: WriteIntent };
+  readonly settledIntents?: readonly string[];
+  readonly progress?: Progress;
+}
+
+export type PodsByNamespace = readonly (readonly [namespace: string, count: number])[];
+
+export interface Progress {
+  readonly health?: ClusterHealth;
+  readonly podsByNamespace?: PodsByNamespace;
+  readonly observedAt?: string;
+  readonly nodeCursor?: string;
+  readonly baselineAt?: string;
+  readonly workloadsKnown?: boolean;
+  readonly refreshAnswered?: number;
+}
+
+interface Waiter {
+  readonly position: number;
+  readonly resolve: () => void;
+  readonly reject: (error: Error) => void;
+}
+
+const batchSize = 400;
+const retryMs = 500;
+/** In a burst of small entries, fewer and fuller transactions leave more time for whatever causes it. */
+const gatherMs = 25;
+
+/**
+ * Writes one cluster's entries in order, in short transactions that the lease's fence guards.
+ * Through a database outage it keeps them and tries again; a lost lease ends it for good.
+ */
+export class Journal {
+  private readonly queue: JournalEntry[] = [];
+  private waiters: Waiter[] = [];
+  private written = 0;
+  private draining = false;
+  private failure: Error | null = null;
+  /** On the monotonic clock: when the last transaction began that found the lease held, and renewed it. */
+  heldAt = -Infinity;
+
+  constructor(
+    private readonly database: Database,
+    private readonly lease: Lease,
+    private readonly options: {
+      readonly patient: boolean;
+      readonly onCommit: (entries: readonly JournalEntry[]) => void;
+    },
+  ) {}
+
+  get backlog(): number {
+    return this.queue.length;
+  }
+
+  get closed(): boolean {
+    return this.failure !== null;
+  }
+
+  append(entry: JournalEntry): void {
+    if (this.failure) return;
+    this.queue.push(entry);
+    if (!this.draining) void this.drain();
+  }
+
+  /** Resolves when everything appended so far is committed. */
+  flushed(): Promise<void> {
+    if (this.failure) return Promise.reject(this.failure);
+    if (this.queue.length === 0) return Promise.resolve();
+    return new Promise((resolve, reject) =>
+      this.waiters.push({ position: this.written + this.queue.length, resolve, reject }),
+    );
+  }
+
+  close(cause: Error = leaseLost(this.lease)): void {
+    this.failure ??= cause;
+    this.queue.length = 0;
+    for (const { reject } of this.waiters.splice(0)) reject(this.failure);
+  }
+
+  private get isTrickling(): boolean {
+    const { queue } = this;
+    return queue.length > 0 && queue.length < batchSize && !queue.some(({ shards }) => shards);
+  }
+
+  private async drain(): Promise<void> {
+    this.draining = true;
+    await nextTurn();
+    while (this.queue.length > 0) {
+      const batch = this.queue.slice(0, batchSize);
+      if (!(await this.commit(batch))) break;
+      this.queue.splice(0, batch.length);
+      this.written += batch.length;
+      for (const { position, resolve } of this.waiters) if (position <= this.written) resolve();
+      this.waiters = this.waiters.filter(({ position }) => position > this.written);
+      this.options.onCommit(batch);
+      if (this.isTrickling) await sleep(gatherMs);
+    }
+    this.draining = false;
+  }
+
+  private async commit(entries: readonly JournalEntry[]): Promise<boolean> {
+    const batchId = randomUUID();
+    let changes = entries.flatMap((entry) => entry.changes ?? []);
+    for (let attempt = 0; !this.failure; attempt++) {
+      const started = performance.now();
+      try {
+        const renewed = await this.database.sqlTransaction((transaction) =>
+          this.write(transaction, batchId, entries, changes),
+        );
+        if (renewed) this.heldAt = started;
+        return true;
+      } catch (error) {
+        if (error instanceof DomainError || !this.options.patient) this.close(error as Error);
+        else if (attempt === 0)
+          log.error({ err: error, cluster: this.lease.clusterName }, 'Records are waiting for the database');
+        // A cluster restored from an etcd backup gives out resource versions a second time.
+        if (isUniqueViolation(error))
+          changes = changes.map((change) => ({ ...change, resourceVersion: null }));
+        await sleep(retryMs, undefined, { ref: false });
+      }
+    }
+    return false;
+  }
+
+  /** False when an earlier try was committed after all, and nothing is left to do. */
+  private async write(
+    transaction: SqlClient,
+    batchId: string,
+    entries: readonly JournalEntry[],
+    changes: readonly ChangeDraft[],
+  ): Promise<boolean> {
+    const { clusterId, fence } = this.lease;
+    const head = await lockChain(transaction, clusterId);
+    if (head.fence !== fence) throw leaseLost(this.lease);
+    if (head.lastBatch === batchId) return false;
+    const versions = entries.flatMap((entry) => entry.versions ?? []);
+    const shards = entries.flatMap((entry) => entry.shards ?? []);
+    const progress = latestProgress(entries);
+    const stateChanged = shards.length > 0 || progress.health !== undefined;
+    await transaction.$executeRaw`
+      UPDATE cluster_leases SET
+        last_batch = ${batchId},
+        expires_at = CASE WHEN holder IS NULL THEN expires_at ELSE now() + make_interval(secs => ${leaseSeconds}) END,
+        revision = revision + ${Number(stateChanged)},
+        node_revision = node_revision + ${Number(versions.some(({ category }) => category === 'Node'))},
+        health = COALESCE(${progress.health ? storableJson(progress.health) : null}::jsonb, health),
+        pods_by_namespace = COALESCE(${progress.podsByNamespace ? storableJson(progress.podsByNamespace) : null}::jsonb, pods_by_namespace),
+        observed_at = COALESCE(${progress.observedAt ?? null}::timestamptz, observed_at),
+        node_cursor = COALESCE(${progress.nodeCursor ?? null}, node_cursor),
+        baseline_at = COALESCE(baseline_at, ${progress.baselineAt ?? null}::timestamptz),
+        workloads_known = workloads_known OR ${progress.workloadsKnown ?? false},
+        refresh_answered = GREATEST(refresh_answered, ${progress.refreshAnswered ?? 0})
+      WHERE cluster_id = ${clusterId}`;
+    await writeVersions(transaction, clusterId, versions);
+    await appendChanges(transaction, clusterId, head, changes);
+    await writeShards(transaction, clusterId, shards);
+    await writeIntents(transaction, clusterId, entries);
+    return true;
+  }
+}
+
+/** What an entry leaves undefined does not take back what an earlier one said. */
+export function latestProgress(entries: readonly JournalEntry[]): Progress {
+  const said = entries.flatMap(({ progress = {} }) => Object.entries(progress));
+  return Object.fromEntries(said.filter(([, value]) => value !== undefined));
+}
+
+export function leaseLost({ clusterName }: Lease): DomainError {
+  return new DomainError('conflict', 'cluster_lease_lost', { name: clusterName });
+}
+
+async function writeIntents(
+  transaction: SqlClient,
+  clusterId: string,
+  entries: readonly JournalEntry[],
+): Promise<void> {
+  const added = entries.flatMap(({ intent }) => intent ?? []);
+  const settled = entries.flatMap(({ settledIntents }) => settledIntents ?? []);
+  if (added.length > 0) {
+    await transaction.$executeRaw`
+      INSERT INTO write_intents (id, cluster_id, intent)
+      SELECT id, ${clusterId}, intent FROM jsonb_to_recordset(${storableJson(added)}::jsonb) AS added (id text, intent jsonb)
+      ON CONFLICT DO NOTHING`;
+  }
+  if (settled.length > 0) await transaction.$executeRaw`DELETE FROM write_intents WHERE id = ANY(${settled})`;
+}

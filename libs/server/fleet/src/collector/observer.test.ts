@@ -1,0 +1,219 @@
+import { taintIdOf } from '@taintdeck/history';
+import { recordKinds } from '@taintdeck/scheduling';
+import { controller, exists, node, ownedBy, pod, taint } from '@taintdeck/kube/records.test-kit';
+import { EvictionTracker } from './eviction-tracker';
+import { Mirror } from './mirror';
+import { NodeRecorder } from './node-recorder';
+import { Observer } from './observer';
+import { PendingWrites } from './pending-writes';
+import { RecordClock } from './record-keeping';
+import { Recorder } from './recorder';
+import { WorkloadRecorder } from './workload-recorder';
+
+const { jest } = import.meta;
+
+const live = { status: 'live', error: null, unreadable: [], polling: [] };
+const without = (kind) => ({
+  ...live,
+  unreadable: [{ kind, reason: { code: 'kube_forbidden', params: {} } }],
+});
+const second = (count) => new Date(count * 1000).toISOString();
+
+beforeEach(() => jest.useFakeTimers({ now: 0, doNotFake: ['setImmediate', 'nextTick'] }));
+afterEach(() => jest.useRealTimers());
+
+async function watching(...records) {
+  const changes = [];
+  const journal = { backlog: 0, append: (entry) => changes.push(...(entry.changes ?? [])) };
+  const ledger = { pending: new PendingWrites(), append: journal.append };
+  const nodes = new NodeRecorder(ledger, () => null, [], []);
+  const recorder = new Recorder(ledger, new RecordClock(0), nodes, new WorkloadRecorder(ledger, []), []);
+  const mirror = new Mirror();
+  const start = async (cluster, present) => {
+    const observer = new Observer({ name: 'eu', ...cluster }, mirror, recorder, journal, () => undefined);
+    observer.onHealth({ ...live, status: 'syncing' });
+    for (const kind of recordKinds)
+      await observer.onList(
+        kind,
+        present.filter((record) => record.kind === kind),
+        true,
+      );
+    observer.onHealth(live);
+    observer.onContact(new Date());
+    return observer;
+  };
+  const observer = await start({ baselineAt: null, health: { unknownKinds: recordKinds } }, records);
+  changes.length = 0;
+  const passTo = (end) => {
+    while (Date.now() < end * 1000) {
+      jest.advanceTimersByTime(1000);
+      observer.onContact(new Date());
+    }
+  };
+  const dates = () => changes.map(({ type, earliestAt }) => [type, earliestAt]);
+  return { observer, journal, changes, dates, passTo, start };
+}
+
+it('holds the watch back while 20,000 entries wait for the database', async () => {
+  const { observer, journal } = await watching(node('a'));
+  const committed = Promise.resolve();
+  journal.flushed = () => committed;
+  journal.backlog = 20_000;
+  expect(observer.onEvent('Node', 'put', node('a', ['a:NoSchedule']))).toBeUndefined();
+  journal.backlog++;
+  expect(observer.onEvent('Node', 'put', node('a', ['b:NoSchedule']))).toBe(committed);
+});
+
+describe('a kind that becomes unreadable', () => {
+  const web = (...tolerations) => controller('Deployment', 'web', { tolerations }, { uid: 'web' });
+
+  async function lostFrom65To300() {
+    const cluster = await watching(web(), node('a', [], { uid: 'a' }));
+    cluster.passTo(100);
+    cluster.observer.onRestart('Deployment', 'kube_forbidden');
+    cluster.passTo(110);
+    cluster.observer.onHealth(without('Deployment'));
+    cluster.passTo(300);
+    return cluster;
+  }
+
+  it('leaves no gap if it has no history', async () => {
+    const { observer, changes, passTo } = await watching(web());
+    observer.onHealth(without('PersistentVolume'));
+    passTo(100);
+    expect(observer.unknownKinds()).toEqual(['PersistentVolume']);
+    await observer.onList('PersistentVolume', [], true);
+    observer.onHealth(live);
+    passTo(110);
+    expect(changes).toEqual([]);
+  });
+
+  it('leaves a gap, and dates the events that come before and just after its end', async () => {
+    const { observer, changes, dates, passTo } = await lostFrom65To300();
+    observer.onEvent('Node', 'put', node('a', ['k:NoSchedule'], { uid: 'a', resourceVersion: '9000' }));
+    observer.onEvent('Deployment', 'put', web(exists('a')));
+    observer.onHealth(live);
+    observer.onEvent('Deployment', 'put', web(exists('b')));
+    passTo(310);
+    observer.onEvent('Deployment', 'put', web(exists('c')));
+    expect(dates()).toEqual([
+      ['taints', null],
+      ['tolerations', second(65)],
+      ['gap', second(65)],
+      ['tolerations', second(65)],
+      ['tolerations', null],
+    ]);
+    expect(changes[2].details.cause).toEqual({ code: 'gap_kind_unreadable', params: { kind: 'Deployment' } });
+  });
+
+  it('dates what a list shows, and what follows the list exactly', async () => {
+    const { observer, dates } = await lostFrom65To300();
+    await observer.onList('Deployment', [web(exists('a'))], true);
+    observer.onHealth(live);
+    observer.onEvent('Deployment', 'put', web(exists('b')));
+    expect(dates()).toEqual([
+      ['tolerations', second(65)],
+      ['gap', second(65)],
+      ['tolerations', null],
+    ]);
+  });
+
+  it('keeps the start of its gap through a restart', async () => {
+    const { observer, dates, start } = await lostFrom65To300();
+    const health = { ...observer.health, unknownKinds: observer.unknownKinds() };
+    const stored = { baselineAt: new Date(0), observedAt: new Date(), workloadsKnown: true, health };
+    await start(stored, [web(exists('a')), node('a', [], { uid: 'a' })]);
+    expect(dates()).toEqual([
+      ['tolerations', second(65)],
+      ['gap', second(65)],
+      ['gap', second(300)],
+    ]);
+  });
+
+  it('leaves no gap if it has no history', async () => {
+    const { observer, changes } = await watching(web());
+    observer.onHealth(without('Pod'));
+    observer.onHealth(live);
+    expect(changes).toEqual([]);
+  });
+});
+
+describe('controllers with one owner', () => {
+  const child = (name, key, fields = {}) =>
+    controller(
+      'Deployment',
+      name,
+      { tolerations: [exists(key)] },
+      { ...ownedBy('ArgoCD', 'x'), uid: name, replicas: 1, ...fields },
+    );
+
+  it.each(['a', 'b'])('record an edit of %s under the owner', async (name) => {
+    const { observer, changes } = await watching(child('a', 'a'), child('b', 'b'));
+    observer.onEvent('Deployment', 'put', child(name, 'new'));
+    expect(changes).toMatchObject([
+      {
+        type: 'tolerations',
+        subjectKind: 'ArgoCD',
+        name: 'x',
+        before: [exists(name)],
+        after: [exists('new')],
+      },
+    ]);
+  });
+
+  it('record nothing when another comes to stand for the owner', async () => {
+    const { observer, changes } = await watching(child('a', 'a'), child('b', 'b'));
+    observer.onEvent('Deployment', 'put', child('b', 'b', { replicas: 0 }));
+    observer.onEvent('Deployment', 'put', child('c', 'c'));
+    observer.onEvent('Deployment', 'delete', child('c', 'c'));
+    observer.onEvent('Deployment', 'delete', child('a', 'a'));
+    expect(changes).toEqual([]);
+  });
+
+  it("record a rollout's next ReplicaSet as an edit", async () => {
+    const revision = (name) =>
+      controller('ReplicaSet', name, { tolerations: [exists(name)] }, ownedBy('Rollout', 'x'));
+    const { observer, changes } = await watching(revision('a'));
+    observer.onEvent('ReplicaSet', 'put', revision('b'));
+    expect(changes).toMatchObject([{ before: [exists('a')], after: [exists('b')] }]);
+  });
+});
+
+describe('a pod that is seen to go just before a taint is seen', () => {
+  it.each([
+    ['is not its victim', { disruptionReason: null }, 0],
+    ['is, if the eviction controller says so', { disruptionReason: 'DeletionByTaintManager' }, 1],
+    ['is, if it belongs to a DaemonSet', { disruptionReason: null, ...ownedBy('DaemonSet', 'agent') }, 1],
+  ])('%s', (_, fields, count) => {
+    let version = { ...node('a'), taintOrigins: {} };
+    const tracker = new EvictionTracker(() => version);
+    tracker.noteDeparture(pod('p', {}, { nodeName: 'a', ...fields }), 0);
+    version = { ...version, taints: [taint('k:NoExecute')] };
+    expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toHaveLength(count);
+  });
+});
+
+describe('a pod whose time runs out', () => {
+  const [later, earlier] = [taint('later:NoExecute'), taint('earlier:NoExecute')];
+  const taintOrigins = {
+    [taintIdOf(earlier)]: { since: second(10), changeId: 'earlier' },
+    [taintIdOf(later)]: { since: second(100), changeId: 'later' },
+  };
+  const tolerations = [
+    { ...exists('earlier'), tolerationSeconds: 300 },
+    { ...exists('later'), tolerationSeconds: 60 },
+  ];
+
+  it.each([
+    ['is charged to the taint that started its timer', second(20), tolerations, 'earlier'],
+    ['is charged to the shorter of two that it met together', second(200), tolerations, 'later'],
+    ['is charged to a later taint that it does not tolerate', second(20), [tolerations[0]], 'later'],
+  ])('%s', (_, scheduledAt, tolerations, refersTo) => {
+    const tracker = new EvictionTracker(() => ({ ...node('a'), taints: [later, earlier], taintOrigins }));
+    const fields = { nodeName: 'a', scheduledAt, disruptionReason: 'DeletionByTaintManager' };
+    tracker.noteDeparture(pod('p', { tolerations }, fields), 0);
+    expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toMatchObject([
+      { refersTo },
+    ]);
+  });
+});

@@ -1,0 +1,106 @@
+import { outsider, type Author } from '@taintdeck/history';
+import { fieldManager } from '@taintdeck/kube';
+import { changesBetween, withEdit, type Facets } from '@taintdeck/planning';
+import { subjectKey, type Subject } from '@taintdeck/scheduling';
+
+export interface WriteIntent {
+  readonly subject: Subject;
+  readonly uid: string;
+  readonly author: Author;
+  readonly before: Facets;
+  readonly after: Facets;
+}
+
+export interface PendingWrite {
+  readonly id: string;
+  readonly intent: WriteIntent;
+  /** The API server's reply. Without one, after a crash or a time-out, the write may or may not have happened. */
+  readonly reply: { readonly resourceVersion: string; readonly facets: Facets; readonly at: string } | null;
+  readonly since: number;
+}
+
+/** One state that an object passed through, and who put it there. */
+export interface Stage {
+  readonly facets: Facets;
+  readonly author: Author;
+  /** Null when the version that made it was never seen. */
+  readonly resourceVersion: string | null;
+}
+
+export interface Sighting {
+  readonly uid: string;
+  readonly resourceVersion: string;
+  readonly facets: Facets;
+  /** Who last wrote a facet, where the API server says. */
+  managerOf(type: keyof Facets): string | null;
+}
+
+/** Writes whose echo has not come back through the watch, by which a change gets its author. */
+export class PendingWrites {
+  private readonly bySubject = new Map<string, PendingWrite[]>();
+
+  add(write: PendingWrite): void {
+    const key = subjectKey(write.intent.subject);
+    this.bySubject.set(key, [...(this.bySubject.get(key) ?? []), write]);
+  }
+
+  has(subject: Subject): boolean {
+    return this.bySubject.size > 0 && this.bySubject.has(subjectKey(subject));
+  }
+
+  all(): PendingWrite[] {
+    return [...this.bySubject.values()].flat();
+  }
+
+  drop(writes: readonly PendingWrite[]): string[] {
+    for (const write of writes) {
+      const key = subjectKey(write.intent.subject);
+      const left = this.bySubject.get(key)?.filter((other) => other !== write) ?? [];
+      if (left.length > 0) this.bySubject.set(key, left);
+      else this.bySubject.delete(key);
+    }
+    return writes.map(({ id }) => id);
+  }
+
+  /**
+   * The states that lead from what was recorded to what is seen, and the intents that this settles.
+   * Usually there is one. After missed events, a write of ours is set apart from what others did around it.
+   */
+  explain(subject: Subject, recorded: Facets, seen: Sighting): { stages: Stage[]; settled: string[] } {
+    const writes = (this.bySubject.get(subjectKey(subject)) ?? []).filter(
+      ({ intent }) => intent.uid === seen.uid,
+    );
+    const stages: Stage[] = [];
+    const reached = (): Facets => stages.at(-1)?.facets ?? recorded;
+    const matched: PendingWrite[] = [];
+    for (const write of writes) {
+      const { intent, reply } = write;
+      if (!reply || Number(reply.resourceVersion) > Number(seen.resourceVersion)) continue;
+      // The guard proves what the object held just before.
+      stages.push({ facets: { ...reached(), ...intent.before }, author: outsider, resourceVersion: null });
+      stages.push({ facets: reply.facets, author: intent.author, resourceVersion: reply.resourceVersion });
+      matched.push(write);
+    }
+    for (const write of writes.filter(({ reply }) => !reply)) {
+      const { before, after, author } = write.intent;
+      const shows = (facets: Facets): boolean => same(withEdit(facets, before, after), facets);
+      if (!shows(seen.facets)) continue;
+      matched.push(write);
+      const facets = withEdit(reached(), before, after);
+      const changes = changesBetween(reached(), facets);
+      const later = changesBetween(facets, seen.facets).map(({ type }) => type);
+      // An intent is stored before its turn, so it may never have been sent, and somebody else made the same edit.
+      const isTheirs = ({ type }: (typeof changes)[number]): boolean =>
+        !later.includes(type) && (seen.managerOf(type) ?? fieldManager) !== fieldManager;
+      if (changes.some(isTheirs)) continue;
+      if (changes.length > 0 && later.length === 0) stages.push({ ...seen, author });
+      else stages.push({ facets, author, resourceVersion: null });
+    }
+    stages.push({ ...seen, author: outsider });
+    return { stages, settled: this.drop(matched) };
+  }
+}
+
+function same(a: Facets, b: Facets): boolean {
+  return changesBetween(a, b).length === 0;
+}

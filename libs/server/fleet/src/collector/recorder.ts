@@ -1,0 +1,163 @@
+import { isDeepStrictEqual } from 'node:util';
+import { versionsAt } from '@taintdeck/history';
+import {
+  recordKinds,
+  subjectKey,
+  subjectOf,
+  type ClusterState,
+  type NodeRecord,
+  type RuntimeClassRecord,
+  type Subject,
+  type Workload,
+} from '@taintdeck/scheduling';
+import type { Transaction } from '@taintdeck/store';
+import type { JournalEntry } from './journal';
+import { NodeRecorder, rememberedDepartures, type Departure } from './node-recorder';
+import { PendingWrites, type WriteIntent } from './pending-writes';
+import { RecordClock, type Ledger, type Moment } from './record-keeping';
+import { hasOwnRecord, WorkloadRecorder } from './workload-recorder';
+
+export type Certainty = Omit<Moment, 'at'>;
+
+/** Everything that is recorded of one cluster, and the way in for what is seen of it. */
+export class Recorder {
+  /** Sightings wait here while a write to their subject is in flight: its echo can come before its reply. */
+  private readonly held = new Map<string, { writes: number; sightings: (() => void)[] }>();
+
+  private constructor(
+    readonly ledger: Ledger,
+    readonly clock: RecordClock,
+    readonly nodes: NodeRecorder,
+    readonly workloads: WorkloadRecorder,
+    private runtimeClasses: readonly RuntimeClassRecord[],
+  ) {}
+
+  static async load(
+    client: Transaction,
+    clusterId: string,
+    append: (entry: JournalEntry) => void,
+    poolOf: (node: NodeRecord) => string | null,
+  ): Promise<Recorder> {
+    const ledger = { pending: new PendingWrites(), append };
+    for (const { id, intent } of await client.writeIntent.findMany({
+      where: { clusterId },
+      orderBy: { createdAt: 'asc' },
+    })) {
+      ledger.pending.add({ id, intent: intent as unknown as WriteIntent, reply: null, since: Date.now() });
+    }
+    const departures = await client.$queryRaw<Departure[]>`
+      SELECT name, uid, before AS taints FROM changes WHERE cluster_id = ${clusterId} AND type = 'node-removed'
+      ORDER BY sequence DESC LIMIT ${rememberedDepartures}`;
+    // The last holder's clock may have been ahead of this one.
+    const newest = await client.change.findFirst({
+      where: { clusterId },
+      orderBy: { at: 'desc' },
+      select: { at: true },
+    });
+    return new Recorder(
+      ledger,
+      new RecordClock(newest?.at.getTime() ?? 0),
+      new NodeRecorder(
+        ledger,
+        poolOf,
+        await versionsAt(client, clusterId, 'Node', null),
+        departures.reverse(),
+      ),
+      new WorkloadRecorder(ledger, await versionsAt(client, clusterId, 'Workload', null)),
+      await versionsAt(client, clusterId, 'RuntimeClass', null),
+    );
+  }
+
+  get isHolding(): boolean {
+    return this.held.size > 0;
+  }
+
+  /** Returns the function that lets the subject's sightings through again. */
+  hold(subject: Subject): () => void {
+    const key = subjectKey(subject);
+    const hold = this.held.get(key) ?? { writes: 0, sightings: [] };
+    hold.writes++;
+    this.held.set(key, hold);
+    return () => {
+      if (--hold.writes > 0) return;
+      this.held.delete(key);
+      for (const record of hold.sightings) record();
+    };
+  }
+
+  seeNode(name: string, node: NodeRecord | undefined, certainty: Certainty, at?: string): void {
+    this.unlessHeld({ kind: 'Node', namespace: null, name }, certainty, at, (moment) =>
+      this.nodes.observe(name, node, moment),
+    );
+  }
+
+  seeAllNodes(nodes: readonly NodeRecord[], certainty: Certainty, at: string): void {
+    const present = new Set(nodes.map(({ name }) => name));
+    for (const name of [...this.nodes.names()])
+      if (!present.has(name)) this.seeNode(name, undefined, certainty, at);
+    for (const node of nodes) this.seeNode(node.name, node, certainty, at);
+  }
+
+  seeWorkload(
+    subject: Subject,
+    workload: Workload | undefined,
+    state: Pick<ClusterState, 'unreadable'>,
+    certainty: Certainty,
+    at?: string,
+  ): void {
+    const watchedKind = recordKinds.find((kind) => kind === subject.kind);
+    const unreadable = watchedKind
+      ? state.unreadable.includes(watchedKind)
+      : state.unreadable.includes('Pod');
+    // What cannot be read has not gone away.
+    if (!workload && unreadable) return;
+    // Children outlive a deleted owner for a while. Files, though, may simply leave the owner out.
+    const ghost = workload && certainty.watched && watchedKind && !unreadable && !hasOwnRecord(workload);
+    this.unlessHeld(subject, certainty, at, (moment) =>
+      this.workloads.observe(subject, ghost ? undefined : workload, moment),
+    );
+  }
+
+  seeAllWorkloads(state: ClusterState, certainty: Certainty, at: string): void {
+    for (const subject of this.workloads.subjects()) {
+      if (!state.workload(subject)) this.seeWorkload(subject, undefined, state, certainty, at);
+    }
+    for (const workload of state.workloads)
+      this.seeWorkload(subjectOf(workload), workload, state, certainty, at);
+  }
+
+  seeRuntimeClasses(present: readonly RuntimeClassRecord[], at: string): void {
+    const schedulingOf = (classes: readonly RuntimeClassRecord[], wanted: string): unknown =>
+      classes
+        .filter(({ name }) => name === wanted)
+        .map(({ tolerations, nodeSelector, overhead }) => [tolerations, nodeSelector, overhead]);
+    const versions = [...new Set([...this.runtimeClasses, ...present].map(({ name }) => name))]
+      .filter(
+        (name) => !isDeepStrictEqual(schedulingOf(this.runtimeClasses, name), schedulingOf(present, name)),
+      )
+      .map((name) => ({
+        category: 'RuntimeClass' as const,
+        subject: subjectKey({ kind: 'RuntimeClass', namespace: null, name }),
+        data: present.find((record) => record.name === name) ?? null,
+        at,
+      }));
+    this.runtimeClasses = present;
+    if (versions.length > 0) this.ledger.append({ versions });
+  }
+
+  private unlessHeld(
+    subject: Subject,
+    certainty: Certainty,
+    at: string | undefined,
+    record: (moment: Moment) => void,
+  ): void {
+    const hold = this.held.size > 0 ? this.held.get(subjectKey(subject)) : undefined;
+    if (hold) hold.sightings.push(() => record(momentOf(certainty, this.clock.next())));
+    else record(momentOf(certainty, at ?? this.clock.next()));
+  }
+}
+
+/** Not a spread, which is several times slower, because a first sync makes thousands in one turn. */
+function momentOf({ earliestAt, baseline, watched }: Certainty, at: string): Moment {
+  return { at, earliestAt, baseline, watched };
+}

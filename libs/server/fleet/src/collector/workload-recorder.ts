@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from 'node:util';
+import { draftChange, type ChangeDraft } from '@taintdeck/history';
+import { changesBetween, facetsOf, keysAndEffects } from '@taintdeck/planning';
+import {
+  sameTolerations,
+  subjectKey,
+  subjectOf,
+  type Subject,
+  type Toleration,
+  type Workload,
+} from '@taintdeck/scheduling';
+import { changesOfKnown, type Ledger, type Moment } from './record-keeping';
+
+/** A Job or lone pod that is gone within this time, with its tolerations untouched, leaves no trace. */
+const shortLivedMs = 60_000;
+/** Watches are not in step with each other, so a pod can seem ownerless for a moment. */
+const settlingMs = 3000;
+
+const comesAndGoes = new Set(['Job', 'Pod']);
+
+/** Turns what is seen of workloads into versions and change records. */
+export class WorkloadRecorder {
+  private readonly recorded: Map<string, Workload>;
+  private readonly young = new Map<string, { workload: Workload; moment: Moment }>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    versions: readonly Workload[],
+  ) {
+    this.recorded = new Map(versions.map((workload) => [subjectKey(workload), workload]));
+  }
+
+  subjects(): Subject[] {
+    return [...this.recorded.values(), ...[...this.young.values()].map(({ workload }) => workload)].map(
+      subjectOf,
+    );
+  }
+
+  knows(subject: Subject): boolean {
+    return this.recorded.has(subjectKey(subject)) || this.young.has(subjectKey(subject));
+  }
+
+  observe(subject: Subject, workload: Workload | undefined, moment: Moment): void {
+    const key = subjectKey(subject);
+    const young = this.young.get(key);
+    if (young && young.workload.uid === workload?.uid) {
+      if (sameTolerations(young.workload.spec.tolerations, workload.spec.tolerations)) {
+        young.workload = workload;
+        return;
+      }
+      this.recordArrival(key, young.workload, young.moment);
+    }
+    this.young.delete(key);
+
+    const known = this.recorded.get(key);
+    if (known && known.uid === workload?.uid) {
+      this.recordUpdate(key, known, workload, moment);
+      return;
+    }
+    if (known) this.recordDeparture(key, known, moment);
+    if (!workload) return;
+    if (moment.baseline || !moment.watched || waitFor(workload) === 0)
+      this.recordArrival(key, workload, moment);
+    else this.young.set(key, { workload, moment });
+  }
+
+  /** Records the young workloads that have lasted, as from when they were first seen. */
+  recordSurvivors(now: number): void {
+    for (const [key, { workload, moment }] of this.young) {
+      if (now - Date.parse(moment.at) < waitFor(workload)) continue;
+      this.young.delete(key);
+      this.recordArrival(key, workload, moment);
+    }
+  }
+
+  private recordUpdate(key: string, known: Workload, workload: Workload, moment: Moment): void {
+    const unchanged = samePlacement(known, workload);
+    if (unchanged && !this.ledger.pending.has(workload)) {
+      this.recorded.set(key, workload);
+      return;
+    }
+    const seen = {
+      uid: workload.uid,
+      resourceVersion: workload.resourceVersion,
+      facets: facetsOf(workload),
+      pool: null,
+      managerOf: () => workload.controller?.fieldManager ?? null,
+    };
+    // A pod holds what admission added and a template does not, so a switch between them is nobody's edit.
+    const comparable = known.specSource === workload.specSource && !moment.baseline;
+    // A version borrowed from a child can come round again, as after a rollback.
+    const exact = { ...moment, watched: moment.watched && hasOwnRecord(workload) };
+    // Among several controllers, each is compared with itself, whichever stands for the owner.
+    const several = Boolean(known.otherTemplates ?? workload.otherTemplates);
+    const before = several ? { tolerations: tolerationsIn(known, workload.controller) } : facetsOf(known);
+    const found =
+      comparable && before.tolerations
+        ? changesOfKnown(this.ledger.pending, subjectOf(workload), before, seen, exact)
+        : { changes: [] };
+    const changes = [...found.changes, ...siblingChanges(known, workload, moment)];
+    this.recorded.set(key, workload);
+    this.ledger.append({
+      ...found,
+      changes,
+      versions: unchanged ? [] : [versionOf(key, workload, moment)],
+    });
+  }
+
+  private recordArrival(key: string, workload: Workload, moment: Moment): void {
+    this.recorded.set(key, workload);
+    const changes = presenceChanges(
+      'workload-added',
+      workload,
+      { before: [], after: workload.spec.tolerations },
+      moment,
+    );
+    this.ledger.append({ versions: [versionOf(key, workload, moment)], changes });
+  }
+
+  private recordDeparture(key: string, workload: Workload, moment: Moment): void {
+    this.recorded.delete(key);
+    const changes = presenceChanges(
+      'workload-removed',
+      workload,
+      { before: workload.spec.tolerations, after: [] },
+      moment,
+    );
+    this.ledger.append({ versions: [versionOf(key, null, moment)], changes });
+  }
+}
+
+export function hasOwnRecord({ kind, controller }: Workload): boolean {
+  return kind === 'Pod' || controller?.kind === kind;
+}
+
+function waitFor(workload: Workload): number {
+  if (comesAndGoes.has(workload.kind)) return shortLivedMs;
+  return hasOwnRecord(workload) ? 0 : settlingMs;
+}
+
+function samePlacement(a: Workload, b: Workload): boolean {
+  return (
+    a.idle === b.idle &&
+    a.specSource === b.specSource &&
+    isDeepStrictEqual(a.spec, b.spec) &&
+    isDeepStrictEqual(a.siblings, b.siblings)
+  );
+}
+
+/** What one of the workload's controllers tolerated; undefined if it was not among them. */
+function tolerationsIn(
+  { controller, spec, siblings }: Workload,
+  wanted: { readonly kind: string; readonly name: string } | null,
+): readonly Toleration[] | undefined {
+  const isWanted = ({ kind, name }: NonNullable<typeof wanted>): boolean =>
+    kind === wanted?.kind && name === wanted.name;
+  return controller && isWanted(controller) ? spec.tolerations : siblings?.find(isWanted)?.tolerations;
+}
+
+function siblingChanges(
+  known: Workload,
+  workload: Workload,
+  { at, earliestAt, baseline }: Moment,
+): ChangeDraft[] {
+  if (baseline) return [];
+  return (workload.siblings ?? []).flatMap((sibling) =>
+    changesBetween({ tolerations: tolerationsIn(known, sibling) }, sibling).map((change) =>
+      draftChange(change.type, subjectOf(workload), {
+        ...change,
+        uid: workload.uid,
+        fieldManager: sibling.fieldManager,
+        at,
+        earliestAt,
+      }),
+    ),
+  );
+}
+
+function versionOf(
+  subject: string,
+  data: Workload | null,
+  { at }: Moment,
+): { category: 'Workload'; subject: string; data: Workload | null; at: string } {
+  return { category: 'Workload', subject, data, at };
+}
+
+function presenceChanges(
+  type: string,
+  workload: Workload,
+  lists: Pick<ChangeDraft, 'before' | 'after'>,
+  { at, earliestAt, baseline }: Moment,
+): ChangeDraft[] {
+  if (baseline || comesAndGoes.has(workload.kind)) return [];
+  const fields = {
+    ...lists,
+    ...keysAndEffects(workload.spec.tolerations),
+    uid: workload.uid,
+    at,
+    earliestAt,
+  };
+  return [draftChange(type, subjectOf(workload), fields)];
+}

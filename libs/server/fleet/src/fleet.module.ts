@@ -1,0 +1,37 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '@taintdeck/access';
+import { PlatformModule } from '@taintdeck/platform';
+import { Collectors } from './collector/collectors';
+import { Leases } from './collector/leases';
+import { ClusterAdmissions } from './clusters/admission';
+import { ClusterDirectory } from './clusters/cluster-directory';
+import { ClusterRegistry } from './clusters/cluster-registry';
+import { ClusterStates } from './clusters/cluster-states';
+import { ClusterViews } from './clusters/cluster-views';
+import { ClustersHandlers } from './clusters/clusters.handlers';
+import { ConnectionTests } from './clusters/connection-tests';
+import { Connections } from './clusters/connections';
+import { Fleet } from './clusters/fleet';
+import { Snapshots } from './clusters/snapshots';
+import { VisiblePodCounts } from './clusters/visible-pod-counts';
+
+@Module({
+  imports: [AccessModule, PlatformModule],
+  providers: [
+    ClusterAdmissions,
+    ClusterDirectory,
+    ClusterRegistry,
+    ClusterStates,
+    ClusterViews,
+    ClustersHandlers,
+    Collectors,
+    ConnectionTests,
+    Connections,
+    Fleet,
+    Leases,
+    Snapshots,
+    VisiblePodCounts,
+  ],
+  exports: [ClusterDirectory, ClusterStates, Collectors, Connections, Fleet],
+})
+export class FleetModule {}

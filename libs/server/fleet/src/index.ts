@@ -1,0 +1,11 @@
+export { ClusterDirectory, isSnapshot, type ClusterEntry } from './clusters/cluster-directory';
+export { ClusterStates } from './clusters/cluster-states';
+export { faultFor, type ConnectionReader } from './clusters/connection-details';
+export { Connections } from './clusters/connections';
+export { Fleet, type ClusterFilter, type VisibleCluster } from './clusters/fleet';
+export { orMissing, type UnreadCluster } from './clusters/unread-clusters';
+export { visibleState } from './clusters/visible-state';
+export { Collector } from './collector/collector';
+export { Collectors } from './collector/collectors';
+export { type EvictedPod } from './collector/eviction-tracker';
+export { FleetModule } from './fleet.module';

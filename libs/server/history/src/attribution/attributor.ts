@@ -1,0 +1,52 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { LiveEvents, Loop } from '@taintdeck/platform';
+import { Database, Prisma } from '@taintdeck/store';
+import { attributeChanges } from './attribute-changes';
+
+/** Joins audited writes to changes in the background, on whichever replica gets there first. */
+@Injectable()
+export class Attributor implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly matching = new Loop('Attributing changes', 1000, () => this.match());
+  private readonly forgetting = new Loop('Removing old audit events', 60_000, () => this.forget());
+
+  constructor(
+    private readonly database: Database,
+    private readonly events: LiveEvents,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.matching.start();
+    this.forgetting.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all([this.matching.stop(), this.forgetting.stop()]);
+  }
+
+  wake(): void {
+    this.matching.wake();
+  }
+
+  private async match(): Promise<void> {
+    const { prisma } = this.database;
+    const due = await this.database.prepared<{ id: string }>(
+      'unmatched clusters',
+      Prisma.sql`
+        SELECT w.cluster_id AS id FROM audit_webhooks w JOIN cluster_leases l USING (cluster_id)
+        WHERE l.sequence > w.matched_sequence
+          OR EXISTS (SELECT FROM audited_writes WHERE cluster_id = w.cluster_id AND fresh)`,
+    );
+    for (const { id } of due) {
+      if (await prisma.$transaction((transaction) => attributeChanges(transaction, id))) this.wake();
+    }
+    if (due.length > 0) this.events.poke();
+  }
+
+  private async forget(): Promise<void> {
+    const batchSize = 5000;
+    const removed = await this.database.prisma.$executeRaw`
+      DELETE FROM audited_writes WHERE id IN (
+        SELECT id FROM audited_writes WHERE stored_at < now() - interval '1 day' AND NOT fresh LIMIT ${batchSize})`;
+    if (removed === batchSize) this.forgetting.wake();
+  }
+}

@@ -1,0 +1,25 @@
+export { Attributor } from './attribution/attributor';
+export { writesOf } from './attribution/audited-writes';
+export { backUp, restore } from './integrity/backups';
+export { pruneHistory } from './integrity/prune-history';
+export { verifyChain, type ChainCheck } from './integrity/verify-chain';
+export { appendChanges, lockChain } from './records/append-changes';
+export {
+  draftChange,
+  hashOf,
+  outsider,
+  taintdeckItself,
+  type Author,
+  type ChangeDraft,
+} from './records/change-record';
+export {
+  readVersions,
+  taintIdOf,
+  versionIds,
+  versionsAt,
+  writeVersions,
+  type NodeVersion,
+  type TaintOrigin,
+  type VersionWrite,
+} from './records/versions';
+export { HistoryModule } from './history.module';

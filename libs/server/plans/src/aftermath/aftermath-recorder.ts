@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Collectors } from '@taintdeck/fleet';
+import { inSlices, Loop } from '@taintdeck/platform';
+import { Database, Prisma } from '@taintdeck/store';
+import type { Aftermath, Part } from '../plan-model';
+import { readPreviewedParts, updatePart } from '../plan-rows';
+import { PlanStore } from '../plan-store';
+import { Watch } from './watch';
+
+interface Row {
+  readonly planId: string;
+  readonly clusterId: string;
+  readonly watchedSince: Date;
+  readonly aftermath: Aftermath | null;
+  readonly finishedAt: Date | null;
+  /** A plan that takes this one back has started, and what follows is that plan's doing. */
+  readonly reversed: boolean;
+}
+
+interface Running {
+  readonly watch: Watch;
+  nextLookAt: number;
+  last?: Aftermath;
+}
+
+/** A look that comes this much after the end of a watch, as after a stop, would tell of some other time. */
+const lateMs = 60_000;
+/** So that the watch of a huge plan takes a twentieth of the time at most. */
+const restPerWork = 20;
+
+/** Stores what becomes of the workloads of plans that have started, in the clusters whose lease this replica holds. */
+@Injectable()
+export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly loop = new Loop('Watching the workloads of plans', 1000, () => this.round());
+  private running = new Map<string, Running>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: PlanStore,
+    private readonly collectors: Collectors,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.loop.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.loop.stop();
+  }
+
+  private async round(): Promise<void> {
+    const rows = await this.database.prepared<Row>(
+      'watched parts',
+      Prisma.sql`
+        SELECT plan_id AS "planId", cluster_id AS "clusterId", watched_since AS "watchedSince", aftermath,
+          p.finished_at AS "finishedAt",
+          EXISTS (SELECT FROM plans r WHERE r.source_plan_id = p.id AND r.origin IN ('revert', 'expiry')
+            AND r.applied_at >= watched_since) AS reversed
+        FROM plan_parts JOIN plans p ON p.id = plan_id WHERE watched_since IS NOT NULL`,
+    );
+    const running = new Map<string, Running>();
+    for (const row of rows) {
+      const key = `${row.planId} ${row.clusterId} ${row.watchedSince.getTime()}`;
+      const one = this.running.get(key) ?? (await this.begin(row));
+      if (!one) continue;
+      running.set(key, one);
+      await this.advance(row, one);
+    }
+    this.running = running;
+  }
+
+  private async begin({ planId, clusterId }: Row): Promise<Running | undefined> {
+    const [part] = await readPreviewedParts(this.database.prisma, { planId, clusterId });
+    return part && { watch: new Watch(part.preview.impact), nextLookAt: 0 };
+  }
+
+  private async advance(row: Row, running: Running): Promise<void> {
+    const { aftermath: stored, finishedAt } = row;
+    const now = new Date();
+    if (row.reversed || now.getTime() > running.watch.endsAt(finishedAt) + lateMs) {
+      const last = running.last && running.last.asOf > (stored?.asOf ?? '') ? running.last : stored;
+      return this.save(row, { aftermath: last && { ...last, settled: true }, watchedSince: null });
+    }
+    const collector = this.collectors.of(row.clusterId);
+    if (!collector?.isLive || now.getTime() < running.nextLookAt) return;
+    const { result: seen, spentMs } = await inSlices(running.watch.look(collector.state(), finishedAt, now));
+    running.nextLookAt = Date.now() + spentMs * restPerWork;
+    running.last = seen;
+    if (seen.settled) await this.save(row, { aftermath: seen, watchedSince: null });
+    else if (!isDeepStrictEqual({ ...seen, asOf: '' }, { ...stored, asOf: '' }))
+      await this.save(row, { aftermath: seen });
+  }
+
+  /** Does nothing if a retry has begun another watch meanwhile. */
+  private async save({ planId, clusterId, watchedSince }: Row, fields: Partial<Part>): Promise<void> {
+    await updatePart(this.database.prisma, { planId, clusterId, watchedSince }, fields);
+    await this.store.announce(planId);
+  }
+}

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { AccessLog } from '@taintdeck/access';
+import type { ApprovalRule, ApprovalRuleInput, Page } from '@taintdeck/contract';
+import { DomainError, LiveEvents, pageOf, type Actor } from '@taintdeck/platform';
+import { Database, type rows, type Transaction } from '@taintdeck/store';
+
+/** Only admins reach these: their operations say so. */
+@Injectable()
+export class ApprovalRules {
+  constructor(
+    private readonly database: Database,
+    private readonly accessLog: AccessLog,
+    private readonly events: LiveEvents,
+  ) {}
+
+  async list(page: { readonly limit: number; readonly cursor?: string }): Promise<Page<ApprovalRule>> {
+    const rules = await this.database.prisma.approvalRule.findMany();
+    return pageOf(rules.map(viewOf), ({ name, id }) => [name, id], page);
+  }
+
+  create(actor: Actor, input: ApprovalRuleInput): Promise<ApprovalRule> {
+    return this.change(actor, 'created', (transaction) =>
+      transaction.approvalRule.create({ data: columnsOf(input) }),
+    );
+  }
+
+  update(actor: Actor, id: string, input: ApprovalRuleInput): Promise<ApprovalRule> {
+    return this.change(actor, 'changed', async (transaction) => {
+      const [rule] = await transaction.approvalRule.updateManyAndReturn({
+        where: { id },
+        data: columnsOf(input),
+      });
+      return rule;
+    });
+  }
+
+  async delete(actor: Actor, id: string): Promise<{ done: boolean }> {
+    await this.change(actor, 'deleted', async (transaction) => {
+      const rule = await transaction.approvalRule.findUnique({ where: { id } });
+      await transaction.approvalRule.deleteMany({ where: { id } });
+      return rule;
+    });
+    return { done: true };
+  }
+
+  private async change(
+    actor: Actor,
+    verb: string,
+    write: (transaction: Transaction) => Promise<rows.ApprovalRule | null | undefined>,
+  ): Promise<ApprovalRule> {
+    const changed = await this.database.prisma.$transaction(async (transaction) => {
+      const row = await write(transaction);
+      if (!row) throw new DomainError('not-found', 'approval_rule_not_found');
+      const rule = viewOf(row);
+      await this.accessLog.record(
+        actor,
+        { action: `approval-rule.${verb}`, target: rule.name, details: rule },
+        transaction,
+      );
+      return rule;
+    });
+    await this.events.raise('approval-rules');
+    return changed;
+  }
+}
+
+function columnsOf(input: ApprovalRuleInput): Omit<rows.ApprovalRule, 'id'> {
+  const { name, clusters = [], effects = [], nodesOver = null, evictionsOver = null } = input;
+  const { pendingOver = null, outagesOver = null } = input;
+  return {
+    name,
+    clusters: [...clusters],
+    effects: [...effects],
+    nodesOver,
+    evictionsOver,
+    pendingOver,
+    outagesOver,
+  };
+}
+
+function viewOf({ clusters, effects, ...rule }: rows.ApprovalRule): ApprovalRule {
+  return {
+    ...rule,
+    clusters: clusters.length > 0 ? clusters : null,
+    effects: effects.length > 0 ? effects : null,
+  };
+}

@@ -1,0 +1,263 @@
+import {
+  deployment,
+  limitedToken,
+  pod,
+  startControlPlane,
+  startPostgres,
+  startTaintdeck,
+} from '@taintdeck/lab';
+import { join, mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
+import { addPool, codesOf, inSeconds, nodePath, plansOn, tainting, taintsOn } from '../plans.test-kit';
+
+let plane;
+let postgres;
+let server;
+const plans = plansOn(() => server);
+const effects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+
+let tokens = 0;
+const holding = (...grants) => mint(server, `token-${++tokens}`, grants);
+const editor = (scopes = {}) => holding({ role: 'editor', ...scopes });
+
+beforeAll(async () => {
+  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  server = await startTaintdeck({
+    databaseUrl: await postgres.createDatabase(),
+    kubeconfigs: [plane.kubeconfigPath],
+  });
+  await server.untilLive('lab');
+});
+
+afterAll(async () => {
+  await server?.stop();
+  await Promise.all([plane?.stop(), postgres?.dispose()]);
+});
+
+describe('grants', () => {
+  const ours = { nodeSelector: 'pool=ml', taintKeys: ['ml/*'] };
+  const toleration = (edit, namespace = 'ml') => ({
+    reason: 'Tolerate',
+    tolerations: [{ clusters: ['lab'], kind: 'Deployment', namespace, name: 'trainer', ...edit }],
+  });
+  const add = [{ key: 'ml/a', operator: 'Exists', effect: 'NoSchedule' }];
+
+  beforeAll(async () => {
+    await addPool(plane, 'ml', 1, ['ml/old:NoSchedule', 'ml/old:NoExecute']);
+    await addPool(plane, 'web');
+    await plane.create(
+      deployment('trainer', { namespace: 'ml', tolerations: [{ key: 'theirs', operator: 'Exists' }] }),
+    );
+  });
+
+  it.each([
+    ['201', ours, tainting('ml', 'ml/a:NoSchedule')],
+    ['403 grant_lacks_node', ours, tainting('web', 'ml/a:NoSchedule')],
+    ['403 grant_lacks_key', ours, tainting('ml', ['ml/a:NoSchedule', 'b:NoSchedule'])],
+    ['403 grant_lacks_key', ours, tainting('ml', [], {}, { cordon: true })],
+    ['403 grant_lacks_effect', ours, tainting('ml', 'ml/a:NoExecute')],
+    ['400 node_has_taint', ours, tainting('ml', 'ml/old=other:NoSchedule')],
+    ['403 grant_lacks_effect', ours, tainting('ml', 'ml/old=other:NoExecute')],
+    ['403 grant_lacks_effect', ours, tainting('ml', 'ml/old-')],
+    ['201', ours, tainting('ml', 'ml/old:NoSchedule-')],
+    ['403 grant_lacks_effect', ours, tainting('ml', 'ml/a:NoSchedule', { strategy: 'drain' })],
+    ['403 grant_lacks_namespace', ours, toleration({ add })],
+    ['403 grant_lacks_node', { namespaces: ['ml'] }, tainting('ml', 'ml/a:NoSchedule')],
+    ['201', { namespaces: ['ml'], taintKeys: ['ml/*'] }, toleration({ add })],
+    ['403 grant_lacks_key', { namespaces: ['ml'], taintKeys: ['ml/*'] }, toleration({ set: add })],
+    [
+      '403 grant_lacks_every_effect',
+      { namespaces: ['ml'] },
+      toleration({ add: [{ key: 'a', operator: 'Exists' }] }),
+    ],
+    ['403 grant_lacks_namespace', { namespaces: ['ml'] }, toleration({ add }, 'hidden')],
+    ['404 cluster_not_found', { clusters: ['prod-*'] }, tainting('ml', 'ml/a:NoSchedule')],
+    ['403 role_required', { role: 'approver' }, tainting('ml', 'ml/a:NoSchedule')],
+  ])('case %#: %s for %j', async (outcome, scopes, input) => {
+    expect(outcomeOf(await plans.ask(input, await editor(scopes)))).toBe(outcome);
+  });
+
+  it('are checked again on current labels, for whoever applies or reverts', async () => {
+    const [name] = await addPool(plane, 'lent');
+    const team = await editor({ nodeSelector: 'pool=lent' });
+    const moveTo = (pool) => plane.patch(nodePath(name), { metadata: { labels: { pool } } });
+    const { id } = await plans.create(tainting('lent', 'a:NoSchedule'), team);
+    expect(outcomeOf(await plans.act(id, 'apply', undefined, await editor(ours)))).toBe(
+      '403 grant_lacks_node',
+    );
+
+    await moveTo('other');
+    expect(outcomeOf(await plans.act(id, 'apply', undefined, team))).toBe('403 grant_lacks_node');
+    await moveTo('lent');
+    expect((await plans.apply(id, team)).status).toBe('applied');
+    const revert = await plans.do(id, 'revert', undefined, team);
+    await moveTo('other');
+    expect(outcomeOf(await plans.act(id, 'revert', undefined, team))).toBe('403 grant_lacks_node');
+    expect(outcomeOf(await plans.act(revert.id, 'apply', undefined, team))).toBe('403 grant_lacks_node');
+    expect(await taintsOn(plane, name)).toEqual(['a:NoSchedule']);
+  });
+
+  it('hide the plans of other clusters and namespaces', async () => {
+    const { id } = await plans.create(toleration({ add }));
+    for (const scopes of [{ clusters: ['prod-*'] }, { namespaces: ['shop'] }]) {
+      const outsider = await editor(scopes);
+      expect(outcomeOf(await server.request('GET', `/plans/${id}`, undefined, outsider))).toBe(
+        '404 plan_not_found',
+      );
+      expect(outcomeOf(await plans.act(id, 'cancel', undefined, outsider))).toBe('404 plan_not_found');
+      expect((await server.request('GET', '/plans', undefined, outsider)).text).not.toContain(id);
+    }
+  });
+
+  it('count the harm in hidden namespaces, and name none of it', async () => {
+    const [nodeName] = await addPool(plane, 'mixed');
+    const team = await editor({ nodeSelector: 'pool=mixed', namespaces: ['ml'], effects });
+    const tolerations = [{ key: 'a', operator: 'Exists', effect: 'NoSchedule' }];
+    await plane.create(pod('own', { namespace: 'ml', nodeName }));
+    await plane.create(pod('secret-1', { namespace: 'secret', nodeName, tolerations }));
+
+    const made = await plans.ask(tainting('mixed', 'a:NoExecute'), team);
+    expect(made.body.impact).toMatchObject({
+      counts: { evictions: 2 },
+      hidden: { evictions: 1 },
+      evictions: [{ pod: 'own' }],
+    });
+    const drain = await plans.ask(tainting('mixed', 'a:NoExecute', { strategy: 'drain' }), team);
+    expect(codesOf(drain.body.blockers)).toEqual(['drain_fence_passed_hidden']);
+    const blocked = await plans.act(drain.body.id, 'apply', undefined, team);
+    expect(outcomeOf(blocked)).toBe('409 plan_blocked');
+
+    await plane.create(pod('secret-2', { namespace: 'secret', nodeName }));
+    const stale = await plans.act(made.body.id, 'apply', undefined, team);
+    expect(stale.body).toMatchObject({ code: 'plan_stale', details: { difference: [{ evicted: [] }] } });
+    expect(stale.body.details.difference[0].hidden).toBeGreaterThan(0);
+    const later = JSON.stringify(await plans.get(made.body.id, team));
+    expect([made.text, drain.text, blocked.text, stale.text, later].join()).not.toContain('secret');
+  });
+});
+
+describe('approvals', () => {
+  let ana;
+  let ben;
+  const rule = (fields) => server.call('POST', '/approval-rules', { name: 'Rule', ...fields });
+  const needsApproval = async (input) => (await plans.create(input, ana)).status === 'awaiting_approval';
+
+  beforeAll(async () => {
+    ana = await join(server, 'ana', [{ role: 'editor', effects }, { role: 'approver' }]);
+    ben = await join(server, 'ben', [{ role: 'approver' }]);
+  });
+
+  afterEach(async () => {
+    const { items } = await server.call('GET', '/approval-rules');
+    for (const { id } of items) await server.call('DELETE', `/approval-rules/${id}`);
+  });
+
+  it('are needed where a rule’s every condition is met', async () => {
+    await addPool(plane, 'two', 2);
+    await addPool(plane, 'one');
+    expect(await needsApproval(tainting('two', 'a:NoExecute'))).toBe(false);
+    await rule({ clusters: ['l*'], effects: ['NoExecute'], nodesOver: 1 });
+    await rule({ clusters: ['prod-*'] });
+    expect(await needsApproval(tainting('two', 'a:NoExecute'))).toBe(true);
+    expect(await needsApproval(tainting('two', 'a:NoSchedule'))).toBe(false);
+    expect(await needsApproval(tainting('one', 'a:NoExecute'))).toBe(false);
+  });
+
+  it('come from a second person, never from the author or their token, and go into history', async () => {
+    const [name] = await addPool(plane, 'guarded');
+    const early = await plans.create(tainting('guarded', 'early:NoSchedule'), ana);
+    await rule({});
+    expect(outcomeOf(await plans.act(early.id, 'apply', undefined, ana))).toBe('409 approval_required');
+    await plans.do(early.id, 'reject', undefined, ben);
+    expect(outcomeOf(await plans.act(early.id, 'apply', undefined, ana))).toBe('409 plan_action_closed');
+
+    const token = await mint(server, 'anas', [{ role: 'editor' }, { role: 'approver' }], ana);
+    const { id } = await plans.create(tainting('guarded', 'a:NoSchedule'), ana);
+    const byToken = await plans.create(tainting('guarded', 'b:NoSchedule'), token);
+    const approve = async (planId, who) => outcomeOf(await plans.act(planId, 'approve', undefined, who));
+    expect([await approve(id, ana), await approve(id, token), await approve(byToken.id, ana)]).toEqual(
+      Array(3).fill('403 approval_of_own_plan'),
+    );
+    expect(await approve(id, await holding({ role: 'approver', taintKeys: ['b'] }))).toBe(
+      '403 grant_lacks_key',
+    );
+    expect(outcomeOf(await plans.act(id, 'apply'))).toBe('409 approval_required');
+    const inbox = async (who) =>
+      (await server.call('GET', '/plans?awaitingMyApproval=true', undefined, who)).items.map(
+        (plan) => plan.id,
+      );
+    expect(await inbox(ben)).toContain(id);
+    expect(await inbox(ana)).toEqual([]);
+
+    expect(await approve(id, ben)).toBe('200');
+    expect((await plans.apply(id, ana)).status).toBe('applied');
+    expect(await plans.changesOf(name)).toMatchObject([{ actor: { name: 'ana' }, approver: 'ben' }]);
+  });
+
+  it('lapse when the impact grows, even too little to make the plan stale', async () => {
+    const [nodeName] = await addPool(plane, 'busy');
+    const addWorker = () => plane.create({ ...pod('', { nodeName }), metadata: { generateName: 'worker-' } });
+    await Promise.all(Array.from({ length: 10 }, addWorker));
+    await rule({ evictionsOver: 5 });
+    const { id, updatedAt } = await plans.create(tainting('busy', 'a:NoExecute'), ana);
+    await plans.do(id, 'approve', undefined, ben);
+    await addWorker();
+
+    expect(outcomeOf(await plans.act(id, 'apply', undefined, ana))).toBe('409 approval_required');
+    const lapsed = await plans.get(id);
+    expect(lapsed).toMatchObject({
+      status: 'awaiting_approval',
+      approval: null,
+      impact: { counts: { evictions: 11 } },
+    });
+    expect(codesOf(lapsed.approvalReasons)).toContain('approval_lapsed');
+    expect(outcomeOf(await plans.act(id, 'approve', { updatedAt }, ben))).toBe('409 plan_changed_meanwhile');
+    await plans.do(id, 'approve', { updatedAt: lapsed.updatedAt }, ben);
+    expect((await plans.apply(id, ana)).status).toBe('applied');
+  });
+
+  it('cover the expiry, which the author can bring forward and not put off', async () => {
+    await addPool(plane, 'hour');
+    await rule({});
+    const { id } = await plans.create(tainting('hour', 'a:NoExecute', { expiresAt: inSeconds(3600) }), ana);
+    await plans.do(id, 'approve', undefined, ben);
+    await plans.apply(id, ana);
+    const extend = async (seconds, who?) =>
+      outcomeOf(await plans.act(id, 'extend', { expiresAt: inSeconds(seconds) }, who));
+    expect([await extend(7200, ana), await extend(1800, ana), await extend(7200)]).toEqual([
+      '403 expiry_needs_approver',
+      '200',
+      '200',
+    ]);
+  });
+
+  it('can be waived by an admin with a reason, which is logged', async () => {
+    const [name] = await addPool(plane, 'urgent');
+    await rule({});
+    const { id } = await plans.create(tainting('urgent', 'a:NoSchedule'));
+    const reason = 'The rack is on fire';
+    expect((await plans.act(id, 'break-glass', { reason }, ben)).status).toBe(403);
+    expect((await plans.act(id, 'break-glass', {})).status).toBe(400);
+    await plans.do(id, 'break-glass', { reason });
+    await plans.apply(id);
+
+    expect(await plans.changesOf(name)).toMatchObject([{ approver: 'admin-token (break glass)' }]);
+    expect((await server.call('GET', '/access-log')).items).toContainEqual(
+      expect.objectContaining({ action: 'plan.break-glass', target: id }),
+    );
+    expect(server.output()).toContain(reason);
+  });
+
+  it('count an unknown impact as over every limit', async () => {
+    await addPool(plane, 'dark');
+    await plane.kubectl('create', 'clusterrole', 'nodes', '--verb=get,list,watch,patch', '--resource=nodes');
+    await plane.kubectl('create', 'clusterrolebinding', 'nodes', '--clusterrole=nodes', '--user=limited');
+    await server.call('POST', '/clusters', {
+      name: 'dark',
+      kubeconfig: plane.kubeconfigFor({ token: limitedToken }),
+    });
+    await server.untilLive('dark');
+    await rule({ evictionsOver: 1000, nodesOver: 1000 });
+    expect(await needsApproval(tainting('dark', 'a:NoExecute'))).toBe(false);
+    expect(await needsApproval(tainting('dark', 'a:NoExecute', {}, { clusters: ['dark'] }))).toBe(true);
+  });
+});

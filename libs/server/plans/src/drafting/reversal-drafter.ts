@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { sightOf } from '@taintdeck/access';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { Observations, type Age } from '../observations';
+import { stepsOf, type WholePlan } from '../plan-model';
+import { evictedPods } from '../reading/aftermath';
+import { deedOfChange } from './deed-of-change';
+import { warning, type PartDraft } from './draft';
+import { deedOf, draftReversal } from './draft-reversal';
+
+/** Drafts what takes a plan or a change record back, from the clusters as they are now. */
+@Injectable()
+export class ReversalDrafter {
+  constructor(
+    private readonly database: Database,
+    private readonly observations: Observations,
+  ) {}
+
+  async ofPlan({ plan, parts, steps }: WholePlan, age: Age = 'fresh'): Promise<PartDraft[]> {
+    const written = parts.filter((part) => stepsOf(part, steps).some((step) => step.written !== null));
+    const evicted = await evictedPods(this.database.prisma, plan, written);
+    return (await this.observations.ofParts(written, age)).map((observation) => {
+      const { id } = observation.cluster;
+      const draft = draftReversal(
+        observation,
+        steps.filter(({ clusterId }) => clusterId === id).flatMap(deedOf),
+      );
+      const pods = evicted.get(id) ?? [];
+      if (pods.length === 0) return draft;
+      const gone = new Set(pods.map(({ uid }) => uid));
+      const lost = (parts.find(({ clusterId }) => clusterId === id)?.preview.impact.evictions ?? [])
+        .filter(({ uid, fate }) => gone.has(uid) && (fate === 'lost' || fate === 'job-fails'))
+        .map(({ namespace, pod }) =>
+          warning(
+            'warning',
+            { kind: 'Pod', namespace, name: pod },
+            reason('revert_pod_lost', { namespace, pod }),
+          ),
+        );
+      const deleted = warning('warning', null, reason('revert_pods_stay_deleted', { count: pods.length }));
+      return { ...draft, warnings: [deleted, ...lost, ...draft.warnings] };
+    });
+  }
+
+  async ofChange(actor: Actor, id: string): Promise<{ drafts: PartDraft[]; planId: string | null }> {
+    const change = await this.database.prisma.change.findUnique({
+      where: { id },
+      include: { cluster: { select: { name: true } } },
+    });
+    if (!change || !sightOf(actor, change.cluster.name)?.sees(change.namespace)) {
+      throw new DomainError('not-found', 'undo_change_not_found');
+    }
+    const deed = deedOfChange(change);
+    const observed = await this.observations.ofParts([change], 'fresh');
+    return {
+      drafts: observed.map((observation) => draftReversal(observation, [deed])),
+      planId: change.planId,
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import {
+  applyPlan,
+  cancelPlan,
+  createPlan,
+  extendPlan,
+  getPlan,
+  getPlanSummary,
+  listPlans,
+  previewPlan,
+  refreshPlan,
+  retryPlan,
+  revertPlan,
+  undoChange,
+} from '@taintdeck/contract';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { Applier } from './applier';
+import { PlanControl } from './plan-control';
+import { Planner } from './planner';
+import { PlanLists } from './reading/plan-lists';
+import { PlanViews } from './reading/plan-views';
+
+@Injectable()
+export class PlansHandlers {
+  constructor(
+    private readonly planner: Planner,
+    private readonly applier: Applier,
+    private readonly control: PlanControl,
+    private readonly views: PlanViews,
+    private readonly lists: PlanLists,
+  ) {}
+
+  @Handles(createPlan)
+  create({ actor, body }: Call<typeof createPlan>): Promise<Reply<typeof createPlan>> {
+    return this.planner.create(actor, body);
+  }
+
+  @Handles(previewPlan)
+  preview({ actor, body }: Call<typeof previewPlan>): Promise<Reply<typeof previewPlan>> {
+    return this.planner.preview(actor, body);
+  }
+
+  @Handles(listPlans)
+  list({ actor, params }: Call<typeof listPlans>): Promise<Reply<typeof listPlans>> {
+    return this.lists.list(actor, params);
+  }
+
+  @Handles(getPlan)
+  get({ actor, params }: Call<typeof getPlan>): Promise<Reply<typeof getPlan>> {
+    return this.views.get(actor, params.id);
+  }
+
+  @Handles(getPlanSummary)
+  summary({ actor, params }: Call<typeof getPlanSummary>): Promise<Reply<typeof getPlanSummary>> {
+    return this.lists.summary(actor, params.id);
+  }
+
+  @Handles(applyPlan)
+  apply({ actor, params }: Call<typeof applyPlan>): Promise<Reply<typeof applyPlan>> {
+    return this.applier.start(actor, params.id, 'apply');
+  }
+
+  @Handles(retryPlan)
+  retry({ actor, params }: Call<typeof retryPlan>): Promise<Reply<typeof retryPlan>> {
+    return this.applier.start(actor, params.id, 'retry');
+  }
+
+  @Handles(cancelPlan)
+  cancel({ actor, params }: Call<typeof cancelPlan>): Promise<Reply<typeof cancelPlan>> {
+    return this.control.cancel(actor, params.id);
+  }
+
+  @Handles(extendPlan)
+  extend({ actor, params, body }: Call<typeof extendPlan>): Promise<Reply<typeof extendPlan>> {
+    return this.control.extend(actor, params.id, body.expiresAt);
+  }
+
+  @Handles(revertPlan)
+  revert({ actor, params, body }: Call<typeof revertPlan>): Promise<Reply<typeof revertPlan>> {
+    return this.planner.revert(actor, params.id, body.reason);
+  }
+
+  @Handles(refreshPlan)
+  refresh({ actor, params, body }: Call<typeof refreshPlan>): Promise<Reply<typeof refreshPlan>> {
+    return this.planner.refresh(actor, params.id, body);
+  }
+
+  @Handles(undoChange)
+  undo({ actor, params, body }: Call<typeof undoChange>): Promise<Reply<typeof undoChange>> {
+    return this.planner.undo(actor, params.id, body.reason);
+  }
+}

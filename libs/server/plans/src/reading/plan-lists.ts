@@ -1,0 +1,114 @@
+import { Injectable } from '@nestjs/common';
+import { holdsRole } from '@taintdeck/access';
+import {
+  instant,
+  type DraftOf,
+  type getPlanSummary,
+  type listPlans,
+  type ParamsOf,
+} from '@taintdeck/contract';
+import { Fleet } from '@taintdeck/fleet';
+import { decodeCursor, DomainError, encodeCursor, type Actor } from '@taintdeck/platform';
+import { Database, type Prisma } from '@taintdeck/store';
+import { z } from 'zod';
+import { Observations } from '../observations';
+import { actionRefusal } from '../plan-actions';
+import type { Part, Plan } from '../plan-model';
+import { partOfRow, planOfRow, readParts, readPlan, readSteps } from '../plan-rows';
+import { summaryView } from './summary-view';
+import { partsSeenBy, seesAnyOf } from './visibility';
+
+type Summary = DraftOf<typeof getPlanSummary>;
+
+interface Listed {
+  readonly plan: Plan;
+  readonly parts: readonly Part[];
+}
+
+const position = z.tuple([instant, z.string()]);
+
+@Injectable()
+export class PlanLists {
+  constructor(
+    private readonly database: Database,
+    private readonly fleet: Fleet,
+    private readonly observations: Observations,
+  ) {}
+
+  async summary(actor: Actor, id: string): Promise<Summary> {
+    const plan = await readPlan(this.database.prisma, id);
+    const parts = await readParts(this.database.prisma, id);
+    const [summary] = plan && seesAnyOf(actor, parts) ? await this.summaries(actor, [{ plan, parts }]) : [];
+    if (!summary) throw new DomainError('not-found', 'plan_not_found');
+    return summary;
+  }
+
+  async list(actor: Actor, params: ParamsOf<typeof listPlans>): Promise<DraftOf<typeof listPlans>> {
+    const { limit, cursor, status, awaitingMyApproval = false } = params;
+    const clusterIds = (await this.fleet.everSeen(actor, params)).map(({ id }) => id);
+    const after = cursor === undefined ? undefined : decodeCursor(cursor, position);
+    if (awaitingMyApproval && !holdsRole(actor, 'approve')) return { items: [], nextCursor: null };
+    const conditions: Prisma.PlanWhereInput[] = [
+      { parts: { some: { clusterId: { in: clusterIds } } } },
+      status ? { status: { in: [...status] } } : {},
+      awaitingMyApproval ? { status: 'awaiting_approval' } : {},
+    ];
+    const found: Listed[] = [];
+    for await (const listed of this.newestFirst(conditions, after, limit + 1)) {
+      const asked = listed.parts.filter(({ clusterId }) => clusterIds.includes(clusterId));
+      if (!seesAnyOf(actor, asked) || (awaitingMyApproval && !(await this.mayApprove(actor, listed))))
+        continue;
+      if (found.push(listed) > limit) break;
+    }
+    const last = found.length > limit ? found[limit - 1]?.plan : undefined;
+    return {
+      items: await this.summaries(actor, found.slice(0, limit)),
+      nextCursor: last ? encodeCursor([last.createdAt.toISOString(), last.id]) : null,
+    };
+  }
+
+  private async *newestFirst(
+    conditions: readonly Prisma.PlanWhereInput[],
+    start: z.output<typeof position> | undefined,
+    take: number,
+  ): AsyncGenerator<Listed> {
+    let after = start && { createdAt: new Date(start[0]), id: start[1] };
+    for (;;) {
+      const older = after && [
+        { createdAt: { lt: after.createdAt } },
+        { createdAt: after.createdAt, id: { lt: after.id } },
+      ];
+      const batch = await this.database.prisma.plan.findMany({
+        where: { AND: [...conditions], OR: older },
+        include: { parts: { omit: { preview: true }, orderBy: { clusterName: 'asc' } } },
+        orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+        take,
+      });
+      yield* batch.map(({ parts, ...row }) => ({ plan: planOfRow(row), parts: parts.map(partOfRow) }));
+      if (batch.length < take) return;
+      after = batch.at(-1);
+    }
+  }
+
+  private async mayApprove(actor: Actor, { plan, parts }: Listed): Promise<boolean> {
+    const steps = await readSteps(this.database.prisma, { planId: plan.id });
+    return (
+      actionRefusal(actor, 'approve', { plan, parts, steps }, await this.observations.statesOf(parts)) ===
+      null
+    );
+  }
+
+  private async summaries(actor: Actor, listed: readonly Listed[]): Promise<Summary[]> {
+    const groups = await this.database.prisma.planStep.groupBy({
+      by: ['planId', 'clusterId', 'namespace', 'status'],
+      where: { planId: { in: listed.map(({ plan }) => plan.id) } },
+      _count: true,
+    });
+    return listed.map(({ plan, parts }) => {
+      const tallies = groups
+        .filter(({ planId }) => planId === plan.id)
+        .map((group) => ({ ...group, count: group._count }));
+      return summaryView(plan, partsSeenBy(actor, parts), tallies);
+    });
+  }
+}

@@ -1,0 +1,118 @@
+import { Injectable } from '@nestjs/common';
+import type { DraftOf, getPlan } from '@taintdeck/contract';
+import { Config, type Actor } from '@taintdeck/platform';
+import { reason, type Reason } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { chooseNodes } from '../drafting/choose-nodes';
+import { Observations } from '../observations';
+import { actionRefusal, openActions, type Action } from '../plan-actions';
+import { stepsOf, type EvictedPod, type PreviewedPart, type WholePlan } from '../plan-model';
+import type { States } from '../plan-rights';
+import { PlanStore } from '../plan-store';
+import { evictedPods, undoneSteps } from './aftermath';
+import { aftermathView } from './aftermath-view';
+import { differenceView } from './impact-view';
+import { previewView } from './preview-view';
+import { summaryView, tallyOf } from './summary-view';
+import { partsSeenBy, type Seen } from './visibility';
+
+export type PlanView = DraftOf<typeof getPlan>;
+
+/** A plan as one reader may see it. Every reply that holds a plan is made here. */
+@Injectable()
+export class PlanViews {
+  constructor(
+    private readonly database: Database,
+    private readonly store: PlanStore,
+    private readonly observations: Observations,
+    private readonly config: Config,
+  ) {}
+
+  async get(actor: Actor, id: string): Promise<PlanView> {
+    return this.of(actor, await this.store.find(actor, id));
+  }
+
+  async of(actor: Actor, whole: WholePlan): Promise<PlanView> {
+    const { plan, steps } = whole;
+    const { prisma } = this.database;
+    const parts = partsSeenBy(actor, whole.parts);
+    const [states, undone, evicted, linkedPlans] = await Promise.all([
+      this.observations.statesOf(parts),
+      undoneSteps(prisma, plan, steps),
+      evictedPods(prisma, plan, parts),
+      prisma.plan.findMany({
+        where: {
+          sourcePlanId: plan.id,
+          parts: { some: { clusterId: { in: parts.map(({ clusterId }) => clusterId) } } },
+        },
+        select: { id: true, origin: true, status: true },
+        orderBy: { createdAt: 'asc' },
+      }),
+    ]);
+    return {
+      ...summaryView(plan, parts, steps.map(tallyOf)),
+      ...previewView(parts, steps, undone),
+      fenceFirst: plan.method.fenceFirst,
+      actions: openActions(whole).map((name) => ({
+        name,
+        refusal: actionRefusal(actor, name, whole, states) ?? this.obstacleTo(name, whole),
+      })),
+      difference: differenceView(parts),
+      draining: parts.flatMap(({ clusterName: cluster, drain, sight }) => {
+        if (!drain || drain.remaining === 0) return [];
+        return {
+          ...drain,
+          cluster,
+          waitingOn: drain.waitingOn.filter(({ namespace }) => sight.sees(namespace)),
+        };
+      }),
+      evicted: evictedView(parts, evicted),
+      aftermath: aftermathView(plan, parts),
+      lateMatches: parts.flatMap((part) => lateMatchesOf(part, whole, states)),
+      linkedPlans,
+    };
+  }
+
+  private obstacleTo(action: Action, { plan, parts }: WholePlan): Reason | null {
+    const writes = ['apply', 'retry', 'revert', 'refresh'].includes(action);
+    if (writes && this.config.flags.readOnly) return reason('read_only');
+    if (action !== 'apply') return null;
+    if (parts.some(({ preview }) => preview.blockers.length > 0)) return reason('plan_blocked');
+    const needsApprover = plan.approvalReasons.some(({ code }) => code === 'approval_rule_met');
+    return plan.status === 'awaiting_approval' && needsApprover ? reason('approval_required') : null;
+  }
+}
+
+function evictedView(
+  parts: readonly Seen<PreviewedPart>[],
+  evicted: ReadonlyMap<string, EvictedPod[]>,
+): PlanView['evicted'] {
+  const pods = parts.flatMap(({ clusterId, clusterName: cluster, preview, sight }) => {
+    const predicted = new Set(preview.impact.evictions.map(({ uid }) => uid));
+    return (evicted.get(clusterId) ?? []).map(({ namespace, name, uid, at }) => {
+      return {
+        cluster,
+        namespace,
+        pod: name,
+        at,
+        predicted: predicted.has(uid),
+        visible: sight.sees(namespace),
+      };
+    });
+  });
+  return {
+    count: pods.length,
+    unpredicted: pods.filter(({ predicted }) => !predicted).length,
+    pods: pods.filter(({ visible }) => visible),
+  };
+}
+
+function lateMatchesOf(part: PreviewedPart, { steps }: WholePlan, states: States): PlanView['lateMatches'] {
+  const state = states.get(part.clusterId);
+  if (!state) return [];
+  const targets = new Set(stepsOf(part, steps).map(({ uid }) => uid));
+  const matching = new Set(part.choices.flatMap((choice) => chooseNodes(state, choice)));
+  return [...matching]
+    .filter(({ uid }) => !targets.has(uid))
+    .map(({ name }) => ({ cluster: part.clusterName, name }));
+}

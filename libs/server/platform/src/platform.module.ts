@@ -1,0 +1,30 @@
+import { Module } from '@nestjs/common';
+import { Database } from '@taintdeck/store';
+import { LiveEvents } from './live/live-events';
+import { Config } from './settings/config';
+import { SecretBox } from './settings/secret-box';
+
+/** What start-up opens before Nest, and closes after it. */
+export interface Foundation {
+  readonly config: Config;
+  readonly database: Database;
+  readonly secrets: SecretBox;
+}
+
+let foundation: Foundation;
+
+/** Call before Nest creates the application. A process runs one server. */
+export function useFoundation(opened: Foundation): void {
+  foundation = opened;
+}
+
+@Module({
+  providers: [
+    { provide: Config, useFactory: () => foundation.config },
+    { provide: Database, useFactory: () => foundation.database },
+    { provide: SecretBox, useFactory: () => foundation.secrets },
+    LiveEvents,
+  ],
+  exports: [Config, Database, SecretBox, LiveEvents],
+})
+export class PlatformModule {}
