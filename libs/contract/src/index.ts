@@ -1,7 +1,7 @@
 import type { Operation } from './operation';
 import * as declarations from './operations';
 
-export { describeChange, listsOf } from './describe-change';
+export { describeChange, listsOf } from './views/describe-change';
 export {
   destinationsOf,
   headlineOf,
@@ -9,10 +9,10 @@ export {
   storiesOf,
   workloadKey,
   type Story,
-} from './describe-impact';
-export { draftImpact, harmByNamespace, totalHarm } from './draft-impact';
+} from './views/describe-impact';
+export { draftImpact, harmByNamespace, totalHarm } from './views/draft-impact';
 export * from './client';
-export { groupView } from './group-view';
+export { groupView } from './views/group-view';
 export { isClosed } from './is-closed';
 export * from './kubernetes-shapes';
 export * from './messages/render-reason';

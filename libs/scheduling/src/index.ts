@@ -41,7 +41,7 @@ export { detectPoolLabel, poolLabelOf, poolOf, zoneOf } from './platforms/pools'
 
 export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
 export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
-export { freeCapacity, requestsOfWorkload, statesCapacity } from './resources/capacity';
+export { freeCapacity, requestsOfWorkload, statesCapacity } from './occupancy/capacity';
 
 export type { EffectiveToleration, TolerationOrigin } from './tolerations/additions';
 export { type Eviction, evictionOf } from './tolerations/eviction';
@@ -95,9 +95,9 @@ export { tolerationsFor } from './findings/placement-rules';
 export { firstContradiction } from './rules/contradictions';
 export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
-export { groupBy } from './placement/node-classes';
-export { sameValue } from './state/same-value';
-export { isFinished } from './state/fold-workload';
+export { groupBy } from './group-by';
+export { sameValue } from './same-value';
+export { isFinished, isRunning, isWaiting } from './pod-facts';
 export { differenceOfSorted, findSorted } from './state/sorted-list';
 
 export { admissionNotes } from './admission/infer-admission';
@@ -107,5 +107,4 @@ export type * from './diagnosis/diagnosis-model';
 export { mayProposeTolerating } from './diagnosis/fixes';
 export { runsNowhere } from './findings/nowhere';
 export { pendingAfterSeconds } from './findings/waiting-findings';
-export { isRunning, isWaiting } from './occupancy/incoming-pod';
 export { unseenAutoscaler } from './pools/autoscalers';

@@ -12,7 +12,7 @@ import {
   type Reason,
 } from '../model';
 import { reason } from '../reason';
-import { sameValue } from '../state/same-value';
+import { sameValue } from '../same-value';
 import { byName } from '../subject';
 import type { PodEvidence } from './pod-evidence';
 

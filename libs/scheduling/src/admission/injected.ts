@@ -1,6 +1,6 @@
 import { labelOf } from '../labels/match-labels';
 import type { ControllerRecord, Injected, PodRecord } from '../model';
-import { sameValue } from '../state/same-value';
+import { sameValue } from '../same-value';
 import { sameTolerationIdentity } from '../taints/taint';
 import { admissionDefaults, tolerationsAfterDefaults } from '../tolerations/additions';
 

@@ -1,15 +1,16 @@
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { ClusterState, NodeRecord, PodRecord, Reason, Workload } from '../model';
 import { type Check, type LastingCheck, passesAll } from '../occupancy/check';
-import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/checks';
-import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
+import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/filters/checks';
+import { doubtsAbout, reasonsOf } from '../occupancy/filters/doubts';
 import { interPodAffinity } from '../occupancy/filters/inter-pod-affinity';
-import { asIncoming, type IncomingPod, isWaiting, nextPodOf, priorityOf } from '../occupancy/incoming-pod';
+import { asIncoming, type IncomingPod, nextPodOf, priorityOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
-import { groupBy } from '../placement/node-classes';
+import { newNodeFor } from '../placement/new-node';
 import { judgeGroup, type NodeGroup } from '../placement/node-groups';
 import type { Blocker } from '../placement/verdict';
-import { newNodeFor } from '../pools/new-node';
+import { isWaiting } from '../pod-facts';
 import type { CurrentFit, GroupFit, Obstacle } from './diagnosis-model';
 
 const occupancies = new WeakMap<ClusterState, Occupancy>();

@@ -1,13 +1,13 @@
+import { groupBy } from '../group-by';
 import type { ClusterState, NodeRecord, PodRecord, Reason } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
-import { mayPreempt, victimsOn } from '../occupancy/default-preemption';
-import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
+import { mayPreempt, victimsOn } from '../occupancy/filters/default-preemption';
+import { doubtsAbout, reasonsOf } from '../occupancy/filters/doubts';
 import { isGated, schedulingGates } from '../occupancy/filters/scheduling-gates';
 import { asIncoming } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { openRegion, regionWhere } from '../occupancy/region';
-import { isSelected, judge, passesFence } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { isSelected, evaluatePlacement, passesTaintsAndCordon } from '../placement/evaluate-placement';
 import { matrixGroupsOf } from '../placement/node-groups';
 import { isControlPlane } from '../platforms/node-roles';
 import { growthProspects, poolsThatCouldTake } from '../pools/could-grow';
@@ -58,13 +58,13 @@ export function closedNodesOf(trial: Trial): ClosedNode[] {
   const { nodes } = regionWhere(
     trial.state.nodes,
     profile,
-    (node) => !passesFence(profile, node),
+    (node) => !passesTaintsAndCordon(profile, node),
     (node) => isSelected(profile, node),
   );
   return nodes
     .filter((node) => trial.passes(node))
     .map((node) => {
-      const { blockers } = judge(profile, node);
+      const { blockers } = evaluatePlacement(profile, node);
       return {
         node,
         taints: blockers.flatMap(({ taint }) => taint ?? []),

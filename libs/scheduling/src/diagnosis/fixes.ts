@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by';
 import { makerOf } from '../impact/replacement';
 import { Transition } from '../impact/transition';
 import type {
@@ -11,19 +12,18 @@ import type {
   Toleration,
   Workload,
 } from '../model';
+import { statesCapacity } from '../occupancy/capacity';
 import { amountsOf, freeOn, nodeResourcesFit } from '../occupancy/filters/node-resources-fit';
 import { type IncomingPod, replacementOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { openRegion } from '../occupancy/region';
-import { isSelected } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { isSelected } from '../placement/evaluate-placement';
 import { formatTerm, hostnameLabel } from '../placement/selection';
 import { classOf } from '../placement/workload-classes';
 import { isDedicated, knownTaint } from '../platforms/known-taints';
 import { guardsSystem, isControlPlane, isFargate } from '../platforms/node-roles';
 import { newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
-import { statesCapacity } from '../resources/capacity';
 import { amountOf, formatAmount } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
 import { tolerationOf } from '../tolerations/match';

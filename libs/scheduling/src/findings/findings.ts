@@ -1,5 +1,5 @@
+import { groupBy } from '../group-by';
 import type { ClusterState } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { atOnce, type Steps } from '../steps';
 import { bySubject } from '../subject';
 import { classFindings } from './class-findings';

@@ -1,11 +1,11 @@
 import type { ClusterState, NodeRecord, Taint } from '../model';
-import { knownTaint } from '../platforms/known-taints';
+import { knownTaint, lastingTaints } from '../platforms/known-taints';
 import { poolLabelOf } from '../platforms/pools';
 import { subjectOf } from '../subject';
 import { formatTaint, sameTaintIdentity, taintsMissingFrom } from '../taints/taint';
 import { keysOf, listTaints, sentences } from './draft';
 import { finding, type Finding, type FindingOptions, type Fix } from './finding';
-import { lastingTaints, type OddNode, oddNodesOf } from './pool-norms';
+import { type OddNode, oddNodesOf } from './pool-norms';
 import { isRuledOn, type ParsedRule, parseRules, ruleFindings } from './rule-findings';
 
 const autoscalerDeletion = 'ToBeDeletedByClusterAutoscaler';

@@ -1,22 +1,23 @@
 import { mayProposeTolerating } from '../diagnosis/fixes';
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
 import { type LastingCheck, passesAll } from '../occupancy/check';
-import { candidateRegion, lastingChecks } from '../occupancy/checks';
-import { doubtsAbout } from '../occupancy/doubts';
+import { candidateRegion, lastingChecks } from '../occupancy/filters/checks';
+import { doubtsAbout } from '../occupancy/filters/doubts';
 import { fromTemplate, type IncomingPod, nextPodOf } from '../occupancy/incoming-pod';
 import { regionWhere } from '../occupancy/region';
-import { isSelected, judge, passesFence } from '../placement/judge';
-import { fenceKey, groupBy, type Nodes } from '../placement/node-classes';
+import { isSelected, evaluatePlacement, passesTaintsAndCordon } from '../placement/evaluate-placement';
+import { taintsAndCordonKey, type Nodes } from '../placement/node-classes';
 import { isDaemonSet } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
+import { lastingTaints } from '../platforms/known-taints';
 import { guardsSystem, isControlPlane, isFargate } from '../platforms/node-roles';
 import { unseenAutoscaler } from '../pools/autoscalers';
 import { fitsSomeNewNode, newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
 import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
 import { tolerationsFor } from './placement-rules';
-import { lastingTaints } from './pool-norms';
 
 interface Judged {
   readonly basis: readonly unknown[];
@@ -82,7 +83,7 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
   if (candidateRegion(incoming, state, lasting).nodes.some(suits)) return undefined;
   const newNodes = daemon ? [] : newNodesFor(state, incoming, lasting);
   if (
-    newNodes.some((each) => each.suits && passesFence(profile, each.node)) ||
+    newNodes.some((each) => each.suits && passesTaintsAndCordon(profile, each.node)) ||
     doubtsAbout(state, incoming).some(({ mayOpen }) => mayOpen)
   )
     return undefined;
@@ -95,7 +96,7 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
   ).nodes;
   if (!daemon && selected.some(isFargate)) return undefined;
   // A DaemonSet for hardware that the cluster lacks is doing as it should.
-  const creates = selected.some((node) => passesFence(profile, node));
+  const creates = selected.some((node) => passesTaintsAndCordon(profile, node));
   if (daemon && creates) return unsuited(state, incoming, selected, lasting);
   if (daemon || (isPlaced && workload.kind === 'Pod'))
     return heldByTaints(state, workload, incoming, selected);
@@ -117,10 +118,10 @@ function heldByTaints(
   closed: Nodes,
 ): Draft | undefined {
   const [nearest] = [
-    ...groupBy(closed, (node) => `${String(isControlPlane(node))} ${fenceKey(node)}`).values(),
+    ...groupBy(closed, (node) => `${String(isControlPlane(node))} ${taintsAndCordonKey(node)}`).values(),
   ]
     .map(([node, ...others]) => {
-      const { blockers } = judge(profile, node);
+      const { blockers } = evaluatePlacement(profile, node);
       const taints = blockers.flatMap(({ taint }) => taint ?? []);
       const lasting = lastingTaints({ taints });
       const proposed = mayProposeTolerating(workload, node);
@@ -178,7 +179,7 @@ function unsuited(
       .map((test) => ({ test, count: among.filter(test.passes).length }))
       .filter(({ count }) => count < among.length)
       .sort((a, b) => a.count - b.count)[0]?.test;
-  const open = selected.filter((node) => passesFence(profile, node));
+  const open = selected.filter((node) => passesTaintsAndCordon(profile, node));
   const cause =
     selected.length > 0
       ? (fewest(lasting, open.length > 0 ? open : selected)?.reason ?? reason('unfit_pool_limits'))

@@ -1,18 +1,17 @@
 import { untolerated } from '../impact/deletions';
 import { loopOn } from '../impact/eviction-loop';
-import { countOf, fencesOf, selectedAmong } from '../impact/openings';
 import { applyTolerationEdit } from '../impact/toleration-edit';
 import type { NodeRecord, Taint, Toleration, Workload } from '../model';
-import { isNoExecute, passesFence } from '../placement/judge';
+import { isNoExecute, passesTaintsAndCordon } from '../placement/evaluate-placement';
 import type { Nodes } from '../placement/node-classes';
+import { countOf, byTaintsAndCordon, selectedAmong } from '../placement/open-nodes';
 import { isDaemonSet, type Profile } from '../placement/profile';
-import { isDedicated } from '../platforms/known-taints';
+import { isDedicated, lastingTaints } from '../platforms/known-taints';
 import { guardsSystem } from '../platforms/node-roles';
 import { amountOf } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
 import { tolerates, tolerationOf } from '../tolerations/match';
 import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
-import { lastingTaints } from './pool-norms';
 
 /** Nodes with the same taints and cordon that a workload's selectors accept. */
 export interface Candidates {
@@ -23,10 +22,10 @@ export interface Candidates {
 
 export function candidatesFor(nodes: Nodes, workload: Workload, profile: Profile): Candidates[] {
   const candidates: Candidates[] = [];
-  for (const alike of fencesOf(nodes)) {
-    const parts = selectedAmong(alike, workload, profile);
+  for (const alike of byTaintsAndCordon(nodes)) {
+    const parts = selectedAmong(alike, profile);
     const node = parts[0]?.[0];
-    if (node) candidates.push({ node, parts, open: passesFence(profile, node) });
+    if (node) candidates.push({ node, parts, open: passesTaintsAndCordon(profile, node) });
   }
   return candidates;
 }

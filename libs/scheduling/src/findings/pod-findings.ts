@@ -1,17 +1,17 @@
+import { groupBy } from '../group-by';
 import { storedTolerations } from '../impact/deletions';
-import { fencesOf } from '../impact/openings';
 import { asWorkload } from '../impact/replacement';
 import type { ClusterState, NodeRecord, PodRecord, Taint, Toleration, Workload } from '../model';
-import { isSelected } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { isSelected } from '../placement/evaluate-placement';
+import { byTaintsAndCordon } from '../placement/open-nodes';
 import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
-import { isFinished } from '../state/fold-workload';
+import { lastingTaints } from '../platforms/known-taints';
+import { isFinished } from '../pod-facts';
 import { type MatchSettings, tolerates } from '../tolerations/match';
 import { draft, findingOn, keysOf, listTaints, reserves, sentences } from './draft';
 import type { Finding } from './finding';
 import { barring, tolerationsFor } from './placement-rules';
-import { lastingTaints } from './pool-norms';
 
 interface Trespass {
   readonly taints: readonly Taint[];
@@ -28,7 +28,7 @@ export function* podFindings(state: ClusterState): Generator<void, Finding[]> {
   if (state.unreadable.includes('Pod') || state.unreadable.includes('Node')) return [];
   const intruders: Sighting[] = [];
   const leftovers: Sighting[] = [];
-  for (const nodes of fencesOf(state.nodes)) {
+  for (const nodes of byTaintsAndCordon(state.nodes)) {
     const lasting = nodes[0] ? lastingTaints(nodes[0]) : [];
     if (lasting.every(({ effect }) => effect === 'PreferNoSchedule')) continue;
     const reserving = lasting.filter(reserves);

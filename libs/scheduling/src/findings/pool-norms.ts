@@ -1,6 +1,7 @@
+import { groupBy } from '../group-by';
 import type { NodeRecord, Taint } from '../model';
-import { groupBy, type Nodes } from '../placement/node-classes';
-import { knownTaint } from '../platforms/known-taints';
+import type { Nodes } from '../placement/node-classes';
+import { lastingTaints } from '../platforms/known-taints';
 import { poolOf } from '../platforms/pools';
 import { taintsKey } from '../taints/taint';
 
@@ -11,11 +12,6 @@ export interface OddNode {
   /** The lasting taints of most of its pool, and how many nodes have just those. */
   readonly usual: readonly Taint[];
   readonly usualCount: number;
-}
-
-/** Leaves out what comes and goes with a node's condition, its start or its end. */
-export function lastingTaints({ taints }: Pick<NodeRecord, 'taints'>): Taint[] {
-  return taints.filter((taint) => !knownTaint(taint)?.transient);
 }
 
 const cache = new WeakMap<Nodes, { poolLabel: string | null; odd: readonly OddNode[] }>();

@@ -1,6 +1,7 @@
-import { fencesOf } from '../impact/openings';
+import { groupBy } from '../group-by';
 import type { Taint, Toleration } from '../model';
-import { groupBy, type Nodes } from '../placement/node-classes';
+import type { Nodes } from '../placement/node-classes';
+import { byTaintsAndCordon } from '../placement/open-nodes';
 import type { Profile } from '../placement/profile';
 import { knownTaint } from '../platforms/known-taints';
 import { formatTaint, formatToleration, taintEffects } from '../taints/taint';
@@ -24,7 +25,7 @@ const lastJudged = new WeakMap<Profile, { readonly text: string; readonly draft:
 export function unusedToleration(nodes: Nodes, profile: Profile): Draft | undefined {
   let taints = taintsByNodes.get(nodes);
   if (!taints) {
-    const all = fencesOf(nodes).flatMap(([first]) => first?.taints ?? []);
+    const all = byTaintsAndCordon(nodes).flatMap(([first]) => first?.taints ?? []);
     const distinct = new Map(all.map((taint) => [formatTaint(taint), taint]));
     taints = { text: [...distinct.keys()].join(), byKey: groupBy(distinct.values(), ({ key }) => key) };
     taintsByNodes.set(nodes, taints);

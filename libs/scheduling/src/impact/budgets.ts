@@ -1,9 +1,9 @@
+import { groupBy } from '../group-by';
 import { selectedIn } from '../labels/label-index';
 import { matchesLabelSelector } from '../labels/match-labels';
 import type { BudgetRecord, ClusterState, PodRecord, Reason } from '../model';
-import { groupBy } from '../placement/node-classes';
+import { isFinished } from '../pod-facts';
 import { reason } from '../reason';
-import { isFinished } from '../state/fold-workload';
 import type { Steps } from '../steps';
 import { byName, compareText } from '../subject';
 import type { BudgetImpact, PodOnNode } from './impact-model';

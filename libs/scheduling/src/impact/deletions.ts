@@ -1,5 +1,5 @@
 import type { ClusterState, ControllerRecord, NodeRecord, PodRecord, Taint, Toleration } from '../model';
-import { isNoExecute, isSelected } from '../placement/judge';
+import { isNoExecute, isSelected } from '../placement/evaluate-placement';
 import { podTolerations, type Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { holdsDeletedPods, outOfServiceKey } from '../platforms/node-roles';

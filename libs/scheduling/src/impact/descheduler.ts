@@ -1,5 +1,5 @@
 import type { PodRecord } from '../model';
-import { isRunning } from '../occupancy/incoming-pod';
+import { isRunning } from '../pod-facts';
 import { runsComponent } from '../pools/autoscalers';
 import { taintsMissingFrom } from '../taints/taint';
 import { tolerates } from '../tolerations/match';

@@ -1,32 +1,32 @@
 import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
-import { isNoExecute, passesFence } from '../placement/judge';
+import { isNoExecute, passesTaintsAndCordon } from '../placement/evaluate-placement';
+import { selectedAmong } from '../placement/open-nodes';
 import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
+import { isFinished } from '../pod-facts';
 import type { BoundPod } from '../simulation/batch';
-import { isFinished } from '../state/fold-workload';
 import { atOnce } from '../steps';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit } from '../taints/taint-edit';
 import { evictionOf } from '../tolerations/eviction';
 import { type Deletion, podOutcomes } from './deletions';
 import type { ClusterEdit, Drain, PodOnNode } from './impact-model';
-import { selectedAmong } from './openings';
 import { makerOf, podOnNode } from './replacement';
 import { shiftsOf } from './shifts';
 import { Transition } from './transition';
 
-type Fence = Drain['fences'][number];
+type Hold = Drain['fences'][number];
 
-/** What the `drain` strategy has to do for this edit, judged on the state as it is, fenced or not. */
+/** What the `drain` strategy has to do for this edit, on the state as it is, with or without its holding taints. */
 export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
   const transition = new Transition(state, edit);
-  const fenced = [...transition.nodes.keys()]
+  const held = [...transition.nodes.keys()]
     .flatMap((name) => state.node(name) ?? [])
     .filter((node) => addedNoExecute(node, transition.nodeAfter(node)).length > 0);
   const moved = atOnce(podOutcomes(transition)).deletions.filter((deletion) =>
     isMovedByDrain(transition, deletion),
   );
-  const shifts = shiftsOf(transition, fenced);
+  const shifts = shiftsOf(transition, held);
   const verdicts = new Map<Profile, boolean>();
 
   const comesBack = (maker: Workload): boolean => {
@@ -35,9 +35,9 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
       verdicts.get(profile) ??
       shifts.some(
         ({ before, after, nodes }) =>
-          passesFence(profile, behindFence(before, after)) &&
+          passesTaintsAndCordon(profile, withHoldingTaints(before, after)) &&
           evictionOf(after.taints, profile.tolerations, state.settings).afterSeconds !== null &&
-          selectedAmong(nodes, maker, profile).length > 0,
+          selectedAmong(nodes, profile).length > 0,
       );
     verdicts.set(profile, verdict);
     return verdict;
@@ -50,7 +50,7 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
   };
   const named = ({ pod }: BoundPod): PodOnNode => podOnNode(pod, state.workloadOf(pod));
   return {
-    fences: fenced.map((node) => fenceOf(node, transition.nodeAfter(node))),
+    fences: held.map((node) => holdOf(node, transition.nodeAfter(node))),
     pods: moved.map(named),
     blockers: moved.filter(blocks).map(named),
   };
@@ -76,7 +76,7 @@ function carries({ taints }: NodeRecord, taint: Taint): boolean {
 }
 
 /** A node holds one NoSchedule taint for a key, so one that is there or asked for stands in for the twin. */
-function fenceOf(before: NodeRecord, after: NodeRecord): Fence {
+function holdOf(before: NodeRecord, after: NodeRecord): Hold {
   const asked: Taint[] = [];
   const temporary: Taint[] = [];
   for (const { key, value } of addedNoExecute(before, after)) {
@@ -88,7 +88,7 @@ function fenceOf(before: NodeRecord, after: NodeRecord): Fence {
   return { node: before.name, taints: [...asked, ...temporary], temporary };
 }
 
-function behindFence(before: NodeRecord, after: NodeRecord): NodeRecord {
-  const add = fenceOf(before, after).taints;
+function withHoldingTaints(before: NodeRecord, after: NodeRecord): NodeRecord {
+  const add = holdOf(before, after).taints;
   return { ...before, taints: applyTaintEdit(before.taints, { add, remove: [] }, { overwrite: true }) };
 }

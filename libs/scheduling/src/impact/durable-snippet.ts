@@ -1,7 +1,6 @@
-import { lastingTaints } from '../findings/pool-norms';
 import { labelOf } from '../labels/match-labels';
 import type { NodeRecord, Taint } from '../model';
-import { knownTaint } from '../platforms/known-taints';
+import { knownTaint, lastingTaints } from '../platforms/known-taints';
 import { platformOf } from '../platforms/platform';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit, type TaintEdit } from '../taints/taint-edit';

@@ -1,5 +1,5 @@
 import type { NodeRecord, Taint, Toleration, Workload } from '../model';
-import { passesFence } from '../placement/judge';
+import { passesTaintsAndCordon } from '../placement/evaluate-placement';
 import type { Profile } from '../placement/profile';
 import { evictionOf } from '../tolerations/eviction';
 
@@ -19,6 +19,6 @@ export function canLoop(workload: Workload): boolean {
 export function loopOn(profile: Profile, node: NodeRecord, evicting: readonly Taint[]): Loop | undefined {
   const { afterSeconds, taint, toleration } = evictionOf(evicting, profile.tolerations, profile.settings);
   if (afterSeconds === null || !taint) return undefined;
-  const getsIn = profile.placedBy === 'node-name' || passesFence(profile, node);
+  const getsIn = profile.placedBy === 'node-name' || passesTaintsAndCordon(profile, node);
   return getsIn ? { taint, afterSeconds, toleration } : undefined;
 }

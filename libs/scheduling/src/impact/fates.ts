@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by';
 import {
   type ClusterState,
   type ControllerRecord,
@@ -5,11 +6,10 @@ import {
   type PodRecord,
   type Workload,
 } from '../model';
-import { passesFence } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { passesTaintsAndCordon } from '../placement/evaluate-placement';
 import { classOf } from '../placement/workload-classes';
 import { holdsDeletedPods } from '../platforms/node-roles';
-import { isFinished } from '../state/fold-workload';
+import { isFinished } from '../pod-facts';
 import type { Steps } from '../steps';
 import type { Deletion } from './deletions';
 import type { PodFate } from './impact-model';
@@ -43,7 +43,9 @@ export function* casualtiesOf(transition: Transition, deletions: readonly Deleti
     if (isFinished(pod)) return 'finished';
     if (!pod.owner) return 'lost';
     if (pod.owner.kind === 'DaemonSet')
-      return nodeAfter && passesFence(classOf(after, maker), nodeAfter) ? 'replaced' : 'not-replaced';
+      return nodeAfter && passesTaintsAndCordon(classOf(after, maker), nodeAfter)
+        ? 'replaced'
+        : 'not-replaced';
     const controller = before.controllerOf(pod);
     if (controller && (failing.has(controller) || failsItsIndex(controller, pod))) return 'job-fails';
     if (maker.idle) return 'not-replaced';

@@ -1,4 +1,4 @@
-import { groupBy } from '../placement/node-classes';
+import { groupBy } from '../group-by';
 import { subjectOf } from '../subject';
 import type { Harm, HarmGrowth, Outage } from './impact-model';
 

@@ -241,7 +241,7 @@ export interface Drain {
   }[];
   /** To move through the Eviction API. */
   readonly pods: readonly PodOnNode[];
-  /** Those of `pods` whose replacement would pass the fence and come straight back. */
+  /** Those of `pods` whose replacement would tolerate the holding taints and come straight back. */
   readonly blockers: readonly PodOnNode[];
 }
 

@@ -1,6 +1,6 @@
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import { type ClusterState, type PodRecord, type Reason, type RecordKind, supportingKinds } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { reason } from '../reason';
 import { atOnce, type Steps } from '../steps';
 import { compareText } from '../subject';
@@ -18,7 +18,6 @@ import {
   podFates,
   type PodOnNode,
 } from './impact-model';
-import { Openings } from './openings';
 import { reachImpact } from './reach';
 import { repeatedEvictions } from './repeated-evictions';
 import { groupOf, podOnNode } from './replacement';
@@ -53,7 +52,7 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
     transition,
     state.nodes.filter(({ name }) => transition.nodes.has(name) || transition.lost.has(name)),
   );
-  const reach = yield* reachImpact(transition, targets, casualties, new Openings(transition.after));
+  const reach = yield* reachImpact(transition, targets, casualties);
   const evictions = yield* worstFirst(casualties);
   const named = (pod: PodRecord): PodOnNode => podOnNode(pod, state.workloadOf(pod));
   const mayBeDescheduled = exposedToDescheduler(transition, deletions);
@@ -74,7 +73,7 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
     mayBeDescheduled: mayBeDescheduled.map(named).sort(byPod),
     budgets,
     waitsOn: budgetsExceeded(drained, (pod) => !staysAway.has(pod)),
-    // A drain fences every target before it moves the first pod.
+    // A drain gives every target its holding taint before it moves the first pod.
     reEvicted: draining ? [] : repeatedEvictions(transition, targets, casualties),
     rescued: rescued.map(({ pod }) => named(pod)).sort(byPod),
   };
@@ -116,14 +115,14 @@ export function unreadKinds({ unreadable, workloads }: ClusterState): Reason[] {
 }
 
 function evictionOfCasualty({ pod, workload, afterSeconds, cause, fate, taint }: Casualty): PodEviction {
-  const details = {
+  return {
+    ...podOnNode(pod, workload),
     afterSeconds,
     group: groupOf(workload, pod),
     cause,
     fate,
     taint: taint ? formatTaint(taint) : '',
   };
-  return Object.assign(podOnNode(pod, workload), details);
 }
 
 /** Sorted in parts, since the loss of a zone can delete 50,000 pods. */

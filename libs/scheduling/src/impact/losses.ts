@@ -1,5 +1,5 @@
+import { groupBy } from '../group-by';
 import type { ClusterState, NodeRecord } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf, zoneOf } from '../platforms/pools';
 import type { Steps } from '../steps';

@@ -1,6 +1,7 @@
+import { groupBy } from '../group-by';
 import type { ClusterState, PodRecord } from '../model';
-import { isRunning, ordinalOf } from '../occupancy/incoming-pod';
-import { groupBy } from '../placement/node-classes';
+import { ordinalOf } from '../occupancy/incoming-pod';
+import { isRunning } from '../pod-facts';
 import type { Steps } from '../steps';
 import type { Casualty } from './fates';
 import type { PodFate } from './impact-model';

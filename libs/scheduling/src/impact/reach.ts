@@ -1,5 +1,6 @@
 import type { Workload } from '../model';
-import { passesFence } from '../placement/judge';
+import { passesTaintsAndCordon } from '../placement/evaluate-placement';
+import { countOf, openClasses, selectedAmong } from '../placement/open-nodes';
 import { isDaemonSet, type Profile, schedulerOf } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import type { Steps } from '../steps';
@@ -7,6 +8,7 @@ import { bySubject } from '../subject';
 import { formatTaint } from '../taints/taint';
 import { rollsOutNow, untolerated } from './deletions';
 import { canLoop, type Loop, loopOn } from './eviction-loop';
+import type { Casualty } from './fates';
 import type {
   AccessGain,
   ClusterImpact,
@@ -14,8 +16,6 @@ import type {
   EvictionLoop,
   StrandedWorkload,
 } from './impact-model';
-import type { Casualty } from './fates';
-import { countOf, type Openings, selectedAmong } from './openings';
 import { groupOf, about } from './replacement';
 import { type Shift, shiftsOf } from './shifts';
 import type { Transition } from './transition';
@@ -37,8 +37,8 @@ export function* reachImpact(
   transition: Transition,
   targets: readonly Shift[],
   casualties: readonly Casualty[],
-  openings: Openings,
 ): Steps<ReachImpact> {
+  const { after } = transition;
   const lingering = lingeringDaemonPods(transition, casualties);
   const stranded: StrandedWorkload[] = [];
   const gains: AccessGain[] = [];
@@ -58,7 +58,7 @@ export function* reachImpact(
     }
     const leftOver = lingering.get(workload) ?? 0;
     if (lost + leftOver === 0) continue;
-    const open = openings.of(transition.workloadAfter(workload));
+    const open = openClasses(after.nodes, classOf(after, transition.workloadAfter(workload)));
     if (isDaemonSet(workload)) {
       const now = rollsOutNow(transition, workload.controller) ? lost : expelled;
       daemonSets.push(
@@ -84,7 +84,11 @@ export function* reachImpact(
 function lingeringDaemonPods({ before }: Transition, casualties: readonly Casualty[]): Map<Workload, number> {
   const counts = new Map<Workload, number>();
   for (const { workload, node, fate } of casualties) {
-    if (fate === 'not-replaced' && isDaemonSet(workload) && !passesFence(classOf(before, workload), node))
+    if (
+      fate === 'not-replaced' &&
+      isDaemonSet(workload) &&
+      !passesTaintsAndCordon(classOf(before, workload), node)
+    )
       counts.set(workload, (counts.get(workload) ?? 0) + 1);
   }
   return counts;
@@ -100,24 +104,24 @@ function* reaches(transition: Transition, targets: readonly Shift[]): Generator<
     const was = classOf(before, workload);
     const edited = transition.workloads.get(workload);
     if (edited) {
-      yield [workload, reachOver(everywhere, workload, was, classOf(before, edited))];
+      yield [workload, reachOver(everywhere, was, classOf(before, edited))];
       continue;
     }
     let reach = byProfile.get(was);
-    if (!reach) byProfile.set(was, (reach = reachOver(targets, workload, was, was)));
+    if (!reach) byProfile.set(was, (reach = reachOver(targets, was, was)));
     yield [workload, reach];
   }
 }
 
-function reachOver(shifts: readonly Shift[], workload: Workload, was: Profile, will: Profile): Reach {
+function reachOver(shifts: readonly Shift[], was: Profile, will: Profile): Reach {
   const reach: Reach = { gained: 0, lost: 0, expelled: 0, looping: 0 };
   for (const { before, after, deliberate, gone, nodes } of shifts) {
-    const had = passesFence(was, before);
-    const has = !gone && passesFence(will, after);
+    const had = passesTaintsAndCordon(was, before);
+    const has = !gone && passesTaintsAndCordon(will, after);
     const loop = gone ? undefined : loopOn(will, after, deliberate);
     const startsLoop = loop && !loopOn(was, before, before.taints);
     if (had === has && !startsLoop) continue;
-    const count = countOf(selectedAmong(nodes, workload, was));
+    const count = countOf(selectedAmong(nodes, was));
     if (has && !had) reach.gained += count;
     if (had && !has) {
       reach.lost += count;

@@ -1,5 +1,5 @@
 import type { PodRecord } from '../model';
-import { isRunning } from '../occupancy/incoming-pod';
+import { isRunning } from '../pod-facts';
 
 /** A file that gives no pod's readiness describes a healthy workload, not one that is down. */
 export function readyAmong(pods: readonly PodRecord[]): PodRecord[] {

@@ -1,13 +1,13 @@
+import { groupBy } from '../group-by';
 import type { NodeRecord, Workload } from '../model';
-import { isSelected, passesFence } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { isSelected, passesTaintsAndCordon } from '../placement/evaluate-placement';
+import { countOf, selectedAmong } from '../placement/open-nodes';
 import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { bySubject } from '../subject';
 import { evictionOf } from '../tolerations/eviction';
 import type { Casualty } from './fates';
 import type { RepeatedEviction } from './impact-model';
-import { countOf, selectedAmong } from './openings';
 import { about } from './replacement';
 import { type Shift, waveFinder } from './shifts';
 import type { Transition } from './transition';
@@ -54,13 +54,13 @@ function trapsAmong(
 ): { wave: number; count: number }[] {
   return targets
     .filter(({ before, after }) => isTrap(profile, before, after))
-    .map(({ wave, nodes }) => ({ wave, count: countOf(selectedAmong(nodes, maker, profile)) }));
+    .map(({ wave, nodes }) => ({ wave, count: countOf(selectedAmong(nodes, profile)) }));
 }
 
 function isTrap(profile: Profile, before: NodeRecord, after: NodeRecord): boolean {
   return (
     before !== after &&
-    passesFence(profile, before) &&
+    passesTaintsAndCordon(profile, before) &&
     evictionOf(after.taints, profile.tolerations, profile.settings).afterSeconds !== null
   );
 }

@@ -2,8 +2,8 @@ import { injectedInto, isMadeFrom } from '../admission/injected';
 import { kept } from '../kept';
 import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
 import { ordinalOf, shapeOf } from '../occupancy/incoming-pod';
+import { sameValue } from '../same-value';
 import { workloadOfRecord } from '../state/fold-workload';
-import { sameValue } from '../state/same-value';
 import { subjectKey, subjectOf } from '../subject';
 import type { PodOnNode, WorkloadName } from './impact-model';
 import type { Transition } from './transition';
@@ -12,9 +12,7 @@ const workloads = new WeakMap<ControllerRecord, Workload>();
 
 /** A controller judged by its own template, even one that folds into an owner. */
 export function asWorkload(controller: ControllerRecord): Workload {
-  let workload = workloads.get(controller);
-  if (!workload) workloads.set(controller, (workload = workloadOfRecord(controller)));
-  return workload;
+  return kept(workloads, controller, () => workloadOfRecord(controller));
 }
 
 const makers = new WeakMap<ControllerRecord, WeakMap<PlacementSpec, Workload>>();
@@ -49,7 +47,7 @@ export function makerOf(
     pod.spec,
     () => {
       const injected = injectedInto(transition.before.controllerOf(pod) ?? controller, pod);
-      return injected ? { injected, ...asWorkload(controller) } : asWorkload(controller);
+      return injected ? { ...asWorkload(controller), injected } : asWorkload(controller);
     },
   );
 }
@@ -60,7 +58,6 @@ export function groupOf(workload: Workload, pod: PodRecord | undefined): string 
   return prefix ? `Pod/${workload.namespace}/${prefix}*` : subjectKey(workload);
 }
 
-/** The spread comes last: a literal that starts with one gets a hidden class of its own, which makes sorting slow. */
 export function about<T extends object>({ kind, namespace, name }: Workload, details: T): WorkloadName & T {
   return { kind, namespace, name, ...details };
 }

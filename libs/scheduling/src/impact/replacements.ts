@@ -1,17 +1,17 @@
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { ClusterState, NodeRecord, PodRecord, Reason, Workload } from '../model';
-import { doubtsAbout, reasonsOf } from '../occupancy/doubts';
+import { doubtsAbout, reasonsOf } from '../occupancy/filters/doubts';
 import { isGated } from '../occupancy/filters/scheduling-gates';
-import { isRunning, replacementOf } from '../occupancy/incoming-pod';
+import { replacementOf } from '../occupancy/incoming-pod';
 import type { Occupancy } from '../occupancy/occupancy';
-import { judge } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
+import { evaluatePlacement } from '../placement/evaluate-placement';
+import { isFinished, isRunning } from '../pod-facts';
 import { growthProspects } from '../pools/could-grow';
 import { reason } from '../reason';
 import type { BoundPod, Demand } from '../simulation/batch';
 import type { Range } from '../simulation/bounds';
 import { type Outcome, simulate } from '../simulation/simulate';
-import { isFinished } from '../state/fold-workload';
 import type { Steps } from '../steps';
 import { subjectKey } from '../subject';
 import { type Casualty, replacesPods } from './fates';
@@ -122,7 +122,7 @@ function fateOfVictim(pod: PodRecord): PodFate {
 }
 
 function withFate(casualty: Casualty, fate: PodFate | undefined): Casualty {
-  return fate ? Object.assign({}, casualty, { fate }) : casualty;
+  return fate ? { ...casualty, fate } : casualty;
 }
 
 /** Pods of one template are alike, but for a StatefulSet's claims. Without a template, each is as it is. */
@@ -205,7 +205,10 @@ function whyPending(
   if (batch.region.nodes.length === 0) {
     const own = state.node(batch.predecessors[0]?.node.name ?? '');
     if (reasons.length === 0) reasons.push(reason('pending_no_node_left'));
-    if (own) reasons.push(...judge(batch.incoming.profile, own).blockers.map((blocker) => blocker.reason));
+    if (own)
+      reasons.push(
+        ...evaluatePlacement(batch.incoming.profile, own).blockers.map((blocker) => blocker.reason),
+      );
   }
   if (preempting > 0) reasons.push(reason('pending_preempts'));
   else if (atLeast < atMost)

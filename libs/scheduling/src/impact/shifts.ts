@@ -1,5 +1,6 @@
+import { groupBy } from '../group-by';
 import type { NodeRecord, Taint } from '../model';
-import { fenceKey, groupBy, type Nodes } from '../placement/node-classes';
+import { taintsAndCordonKey, type Nodes } from '../placement/node-classes';
 import { knownTaint } from '../platforms/known-taints';
 import { sameTaintIdentity } from '../taints/taint';
 import type { Transition } from './transition';
@@ -24,7 +25,7 @@ export function waveFinder({ edit: { waves = [] } }: Transition): (node: NodeRec
 export function shiftsOf(transition: Transition, nodes: Nodes): Shift[] {
   const waveOf = waveFinder(transition);
   const keyOf = (node: NodeRecord): string =>
-    `${transition.lost.has(node.name) ? 'gone' : waveOf(node)} ${fenceKey(node)} to ${fenceKey(transition.nodeAfter(node))}`;
+    `${transition.lost.has(node.name) ? 'gone' : waveOf(node)} ${taintsAndCordonKey(node)} to ${taintsAndCordonKey(transition.nodeAfter(node))}`;
   return [...groupBy(nodes, keyOf).values()].flatMap((members) => {
     const [before] = members;
     const after = transition.nodeAfter(before);

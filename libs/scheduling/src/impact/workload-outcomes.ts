@@ -1,8 +1,8 @@
+import { groupBy } from '../group-by';
 import type { ClusterState, PodRecord } from '../model';
-import { groupBy } from '../placement/node-classes';
+import { statesCapacity } from '../occupancy/capacity';
 import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf } from '../platforms/pools';
-import { statesCapacity } from '../resources/capacity';
 import type { Steps } from '../steps';
 import { bySubject, compareText, subjectKey } from '../subject';
 import type { Draw } from './budgets';

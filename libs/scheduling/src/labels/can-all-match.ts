@@ -1,5 +1,5 @@
+import { groupBy } from '../group-by';
 import type { Requirement } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { meetsRequirement } from './match-labels';
 import { parseLabelSelector } from './parse-selector';
 import { parseInteger } from './syntax';

@@ -1,6 +1,6 @@
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { Labels, LabelSelector } from '../model';
-import { groupBy } from '../placement/node-classes';
 import { labelOf, matchesLabelSelector, requirementsIn } from './match-labels';
 
 const indexesByLists = new WeakMap<readonly unknown[], Map<string, Map<string | undefined, unknown[]>>>();

@@ -13,10 +13,11 @@ import type {
 } from '../model';
 import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
-import { requestsOfWorkload } from '../resources/capacity';
+import { isRunning } from '../pod-facts';
 import { maxResources } from '../resources/quantity';
-import { isFinished, workloadOfRecord } from '../state/fold-workload';
-import { sameValue } from '../state/same-value';
+import { sameValue } from '../same-value';
+import { workloadOfRecord } from '../state/fold-workload';
+import { requestsOfWorkload } from './capacity';
 import type { Resident } from './occupancy';
 import { withOwnLabels } from './pod-terms';
 
@@ -88,21 +89,11 @@ export function replacementOf(state: ClusterState, maker: Workload, pod: PodReco
       }
     : { namespace: pod.namespace, labels: pod.labels };
   const incoming = fromTemplate(state, maker, particulars);
-  return pod.nodeName === null ? incoming : { hadClaims: true, ...incoming };
+  return pod.nodeName === null ? incoming : { ...incoming, hadClaims: true };
 }
 
 export function ordinalOf({ name }: PodRecord): number {
   return Number(name.slice(name.lastIndexOf('-') + 1));
-}
-
-/** Bound, and neither finished nor Terminating. */
-export function isRunning(pod: PodRecord): boolean {
-  return pod.nodeName !== null && !pod.terminating && !isFinished(pod);
-}
-
-/** A manifest that no API server has stored is not waiting for anything. */
-export function isWaiting(pod: PodRecord): boolean {
-  return pod.nodeName === null && pod.admitted && !pod.terminating && !isFinished(pod);
 }
 
 export function priorityOf(
@@ -188,7 +179,7 @@ export function fromTemplate(state: ClusterState, maker: Workload, particulars: 
     generateName: null,
     owner: null,
     labels,
-    spec: Object.assign({}, spec, { requests, constraints }),
+    spec: { ...spec, requests, constraints },
     admitted: false,
     nodeName: null,
     phase: 'Pending',

@@ -2,8 +2,8 @@ import { kept } from '../kept';
 import { selectedIn } from '../labels/label-index';
 import { labelOf } from '../labels/match-labels';
 import type { ClaimSpec, ClusterState, LabelSelector, NodeRecord, PodRecord } from '../model';
-import { isFinished } from '../state/fold-workload';
-import { repelsWidely } from './pod-terms';
+import { nodesByName } from '../placement/node-classes';
+import { isFinished, repelsWidely } from '../pod-facts';
 
 /** A pod that takes up a node: a stored one, or one that a simulation has put there. */
 export interface Resident extends PodRecord {
@@ -48,7 +48,6 @@ interface Tally {
 }
 
 const loadsByPods = new WeakMap<readonly PodRecord[], Load>();
-const nodesByName = new WeakMap<readonly NodeRecord[], ReadonlyMap<string, NodeRecord>>();
 
 /** The scope, beside the namespaces, of the pods with anti-affinity that reaches one namespace, or with null, any. */
 export function repellingScopeOf(namespace: string | null): string {
@@ -149,8 +148,7 @@ export class Occupancy {
   }
 
   private storedTally(census: Census): Tally {
-    const { nodes } = this.state;
-    const byName = kept(nodesByName, nodes, () => new Map(nodes.map((node) => [node.name, node])));
+    const byName = nodesByName(this.state.nodes);
     const tally: Tally = { census, counts: new Map(), seen: [] };
     for (const scope of census.scopes) {
       for (const pod of census.candidates(scope)) {

@@ -31,12 +31,6 @@ export function withOwnLabels<Term extends Keyed>(term: Term, labels: Labels): T
   return { ...term, selector: { matchExpressions: [...requirementsIn(selector), ...added] } };
 }
 
-/** Whether its anti-affinity can match a pod of another namespace. A record of format 1 does not say. */
-export function repelsWidely({ spec: { constraints, unmodelled } }: PodRecord): boolean {
-  if (!constraints) return unmodelled.includes('pod-affinity');
-  return constraints.podAntiAffinity?.some((term) => term.namespaces ?? term.namespaceSelector) ?? false;
-}
-
 /** Whether a term that a pod of the namespace `home` carries matches this pod. */
 export function termMatches(
   state: ClusterState,

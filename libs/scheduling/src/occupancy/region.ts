@@ -1,11 +1,10 @@
-import { fencesOf } from '../impact/openings';
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { NodeRecord, NodeSelectorTerm } from '../model';
-import { isSelected, passesFence } from '../placement/judge';
-import { classesOf, groupBy, type Nodes } from '../placement/node-classes';
+import { classesOf, type Nodes } from '../placement/node-classes';
+import { byTaintsAndCordon, openClasses } from '../placement/open-nodes';
 import type { Profile } from '../placement/profile';
 import { hostnameLabel } from '../placement/selection';
-import { findSorted } from '../state/sorted-list';
 import { byName } from '../subject';
 import type { Check, LastingCheck } from './check';
 import { domainOf } from './occupancy';
@@ -71,41 +70,36 @@ export function hostnamesIn(terms: readonly NodeSelectorTerm[]): string[] | unde
 const idsByParts = new WeakMap<Nodes, number>();
 let lastId = 0;
 const regionsByNodes = new WeakMap<Nodes, Map<string, Region>>();
-const openByNodes = new WeakMap<Nodes, WeakMap<Profile, Region>>();
+const regionsByOpenClasses = new WeakMap<readonly Nodes[], Region>();
+
+/** The nodes that taints, cordon and selectors leave open, sorted by name. */
+export function openRegion(nodes: Nodes, profile: Profile): Region {
+  const open = openClasses(nodes, profile);
+  return kept(regionsByOpenClasses, open, () => regionOf(nodes, profile, open));
+}
 
 /** `byTaints` may read only taints and cordon, and `byLabels` only what the profile's own tests read. */
 export function regionWhere(
   nodes: Nodes,
-  { reads }: Profile,
+  profile: Profile,
   byTaints: (node: NodeRecord) => boolean,
   byLabels: (node: NodeRecord) => boolean,
 ): Region {
-  const parts = fencesOf(nodes)
+  const parts = byTaintsAndCordon(nodes)
     .filter(([first]) => first && byTaints(first))
-    .flatMap((alike) => classesOf(alike, reads).filter(([first]) => first && byLabels(first)));
+    .flatMap((alike) => classesOf(alike, profile.reads).filter(([first]) => first && byLabels(first)));
+  return regionOf(nodes, profile, parts);
+}
+
+/** Profiles that are left the same parts share one region. */
+function regionOf(nodes: Nodes, { reads }: Profile, parts: readonly Nodes[]): Region {
   const make = (): Region => new Region(parts.flat().sort(byName));
   // The parts of a pod that names nodes are its own, and would only fill the table.
-  if (reads.pinnedNames.length + reads.pinnedHostnames.length > 0) return make();
+  if (reads.onlyName !== null || reads.pinnedNames.length + reads.pinnedHostnames.length > 0) return make();
   const ids = parts.map((part) => kept(idsByParts, part, () => ++lastId));
   return kept(
     kept(regionsByNodes, nodes, () => new Map()),
     ids.join(),
     make,
-  );
-}
-
-/** The nodes that taints, cordon and selectors leave open, sorted by name. */
-export function openRegion(nodes: Nodes, profile: Profile): Region {
-  const { onlyName } = profile.reads;
-  const tolerated = (node: NodeRecord): boolean => passesFence(profile, node);
-  const selected = (node: NodeRecord): boolean => isSelected(profile, node);
-  if (onlyName !== null) {
-    const node = findSorted(nodes, { name: onlyName }, byName);
-    return new Region(node && tolerated(node) && selected(node) ? [node] : []);
-  }
-  return kept(
-    kept(openByNodes, nodes, () => new WeakMap()),
-    profile,
-    () => regionWhere(nodes, profile, tolerated, selected),
   );
 }

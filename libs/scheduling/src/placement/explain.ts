@@ -4,7 +4,7 @@ import { cordonTaint, sameTaintIdentity } from '../taints/taint';
 import type { EffectiveToleration } from '../tolerations/additions';
 import { tolerationOf } from '../tolerations/match';
 import type { Rules } from './admit';
-import { isNoExecute, judge } from './judge';
+import { isNoExecute, evaluatePlacement } from './evaluate-placement';
 import { placementOf } from './placement';
 import { profileOfPod, profileOfTemplate } from './profile';
 import type { Verdict } from './verdict';
@@ -17,7 +17,7 @@ export function effectiveTolerations(state: Rules, workload: Workload): readonly
 
 /** How the workload's next pod would fare on the node. The node need not be in the state. */
 export function explain(state: Rules, workload: Workload, node: NodeRecord): Verdict {
-  return judge(classOf(state, workload), node);
+  return evaluatePlacement(classOf(state, workload), node);
 }
 
 /**
@@ -25,12 +25,12 @@ export function explain(state: Rules, workload: Workload, node: NodeRecord): Ver
  * so a running pod may well be `blocked` and yet never evicted.
  */
 export function explainPod(state: ClusterState, pod: PodRecord, node: NodeRecord): Verdict {
-  const verdict = judge(profileOfPod(state, pod), node);
+  const verdict = evaluatePlacement(profileOfPod(state, pod), node);
   const controller = state.controllerOf(pod);
   if (controller?.kind !== 'DaemonSet') return verdict;
 
   // Its controller goes by the current template, whatever the pod itself tolerates.
-  const { daemonSet, blockers } = judge(
+  const { daemonSet, blockers } = evaluatePlacement(
     profileOfTemplate(state, { namespace: pod.namespace, spec: controller.template, daemon: true }),
     node,
   );

@@ -1,3 +1,5 @@
+import { groupBy } from '../group-by';
+import { kept } from '../kept';
 import { labelOf } from '../labels/match-labels';
 import type { NodeRecord } from '../model';
 import { taintsKey } from '../taints/taint';
@@ -5,21 +7,16 @@ import { hostnameLabel, type Reads } from './selection';
 
 export type Nodes = readonly NodeRecord[];
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
+const indexesByList = new WeakMap<Nodes, ReadonlyMap<string, NodeRecord>>();
+
+export function nodesByName(nodes: Nodes): ReadonlyMap<string, NodeRecord> {
+  return kept(indexesByList, nodes, () => new Map(nodes.map((node) => [node.name, node])));
 }
 
 const taintKeys = new WeakMap<NodeRecord['taints'], string>();
 
 /** Equal for nodes with the same taints and cordon. */
-export function fenceKey({ taints, unschedulable }: NodeRecord): string {
+export function taintsAndCordonKey({ taints, unschedulable }: NodeRecord): string {
   let key = taints.length === 0 ? '' : taintKeys.get(taints);
   if (key === undefined) taintKeys.set(taints, (key = taintsKey(taints)));
   return unschedulable ? `cordoned${key}` : key;
@@ -29,10 +26,10 @@ export function fenceKey({ taints, unschedulable }: NodeRecord): string {
  * Splits nodes by taints and cordon. A part with the same members as last time is the same array,
  * so a change to one node costs only the classes of its own part.
  */
-export function fenceSplitter(): (nodes: Nodes) => Map<string, Nodes> {
+export function taintsAndCordonSplitter(): (nodes: Nodes) => Map<string, Nodes> {
   const byFirstMember = new WeakMap<NodeRecord, Nodes>();
   return (nodes) => {
-    const parts: Map<string, Nodes> = groupBy(nodes, fenceKey);
+    const parts: Map<string, Nodes> = groupBy(nodes, taintsAndCordonKey);
     for (const [key, part] of parts) {
       const [first] = part;
       if (!first) continue;
@@ -48,7 +45,6 @@ export function fenceSplitter(): (nodes: Nodes) => Map<string, Nodes> {
 /** Splits a list of nodes, on demand, by just the labels that a workload reads. */
 class NodeClasses {
   private readonly byKeys = new Map<string, readonly Nodes[]>();
-  private byName: Map<string, NodeRecord[]> | undefined;
   private byHostname: Map<string | undefined, NodeRecord[]> | undefined;
 
   constructor(private readonly nodes: Nodes) {}
@@ -80,8 +76,8 @@ class NodeClasses {
   private pinnedBy({ pinnedNames, pinnedHostnames }: Reads): Set<NodeRecord> {
     const pinned = new Set<NodeRecord>();
     for (const name of pinnedNames) {
-      this.byName ??= groupBy(this.nodes, (node) => node.name);
-      for (const node of this.byName.get(name) ?? []) pinned.add(node);
+      const node = nodesByName(this.nodes).get(name);
+      if (node) pinned.add(node);
     }
     for (const hostname of pinnedHostnames) {
       this.byHostname ??= groupBy(this.nodes, (node) => labelOf(node.labels, hostnameLabel));
@@ -95,7 +91,5 @@ const classesByList = new WeakMap<Nodes, NodeClasses>();
 
 /** Non-empty parts of `nodes`, within each of which every node passes the same tests. */
 export function classesOf(nodes: Nodes, reads: Reads): readonly Nodes[] {
-  let classes = classesByList.get(nodes);
-  if (!classes) classesByList.set(nodes, (classes = new NodeClasses(nodes)));
-  return classes.seenBy(reads);
+  return kept(classesByList, nodes, () => new NodeClasses(nodes)).seenBy(reads);
 }

@@ -1,12 +1,13 @@
+import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import type { ClusterState, NodeRecord, PoolRecord, Taint, Workload } from '../model';
 import { poolLabelOf, poolOf } from '../platforms/pools';
-import { hasNodes, newNodeFor } from '../pools/new-node';
 import { byName, compareText, subjectKey, subjectOf } from '../subject';
 import { formatTaint } from '../taints/taint';
 import type { Rules } from './admit';
-import { judge, passesFence } from './judge';
-import { classesOf, fenceSplitter, groupBy, type Nodes } from './node-classes';
+import { evaluatePlacement, passesTaintsAndCordon } from './evaluate-placement';
+import { hasNodes, newNodeFor } from './new-node';
+import { classesOf, taintsAndCordonSplitter, type Nodes } from './node-classes';
 import type { Profile } from './profile';
 import type { NodeTest } from './selection';
 import type { Verdict } from './verdict';
@@ -34,7 +35,7 @@ export interface GroupVerdict {
   nodes(): NodeRecord[];
 }
 
-const splitByFence = fenceSplitter();
+const splitByTaintsAndCordon = taintsAndCordonSplitter();
 const groupsByNodes = new WeakMap<Nodes, { poolLabel: string | null; groups: readonly NodeGroup[] }>();
 
 /** By pool, with nodes outside any pool last; within a pool, the largest group first. */
@@ -77,7 +78,13 @@ function groupOfEmptyPool(definition: PoolRecord): NodeGroup {
 export function judgeGroup(state: Rules, workload: Workload, group: NodeGroup): GroupVerdict[] {
   const profile = classOf(state, workload);
   if (group.definition)
-    return [{ verdict: judge(profile, newNodeFor(group.definition, profile)), count: 0, nodes: () => [] }];
+    return [
+      {
+        verdict: evaluatePlacement(profile, newNodeFor(group.definition, profile)),
+        count: 0,
+        nodes: () => [],
+      },
+    ];
   const classes = classesOf(group.nodes, profile.reads);
   const parts = classes.length === 1 ? [classes] : byOutcome(profile, group, classes);
   const verdicts: GroupVerdict[] = [];
@@ -86,7 +93,11 @@ export function judgeGroup(state: Rules, workload: Workload, group: NodeGroup): 
     if (!first) continue;
     let count = 0;
     for (const nodes of part) count += nodes.length;
-    verdicts.push({ verdict: judge(profile, first, group), count, nodes: () => part.flat().sort(byName) });
+    verdicts.push({
+      verdict: evaluatePlacement(profile, first, group),
+      count,
+      nodes: () => part.flat().sort(byName),
+    });
   }
   return verdicts.length > 1 ? verdicts.sort(schedulableThenLarger) : verdicts;
 }
@@ -100,7 +111,7 @@ function byOutcome(profile: Profile, group: NodeGroup, classes: readonly Nodes[]
   return groupBy(classes, (nodes) => {
     const failed = failures(tests, nodes[0]);
     // Later tests show only in the verdict of a node that passes everything else.
-    if (failed !== '' || laterTests.length === 0 || !passesFence(profile, group)) return failed;
+    if (failed !== '' || laterTests.length === 0 || !passesTaintsAndCordon(profile, group)) return failed;
     return `later${failures(laterTests, nodes[0])}`;
   }).values();
 }
@@ -110,7 +121,7 @@ function failures(tests: readonly NodeTest[], node: NodeRecord | undefined): str
 }
 
 function groupsOfPool(pool: string | null, nodes: Nodes): NodeGroup[] {
-  const groups = [...splitByFence(nodes)].map(([key, members]) => ({
+  const groups = [...splitByTaintsAndCordon(nodes)].map(([key, members]) => ({
     id: hash(JSON.stringify([pool, key])),
     pool,
     taints: (members[0]?.taints ?? []).map(({ timeAdded, ...taint }) => taint),

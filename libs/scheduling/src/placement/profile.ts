@@ -1,3 +1,4 @@
+import { tolerationsOfStoredPod } from '../admission/toleration-origins';
 import type {
   ClusterState,
   PlacementSpec,
@@ -11,7 +12,6 @@ import { reason } from '../reason';
 import { formatToleration, isTaintEffect } from '../taints/taint';
 import { daemonSetTolerations, type EffectiveToleration } from '../tolerations/additions';
 import type { MatchSettings } from '../tolerations/match';
-import { tolerationsOfStoredPod } from '../tolerations/origins';
 import { admit, runtimeClassOf, type Rules, type Submission } from './admit';
 import { type NodeTest, type Reads, readsOf, type Selection, testsOfSpec } from './selection';
 

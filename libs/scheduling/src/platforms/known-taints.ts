@@ -1,4 +1,4 @@
-import type { Taint } from '../model';
+import type { NodeRecord, Taint } from '../model';
 import { type KnownTaint, type KnownTaintRow, knownTaintTable } from './known-taint-table';
 
 const rowsByKey = new Map<string, KnownTaintRow[]>();
@@ -15,4 +15,9 @@ export function knownTaint({ key, effect }: Pick<Taint, 'key' | 'effect'>): Know
 /** Whether the taint reserves its node for certain workloads, rather than report a passing condition. */
 export function isDedicated(taint: Pick<Taint, 'key' | 'effect'>): boolean {
   return (taint.effect === 'NoSchedule' || taint.effect === 'NoExecute') && !knownTaint(taint)?.transient;
+}
+
+/** Leaves out what comes and goes with a node's condition, its start or its end. */
+export function lastingTaints({ taints }: Pick<NodeRecord, 'taints'>): Taint[] {
+  return taints.filter((taint) => !knownTaint(taint)?.transient);
 }

@@ -2,17 +2,17 @@ import { kept } from '../kept';
 import { requirementsOf } from '../labels/match-labels';
 import type { ClusterState, NodeRecord, PoolRecord, Reason } from '../model';
 import { type LastingCheck, passesAll } from '../occupancy/check';
-import { occupancyChecks } from '../occupancy/checks';
+import { occupancyChecks } from '../occupancy/filters/checks';
 import { isGated } from '../occupancy/filters/scheduling-gates';
 import type { IncomingPod } from '../occupancy/incoming-pod';
 import type { Occupancy } from '../occupancy/occupancy';
 import { hostnamesIn, Region } from '../occupancy/region';
-import { isSelected, passesFence } from '../placement/judge';
+import { isSelected, passesTaintsAndCordon } from '../placement/evaluate-placement';
+import { newNodeFor } from '../placement/new-node';
 import { hostnameLabel } from '../placement/selection';
 import { reason } from '../reason';
 import { amountOf } from '../resources/quantity';
 import { unseenAutoscaler } from './autoscalers';
-import { newNodeFor } from './new-node';
 
 const zoneLabel = 'topology.kubernetes.io/zone';
 const zonesByNodes = new WeakMap<readonly NodeRecord[], ReadonlySet<string>>();
@@ -68,7 +68,9 @@ export function poolsThatCouldTake(
           pool.requirements.some(({ key }) => key === zoneLabel),
       ),
     )
-    .filter(({ node, suits }) => suits && passesFence(incoming.profile, node) && passesAll(checks, node));
+    .filter(
+      ({ node, suits }) => suits && passesTaintsAndCordon(incoming.profile, node) && passesAll(checks, node),
+    );
   return [...new Set(takers.map(({ pool }) => pool.name))].sort();
 }
 

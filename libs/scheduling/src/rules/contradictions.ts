@@ -1,5 +1,5 @@
+import { groupBy } from '../group-by';
 import { canAllMatch } from '../labels/can-all-match';
-import { groupBy } from '../placement/node-classes';
 import { sameTaintIdentity } from '../taints/taint';
 import { type Demand, demandOf, fitsPattern, type PoolRule } from './pool-rule';
 

@@ -1,13 +1,13 @@
+import { groupBy } from '../group-by';
 import type { ClusterState, NodeRecord, PodRecord } from '../model';
 import type { LastingCheck } from '../occupancy/check';
-import { candidateRegion, lastingChecks } from '../occupancy/checks';
-import type { Doubt } from '../occupancy/doubts';
+import { candidateRegion, lastingChecks } from '../occupancy/filters/checks';
+import type { Doubt } from '../occupancy/filters/doubts';
 import { amountsOf } from '../occupancy/filters/node-resources-fit';
 import { volumesTakenOn } from '../occupancy/filters/volume-binding';
 import type { IncomingPod } from '../occupancy/incoming-pod';
 import type { Occupancy, Resident } from '../occupancy/occupancy';
 import type { Region } from '../occupancy/region';
-import { groupBy } from '../placement/node-classes';
 import { isUnreachable } from '../platforms/node-roles';
 
 export interface BoundPod {

@@ -3,7 +3,7 @@ import { tainting } from '../impact/edits.test-kit';
 import { Transition } from '../impact/transition';
 import { impactOf, stateOf } from '../index';
 import { passesAll } from '../occupancy/check';
-import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/checks';
+import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/filters/checks';
 import { replacementOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { host, machine, near, service, spreadOver, zone } from '../occupancy/occupancy.test-kit';

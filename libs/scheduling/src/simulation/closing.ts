@@ -1,7 +1,7 @@
+import { groupBy } from '../group-by';
 import type { NodeRecord } from '../model';
 import type { Spread } from '../occupancy/filters/pod-topology-spread';
 import { domainOf } from '../occupancy/occupancy';
-import { groupBy } from '../placement/node-classes';
 import { singleNode } from './rivals';
 import { exceeds, type Opening, plus, type Weight } from './room';
 

@@ -1,5 +1,5 @@
 import { passesAll } from '../occupancy/check';
-import { occupancyChecks } from '../occupancy/checks';
+import { occupancyChecks } from '../occupancy/filters/checks';
 import type { Occupancy } from '../occupancy/occupancy';
 import type { Steps } from '../steps';
 import { type Batch, type BoundPod, place } from './batch';

@@ -1,8 +1,9 @@
 import { kept } from '../kept';
 import type { ClusterState, PodRecord } from '../model';
-import { isWaiting, priorityOf } from '../occupancy/incoming-pod';
+import { priorityOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { holdsDeletedPods } from '../platforms/node-roles';
+import { isWaiting } from '../pod-facts';
 import type { Batch, BoundPod } from './batch';
 
 /** The cluster once the pods are deleted. */

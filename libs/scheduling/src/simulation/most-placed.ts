@@ -1,7 +1,7 @@
 import { selectedIn } from '../labels/label-index';
 import type { NodeRecord } from '../model';
 import { passesAll } from '../occupancy/check';
-import { exclusionChecks, isScheduled } from '../occupancy/checks';
+import { exclusionChecks, isScheduled } from '../occupancy/filters/checks';
 import { attracts, podAffinity } from '../occupancy/filters/inter-pod-affinity';
 import { amountsOf, freeOn } from '../occupancy/filters/node-resources-fit';
 import { type Spread, spreadsOf } from '../occupancy/filters/pod-topology-spread';

@@ -1,8 +1,8 @@
 import type { NodeRecord, PodRecord, Reason } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
-import { occupancyChecks } from '../occupancy/checks';
-import { harmOf, mayPreempt, victimsOn } from '../occupancy/default-preemption';
-import { reasonsOf } from '../occupancy/doubts';
+import { occupancyChecks } from '../occupancy/filters/checks';
+import { harmOf, mayPreempt, victimsOn } from '../occupancy/filters/default-preemption';
+import { reasonsOf } from '../occupancy/filters/doubts';
 import { priorityOf } from '../occupancy/incoming-pod';
 import type { Occupancy, Resident } from '../occupancy/occupancy';
 import { openRegion, type Region } from '../occupancy/region';

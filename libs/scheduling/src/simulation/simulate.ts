@@ -1,8 +1,9 @@
+import { groupBy } from '../group-by';
 import type { ClusterState } from '../model';
-import { reasonsNotToJudge } from '../occupancy/doubts';
-import { asIncoming, isWaiting } from '../occupancy/incoming-pod';
+import { reasonsNotToJudge } from '../occupancy/filters/doubts';
+import { asIncoming } from '../occupancy/incoming-pod';
 import type { Occupancy } from '../occupancy/occupancy';
-import { groupBy } from '../placement/node-classes';
+import { isWaiting } from '../pod-facts';
 import type { Steps } from '../steps';
 import { type Batch, batchOf, type BoundPod, type Demand } from './batch';
 import { boundsOf, type Range } from './bounds';

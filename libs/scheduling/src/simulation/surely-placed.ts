@@ -1,12 +1,12 @@
+import { groupBy } from '../group-by';
 import type { NodeRecord } from '../model';
 import { type Check, passesAll } from '../occupancy/check';
-import { exclusionChecks, isScheduled } from '../occupancy/checks';
+import { exclusionChecks, isScheduled } from '../occupancy/filters/checks';
 import { attractions, podAffinity } from '../occupancy/filters/inter-pod-affinity';
 import { nodeResourcesFit } from '../occupancy/filters/node-resources-fit';
 import { volumeLimitsFilter } from '../occupancy/filters/node-volume-limits';
 import { spreadsOf } from '../occupancy/filters/pod-topology-spread';
 import { domainOf, type Occupancy } from '../occupancy/occupancy';
-import { groupBy } from '../placement/node-classes';
 import type { Batch } from './batch';
 import { type Closer, staysOpen } from './closing';
 import { type Rivals, singleNode } from './rivals';

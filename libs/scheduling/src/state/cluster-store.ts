@@ -21,11 +21,11 @@ import {
   type SupportingKind,
   type SupportingRecordOf,
 } from '../model';
-import { repelsWidely } from '../occupancy/pod-terms';
+import { repelsWidely } from '../pod-facts';
+import { sameValue } from '../same-value';
 import { byName, bySubject, subjectOf } from '../subject';
 import { type Owned, Ownership } from './ownership';
 import { PodGroups } from './pod-groups';
-import { sameValue } from './same-value';
 import { findSorted, SortedList } from './sorted-list';
 import { SubjectTable } from './subject-table';
 import { type WorkloadChange, WorkloadIndex } from './workload-index';

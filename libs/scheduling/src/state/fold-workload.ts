@@ -1,11 +1,8 @@
 import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
+import { isFinished } from '../pod-facts';
+import { sameValue } from '../same-value';
 import { bySubject, compareText, subjectKey } from '../subject';
 import type { Owned, Root } from './ownership';
-import { sameValue } from './same-value';
-
-export function isFinished(pod: Pick<PodRecord, 'phase'>): boolean {
-  return pod.phase === 'Succeeded' || pod.phase === 'Failed';
-}
 
 export function workloadOfRecord(record: Owned): Workload {
   const { uid, kind, namespace, name, resourceVersion, createdAt } = record;

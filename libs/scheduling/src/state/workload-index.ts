@@ -1,9 +1,9 @@
 import { injectedInto } from '../admission/injected';
 import type { ControllerRecord, Injected, PodRecord, Subject, Workload } from '../model';
+import { sameValue } from '../same-value';
 import { byName, bySubject, subjectKey } from '../subject';
 import { sameWorkload, workloadOfOrphans, workloadOfRecord } from './fold-workload';
 import type { Owned, Ownership, Root } from './ownership';
-import { sameValue } from './same-value';
 import { type ListChange, mostSplices, SortedList, spliced } from './sorted-list';
 
 export interface WorkloadChange {

@@ -1,12 +1,13 @@
+import { groupBy } from '../../group-by';
 import { kept } from '../../kept';
 import { formatRequirement, requirementsIn } from '../../labels/match-labels';
 import type { ClusterState, NodeRecord, PodAffinityTerm, PodRecord, Reason } from '../../model';
-import { groupBy } from '../../placement/node-classes';
+import { repelsWidely } from '../../pod-facts';
 import { reason } from '../../reason';
 import { type Check, type LastingCheck, needsLabel, passesAll } from '../check';
 import type { IncomingPod } from '../incoming-pod';
 import { type DomainCounts, domainOf, type Occupancy, podsSelectedIn, repellingScopeOf } from '../occupancy';
-import { namespacesOf, ownTermMatches, repelsWidely, termMatches } from '../pod-terms';
+import { namespacesOf, ownTermMatches, termMatches } from '../pod-terms';
 
 export const interPodAffinity = 'InterPodAffinity';
 const filter = interPodAffinity;

@@ -1,8 +1,8 @@
 import { kept } from '../../kept';
 import type { NodeRecord, Resources } from '../../model';
 import { reason } from '../../reason';
-import { statesCapacity } from '../../resources/capacity';
 import { amountOf, formatAmount } from '../../resources/quantity';
+import { statesCapacity } from '../capacity';
 import type { Check, LastingCheck } from '../check';
 import type { IncomingPod } from '../incoming-pod';
 import type { Occupancy } from '../occupancy';

@@ -1,6 +1,6 @@
+import { groupBy } from '../../group-by';
 import { kept } from '../../kept';
 import type { ClusterState, NodeRecord, VolumeAttachmentRecord } from '../../model';
-import { groupBy } from '../../placement/node-classes';
 import { reason } from '../../reason';
 import type { Check } from '../check';
 import { claimsOf } from '../claims';

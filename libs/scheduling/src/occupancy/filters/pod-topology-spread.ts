@@ -1,7 +1,7 @@
 import { kept } from '../../kept';
 import { matchesLabelSelector, requirementsIn } from '../../labels/match-labels';
 import type { NodeRecord, PodRecord, SpreadConstraint } from '../../model';
-import { isSelected, passesFence } from '../../placement/judge';
+import { isSelected, passesTaintsAndCordon } from '../../placement/evaluate-placement';
 import { reason } from '../../reason';
 import { type Check, type LastingCheck, needsLabel } from '../check';
 import type { IncomingPod } from '../incoming-pod';
@@ -86,7 +86,7 @@ function rulesOf(
     const { topologyKey, selector, minDomains = 1, ignoresAffinity, honorsTaints } = constraint;
     // A cordon counts only through the taint that mirrors it.
     const tolerated = ({ taints }: NodeRecord): boolean =>
-      !honorsTaints || passesFence(profile, { taints, unschedulable: false });
+      !honorsTaints || passesTaintsAndCordon(profile, { taints, unschedulable: false });
     const selected = (node: NodeRecord): boolean => ignoresAffinity ?? isSelected(profile, node);
     const domains = regionWhere(nodes, profile, tolerated, selected).domains(topologyKey, keys);
     const countsAny = selector !== null && requirementsIn(selector).length > 0;

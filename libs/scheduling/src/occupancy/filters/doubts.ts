@@ -1,13 +1,14 @@
-import { kept } from '../kept';
-import { requirementsIn } from '../labels/match-labels';
-import type { ClusterState, PodAffinityTerm, PodRecord, Reason, RecordKind, Workload } from '../model';
-import { runtimeClassOf } from '../placement/admit';
-import { isQueued, schedulerOf } from '../placement/profile';
-import { reason } from '../reason';
-import { type Claim, claimsOf, isDelayed } from './claims';
-import { handlesOf } from './filters/node-volume-limits';
-import { hasProvisioner } from './filters/volume-binding';
-import { type IncomingPod, isRunning } from './incoming-pod';
+import { kept } from '../../kept';
+import { requirementsIn } from '../../labels/match-labels';
+import type { ClusterState, PodAffinityTerm, PodRecord, Reason, RecordKind, Workload } from '../../model';
+import { runtimeClassOf } from '../../placement/admit';
+import { isQueued, schedulerOf } from '../../placement/profile';
+import { isRunning } from '../../pod-facts';
+import { reason } from '../../reason';
+import { type Claim, claimsOf, isDelayed } from '../claims';
+import type { IncomingPod } from '../incoming-pod';
+import { handlesOf } from './node-volume-limits';
+import { hasProvisioner } from './volume-binding';
 
 /** Something that decides a pod's node and is not judged. */
 export interface Doubt {

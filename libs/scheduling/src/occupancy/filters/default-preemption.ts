@@ -1,11 +1,11 @@
-import { matchesLabelSelector } from '../labels/match-labels';
-import type { ClusterState, NodeRecord } from '../model';
-import { amountOf } from '../resources/quantity';
-import { passesAll } from './check';
+import { matchesLabelSelector } from '../../labels/match-labels';
+import type { ClusterState, NodeRecord } from '../../model';
+import { amountOf } from '../../resources/quantity';
+import { passesAll } from '../check';
+import { type IncomingPod, priorityOf } from '../incoming-pod';
+import type { Occupancy, Resident } from '../occupancy';
 import { isScheduled, occupancyChecks } from './checks';
-import { amountsOf, freeOn } from './filters/node-resources-fit';
-import { type IncomingPod, priorityOf } from './incoming-pod';
-import type { Occupancy, Resident } from './occupancy';
+import { amountsOf, freeOn } from './node-resources-fit';
 
 export function mayPreempt(incoming: IncomingPod): boolean {
   return isScheduled(incoming) && !incoming.constraints.neverPreempts;

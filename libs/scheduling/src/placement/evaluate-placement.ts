@@ -6,7 +6,7 @@ import { tolerates, whyNotTolerated } from '../tolerations/match';
 import type { PodProfile } from './profile';
 import type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './verdict';
 
-type Fence = Pick<NodeRecord, 'taints' | 'unschedulable'>;
+type TaintsAndCordon = Pick<NodeRecord, 'taints' | 'unschedulable'>;
 
 const cordonBlocker: Blocker = { type: 'cordon', reason: reason('blocked_by_cordon') };
 
@@ -14,18 +14,22 @@ export function isSelected(profile: PodProfile, node: NodeRecord): boolean {
   return profile.tests.every((test) => test.passes(node));
 }
 
-export function passesFence(profile: PodProfile, node: Fence): boolean {
+export function passesTaintsAndCordon(profile: PodProfile, node: TaintsAndCordon): boolean {
   return !isStoppedByCordon(profile, node) && !node.taints.some((taint) => isStoppedBy(profile, taint));
 }
 
-/** `fence` stands in for the node's own taints and cordon when a whole group is judged through one member. */
-export function judge(profile: PodProfile, node: NodeRecord, fence: Fence = node): Verdict {
+/** `group` stands in for the node's own taints and cordon when a whole group is evaluated through one member. */
+export function evaluatePlacement(
+  profile: PodProfile,
+  node: NodeRecord,
+  group: TaintsAndCordon = node,
+): Verdict {
   const { settings, effective, placedBy } = profile;
-  const blockers: Blocker[] = isStoppedByCordon(profile, fence) ? [cordonBlocker] : [];
+  const blockers: Blocker[] = isStoppedByCordon(profile, group) ? [cordonBlocker] : [];
   const matches: Match[] = [];
   const discouragedBy: Taint[] = [];
   const notes = profile.notes.slice();
-  for (const taint of fence.taints) {
+  for (const taint of group.taints) {
     const first = effective.find(({ toleration }) => tolerates(toleration, taint, settings));
     if (isStoppedBy(profile, taint)) blockers.push(taintBlocker(profile, taint, first !== undefined));
     else if (first)
@@ -34,15 +38,15 @@ export function judge(profile: PodProfile, node: NodeRecord, fence: Fence = node
     if (!isTaintEffect(taint.effect))
       notes.push(reason('verdict_taint_effect_unknown', { taint: formatTaint(taint) }));
   }
-  const fenceBlockers = blockers.length;
+  const beforeSelectors = blockers.length;
   for (const test of profile.tests) if (!test.passes(node)) blockers.push(test.blocker);
 
   const schedulable = blockers.length === 0;
   const daemonSet = placedBy === 'daemonset-controller' ? daemonSetDecision(blockers) : null;
-  const eviction = evictionOf(fence.taints, profile.tolerations, settings);
+  const eviction = evictionOf(group.taints, profile.tolerations, settings);
   // A daemon pod that admission protects from the eviction controller is still deleted by its own.
   const evictedAfterSeconds = blockers.some(({ taint }) => isNoExecute(taint)) ? 0 : eviction.afterSeconds;
-  if (schedulable) notes.push(...notesOnPlacing(profile, node, fence));
+  if (schedulable) notes.push(...notesOnPlacing(profile, node, group));
   if (eviction.overflowed) {
     notes.push(
       reason('verdict_seconds_overflow', { seconds: String(eviction.toleration?.tolerationSeconds) }),
@@ -53,7 +57,7 @@ export function judge(profile: PodProfile, node: NodeRecord, fence: Fence = node
 
   let fit: Fit = discouragedBy.length > 0 ? 'discouraged' : 'fits';
   if (evictedAfterSeconds !== null) fit = 'evicted-later';
-  if (!schedulable) fit = blockers.length > fenceBlockers ? 'not-selected' : 'blocked';
+  if (!schedulable) fit = blockers.length > beforeSelectors ? 'not-selected' : 'blocked';
   const unmodelled = schedulable ? profile.unmodelled : [];
   return {
     schedulable,
@@ -82,7 +86,7 @@ function isStoppedBy(profile: PodProfile, taint: Taint): boolean {
 }
 
 /** Only the scheduler reads the field, and it does so whether or not the mirroring taint is there. */
-function isStoppedByCordon(profile: PodProfile, node: Fence): boolean {
+function isStoppedByCordon(profile: PodProfile, node: TaintsAndCordon): boolean {
   return node.unschedulable && profile.placedBy === 'scheduler' && !isTolerated(profile, cordonTaint);
 }
 
@@ -102,9 +106,12 @@ function daemonSetDecision(blockers: readonly Blocker[]): DaemonSetDecision {
   };
 }
 
-function notesOnPlacing(profile: PodProfile, node: NodeRecord, fence: Fence): Reason[] {
+function notesOnPlacing(profile: PodProfile, node: NodeRecord, group: TaintsAndCordon): Reason[] {
   const notes: Reason[] = [];
-  if (profile.placedBy === 'node-name' && !passesFence({ ...profile, placedBy: 'scheduler' }, fence)) {
+  if (
+    profile.placedBy === 'node-name' &&
+    !passesTaintsAndCordon({ ...profile, placedBy: 'scheduler' }, group)
+  ) {
     notes.push(reason('verdict_node_name_skips_scheduler'));
   }
   for (const { passes, blocker } of profile.laterTests) {

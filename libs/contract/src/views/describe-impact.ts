@@ -1,6 +1,6 @@
 import { groupBy, reason, type PodFate, type Reason, type WorkloadName } from '@taintdeck/scheduling';
-import { renderReason, type Locale, type ReasonCode } from './messages/render-reason';
-import type { Impact, WorkloadHarm } from './operations/impact';
+import { renderReason, type Locale, type ReasonCode } from '../messages/render-reason';
+import type { Impact, WorkloadHarm } from '../operations/impact';
 
 type InCluster = WorkloadName & { readonly cluster: string };
 type Eviction = Impact['evictions'][number];

@@ -1,5 +1,5 @@
 import type { NodeGroup } from '@taintdeck/scheduling';
-import type { NodeGroup as GroupView } from './operations/verdict';
+import type { NodeGroup as GroupView } from '../operations/verdict';
 
 export function groupView(group: NodeGroup & { readonly node?: string }): GroupView {
   const { id, name, pool, taints, unschedulable, nodes, node, definition } = group;

@@ -1,4 +1,3 @@
-import { deviceTolerations, memoryPressureToleration } from '../admission/plugins';
 import type { ControllerRecord, PlacementSpec, RuntimeClassRecord, Toleration } from '../model';
 import { sameToleration, sameTolerationIdentity } from '../taints/taint';
 import {
@@ -9,7 +8,8 @@ import {
   type TolerationOrigin,
   tolerationsAfterDefaults,
   tolerationsFromTemplate,
-} from './additions';
+} from '../tolerations/additions';
+import { deviceTolerations, memoryPressureToleration } from './plugins';
 
 export interface StoredPod {
   readonly spec: PlacementSpec;

@@ -1,7 +1,7 @@
 import type { ClusterState, NodeRecord, Resources, Workload } from '../model';
 import { runtimeClassOf } from '../placement/admit';
-import { isFinished } from '../state/fold-workload';
-import { amountOf, sumResources } from './quantity';
+import { isFinished } from '../pod-facts';
+import { amountOf, sumResources } from '../resources/quantity';
 
 /** A node from a manifest seldom does. */
 export function statesCapacity({ allocatable }: NodeRecord): boolean {

@@ -1,5 +1,5 @@
 import { formatTaint, formatToleration, type Taint, type Toleration } from '@taintdeck/scheduling';
-import type { Change } from './operations/changes';
+import type { Change } from '../operations/changes';
 
 interface Sides<Item> {
   readonly before: readonly Item[];

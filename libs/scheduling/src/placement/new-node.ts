@@ -1,10 +1,10 @@
+import { groupBy } from '../group-by';
 import { valuesToTry } from '../labels/can-all-match';
 import { labelOf, meetsRequirement, requirementsOf } from '../labels/match-labels';
 import type { NodeRecord, NodeSelectorTerm, PoolRecord, Requirement } from '../model';
-import { isSelected } from '../placement/judge';
-import { groupBy } from '../placement/node-classes';
-import type { PodProfile } from '../placement/profile';
-import { hostnameLabel } from '../placement/selection';
+import { isSelected } from './evaluate-placement';
+import type { PodProfile } from './profile';
+import { hostnameLabel } from './selection';
 
 /** Labels that a cloud or the kubelet gives every node, so that a pool which is silent on one may have any value. */
 const wellKnown =

@@ -9,8 +9,8 @@ import {
   type Reason,
   type WorkloadOutcome,
 } from '@taintdeck/scheduling';
-import { workloadHarms, type HarmCounts, type impact, type WorkloadHarm } from './operations/impact';
-import type { Draft } from './shape';
+import { workloadHarms, type HarmCounts, type impact, type WorkloadHarm } from '../operations/impact';
+import type { Draft } from '../shape';
 
 interface ImpactInCluster {
   readonly cluster: string;

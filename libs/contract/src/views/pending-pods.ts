@@ -12,9 +12,9 @@ import {
   type Verdict,
 } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
+import type { pendingPods } from '../operations/workloads';
+import type { Draft } from '../shape';
 import { groupView } from './group-view';
-import type { pendingPods } from './operations/workloads';
-import type { Draft } from './shape';
 
 export type PendingDraft = Draft<typeof pendingPods>;
 export type AlikePods = readonly [PodRecord, ...PodRecord[]];

@@ -1,17 +1,17 @@
-import type { ClusterState } from '../model';
-import type { Check, LastingCheck } from './check';
-import { affinityKeyChecks, podAffinity, podAntiAffinity } from './filters/inter-pod-affinity';
-import { nodePorts } from './filters/node-ports';
-import { roomChecks, sizeChecks } from './filters/node-resources-fit';
-import { nodeVolumeLimits } from './filters/node-volume-limits';
-import { podTopologySpread, topologyKeyChecks } from './filters/pod-topology-spread';
-import { schedulingGates } from './filters/scheduling-gates';
-import { freeVolumes, volumeBinding } from './filters/volume-binding';
-import { volumeRestrictions } from './filters/volume-restrictions';
-import { volumeZone } from './filters/volume-zone';
-import type { IncomingPod } from './incoming-pod';
-import type { Occupancy } from './occupancy';
-import { openRegion, type Region } from './region';
+import type { ClusterState } from '../../model';
+import type { Check, LastingCheck } from '../check';
+import type { IncomingPod } from '../incoming-pod';
+import type { Occupancy } from '../occupancy';
+import { openRegion, type Region } from '../region';
+import { affinityKeyChecks, podAffinity, podAntiAffinity } from './inter-pod-affinity';
+import { nodePorts } from './node-ports';
+import { roomChecks, sizeChecks } from './node-resources-fit';
+import { nodeVolumeLimits } from './node-volume-limits';
+import { podTopologySpread, topologyKeyChecks } from './pod-topology-spread';
+import { schedulingGates } from './scheduling-gates';
+import { freeVolumes, volumeBinding } from './volume-binding';
+import { volumeRestrictions } from './volume-restrictions';
+import { volumeZone } from './volume-zone';
 
 /** With a preset nodeName only the kubelet has a say, and it knows nothing of affinity, spread or attach limits. */
 export function isScheduled({ profile }: IncomingPod): boolean {

@@ -1,7 +1,7 @@
+import { renderReason } from '../messages/render-reason';
+import { impact as impactShape } from '../operations/impact';
 import { headlineOf, storiesOf } from './describe-impact';
 import { draftImpact } from './draft-impact';
-import { renderReason } from './messages/render-reason';
-import { impact as impactShape } from './operations/impact';
 
 const lists = `unknown evictions workloads pending outages notJudged displaced mayBeDescheduled stranded budgets
   waitsOn capacity loops reEvicted daemonSets gains rescued`;
