@@ -57,7 +57,7 @@ export {
 } from './placement/explain';
 export {
   type GroupVerdict,
-  judgeGroup,
+  evaluateGroup,
   matrixGroupsOf,
   type NodeGroup,
   nodeGroupsOf,
@@ -72,7 +72,7 @@ export { underSeveralBudgets } from './impact/budgets';
 export { drainOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
-export { impactOf, impactSteps, stateAfter } from './impact/impact';
+export { assessImpact, impactSteps, stateAfter } from './impact/impact';
 export { lossSteps } from './impact/losses';
 export { taintEditNotes } from './impact/taint-edit-notes';
 export { applyTolerationEdit } from './impact/toleration-edit';

@@ -1,6 +1,6 @@
 import { draftImpact, impact as impactShape, type Impact } from '@taintdeck/contract';
 import {
-  impactOf,
+  assessImpact,
   sameTaints,
   stateAfter,
   taintEditNotes,
@@ -41,7 +41,7 @@ export function previewOf(
   const targets = tainted.filter(({ name }) => !without.has(name));
   const nodes = targets.filter(({ name, taints }) => !sameTaints(taints, state.node(name)?.taints ?? []));
   const edit = { nodes, workloads: [], without: [...without] };
-  const impact = impactOf(state, edit);
+  const impact = assessImpact(state, edit);
   return {
     after: stateAfter(state, edit),
     targets: targets.length,

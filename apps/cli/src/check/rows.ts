@@ -1,6 +1,6 @@
 import {
   groupFitter,
-  judgeGroup,
+  evaluateGroup,
   unjudgedParts,
   type ClusterState,
   type GroupVerdict,
@@ -29,7 +29,7 @@ const staticFilters = new Set(['NodeUnschedulable', 'NodeName', 'TaintToleration
 function rowOf(state: ClusterState, workload: Workload, columns: readonly Column[]): WorkloadRow {
   const cells = columns.map((column): Cell => ({
     column,
-    parts: judgeGroup(state, workload, column.group),
+    parts: evaluateGroup(state, workload, column.group),
     obstacles: [],
   }));
   const placedForGood =

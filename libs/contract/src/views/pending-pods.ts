@@ -2,7 +2,7 @@
 import {
   groupBy,
   isDedicated,
-  judgeGroup,
+  evaluateGroup,
   nodeGroupsOf,
   podAsWorkload,
   type ClusterState,
@@ -64,9 +64,9 @@ function yamlOf(tolerations: readonly Toleration[]): string | null {
 }
 
 function refusalsOf(state: ClusterState, pod: PodRecord): PendingDraft['obstacles'] {
-  const judged = podAsWorkload(state.workloadOf(pod), pod);
+  const workload = podAsWorkload(pod);
   const parts = nodeGroupsOf(state)
-    .flatMap((group) => judgeGroup(state, judged, group).map((part) => ({ group, ...part })))
+    .flatMap((group) => evaluateGroup(state, workload, group).map((part) => ({ group, ...part })))
     .sort((a, b) => distance(a.verdict) - distance(b.verdict) || b.count - a.count);
   const selected = parts.filter(({ verdict }) => verdict.fit !== 'not-selected');
   return (selected.length > 0 ? selected : parts)

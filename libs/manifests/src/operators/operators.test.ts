@@ -1,4 +1,4 @@
-import { findingsOf, impactOf, schedulableOn, stateOf } from '@taintdeck/scheduling';
+import { findingsOf, assessImpact, schedulableOn, stateOf } from '@taintdeck/scheduling';
 import { read, refusal } from '../read.test-kit';
 
 const taint = { key: 'dedicated', value: 'data', effect: 'NoSchedule' };
@@ -245,7 +245,7 @@ describe('a dump that also holds what the resource made', () => {
       ),
       object('v1', 'PersistentVolume', 'disk', { nodeAffinity: { required: onPlain } }),
     );
-    expect(impactOf(state, { nodes: [], workloads: [], without: ['plain'] }).evictions).toMatchObject([
+    expect(assessImpact(state, { nodes: [], workloads: [], without: ['plain'] }).evictions).toMatchObject([
       { pod: 'db-1', workload: { kind: 'Cluster', name: 'db' }, fate: 'no-node' },
     ]);
   });

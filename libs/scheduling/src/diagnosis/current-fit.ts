@@ -8,7 +8,7 @@ import { interPodAffinity } from '../occupancy/filters/inter-pod-affinity';
 import { asIncoming, type IncomingPod, nextPodOf, priorityOf } from '../occupancy/incoming-pod';
 import { Occupancy } from '../occupancy/occupancy';
 import { newNodeFor } from '../placement/new-node';
-import { judgeGroup, type NodeGroup } from '../placement/node-groups';
+import { evaluateGroup, type NodeGroup } from '../placement/node-groups';
 import type { Blocker } from '../placement/verdict';
 import { isWaiting } from '../pod-facts';
 import type { CurrentFit, GroupFit, Obstacle } from './diagnosis-model';
@@ -78,7 +78,7 @@ export class Trial {
     };
     const failures = new Map<Check, number>();
     let [allowed, fitting] = [0, 0];
-    for (const part of judgeGroup(this.state, maker, group)) {
+    for (const part of evaluateGroup(this.state, maker, group)) {
       const { schedulable, blockers, fit } = part.verdict;
       for (const { type, reason } of blockers) note({ filter: filtersOfBlockers[type], reason }, part.count);
       if (schedulable) allowed += part.count;

@@ -1,4 +1,4 @@
-import { diagnose, findingsOf, judgeGroup, matrixGroupsOf, runsNowhere, stateOf } from '../index';
+import { diagnose, findingsOf, evaluateGroup, matrixGroupsOf, runsNowhere, stateOf } from '../index';
 import { host, machine, near, service, spreadOver, zone } from '../occupancy/occupancy.test-kit';
 import { codes, controller, exists, ownedBy, pod, pool } from '../records.test-kit';
 
@@ -151,7 +151,7 @@ describe('a pool with no node', () => {
     [{ disk: 'ssd' }, ['blocked_by_node_selector']],
   ])('is judged for %j by the node that it could make', (nodeSelector, blockers) => {
     const state = stateWith(nodeSelector);
-    const [{ verdict, count }] = judgeGroup(state, state.workloads[0], matrixGroupsOf(state).at(-1));
+    const [{ verdict, count }] = evaluateGroup(state, state.workloads[0], matrixGroupsOf(state).at(-1));
     expect([codes(verdict.blockers.map(({ reason }) => reason)), count]).toEqual([blockers, 0]);
     expect(runsNowhere(state, state.workloads[0])).toBe(blockers.length > 0);
   });

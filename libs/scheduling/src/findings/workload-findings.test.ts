@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { app, job, tainting } from '../impact/edits.test-kit';
 import { editedCluster } from '../impact/random-clusters.test-kit';
-import { defaultClusterSettings, findingsOf, impactOf, severities, stateAfter, stateOf } from '../index';
+import { defaultClusterSettings, findingsOf, assessImpact, severities, stateAfter, stateOf } from '../index';
 import { controller, exists, node, ownedBy, pod, pool } from '../records.test-kit';
 import { afterFix, findingsIn, now, raised } from './findings.test-kit';
 
@@ -41,7 +41,7 @@ describe('cases that surprised real users', () => {
   it('a daemon pod behind a new NoSchedule taint is not evicted, and will not return', () => {
     const state = stateOf([node('n1'), node('n2'), ...app('DaemonSet', 'agent', ['n1', 'n2'])]);
     const edit = tainting(state, ['n1'], ['a:NoSchedule']);
-    expect(impactOf(state, edit).evictions).toEqual([]);
+    expect(assessImpact(state, edit).evictions).toEqual([]);
     expect(findingsOf(stateAfter(state, edit), { now })).toMatchObject([
       { rule: 'daemonset-will-not-return' },
     ]);

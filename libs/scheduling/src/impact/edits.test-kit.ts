@@ -1,4 +1,4 @@
-import { applyTaintEdit, impactOf, parseTaintSpecs, stateOf } from '../index';
+import { applyTaintEdit, assessImpact, parseTaintSpecs, stateOf } from '../index';
 import { controller, ownedBy, pod } from '../records.test-kit';
 
 export const subject = (kind, name) => ({ kind, namespace: 'default', name });
@@ -54,7 +54,7 @@ export const retolerating = (kind, name, tolerations) => ({
 
 export function impactOfTaint(records, names, specs, more = {}) {
   const state = stateOf(records.flat());
-  return impactOf(state, tainting(state, names, specs, more));
+  return assessImpact(state, tainting(state, names, specs, more));
 }
 
 /** One field of each eviction, by pod. */

@@ -1,4 +1,4 @@
-import { defaultClusterSettings, impactOf, stateAfter, stateOf } from '../index';
+import { defaultClusterSettings, assessImpact, stateAfter, stateOf } from '../index';
 import { codes, controller, exists, node, ownedBy, pod } from '../records.test-kit';
 import { app, byPod, impactOfTaint, job, names, retolerating, subject, tainting } from './edits.test-kit';
 
@@ -98,7 +98,7 @@ describe('a timer that is running', () => {
     ['followed by an unlimited toleration', [forSeconds('a', 20), forSeconds('')], []],
     ['preceded by one', [forSeconds(''), forSeconds('a', 20)], ['p']],
   ])('is %s on the live pod', (_name, tolerations, rescued) => {
-    const impact = impactOf(stateOf(timed), retolerating('Pod', 'p', tolerations));
+    const impact = assessImpact(stateOf(timed), retolerating('Pod', 'p', tolerations));
     expect([impact.evictions, names(impact.rescued)]).toEqual([[], rescued]);
   });
 });
@@ -109,13 +109,15 @@ describe('a toleration edit', () => {
 
   it('starts a timer when seconds are put on a live pod under an owner', () => {
     const state = stateOf([...nodes, ...app('StatefulSet', 'db', ['n1', 'n1'], { tolerations })]);
-    expect(byPod(impactOf(state, retolerating('Pod', 'db-1', [forSeconds('a', 5)])))).toEqual({ 'db-1': 5 });
+    expect(byPod(assessImpact(state, retolerating('Pod', 'db-1', [forSeconds('a', 5)])))).toEqual({
+      'db-1': 5,
+    });
   });
 
   it('leaves running pods alone when it changes a template', () => {
     const state = stateOf([...nodes, ...app('StatefulSet', 'db', ['n1'], { tolerations })]);
     const edit = retolerating('StatefulSet', 'db', []);
-    expect(impactOf(state, edit).evictions).toEqual([]);
+    expect(assessImpact(state, edit).evictions).toEqual([]);
     const after = stateAfter(state, edit);
     expect(after.workload(subject('StatefulSet', 'db')).spec.tolerations).toEqual([]);
     expect(after.podsOn('n1')[0].spec.tolerations).toEqual(tolerations);
@@ -134,7 +136,7 @@ describe('a toleration edit', () => {
       { tolerations },
       { updateStrategy, ...owner },
     );
-    const impact = impactOf(stateOf([...nodes, ...agent]), retolerating('DaemonSet', 'agent', []));
+    const impact = assessImpact(stateOf([...nodes, ...agent]), retolerating('DaemonSet', 'agent', []));
     expect(names(impact.evictions)).toEqual(deleted);
     expect(impact.daemonSets).toMatchObject([{ ...loss, nodesAfter: 1 }]);
   });
@@ -170,7 +172,7 @@ describe('what cannot be read', () => {
     ['RuntimeClass', []],
   ])('makes the impact unknown if it matters: %s', (kind, unknown) => {
     const state = stateOf([node('n1')], defaultClusterSettings, [kind]);
-    const impact = impactOf(state, tainting(state, ['n1'], ['a:NoExecute']));
+    const impact = assessImpact(state, tainting(state, ['n1'], ['a:NoExecute']));
     expect([impact.complete, codes(impact.unknown)]).toEqual([unknown.length === 0, unknown]);
   });
 });

@@ -6,7 +6,7 @@ import {
   explain,
   formatTaint,
   harmGrowth,
-  impactOf,
+  assessImpact,
   sameTolerations,
   stateAfter,
   subjectKey,
@@ -59,7 +59,7 @@ describe('the impact of any edit', () => {
   it('equals what a plain walk over every pod and node finds', () => {
     const seen = new Set();
     holds(editedCluster, ({ state, edit }) => {
-      const impact = impactOf(state, edit);
+      const impact = assessImpact(state, edit);
       const found = {
         evictions: byPod(impact),
         rescued: names(impact.rescued),
@@ -74,15 +74,15 @@ describe('the impact of any edit', () => {
 
   it('is nothing when the edit changes nothing, and so nothing the second time', () => {
     holds(editedCluster, ({ state, edit }) => {
-      const { complete, ...lists } = impactOf(stateAfter(state, edit), edit);
+      const { complete, ...lists } = assessImpact(stateAfter(state, edit), edit);
       expect([complete, Object.values(lists).flat()]).toEqual([true, []]);
     });
   });
 
   it('has not grown when judged twice, and a drain moves just the pods that it says', () => {
     holds(editedCluster, ({ state, edit }) => {
-      const drained = impactOf(state, { ...edit, strategy: 'drain' });
-      expect(harmGrowth(impactOf(state, edit), drained)).toBeNull();
+      const drained = assessImpact(state, { ...edit, strategy: 'drain' });
+      expect(harmGrowth(assessImpact(state, edit), drained)).toBeNull();
       const moved = drained.evictions.filter(({ cause }) => cause === 'drain');
       expect(names(drainOf(state, edit).pods).sort()).toEqual(names(moved).sort());
       expect(moved.filter(({ workload }) => subjectKey(workload).startsWith('DaemonSet'))).toEqual([]);

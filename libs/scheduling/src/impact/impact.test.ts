@@ -1,4 +1,4 @@
-import { drainOf, harmGrowth, impactOf, stateOf } from '../index';
+import { drainOf, harmGrowth, assessImpact, stateOf } from '../index';
 import { controller, exists, node, pod, taint } from '../records.test-kit';
 import { app, budget, byPod, impactOfTaint, job, names, subject, tainting } from './edits.test-kit';
 
@@ -34,7 +34,7 @@ describe('where future pods may go', () => {
   it('strands by a cordon, and gives the node back at an uncordon although its taint is still listed', () => {
     const mirrored = [taint('node.kubernetes.io/unschedulable:NoSchedule')];
     const impact = (before, taints, unschedulable) =>
-      impactOf(stateOf([before, controller('Deployment', 'web')]), {
+      assessImpact(stateOf([before, controller('Deployment', 'web')]), {
         nodes: [{ name: 'n1', taints, unschedulable }],
         workloads: [],
       });

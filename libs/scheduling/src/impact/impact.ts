@@ -27,7 +27,7 @@ import { Transition } from './transition';
 import { workloadLists } from './workload-outcomes';
 
 /** What the edit will do. Pods that a rollout merely replaces are not evictions. */
-export function impactOf(state: ClusterState, edit: ClusterEdit): ClusterImpact {
+export function assessImpact(state: ClusterState, edit: ClusterEdit): ClusterImpact {
   return atOnce(impactSteps(state, edit));
 }
 

@@ -1,7 +1,7 @@
 import { injectedInto, isMadeFrom } from '../admission/injected';
 import { kept } from '../kept';
 import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
-import { ordinalOf, shapeOf } from '../occupancy/incoming-pod';
+import { ordinalOf, sharedWorkloadOf } from '../occupancy/incoming-pod';
 import { sameValue } from '../same-value';
 import { workloadOfRecord } from '../state/fold-workload';
 import { subjectKey, subjectOf } from '../subject';
@@ -28,10 +28,10 @@ export function makerOf(
 ): Workload {
   const workload = transition.workloadAfter(before);
   const controller = transition.after.controllerOf(pod);
-  if (!controller) return pod.owner && pod.owner.kind !== 'DaemonSet' ? shapeOf(pod) : workload;
+  if (!controller) return pod.owner && pod.owner.kind !== 'DaemonSet' ? sharedWorkloadOf(pod) : workload;
   // Below the partition, a pod is made again from the revision that it had.
   if (controller.updateStrategy === 'RollingUpdate' && ordinalOf(pod) < controller.partition)
-    return shapeOf(pod);
+    return sharedWorkloadOf(pod);
   if (controller === workload.controller) return workload;
   if (workload.kind === 'Deployment' && !workload.controller?.paused) {
     const rollsOver = workload !== before || controller.replicas === 0;

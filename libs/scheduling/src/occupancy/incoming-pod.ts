@@ -1,4 +1,5 @@
 import { isMadeFrom } from '../admission/injected';
+import { podAsWorkload } from '../placement/pod-as-workload';
 import { kept } from '../kept';
 import type {
   ClusterState,
@@ -16,7 +17,6 @@ import { classOf } from '../placement/workload-classes';
 import { isRunning } from '../pod-facts';
 import { maxResources } from '../resources/quantity';
 import { sameValue } from '../same-value';
-import { workloadOfRecord } from '../state/fold-workload';
 import { requestsOfWorkload } from './capacity';
 import type { Resident } from './occupancy';
 import { withOwnLabels } from './pod-terms';
@@ -44,20 +44,16 @@ const revisionLabels: Readonly<Partial<Record<string, Labels>>> = {
   DaemonSet: { 'controller-revision-hash': 'next' },
 };
 
-const shapes = new WeakMap<PlacementSpec | PodRecord, Workload>();
+const workloadsBySpec = new WeakMap<PlacementSpec | PodRecord, Workload>();
 
-/** A pod's own spec, free of its node, to be judged as a workload's is. Its name is that of any such pod. */
-export function shapeOf(pod: PodRecord): Workload {
-  return kept(shapes, pod.admitted ? pod.spec : pod, () => ({
-    ...workloadOfRecord(pod),
-    spec: pod.spec,
-    idle: false,
-  }));
+/** One `podAsWorkload` for all stored pods with this spec, so that they are placed as one batch. Its name is any of theirs. */
+export function sharedWorkloadOf(pod: PodRecord): Workload {
+  return kept(workloadsBySpec, pod.admitted ? pod.spec : pod, () => podAsWorkload(pod));
 }
 
 /** This very pod. */
 export function asIncoming(state: ClusterState, pod: PodRecord): IncomingPod {
-  const maker = shapeOf(pod);
+  const maker = sharedWorkloadOf(pod);
   if (!pod.admitted) return fromTemplate(state, maker, { labels: pod.labels });
   return { maker, profile: classOf(state, maker), pod, constraints: pod.spec.constraints ?? {} };
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { ClusterStore, explain, judgeGroup, nodeGroupsOf, placementOf, stateOf } from '../index';
+import { ClusterStore, explain, evaluateGroup, nodeGroupsOf, placementOf, stateOf } from '../index';
 import { controller, exists, node, runtimeClass } from '../records.test-kit';
 
 const hostname = 'kubernetes.io/hostname';
@@ -66,7 +66,7 @@ describe('judging class against class', () => {
             plain,
           );
 
-          const cells = nodeGroupsOf(state).map((group) => judgeGroup(state, workload, group));
+          const cells = nodeGroupsOf(state).map((group) => evaluateGroup(state, workload, group));
           const grouped = cells
             .flat()
             .flatMap((part) => part.nodes().map((each) => [each.name, part.verdict]));

@@ -75,7 +75,7 @@ function groupOfEmptyPool(definition: PoolRecord): NodeGroup {
 }
 
 /** A group's nodes differ in labels, so selectors can split it. Schedulable parts come first, then larger ones. */
-export function judgeGroup(state: Rules, workload: Workload, group: NodeGroup): GroupVerdict[] {
+export function evaluateGroup(state: Rules, workload: Workload, group: NodeGroup): GroupVerdict[] {
   const profile = classOf(state, workload);
   if (group.definition)
     return [

@@ -1,8 +1,7 @@
 import type { PodRecord, Workload } from '../model';
+import { workloadOfRecord } from '../state/fold-workload';
 
-/** The pod as the scheduler sees it, so that it can be judged against whole node groups. */
-export function podAsWorkload(owner: Workload, { name, spec, admitted }: PodRecord): Workload {
-  const specSource = admitted ? 'pod' : 'template';
-  const injected = admitted ? undefined : owner.injected;
-  return { ...owner, kind: 'Pod', name, spec, specSource, controller: null, otherTemplates: 0, injected };
+/** The pod's own spec, free of its node, as the scheduler would see it. */
+export function podAsWorkload(pod: PodRecord): Workload {
+  return { ...workloadOfRecord(pod), spec: pod.spec, idle: false };
 }

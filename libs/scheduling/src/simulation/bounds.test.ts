@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { tainting } from '../impact/edits.test-kit';
 import { Transition } from '../impact/transition';
-import { impactOf, stateOf } from '../index';
+import { assessImpact, stateOf } from '../index';
 import { passesAll } from '../occupancy/check';
 import { candidateRegion, lastingChecks, occupancyChecks } from '../occupancy/filters/checks';
 import { replacementOf } from '../occupancy/incoming-pod';
@@ -95,7 +95,7 @@ it('no order of deletions and no choice of nodes leaves fewer or more pods Pendi
     const edit = lost
       ? { nodes: [], workloads: [], without: targets }
       : tainting(state, targets, ['m:NoExecute']);
-    const { pending, evictions } = impactOf(state, edit);
+    const { pending, evictions } = assessImpact(state, edit);
     const any = (items) => items[choices.next().value % items.length];
     const [first, last] = [(items) => items[0], (items) => items.at(-1)];
     for (const [pick, pickNode] of [

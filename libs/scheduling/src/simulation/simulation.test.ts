@@ -1,5 +1,5 @@
 import { app, budget, byPod, impactOfTaint, job, names, tainting } from '../impact/edits.test-kit';
-import { defaultClusterSettings, harmGrowth, impactOf, lossSteps, stateOf } from '../index';
+import { defaultClusterSettings, harmGrowth, assessImpact, lossSteps, stateOf } from '../index';
 import { database, host, machine, near, service, spreadOver, zone } from '../occupancy/occupancy.test-kit';
 import { codes, controller, ownedBy, pod, pool, statefulSet } from '../records.test-kit';
 import { atOnce } from '../steps';
@@ -7,7 +7,8 @@ import { atOnce } from '../steps';
 const machines = (...all) => all.map((name) => machine(name));
 const zones = machines('a1', 'b1', 'c1');
 const evict = (records, nodes, more) => impactOfTaint(records, nodes, ['m:NoExecute'], more);
-const lose = (records, without) => impactOf(stateOf(records.flat()), { nodes: [], workloads: [], without });
+const lose = (records, without) =>
+  assessImpact(stateOf(records.flat()), { nodes: [], workloads: [], without });
 const fates = (impact) => byPod(impact, 'fate');
 const pendingOf = ({ pending }) =>
   Object.fromEntries(pending.map(({ name, atLeast, atMost, certain }) => [name, [atLeast, atMost, certain]]));
@@ -268,7 +269,7 @@ describe('what is not judged', () => {
       ({ kind }) => !kind.startsWith('Persistent'),
     );
     const state = stateOf(records, defaultClusterSettings, ['PersistentVolumeClaim', 'PersistentVolume']);
-    const impactOn = (name) => impactOf(state, tainting(state, [name], ['m:NoExecute']));
+    const impactOn = (name) => assessImpact(state, tainting(state, [name], ['m:NoExecute']));
     expect(impactOn('a1')).toMatchObject({ complete: false, notJudged: [{ name: 'db', pods: 1 }] });
     expect(impactOn('b1')).toMatchObject({ complete: true, notJudged: [] });
   });

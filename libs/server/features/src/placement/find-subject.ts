@@ -50,7 +50,7 @@ function findOwned(state: ClusterState, { kind, namespace, name }: WorkloadName)
   for (const owner of owners) {
     const pods = state.podsOf(owner);
     const pod = kind === 'Pod' ? pods.find((each) => each.name === name) : undefined;
-    if (pod) return { owner, named: podAsWorkload(owner, pod), pod };
+    if (pod) return { owner, named: podAsWorkload(pod), pod };
     const child = pods.find((each) => each.owner?.kind === kind && each.owner.name === name);
     const controller = child ? state.controllerOf(child) : owner.controller;
     if (controller?.kind === kind && controller.name === name) {

@@ -6,7 +6,7 @@ import {
   type verdict,
 } from '@taintdeck/contract';
 import {
-  judgeGroup,
+  evaluateGroup,
   mayProposeTolerating,
   narrowestTolerations,
   placementOf,
@@ -47,12 +47,12 @@ export function verdictView(
 /** Nodes that a toleration would open say more than those that the workload does not select. */
 export function partsOf(state: ClusterState, workload: Workload, group: NodeGroup): GroupVerdict[] {
   const isRemote = ({ verdict: { fit } }: GroupVerdict): number => Number(fit === 'not-selected');
-  return judgeGroup(state, workload, group).sort((a, b) => isRemote(a) - isRemote(b));
+  return evaluateGroup(state, workload, group).sort((a, b) => isRemote(a) - isRemote(b));
 }
 
 /** The nodes of the group that tolerations and selectors allow. Null when there are none. */
 export function allowedPartOf(state: ClusterState, workload: Workload, group: NodeGroup): NodeGroup | null {
-  const parts = judgeGroup(state, workload, group);
+  const parts = evaluateGroup(state, workload, group);
   const allowed = parts.filter(({ verdict }) => verdict.schedulable);
   if (allowed.length === 0) return null;
   return allowed.length === parts.length

@@ -1,10 +1,13 @@
-import { impactOf, stateOf } from '@taintdeck/scheduling';
+import { assessImpact, stateOf } from '@taintdeck/scheduling';
 import { evicting, replica, room, web } from './replicas.test-kit';
 import { Watch } from './watch';
 
 const finishedAt = new Date('2027-01-02T00:00:00Z');
 const stays = [web(2), replica('stays', 'n2')];
-const impact = impactOf(stateOf([room('n1'), room('n2'), ...stays, replica('goes', 'n1')]), evicting('n1'));
+const impact = assessImpact(
+  stateOf([room('n1'), room('n2'), ...stays, replica('goes', 'n1')]),
+  evicting('n1'),
+);
 const after = (...pods) => stateOf([room('n1', 110, ['a:NoExecute']), room('n2', 1), ...stays, ...pods]);
 const replacement = (nodeName, fields = {}) => replica('new', nodeName, { later: true, ...fields });
 

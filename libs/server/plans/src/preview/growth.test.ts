@@ -1,4 +1,4 @@
-import { impactOf, stateOf } from '@taintdeck/scheduling';
+import { assessImpact, stateOf } from '@taintdeck/scheduling';
 import { evicting, replica, room, web } from '../aftermath/replicas.test-kit';
 import { growthOf } from './growth';
 
@@ -9,7 +9,7 @@ const start = [web(2), room('n2'), replica('second', 'n2')];
 function growthAtSecondWave(before, now, replacement) {
   const atPreview = stateOf([...start, room('n1'), replica('first', 'n1'), room('spare', before)]);
   const state = stateOf([...start, room('n1', 110, ['a:NoExecute']), room('spare', now), replacement]);
-  const [shown, rest] = [impactOf(atPreview, evicting('n1', 'n2')), impactOf(state, evicting('n2'))];
+  const [shown, rest] = [assessImpact(atPreview, evicting('n1', 'n2')), assessImpact(state, evicting('n2'))];
   return growthOf({ shown, now: rest, state, outstanding: secondWave, started: true });
 }
 
@@ -32,7 +32,7 @@ it('counts the pods that earlier waves left Pending against what was shown', () 
   const full = [room('n2', 1), web(2), replica('second', 'n2'), room('spare', 0)];
   const state = stateOf([...full, room('n1', 110, ['a:NoExecute']), waiting]);
   const atPreview = stateOf([...start, room('n1'), replica('first', 'n1'), room('spare', 1)]);
-  const [shown, now] = [impactOf(atPreview, evicting('n1', 'n2')), impactOf(state, evicting('n2'))];
+  const [shown, now] = [assessImpact(atPreview, evicting('n1', 'n2')), assessImpact(state, evicting('n2'))];
   expect([shown, now].map(({ pending }) => pending[0].pods)).toEqual([1, 1]);
   expect(growthOf({ shown, now, state, outstanding: secondWave, started: true })).toMatchObject({
     pending: [{ name: 'web' }],
@@ -51,10 +51,10 @@ it('lets a drain go on whose budget has yet to show the last eviction, unless th
   };
   const edit = { ...evicting('n1', 'n2'), strategy: 'drain' };
   const nodes = [...start, room('n1'), room('spare')];
-  const shown = impactOf(stateOf([...nodes, budget, replica('first', 'n1')]), edit);
+  const shown = assessImpact(stateOf([...nodes, budget, replica('first', 'n1')]), edit);
   const growthWith = (...budgets) => {
     const state = stateOf([...nodes, ...budgets, starting]);
-    const now = impactOf(state, edit);
+    const now = assessImpact(state, edit);
     expect([shown.outages.length, now.outages.length]).toEqual([0, 1]);
     return growthOf({ shown, now, state, outstanding: secondWave, started: true });
   };

@@ -1,5 +1,5 @@
 import * as lab from '@taintdeck/lab';
-import { impactOf } from '@taintdeck/scheduling';
+import { assessImpact } from '@taintdeck/scheduling';
 import { maintenance, priorityClasses, scenarios } from './random-scenarios.test-kit';
 import { inParallel, nameOf, report, scale, testTimeout } from './seeded.test-kit';
 import { firstUnplaced, isBound, isWorkload, podsOf, startSettling } from './settling.test-kit';
@@ -58,7 +58,7 @@ function outcomesOf({ name, event, targets }, before, after) {
   );
   const tainted = targets.map((node) => ({ name: node, taints: [maintenance], unschedulable: false }));
   const edit = event === 'taint' ? { nodes: tainted } : { nodes: [], without: targets };
-  const impact = impactOf(stateOfObjects(objects), { workloads: [], ...edit });
+  const impact = assessImpact(stateOfObjects(objects), { workloads: [], ...edit });
   const remaining = new Set(after.map(({ metadata }) => metadata.uid));
   return objects.filter(isWorkload).map((workload) => {
     const isOwn = (entry) => entry.name === nameOf(workload);

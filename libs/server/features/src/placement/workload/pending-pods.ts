@@ -33,7 +33,7 @@ export async function pendingPodsOf(
   }
   const entries: PendingDraft[] = [];
   for (const { pods: alike, diagnosis } of answers.values()) {
-    const workload = podAsWorkload(whole.workloadOf(alike[0]), alike[0]);
+    const workload = podAsWorkload(alike[0]);
     const wanted = diagnosis.closedNodes.filter(({ node }) => mayProposeTolerating(workload, node));
     const closedBy = await history.of(cluster, wanted);
     entries.push({ ...describePending(whole, alike, diagnosis), closedBy });
