@@ -35,3 +35,4 @@ export {
   type ServeFlags,
 } from './settings/config';
 export { SecretBox, secretKeyIn } from './settings/secret-box';
+export { Clock } from './time/clock';

@@ -3,6 +3,8 @@ import { Database } from '@taintdeck/store';
 import { LiveEvents } from './live/live-events';
 import { Config } from './settings/config';
 import { SecretBox } from './settings/secret-box';
+import { Clock } from './time/clock';
+import { DatabaseClock } from './time/database-clock';
 
 /** What start-up opens before Nest, and closes after it. */
 export interface Foundation {
@@ -23,8 +25,9 @@ export function useFoundation(opened: Foundation): void {
     { provide: Config, useFactory: () => foundation.config },
     { provide: Database, useFactory: () => foundation.database },
     { provide: SecretBox, useFactory: () => foundation.secrets },
+    { provide: Clock, useClass: DatabaseClock },
     LiveEvents,
   ],
-  exports: [Config, Database, SecretBox, LiveEvents],
+  exports: [Clock, Config, Database, SecretBox, LiveEvents],
 })
 export class PlatformModule {}
