@@ -7,26 +7,27 @@ import type {
   previewPlan,
   refreshPlan,
 } from '@taintdeck/contract';
+import { directly, isWaiting, personOf, type Method } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { approvalReasonsOf } from './approvals/approval-need';
+import { approvalReasonsOf } from './preview/approval-need';
 import type { PartDraft } from './drafting/draft';
 import { inheritFences } from './drafting/inherit-fences';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
-import { conclude } from './execution/settle';
-import { refuseOverlap } from './expiry-overlap';
-import { directly, futureInstant, newPlan, type PlanFields } from './new-plan';
-import { Observations } from './observations';
-import { requireAllowed, requireOpen } from './plan-actions';
-import { isWaiting, personOf, type Method, type WholePlan } from './plan-model';
-import { insertPlan } from './plan-rows';
-import { PlanStore } from './plan-store';
+import { conclude } from './life/settle';
+import { refuseOverlap } from './store/expiry-overlap';
+import { futureInstant, newPlan, type PlanFields } from './life/new-plan';
+import { Observations } from './observing/observations';
+import { requireAllowed, requireOpen } from './rights/plan-actions';
+import type { WholePlan } from './store/plan-model';
+import { insertPlan } from './store/plan-rows';
+import { PlanStore } from './store/plan-store';
 import { Previewer } from './preview/previewer';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { previewView } from './reading/preview-view';
-import { partsSeenBy, seesAllOf } from './reading/visibility';
+import { partsSeenBy, seesAllOf } from './store/visibility';
 
 /** Makes plans. Nothing here changes a cluster. */
 @Injectable()

@@ -14,8 +14,8 @@ import {
   undoChange,
 } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
-import { Applier } from './applier';
-import { PlanControl } from './plan-control';
+import { Applier } from './life/applier';
+import { PlanControl } from './life/plan-control';
 import { Planner } from './planner';
 import { PlanLists } from './reading/plan-lists';
 import { PlanViews } from './reading/plan-views';

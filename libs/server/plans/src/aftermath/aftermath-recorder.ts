@@ -3,9 +3,9 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Collectors } from '@taintdeck/fleet';
 import { inSlices, Loop } from '@taintdeck/platform';
 import { Database, Prisma } from '@taintdeck/store';
-import type { Aftermath, Part } from '../plan-model';
-import { readPreviewedParts, updatePart } from '../plan-rows';
-import { PlanStore } from '../plan-store';
+import type { Aftermath, Part } from '../store/plan-model';
+import { readPreviewedParts, updatePart } from '../store/plan-rows';
+import { PlanStore } from '../store/plan-store';
 import { Watch } from './watch';
 
 interface Row {

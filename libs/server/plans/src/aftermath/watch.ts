@@ -1,5 +1,5 @@
 import { reason, subjectKey, type ClusterImpact, type ClusterState } from '@taintdeck/scheduling';
-import type { Aftermath, WorkloadAftermath } from '../plan-model';
+import type { Aftermath, WorkloadAftermath } from '../store/plan-model';
 import { aftermathOf, isFinal, watchedIn, type Watched } from './workload-aftermath';
 
 /** After the last eviction. Long enough for an autoscaler to bring a node. */

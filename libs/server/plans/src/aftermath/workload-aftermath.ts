@@ -11,7 +11,7 @@ import {
   type PodRecord,
   type WorkloadOutcome,
 } from '@taintdeck/scheduling';
-import type { WorkloadAftermath } from '../plan-model';
+import type { WorkloadAftermath } from '../store/plan-model';
 
 /** A workload that a plan was to take pods from. */
 export interface Watched extends WorkloadOutcome {

@@ -10,7 +10,7 @@ import {
 } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { ApprovalRules } from './approval-rules';
-import { Approvals } from './approvals';
+import { Approvals } from '../life/approvals';
 
 @Injectable()
 export class ApprovalsHandlers {

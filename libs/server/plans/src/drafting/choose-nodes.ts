@@ -6,7 +6,7 @@ import {
   type ClusterState,
   type NodeRecord,
 } from '@taintdeck/scheduling';
-import type { NodeChoice } from '../plan-model';
+import type { NodeChoice } from '../store/plan-model';
 
 /** A choice with neither selector nor pool takes every node. */
 export function chooseNodes(state: ClusterState, { selector = '', pool }: NodeChoice): NodeRecord[] {

@@ -1,7 +1,7 @@
 import { node } from '@taintdeck/lab';
+import { decide } from '@taintdeck/planning';
 import { reason } from '@taintdeck/scheduling';
 import { stateOfObjects } from '@taintdeck/kube/state-of-objects.test-kit';
-import { decide } from '../intent/intent';
 import { draftReversal } from './draft-reversal';
 
 const repair = { key: 'repair', effect: 'NoSchedule' };

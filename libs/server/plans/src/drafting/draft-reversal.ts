@@ -1,4 +1,18 @@
-import { facetsOf, type Facets } from '@taintdeck/planning';
+import {
+  facetsOf,
+  findTarget,
+  lentFence,
+  nodeIntent,
+  undoTaints,
+  undoTolerations,
+  withFence,
+  withKeys,
+  type Facets,
+  type Intent,
+  type Step,
+  type Target,
+  type Transition,
+} from '@taintdeck/planning';
 import {
   formatTaint,
   formatToleration,
@@ -10,12 +24,8 @@ import {
   type Subject,
   type Taint,
 } from '@taintdeck/scheduling';
-import { findTarget } from '../intent/find-target';
-import type { Intent, Target } from '../intent/intent';
-import { lentFence, nodeIntent, withFence, withKeys } from '../intent/node-intent';
-import { undoTaints, undoTolerations } from '../intent/undo';
-import type { Observation } from '../observations';
-import type { Step, Transition, Warning } from '../plan-model';
+import type { Observation } from '../observing/observations';
+import type { Warning } from '../store/plan-model';
 import { draftStep, warning, type DraftStep, type PartDraft } from './draft';
 
 /** A change to take back: a step that wrote something, or a change record. */

@@ -1,5 +1,6 @@
 import { mayChangeTaint } from '@taintdeck/access';
 import type { TaintEditInput } from '@taintdeck/contract';
+import { nodeIntent, type NodeWish, type TaintRight } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import {
   applyTaintEdit,
@@ -12,9 +13,8 @@ import {
   type Taint,
   type TaintEdit,
 } from '@taintdeck/scheduling';
-import { nodeIntent, type NodeWish, type TaintRight } from '../intent/node-intent';
-import type { Observation } from '../observations';
-import type { NodeChoice, Warning } from '../plan-model';
+import type { Observation } from '../observing/observations';
+import type { NodeChoice, Warning } from '../store/plan-model';
 import { chooseNodes } from './choose-nodes';
 import { draftStep, warning, type DraftStep } from './draft';
 

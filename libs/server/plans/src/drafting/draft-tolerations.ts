@@ -1,5 +1,5 @@
 import type { TolerationEditInput } from '@taintdeck/contract';
-import { facetsOf } from '@taintdeck/planning';
+import { facetsOf, findTarget, type Target, type WorkloadIntent } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import {
   applyTolerationEdit,
@@ -9,11 +9,8 @@ import {
   validateTolerations,
   type Toleration,
 } from '@taintdeck/scheduling';
-import { findTarget } from '../intent/find-target';
-import type { Target } from '../intent/intent';
-import type { WorkloadIntent } from '../intent/workload-intent';
-import type { Observation } from '../observations';
-import type { Warning } from '../plan-model';
+import type { Observation } from '../observing/observations';
+import type { Warning } from '../store/plan-model';
 import { draftStep, warning, type DraftStep } from './draft';
 
 export function checkTolerationEdit({ add = [], remove = [], set }: TolerationEditInput): void {

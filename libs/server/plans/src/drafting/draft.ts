@@ -1,8 +1,7 @@
-import { facetsOf, type Facets } from '@taintdeck/planning';
+import { decide, facetsOf, type Facets, type Intent, type Step, type Target } from '@taintdeck/planning';
 import { poolLabelOf, poolOf, reason, subjectOf, type Reason, type Subject } from '@taintdeck/scheduling';
-import { decide, type Intent, type Target } from '../intent/intent';
-import type { Observation } from '../observations';
-import type { NodeChoice, Step, Warning } from '../plan-model';
+import type { Observation } from '../observing/observations';
+import type { NodeChoice, Warning } from '../store/plan-model';
 
 export type DraftStep = Omit<Step, 'position' | 'wave'>;
 

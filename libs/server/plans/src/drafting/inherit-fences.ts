@@ -1,6 +1,5 @@
+import { lentFence, type Step } from '@taintdeck/planning';
 import { taintsMissingFrom, type Taint } from '@taintdeck/scheduling';
-import { lentFence } from '../intent/node-intent';
-import type { Step } from '../plan-model';
 import { draftStep, type PartDraft } from './draft';
 
 /** Makes the fences that a stopped plan left part of its successor, which would take them for someone else's. */

@@ -3,7 +3,7 @@ import { sightOf } from '@taintdeck/access';
 import type { PlanInput, TaintEditInput, TolerationEditInput } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
 import { DomainError, type Actor } from '@taintdeck/platform';
-import { Observations } from '../observations';
+import { Observations } from '../observing/observations';
 import type { PartDraft } from './draft';
 import { checkTaintEdit, NodeWishes } from './draft-taints';
 import { checkTolerationEdit, WorkloadWishes } from './draft-tolerations';

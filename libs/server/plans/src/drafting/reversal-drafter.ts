@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { sightOf } from '@taintdeck/access';
+import { stepsOf } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { Observations, type Age } from '../observations';
-import { stepsOf, type WholePlan } from '../plan-model';
-import { evictedPods } from '../reading/aftermath';
+import { Observations, type Age } from '../observing/observations';
+import { evictedPods } from '../aftermath/recorded';
+import type { WholePlan } from '../store/plan-model';
 import { deedOfChange } from './deed-of-change';
 import { warning, type PartDraft } from './draft';
 import { deedOf, draftReversal } from './draft-reversal';

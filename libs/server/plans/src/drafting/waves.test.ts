@@ -1,6 +1,6 @@
+import { firstBehindCanary, nodeIntent, phaseOf } from '@taintdeck/planning';
 import { parseTaintSpecs } from '@taintdeck/scheduling';
-import { nodeIntent } from '../intent/node-intent';
-import { firstBehindCanary, inPhases, inWaves, phaseOf } from './waves';
+import { inPhases, inWaves } from './waves';
 
 const taints = (...specs) => (specs.length > 0 ? parseTaintSpecs(specs).add : []);
 const onNode = (from, to, cordon?) => ({

@@ -1,19 +1,5 @@
-import { changesAnything, type Intent } from '../intent/intent';
-import { taintsChangedBy } from '../intent/node-intent';
-import type { Method, Step } from '../plan-model';
+import { changesAnything, phaseOf, phases, type Method, type Phase, type Step } from '@taintdeck/planning';
 import type { DraftStep } from './draft';
-
-const phases = ['lift', 'tolerate', 'restrict'] as const;
-type Phase = (typeof phases)[number];
-
-/** A toleration must outlast the taint that it is for, and be there before one that is coming. */
-export function phaseOf(intent: Intent): Phase {
-  if (intent.type === 'workload') return 'tolerate';
-  const { add, remove } = taintsChangedBy(intent);
-  const evicts = ({ effect }: { effect: string }): boolean => effect === 'NoExecute';
-  const restricts = add.length > 0 || (intent.cordon?.to === true && !intent.cordon.from);
-  return !restricts || (remove.some(evicts) && !add.some(evicts)) ? 'lift' : 'restrict';
-}
 
 /** Puts one cluster's steps in the order of writing, which matters only where tolerations are edited. */
 export function inPhases(steps: readonly DraftStep[]): readonly DraftStep[] {
@@ -49,18 +35,4 @@ export function inWaves(steps: readonly DraftStep[], waves: Method['waves']): St
     members++;
     return { ...step, position, wave };
   });
-}
-
-/** Where a canary wrote nothing, the next targets take its place. Gives the first step that must then wait. */
-export function firstBehindCanary(steps: readonly Step[], wave: number, canary: number): Step | undefined {
-  const proven = new Set(
-    steps.filter(({ status }) => status === 'applied').map(({ intent }) => phaseOf(intent)),
-  );
-  return steps.filter(
-    (step) => step.wave === wave && step.status === 'pending' && !proven.has(phaseOf(step.intent)),
-  )[canary];
-}
-
-export function waveCountOf(steps: readonly Step[]): number {
-  return (steps.at(-1)?.wave ?? 0) + 1;
 }

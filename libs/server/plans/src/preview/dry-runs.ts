@@ -1,12 +1,10 @@
 import { KubeError, type KubeWriter } from '@taintdeck/kube';
-import { facetsOf } from '@taintdeck/planning';
+import { decide, facetsOf, findTarget, shows, type Step } from '@taintdeck/planning';
 import { reason, type ClusterState, type PodOnNode, type Subject } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import { warning } from '../drafting/draft';
-import { patch } from '../execution/patch';
-import { findTarget } from '../intent/find-target';
-import { decide, shows } from '../intent/intent';
-import type { Step, Warning } from '../plan-model';
+import type { Warning } from '../store/plan-model';
+import { patch } from './patch';
 
 const inFlight = 8;
 const patienceMs = 10_000;

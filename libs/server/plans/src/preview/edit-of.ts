@@ -1,3 +1,4 @@
+import { decide, findTarget, type Method, type Step } from '@taintdeck/planning';
 import { inSlices } from '@taintdeck/platform';
 import {
   drainOf,
@@ -9,9 +10,6 @@ import {
   type NodeEdit,
   type WorkloadEdit,
 } from '@taintdeck/scheduling';
-import { findTarget } from '../intent/find-target';
-import { decide } from '../intent/intent';
-import type { Method, Step } from '../plan-model';
 import { impactDuration } from './impact-duration';
 
 /** What these steps would write, were they run on this state. Conflicts write nothing. */

@@ -1,5 +1,5 @@
+import type { Step } from '@taintdeck/planning';
 import { subjectKey, subjectOf, type ClusterImpact } from '@taintdeck/scheduling';
-import type { Step } from '../plan-model';
 
 /** How many of the evictions shown these steps have yet to cause, with replacements that were said to move again. */
 export function evictionsAhead(

@@ -1,3 +1,4 @@
+import type { Step } from '@taintdeck/planning';
 import {
   fitsNow,
   groupBy,
@@ -12,7 +13,6 @@ import {
   type PodEviction,
 } from '@taintdeck/scheduling';
 import { replacementsAmong } from '../aftermath/workload-aftermath';
-import type { Step } from '../plan-model';
 import { agreedHarm, causedHarm } from './caused-harm';
 import { evictionsAhead } from './evictions-ahead';
 

@@ -1,8 +1,7 @@
+import { directly, phaseOf, type Step } from '@taintdeck/planning';
 import { reason, type ClusterImpact, type ClusterState } from '@taintdeck/scheduling';
 import { warning } from '../drafting/draft';
-import { phaseOf } from '../drafting/waves';
-import { directly } from '../new-plan';
-import type { Step, Warning } from '../plan-model';
+import type { Warning } from '../store/plan-model';
 import { causedHarm } from './caused-harm';
 import { impactOfSteps } from './edit-of';
 

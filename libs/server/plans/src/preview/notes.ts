@@ -1,3 +1,4 @@
+import { taintsChangedBy, type Step } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import {
   durableSnippet,
@@ -10,8 +11,7 @@ import {
 } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
 import { warning } from '../drafting/draft';
-import { taintsChangedBy } from '../intent/node-intent';
-import type { PartPreview, Step, Warning } from '../plan-model';
+import type { PartPreview, Warning } from '../store/plan-model';
 
 type Snippet = PartPreview['snippets'][number];
 

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Collectors, Connections, type ClusterEntry } from '@taintdeck/fleet';
 import { KubeWriter } from '@taintdeck/kube';
+import { entriesChangedBy, taintsChangedBy, withFence, type Method, type Step } from '@taintdeck/planning';
 import { Config, DomainError, type Actor } from '@taintdeck/platform';
 import {
   drainOf,
@@ -14,11 +15,9 @@ import {
 } from '@taintdeck/scheduling';
 import { warning, type PartDraft } from '../drafting/draft';
 import { inWaves } from '../drafting/waves';
-import { entriesChangedBy } from '../intent/intent';
-import { taintsChangedBy, withFence } from '../intent/node-intent';
-import { faultOf, statesIn, type Observation } from '../observations';
-import type { Contents, Method, PreviewedPart, Step, Warning } from '../plan-model';
-import { requireRight } from '../plan-rights';
+import { faultOf, statesIn, type Observation } from '../observing/observations';
+import { requireRight } from '../rights/plan-rights';
+import type { Contents, PreviewedPart, Warning } from '../store/plan-model';
 import { dryRuns } from './dry-runs';
 import { editOf, impactOfSteps } from './edit-of';
 import { midwayBlockers } from './midway-harm';

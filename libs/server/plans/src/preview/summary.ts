@@ -1,8 +1,8 @@
 import { harmByNamespace } from '@taintdeck/contract';
+import { briefOf, type Step } from '@taintdeck/planning';
 import { underSeveralBudgets, type ClusterImpact, type PodOnNode } from '@taintdeck/scheduling';
-import { briefOf } from '../intent/intent';
-import type { Observation } from '../observations';
-import type { Gravity, PartSummary, Step } from '../plan-model';
+import type { Observation } from '../observing/observations';
+import type { Gravity, PartSummary } from '../store/plan-model';
 import { agreedHarm } from './caused-harm';
 
 export function summaryOf(

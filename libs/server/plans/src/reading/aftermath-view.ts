@@ -1,7 +1,8 @@
 import type { DraftOf, getPlan } from '@taintdeck/contract';
+import type { Plan } from '@taintdeck/planning';
 import { reason } from '@taintdeck/scheduling';
-import type { Plan, PreviewedPart } from '../plan-model';
-import type { Seen } from './visibility';
+import type { PreviewedPart } from '../store/plan-model';
+import type { Seen } from '../store/visibility';
 
 export function aftermathView(
   { appliedAt }: Plan,

@@ -7,8 +7,8 @@ import {
   type impactSummary,
 } from '@taintdeck/contract';
 import type { Subject } from '@taintdeck/scheduling';
-import type { Part, PreviewedPart } from '../plan-model';
-import type { Seen } from './visibility';
+import type { Part, PreviewedPart } from '../store/plan-model';
+import type { Seen } from '../store/visibility';
 
 export function impactSummaryView(parts: readonly Seen<Part>[]): Draft<typeof impactSummary> {
   return {

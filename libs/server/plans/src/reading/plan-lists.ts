@@ -8,15 +8,16 @@ import {
   type ParamsOf,
 } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
+import type { Plan } from '@taintdeck/planning';
 import { decodeCursor, DomainError, encodeCursor, type Actor } from '@taintdeck/platform';
 import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
-import { Observations } from '../observations';
-import { actionRefusal } from '../plan-actions';
-import type { Part, Plan } from '../plan-model';
-import { partOfRow, planOfRow, readParts, readPlan, readSteps } from '../plan-rows';
+import { Observations } from '../observing/observations';
+import { actionRefusal } from '../rights/plan-actions';
+import type { Part } from '../store/plan-model';
+import { partOfRow, planOfRow, readParts, readPlan, readSteps } from '../store/plan-rows';
 import { summaryView } from './summary-view';
-import { partsSeenBy, seesAnyOf } from './visibility';
+import { partsSeenBy, seesAnyOf } from '../store/visibility';
 
 type Summary = DraftOf<typeof getPlanSummary>;
 

@@ -1,20 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import type { DraftOf, getPlan } from '@taintdeck/contract';
+import { stepsOf } from '@taintdeck/planning';
 import { Config, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { chooseNodes } from '../drafting/choose-nodes';
-import { Observations } from '../observations';
-import { actionRefusal, openActions, type Action } from '../plan-actions';
-import { stepsOf, type EvictedPod, type PreviewedPart, type WholePlan } from '../plan-model';
-import type { States } from '../plan-rights';
-import { PlanStore } from '../plan-store';
-import { evictedPods, undoneSteps } from './aftermath';
+import { Observations } from '../observing/observations';
+import { actionRefusal, openActions, type Action } from '../rights/plan-actions';
+import type { EvictedPod, PreviewedPart, States, WholePlan } from '../store/plan-model';
+import { PlanStore } from '../store/plan-store';
+import { evictedPods, undoneSteps } from '../aftermath/recorded';
 import { aftermathView } from './aftermath-view';
 import { differenceView } from './impact-view';
 import { previewView } from './preview-view';
 import { summaryView, tallyOf } from './summary-view';
-import { partsSeenBy, type Seen } from './visibility';
+import { partsSeenBy, type Seen } from '../store/visibility';
 
 export type PlanView = DraftOf<typeof getPlan>;
 

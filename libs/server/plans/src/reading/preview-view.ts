@@ -1,11 +1,11 @@
 import type { Draft, planPreview } from '@taintdeck/contract';
+import { waveCountOf, type Step } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { warning } from '../drafting/draft';
-import { waveCountOf } from '../drafting/waves';
-import type { PreviewedPart, Step, Warning } from '../plan-model';
 import { bySeverity } from '../preview/notes';
+import type { PreviewedPart, Warning } from '../store/plan-model';
 import { impactView } from './impact-view';
-import type { Seen } from './visibility';
+import type { Seen } from '../store/visibility';
 
 type PreviewView = Draft<typeof planPreview>;
 

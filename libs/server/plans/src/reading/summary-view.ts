@@ -1,7 +1,8 @@
 import type { Draft, planSummary } from '@taintdeck/contract';
-import type { Part, Plan, Step, StepStatus } from '../plan-model';
+import type { Plan, Step, StepStatus } from '@taintdeck/planning';
+import type { Part } from '../store/plan-model';
 import { impactSummaryView } from './impact-view';
-import { hasVisibleStep, type Seen } from './visibility';
+import { hasVisibleStep, type Seen } from '../store/visibility';
 
 export interface StepTally {
   readonly clusterId: string;

@@ -1,0 +1,115 @@
+import type { Labels, Reason, Subject } from '@taintdeck/scheduling';
+import type { Facets } from '../fields/facets';
+import type { Intent } from '../intent/intent';
+
+export const planStatuses = [
+  'planned',
+  'awaiting_approval',
+  'applying',
+  'applied',
+  'partly_applied',
+  'failed',
+  'stale',
+  'cancelled',
+] as const;
+export type PlanStatus = (typeof planStatuses)[number];
+
+export type StepStatus = 'pending' | 'applied' | 'unchanged' | 'conflict' | 'failed' | 'skipped';
+
+export interface Person {
+  readonly type: string;
+  readonly id: string;
+  readonly name: string;
+  readonly principalId: string;
+}
+
+export interface Approval {
+  readonly decision: 'approved' | 'rejected' | 'break-glass';
+  readonly by: Person;
+  readonly at: string;
+  readonly comment: string | null;
+}
+
+export interface Method {
+  readonly strategy: 'direct' | 'drain';
+  readonly drainTimeoutSeconds: number;
+  readonly fenceFirst: boolean;
+  readonly waves?: { readonly canary: number; readonly size?: number; readonly pauseSeconds: number };
+}
+
+export const directly: Method = { strategy: 'direct', drainTimeoutSeconds: 600, fenceFirst: false };
+
+export interface Plan {
+  readonly id: string;
+  readonly status: PlanStatus;
+  readonly reason: string;
+  readonly origin: 'edit' | 'revert' | 'expiry' | 'undo';
+  readonly sourcePlanId: string | null;
+  readonly sourceChangeId: string | null;
+  readonly method: Method;
+  readonly author: Person;
+  readonly appliedBy: Person | null;
+  readonly approval: Approval | null;
+  readonly approvalReasons: readonly Reason[];
+  readonly outcome: Reason | null;
+  readonly wave: number;
+  readonly waveCount: number;
+  readonly nextWaveAt: Date | null;
+  readonly expiresAt: Date | null;
+  readonly expiryStatus: 'unarmed' | 'scheduled' | 'started' | 'cancelled' | null;
+  readonly expiryPlanId: string | null;
+  readonly createdAt: Date;
+  readonly updatedAt: Date;
+  readonly appliedAt: Date | null;
+  readonly finishedAt: Date | null;
+}
+
+export interface Transition {
+  readonly before: Facets;
+  readonly after: Facets;
+}
+
+export interface Written extends Transition {
+  /** False from just before a write is sent until its result is known. */
+  readonly certain: boolean;
+  /** The fence is on the node, and the final taint may not be. */
+  readonly fenced: boolean;
+}
+
+export interface Step {
+  readonly position: number;
+  readonly clusterId: string;
+  readonly wave: number;
+  readonly subject: Subject;
+  readonly uid: string;
+  readonly pool: string | null;
+  readonly labels: Labels;
+  readonly intent: Intent;
+  readonly planned: Transition;
+  readonly written: Written | null;
+  readonly status: StepStatus;
+  readonly reason: Reason | null;
+  readonly finishedAt: Date | null;
+}
+
+export function personOf({ type, id, name, principalId }: Person): Person {
+  return { type, id, name, principalId };
+}
+
+export function isWaiting({ status }: Plan): boolean {
+  return status === 'planned' || status === 'awaiting_approval';
+}
+
+/** As opposed to a colleague's review of a plan that no rule held back. */
+export function restsOnApproval({ approval, approvalReasons }: Plan): boolean {
+  return approval !== null && approvalReasons.length > 0;
+}
+
+/** What an apply or a retry has yet to do. */
+export function isOutstanding({ status, finishedAt }: Step): boolean {
+  return finishedAt === null || status === 'failed' || status === 'skipped';
+}
+
+export function stepsOf({ clusterId }: Pick<Step, 'clusterId'>, steps: readonly Step[]): Step[] {
+  return steps.filter((step) => step.clusterId === clusterId);
+}

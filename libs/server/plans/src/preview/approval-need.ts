@@ -1,0 +1,44 @@
+import { inScope } from '@taintdeck/access';
+import { totalHarm } from '@taintdeck/contract';
+import { changesAnything, entriesChangedBy, type Step } from '@taintdeck/planning';
+import { reason, type Reason } from '@taintdeck/scheduling';
+import type { rows, Transaction } from '@taintdeck/store';
+import type { Part } from '../store/plan-model';
+import { gravityOf } from './summary';
+
+interface Judged {
+  readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
+  readonly steps: readonly Step[];
+}
+
+export async function approvalReasonsOf(client: Transaction, judged: Judged): Promise<Reason[]> {
+  const rules = await client.approvalRule.findMany({ orderBy: { name: 'asc' } });
+  return rules.filter((rule) => meets(rule, judged)).map(({ name }) => reason('approval_rule_met', { name }));
+}
+
+/** Limits count over all the clusters that the rule names. */
+export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, steps }: Judged): boolean {
+  const changing = steps.filter(({ intent }) => changesAnything(intent));
+  const changed = new Set(changing.map(({ clusterId }) => clusterId));
+  const covered = parts.filter(
+    ({ clusterId, clusterName }) =>
+      changed.has(clusterId) && (rule.clusters.length === 0 || inScope(rule.clusters, clusterName)),
+  );
+  const ids = new Set(covered.map(({ clusterId }) => clusterId));
+  const own = changing.filter(({ clusterId }) => ids.has(clusterId));
+  const hasEffect = ({ intent }: Step): boolean =>
+    rule.effects.length === 0 ||
+    entriesChangedBy(intent).some(({ effect }) => effect === '' || rule.effects.includes(effect));
+  const gravities = covered.map(({ summary }) => gravityOf(summary));
+  const unknown = gravities.some(({ complete }) => !complete);
+  const { evictions, pending, outages } = totalHarm(gravities.flatMap(({ counts }) => counts));
+  const isOver = (limit: number | null, count: number | null): boolean =>
+    limit === null || unknown || count === null || count > limit;
+  return (
+    own.some(hasEffect) &&
+    isOver(rule.nodesOver, own.filter(({ intent }) => intent.type === 'node').length) &&
+    isOver(rule.evictionsOver, evictions) &&
+    isOver(rule.pendingOver, pending) &&
+    isOver(rule.outagesOver, outages)
+  );
+}

@@ -1,0 +1,92 @@
+import {
+  mayApproveTaint,
+  mayApproveToleration,
+  mayChangeTaint,
+  mayChangeToleration,
+  sightOf,
+  tolerationsTouched,
+} from '@taintdeck/access';
+import type { Method, Step } from '@taintdeck/planning';
+import { DomainError, type Actor } from '@taintdeck/platform';
+import { reason, taintEffects, type ClusterState, type Reason } from '@taintdeck/scheduling';
+import type { Part, States } from '../store/plan-model';
+
+export type Right = 'edit' | 'approve';
+
+export interface Demands {
+  readonly method: Method;
+  readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName'>[];
+  readonly steps: readonly Step[];
+}
+
+const checks = {
+  edit: { taint: mayChangeTaint, toleration: mayChangeToleration, role: 'editor' },
+  approve: { taint: mayApproveTaint, toleration: mayApproveToleration, role: 'approver' },
+};
+
+export function requireRight(actor: Actor, right: Right, demands: Demands, states: States): void {
+  const refusal = refusalOf(actor, right, demands, states);
+  if (refusal) throw new DomainError('forbidden', refusal);
+}
+
+/** One change outside the grants refuses the whole plan. The refusal names nothing that is hidden. */
+export function refusalOf(
+  actor: Actor,
+  right: Right,
+  { method, parts, steps }: Demands,
+  states: States,
+): Reason | null {
+  for (const { clusterId, clusterName } of parts) {
+    const [visible, entitled] = [sightOf(actor, clusterName), sightOf(actor, clusterName, right)];
+    for (const step of steps) {
+      if (step.clusterId !== clusterId) continue;
+      if (!visible?.sees(step.subject.namespace)) return reason('plan_partly_hidden');
+      const refusal = stepRefusal(
+        actor,
+        right,
+        { cluster: clusterName, method, step },
+        states.get(clusterId),
+      );
+      if (refusal) return refusal;
+      // A step that names nothing, such as `set` to the present list, still needs the role there.
+      if (!entitled?.sees(step.subject.namespace)) {
+        return reason('grant_lacks_cluster', { cluster: clusterName, role: checks[right].role });
+      }
+    }
+  }
+  return null;
+}
+
+function stepRefusal(
+  actor: Actor,
+  right: Right,
+  { cluster, method, step }: { cluster: string; method: Method; step: Step },
+  state: ClusterState | undefined,
+): Reason | null {
+  const { intent, subject } = step;
+  const check = checks[right];
+  if (intent.type === 'workload') {
+    const namespace = subject.namespace ?? '';
+    return firstOf([...tolerationsTouched(intent.from, intent.to), ...intent.named], (toleration) => {
+      return check.toleration(actor, { cluster, namespace, toleration }).refusal;
+    });
+  }
+  const node = state?.node(subject.name);
+  const nodeLabels = node?.uid === step.uid ? node.labels : step.labels;
+  const draining =
+    method.strategy === 'drain' ? intent.rights.map(({ key }) => ({ key, effect: 'NoExecute' })) : [];
+  return firstOf([...intent.rights, ...draining], ({ key, effect }) => {
+    const refusals = (effect === null ? taintEffects : [effect]).map(
+      (one) => check.taint(actor, { cluster, nodeLabels, key, effect: one }).refusal,
+    );
+    return refusals.includes(null) ? null : (refusals[0] ?? null);
+  });
+}
+
+function firstOf<Item>(items: readonly Item[], refuse: (item: Item) => Reason | null): Reason | null {
+  for (const item of items) {
+    const refusal = refuse(item);
+    if (refusal) return refusal;
+  }
+  return null;
+}

@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KubeError } from '@taintdeck/kube';
+import type { Method, Step } from '@taintdeck/planning';
+import { drainOf, reason, subjectKey, type PodOnNode, type Reason } from '@taintdeck/scheduling';
+import pLimit from 'p-limit';
+import { faultOf } from '../observing/observations';
+import { editOf } from '../preview/edit-of';
+import { passesFence } from '../preview/previewer';
+import type { DrainProgress } from '../store/plan-model';
+import { EvictionLedger } from './eviction-ledger';
+import type { Cluster } from './step-writer';
+
+const inFlight = 8;
+const podsPerRound = 64;
+const roundMs = 1000;
+const listedPods = 200;
+
+export interface DrainJob {
+  readonly steps: readonly Step[];
+  readonly method: Method;
+  readonly earlier: DrainProgress | null;
+  readonly signal: AbortSignal;
+  /** Aborts the signal if the harm has grown. No pod is moved that it has not seen. */
+  judge(): Promise<void>;
+  /** Throws if the lease is lost. Every round of evictions is preceded by one, which names its pods. */
+  report(progress: DrainProgress): Promise<void>;
+}
+
+/** Moves pods off fenced nodes through the Eviction API, so that the API server itself upholds every budget. */
+export class Drain {
+  private readonly deadline: string;
+  private readonly ledger: EvictionLedger;
+  private reported: DrainProgress | null = null;
+  private readonly gone = new Set<string>();
+  private readonly judged = new Set<string>();
+  /** The last refusal, by workload. */
+  private readonly refusals = new Map<string, Reason>();
+  /** Workloads refused since the last pause. Their other pods would be refused alike, and are not asked for. */
+  private readonly refused = new Set<string>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly job: DrainJob,
+  ) {
+    const { earlier, method } = job;
+    const limit = new Date(Date.now() + method.drainTimeoutSeconds * 1000).toISOString();
+    this.deadline = earlier && earlier.remaining > 0 ? earlier.deadline : limit;
+    this.ledger = new EvictionLedger(earlier);
+  }
+
+  /** Null once fresh state shows nothing left to move; otherwise why NoExecute must not be added. */
+  async run(): Promise<Reason | null> {
+    try {
+      return await this.moveAll();
+    } finally {
+      // However it ends, the last round's answers are stored. Without the lease, its next holder finds them out.
+      if (this.reported?.intended?.length)
+        await this.job.report({ ...this.reported, ...this.ledger.before([]) }).catch(() => undefined);
+    }
+  }
+
+  private async moveAll(): Promise<Reason | null> {
+    const { collector } = this.cluster;
+    for (let caughtUp = false; ;) {
+      if (this.ledger.hasDoubts) await this.settleDoubts();
+      const state = collector.state();
+      if (state.unreadable.includes('Pod')) return reason('drain_needs_pods');
+      const { pods, blockers } = drainOf(state, editOf(state, this.job.steps, this.job.method));
+      const left = pods.filter(({ uid }) => !this.gone.has(uid));
+      if (left.length === 0 && !caughtUp) {
+        await collector.catchUp();
+        caughtUp = true;
+        continue;
+      }
+      if (left.some(({ uid }) => !this.judged.has(uid))) await this.job.judge();
+      for (const { uid } of left) this.judged.add(uid);
+      const returning = new Set(blockers.map(({ uid }) => uid));
+      const obstacleTo = (pod: PodOnNode): Reason | undefined =>
+        returning.has(pod.uid)
+          ? passesFence(pod.namespace, pod.pod)
+          : this.refusals.get(subjectKey(pod.workload));
+      const overdue = Date.now() >= Date.parse(this.deadline);
+      const movable = left.filter(
+        (pod) => !returning.has(pod.uid) && !this.refused.has(subjectKey(pod.workload)),
+      );
+      const round = overdue || this.job.signal.aborted ? [] : movable.slice(0, podsPerRound);
+      await this.report(left, obstacleTo, round);
+      if (this.job.signal.aborted) return reason('drain_stopped');
+      if (left.length === 0) return null;
+      if (overdue) return reason('drain_timed_out', { count: left.length });
+
+      caughtUp = false;
+      if (round.length > 0) await this.evictAll(round);
+      else {
+        await sleep(roundMs, undefined, { signal: this.job.signal }).catch(() => undefined);
+        this.refused.clear();
+      }
+    }
+  }
+
+  /** The doubts stay for as long as the cluster cannot be read. */
+  private async settleDoubts(): Promise<void> {
+    const { collector } = this.cluster;
+    if (await collector.catchUp().catch(faultOf)) return;
+    const state = collector.state();
+    if (!state.unreadable.includes('Pod')) this.ledger.settleDoubts(state);
+  }
+
+  /** Waits for every answer before it throws. */
+  private async evictAll(round: readonly PodOnNode[]): Promise<void> {
+    const faults: unknown[] = [];
+    await pLimit(inFlight).map(round, async (pod) => {
+      if (faults.length === 0) await this.evict(pod).catch((error: unknown) => faults.push(error));
+    });
+    if (faults.length > 0) throw faults[0];
+  }
+
+  private async evict(pod: PodOnNode): Promise<void> {
+    const { namespace, pod: name, uid } = pod;
+    const key = subjectKey(pod.workload);
+    await this.cluster.collector.clearToWrite();
+    if (this.job.signal.aborted || this.refused.has(key)) return;
+    const result = await this.cluster.writer.evict({ namespace, name, uid }).catch((error: unknown) => {
+      if (!(error instanceof KubeError)) throw error;
+      if (error.leavesWriteInDoubt) this.ledger.unanswered(pod);
+      return { outcome: 'blocked', reason: error.reason } as const;
+    });
+    if (result.outcome === 'blocked') {
+      this.refused.add(key);
+      this.refusals.set(key, result.reason);
+      return;
+    }
+    this.gone.add(uid);
+    if (result.outcome === 'evicted') this.ledger.evicted(pod);
+  }
+
+  private async report(
+    left: readonly PodOnNode[],
+    obstacleTo: (pod: PodOnNode) => Reason | undefined,
+    round: readonly PodOnNode[],
+  ): Promise<void> {
+    const waitingOn = left.flatMap((waiting) => {
+      const { namespace, pod, node } = waiting;
+      const obstacle = obstacleTo(waiting);
+      return obstacle ? [{ namespace, pod, node, reason: obstacle }] : [];
+    });
+    this.reported = {
+      deadline: this.deadline,
+      remaining: left.length,
+      waitingOn: waitingOn.slice(0, listedPods),
+      ...this.ledger.before(round),
+    };
+    await this.job.report(this.reported);
+  }
+}

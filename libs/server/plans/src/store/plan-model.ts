@@ -1,0 +1,117 @@
+import type { HarmCounts, PlanInput, PlanSnippet } from '@taintdeck/contract';
+import type { Plan, Step } from '@taintdeck/planning';
+import type {
+  ClusterImpact,
+  ClusterState,
+  HarmGrowth,
+  Reason,
+  Subject,
+  WorkloadName,
+} from '@taintdeck/scheduling';
+
+export interface StoredPlan extends Plan {
+  /** The request, for a fresh preview. Null for a reversal. */
+  readonly input: PlanInput | null;
+}
+
+/** By cluster id. Where a cluster or node is missing, its labels at creation count. */
+export type States = ReadonlyMap<string, ClusterState>;
+
+export interface Warning {
+  readonly severity: 'error' | 'warning' | 'info';
+  readonly subject: Subject | null;
+  readonly count: number;
+  readonly taint: string | null;
+  readonly reason: Reason;
+}
+
+export interface PartPreview {
+  readonly impact: ClusterImpact;
+  readonly warnings: readonly Warning[];
+  readonly blockers: readonly Warning[];
+  readonly snippets: readonly Omit<PlanSnippet, 'cluster'>[];
+}
+
+/** Kept by namespace, so that each reader can be shown their share without loading the preview. */
+export interface PartSummary {
+  readonly changes: readonly { readonly namespace: string | null; readonly text: string }[];
+  readonly complete: boolean;
+  readonly unknown: readonly Reason[];
+  readonly observedAt: string | null;
+  readonly drainStuck: boolean;
+  readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
+  /** What approval goes by, where that differs from `counts`: see `agreedHarm`. */
+  readonly agreed?: Gravity;
+}
+
+export interface Gravity {
+  readonly complete: boolean;
+  readonly counts: readonly HarmCounts[];
+}
+
+export interface WorkloadAftermath extends WorkloadName {
+  readonly status: 'pending' | 'terminating' | 'missing' | 'starting' | 'not-evicted' | 'idle' | 'ready';
+  readonly ready: number;
+  readonly pending: number;
+  readonly why: Reason | null;
+}
+
+export interface Aftermath {
+  readonly asOf: string;
+  readonly settled: boolean;
+  readonly unknown: Reason | null;
+  readonly workloads: readonly WorkloadAftermath[];
+}
+
+export interface NodeChoice {
+  readonly selector?: string;
+  readonly pool?: string;
+}
+
+export interface DrainProgress {
+  readonly deadline: string;
+  readonly remaining: number;
+  readonly waitingOn: readonly { namespace: string; pod: string; node: string; reason: Reason }[];
+  readonly moved: readonly EvictedPod[];
+  /** Stored before they are sent, and kept until their fate is known. */
+  readonly intended?: readonly IntendedEviction[];
+}
+
+export interface IntendedEviction extends EvictedPod {
+  readonly node: string;
+}
+
+export interface EvictedPod {
+  readonly namespace: string;
+  readonly name: string;
+  readonly uid: string;
+  readonly at: string;
+}
+
+/** What a plan does in one cluster. */
+export interface Part {
+  readonly clusterId: string;
+  readonly clusterName: string;
+  readonly keys: readonly string[];
+  readonly summary: PartSummary;
+  readonly choices: readonly NodeChoice[];
+  readonly growth: HarmGrowth | null;
+  readonly drain: DrainProgress | null;
+  readonly active: boolean;
+  readonly judgedAt: Date | null;
+  readonly aftermath: Aftermath | null;
+  readonly watchedSince: Date | null;
+}
+
+export interface PreviewedPart extends Part {
+  readonly preview: PartPreview;
+}
+
+export interface Contents {
+  readonly parts: readonly PreviewedPart[];
+  readonly steps: readonly Step[];
+}
+
+export interface WholePlan extends Contents {
+  readonly plan: StoredPlan;
+}

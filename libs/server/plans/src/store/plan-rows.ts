@@ -1,0 +1,141 @@
+import type { Step } from '@taintdeck/planning';
+import { Prisma, storableJson, type rows, type SqlClient, type Transaction } from '@taintdeck/store';
+import type { Part, PartPreview, PreviewedPart, StoredPlan, WholePlan } from './plan-model';
+import { growthOfStored, impactOfStored, summaryOfStored } from './released-rows';
+
+const jsonColumns = new Set([
+  ...['input', 'method', 'author', 'appliedBy', 'approval', 'approvalReasons', 'outcome'],
+  ...['summary', 'choices', 'growth', 'drain', 'aftermath'],
+]);
+const stepsPerStatement = 1000;
+
+/** These casts are the only place where the JSON columns get their types. */
+export const planOfRow = (row: rows.Plan): StoredPlan => row as unknown as StoredPlan;
+
+export function partOfRow(row: Omit<rows.PlanPart, 'preview'>): Part {
+  const part = row as unknown as Part;
+  return {
+    ...part,
+    summary: summaryOfStored(part.summary),
+    growth: part.growth && growthOfStored(part.growth),
+  };
+}
+
+function previewOfRow(row: rows.PlanPart): PartPreview {
+  const preview = JSON.parse(row.preview) as PartPreview;
+  return { ...preview, impact: impactOfStored(preview.impact) };
+}
+
+function columnsOf(fields: object): never {
+  const entries = Object.entries(fields).map(([name, value]: [string, unknown]) => {
+    if (name === 'preview') return [name, storableJson(value)];
+    if (!jsonColumns.has(name)) return [name, value];
+    return [name, value === null ? Prisma.DbNull : (JSON.parse(storableJson(value)) as unknown)];
+  });
+  return Object.fromEntries(entries) as never;
+}
+
+/** A row with its columns' names, as `jsonb_populate_record` takes it. */
+function rowJson(fields: object): string {
+  const columnOf = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return storableJson(
+    Object.fromEntries(Object.entries(fields).map(([name, value]) => [columnOf(name), value])),
+  );
+}
+
+export async function readPlan(client: Transaction, id: string): Promise<StoredPlan | null> {
+  const row = await client.plan.findUnique({ where: { id } });
+  return row && planOfRow(row);
+}
+
+export async function lockPlan(transaction: Transaction, id: string): Promise<StoredPlan> {
+  await transaction.$queryRaw`SELECT 1 FROM plans WHERE id = ${id} FOR NO KEY UPDATE`;
+  return planOfRow(await transaction.plan.findUniqueOrThrow({ where: { id } }));
+}
+
+export async function readParts(client: Transaction, planId: string): Promise<Part[]> {
+  const found = await client.planPart.findMany({
+    where: { planId },
+    omit: { preview: true },
+    orderBy: { clusterName: 'asc' },
+  });
+  return found.map(partOfRow);
+}
+
+export async function readPreviewedParts(
+  client: Transaction,
+  where: { readonly planId: string; readonly clusterId?: string },
+): Promise<PreviewedPart[]> {
+  const found = await client.planPart.findMany({ where, orderBy: { clusterName: 'asc' } });
+  return found.map((row) => ({ ...partOfRow(row), preview: previewOfRow(row) }));
+}
+
+export async function readSteps(client: Transaction, where: Prisma.PlanStepWhereInput): Promise<Step[]> {
+  const found = await client.planStep.findMany({ where, orderBy: { position: 'asc' } });
+  return found.map(
+    ({ kind, namespace, name, ...row }) =>
+      ({ ...row, subject: { kind, namespace, name } }) as unknown as Step,
+  );
+}
+
+/** The plan is read first, so that its steps are never behind its status. */
+export async function readWholePlan(client: Transaction, id: string): Promise<WholePlan | null> {
+  const plan = await readPlan(client, id);
+  if (!plan) return null;
+  const [parts, steps] = await Promise.all([
+    readPreviewedParts(client, { planId: id }),
+    readSteps(client, { planId: id }),
+  ]);
+  return { plan, parts, steps };
+}
+
+export async function insertPlan(transaction: SqlClient, { plan, parts, steps }: WholePlan): Promise<void> {
+  await transaction.$executeRaw`
+    INSERT INTO plans SELECT * FROM jsonb_populate_record(NULL::plans, ${rowJson(plan)}::jsonb)`;
+  for (const { preview, ...part } of parts) {
+    await transaction.$executeRaw`
+      INSERT INTO plan_parts SELECT * FROM jsonb_populate_record(NULL::plan_parts,
+        ${rowJson({ ...part, planId: plan.id })}::jsonb || jsonb_build_object('preview', ${storableJson(preview)}::text))`;
+  }
+  for (let start = 0; start < steps.length; start += stepsPerStatement) {
+    const batch = steps.slice(start, start + stepsPerStatement).map((step) => ({ ...step, ...step.subject }));
+    await transaction.$executeRaw`
+      INSERT INTO plan_steps
+        (plan_id, position, cluster_id, wave, kind, namespace, name, uid, pool, labels, intent, planned, status)
+      SELECT ${plan.id}, s.* FROM jsonb_to_recordset(${storableJson(batch)}::jsonb) AS s (
+        position int, "clusterId" text, wave int, kind text, namespace text, name text, uid text, pool text,
+        labels jsonb, intent jsonb, planned jsonb, status text)`;
+  }
+}
+
+export async function updatePlan(
+  transaction: Transaction,
+  id: string,
+  fields: Partial<StoredPlan>,
+): Promise<void> {
+  await transaction.plan.updateMany({ where: { id }, data: columnsOf({ ...fields, updatedAt: new Date() }) });
+}
+
+export async function updatePart(
+  transaction: Transaction,
+  where: { readonly planId: string; readonly clusterId: string; readonly watchedSince?: Date },
+  fields: Partial<PreviewedPart>,
+): Promise<void> {
+  await transaction.planPart.updateMany({ where, data: columnsOf(fields) });
+}
+
+export async function updateSteps(
+  transaction: SqlClient,
+  planId: string,
+  steps: readonly Step[],
+): Promise<void> {
+  if (steps.length === 0) return;
+  const results = steps.map(({ position, written, status, reason, finishedAt }) => {
+    return { position, written, status, reason, finishedAt };
+  });
+  await transaction.$executeRaw`
+    UPDATE plan_steps SET written = s.written, status = s.status, reason = s.reason, finished_at = s."finishedAt"
+    FROM jsonb_to_recordset(${storableJson(results)}::jsonb)
+      AS s (position int, written jsonb, status text, reason jsonb, "finishedAt" timestamptz)
+    WHERE plan_id = ${planId} AND plan_steps.position = s.position`;
+}
