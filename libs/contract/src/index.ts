@@ -15,6 +15,7 @@ export * from './client';
 export { groupView } from './views/group-view';
 export { isClosed } from './is-closed';
 export * from './kubernetes-shapes';
+export * from './messages/actor-label';
 export * from './messages/render-reason';
 export * from './operation';
 export * from './operations';

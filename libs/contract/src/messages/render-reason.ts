@@ -1,5 +1,6 @@
 import type { Reason } from '@taintdeck/scheduling';
 import { IntlMessageFormat } from 'intl-messageformat';
+import { actorLabel } from './actor-label';
 import { english } from './en';
 import { chinese } from './zh';
 
@@ -29,8 +30,10 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   // A reason that quotes another names its code, and shares its parameters.
   const { causeCode, ...shared } = params;
   const cause = causeCode ? { cause: renderReason({ code: String(causeCode), params: shared }, locale) } : {};
+  const token = { type: 'token', name: String(params.name), owner: String(params.tokenOwner) };
+  const actor = 'tokenOwner' in params ? { name: actorLabel(token, locale) } : {};
   try {
-    return String(format.format({ ...addedParams.get(code), ...params, ...cause }));
+    return String(format.format({ ...addedParams.get(code), ...params, ...cause, ...actor }));
   } catch {
     return plainly(code, params);
   }

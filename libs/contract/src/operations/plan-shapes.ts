@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { reason, subject, toleration } from '../kubernetes-shapes';
 import { named, type Shape } from '../shape';
+import { actorShape } from './actor';
 import { harmDifference, impact, impactSummary } from './impact';
 
 const cluster = z.string();
-const person = named('PlanActor', z.object({ type: z.string(), name: z.string() }));
 
 const planStep = named(
   'PlanStep',
@@ -96,8 +96,8 @@ export const planSummary = named(
     changes: z
       .array(z.string())
       .describe('What it does, in brief: `k=v:NoSchedule`, `k:NoExecute-`, `cordon`.'),
-    author: person,
-    appliedBy: person.nullable(),
+    author: actorShape,
+    appliedBy: actorShape.nullable(),
     createdAt: z.string(),
     updatedAt: z.string(),
     appliedAt: z.string().nullable(),
@@ -124,7 +124,7 @@ export const planSummary = named(
       'PlanApproval',
       z.object({
         decision: z.string().describe('`approved`, `rejected` or `break-glass`.'),
-        by: person,
+        by: actorShape,
         at: z.string(),
         comment: z.string().nullable(),
       }),

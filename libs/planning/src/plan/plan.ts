@@ -20,6 +20,7 @@ export interface Person {
   readonly type: string;
   readonly id: string;
   readonly name: string;
+  readonly owner?: string;
   readonly principalId: string;
 }
 
@@ -92,8 +93,8 @@ export interface Step {
   readonly finishedAt: Date | null;
 }
 
-export function personOf({ type, id, name, principalId }: Person): Person {
-  return { type, id, name, principalId };
+export function personOf({ type, id, name, owner, principalId }: Person): Person {
+  return { type, id, name, owner, principalId };
 }
 
 export function isWaiting({ status }: Plan): boolean {

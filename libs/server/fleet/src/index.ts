@@ -7,5 +7,4 @@ export { orMissing, type UnreadCluster } from './clusters/unread-clusters';
 export { visibleState } from './clusters/visible-state';
 export { Collector } from './collector/collector';
 export { Collectors } from './collector/collectors';
-export { type EvictedPod } from './collector/eviction-tracker';
 export { FleetModule } from './fleet.module';

@@ -4,14 +4,11 @@ export { backUp, restore } from './integrity/backups';
 export { pruneHistory } from './integrity/prune-history';
 export { verifyChain, type ChainCheck } from './integrity/verify-chain';
 export { appendChanges, lockChain } from './records/append-changes';
-export {
-  draftChange,
-  hashOf,
-  outsider,
-  taintdeckItself,
-  type Author,
-  type ChangeDraft,
-} from './records/change-record';
+export { EvictionTracker, type EvictedPod } from './recording/eviction-tracker';
+export type { PendingWrite, WriteIntent } from './recording/pending-writes';
+export { Recorder, type Certainty } from './recording/recorder';
+export { actorAttribution, planAttribution, taintdeckItself, type Attribution } from './records/attribution';
+export { draftChange, hashOf, type ChangeDraft } from './records/change-record';
 export {
   readVersions,
   taintIdOf,

@@ -1,4 +1,4 @@
-import type { Actor } from '@taintdeck/platform';
+import { adminTokenActor, type Actor } from '@taintdeck/platform';
 import type { Prisma, Transaction } from '@taintdeck/store';
 import { storedGrants } from '../grants/check-grants';
 import { actorOfUser } from '../people/user-rights';
@@ -20,12 +20,14 @@ export async function actorOfToken(client: Transaction, token: TokenRow): Promis
   if (ancestors.length < ancestorIds.length) return null;
   if ([token, ...ancestors].some((each) => statusOf(each) !== 'active')) return null;
   const ceilings = ancestors.map(storedGrants);
+  let owner = adminTokenActor.name;
   if (userId !== null) {
     const user = await client.user.findUnique({ where: { id: userId, disabled: false } });
     if (!user) return null;
+    owner = user.name;
     ceilings.push((await actorOfUser(client, user)).grants);
   }
   // Each token that the admin token made stands for someone different.
   const principalId = userId ?? ancestorIds[0] ?? id;
-  return { type: 'token', id, name, principalId, grants: storedGrants(token), ceilings };
+  return { type: 'token', id, name, owner, principalId, grants: storedGrants(token), ceilings };
 }

@@ -1,5 +1,6 @@
 import type { Change, change, Draft } from '@taintdeck/contract';
-import { faultFor, type ConnectionReader, type EvictedPod, type VisibleCluster } from '@taintdeck/fleet';
+import { faultFor, type ConnectionReader, type VisibleCluster } from '@taintdeck/fleet';
+import type { EvictedPod } from '@taintdeck/history';
 import type { Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { annotationTypes } from './change-search';

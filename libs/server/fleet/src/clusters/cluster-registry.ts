@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
 import type { addCluster, BodyOf, updateCluster } from '@taintdeck/contract';
-import { appendChanges, lockChain } from '@taintdeck/history';
+import { actorAttribution, appendChanges, lockChain } from '@taintdeck/history';
 import { inlineCredentials, type InlineCredentials } from '@taintdeck/kube';
 import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
 import { validateTaints, type Labels } from '@taintdeck/scheduling';
@@ -122,9 +122,8 @@ export class ClusterRegistry {
       await transaction.writeIntent.deleteMany({ where: { clusterId: id } });
       await transaction.$executeRaw`
         UPDATE object_versions SET valid_to = GREATEST(valid_from, ${now}) WHERE cluster_id = ${id} AND valid_to IS NULL`;
-      const author = { actorType: actor.type, actorId: actor.id, actorName: actor.name };
       await appendChanges(transaction, id, head, [
-        clusterChange('cluster-removed', name, { ...author, at: now.toISOString() }),
+        clusterChange('cluster-removed', name, { ...actorAttribution(actor), at: now.toISOString() }),
       ]);
       await this.accessLog.record(
         actor,

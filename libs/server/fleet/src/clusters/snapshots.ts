@@ -8,7 +8,7 @@ import {
   sampleRecords,
   unreadKindsIn,
 } from '@taintdeck/manifests';
-import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
 import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { importSnapshot } from '../collector/import-snapshot';
@@ -22,6 +22,7 @@ import { Fleet } from './fleet';
 export class Snapshots {
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly directory: ClusterDirectory,
     private readonly fleet: Fleet,
     private readonly registry: ClusterRegistry,
@@ -83,6 +84,7 @@ export class Snapshots {
     if (!isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_live', { name });
     await importSnapshot(
       this.database,
+      this.clock,
       cluster,
       records,
       wanted.source === 'sample' ? [] : unreadKindsIn(records),

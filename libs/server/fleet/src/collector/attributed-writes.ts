@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { draftChange } from '@taintdeck/history';
+import { draftChange, type PendingWrite, type Recorder, type WriteIntent } from '@taintdeck/history';
 import { KubeError, type WriteResult } from '@taintdeck/kube';
 import { changesBetween, facetsOf } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import type { ClusterRecord } from '@taintdeck/scheduling';
 import type { Journal, JournalEntry } from './journal';
 import { leaseSeconds } from './leases';
-import type { PendingWrite, WriteIntent } from './pending-writes';
-import type { Recorder } from './recorder';
 
 const storeLimitMs = 15_000;
 /** How old a proof of the lease may be. It would outlast the first, but removing a cluster ends a lease at once. */
@@ -65,7 +63,7 @@ export class AttributedWrites {
 
   /** False if some write that has been answered so far is still not back after this long. */
   async echoedWithin(limitMs: number): Promise<boolean> {
-    const { pending } = this.recorder.ledger;
+    const { pending } = this.recorder;
     const awaited = new Set(pending.all().filter(({ reply }) => reply));
     const deadline = performance.now() + limitMs;
     while (pending.all().some((write) => awaited.has(write))) {
@@ -77,7 +75,7 @@ export class AttributedWrites {
 
   /** Call while in step with the cluster since `liveSince`: an echo that has not come by now never will. */
   expire(now: number, liveSince: number): void {
-    const { pending } = this.recorder.ledger;
+    const { pending } = this.recorder;
     const overdue = pending.all().filter(({ since }) => now - Math.max(since, liveSince) > echoLimitMs);
     pending.drop(overdue);
     for (const write of overdue) this.settle(write);
@@ -119,7 +117,7 @@ export class AttributedWrites {
     } catch (error) {
       const refused = error instanceof KubeError && !error.leavesWriteInDoubt;
       if (refused) this.settle(write);
-      else this.recorder.ledger.pending.add(write);
+      else this.recorder.pending.add(write);
       throw error;
     } finally {
       release();
@@ -136,7 +134,7 @@ export class AttributedWrites {
     // A pod or ReplicaSet under an owner is no workload of its own, so no echo of it is recorded.
     const echoes = subject.kind === 'Node' || this.recorder.workloads.knows(subject);
     if (echoes && changesBetween(before, reply.facets).length > 0)
-      this.recorder.ledger.pending.add({ ...write, reply });
+      this.recorder.pending.add({ ...write, reply });
     else this.settle({ ...write, reply });
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { lockChain } from '@taintdeck/history';
+import { lockChain, Recorder, type WriteIntent } from '@taintdeck/history';
 import {
   ClusterWatcher,
   Interner,
@@ -11,7 +11,7 @@ import {
   type SocketPool,
   type WriteResult,
 } from '@taintdeck/kube';
-import { DomainError, log, Loop, type LiveEvents } from '@taintdeck/platform';
+import { DomainError, log, Loop, type Clock, type LiveEvents } from '@taintdeck/platform';
 import type { ClusterRecord, ClusterSettings, ClusterState, Reason, RecordKind } from '@taintdeck/scheduling';
 import type { Database, SqlClient } from '@taintdeck/store';
 import { recordFormat, type ClusterEntry, type ClusterHealth } from '../clusters/cluster-directory';
@@ -21,11 +21,10 @@ import { Journal, leaseLost, type JournalEntry, type PodsByNamespace } from './j
 import type { Contact, Lease } from './leases';
 import { Mirror } from './mirror';
 import { Observer } from './observer';
-import type { WriteIntent } from './pending-writes';
-import { Recorder } from './recorder';
 
 export interface CollectorContext {
   readonly database: Database;
+  readonly clock: Clock;
   readonly events: LiveEvents;
   readonly repollSeconds: number | undefined;
   connect(cluster: ClusterEntry): Promise<Connection>;
@@ -184,12 +183,12 @@ export class Collector {
     const { prisma } = context.database;
     mirror.store.setSettings(cluster.settings);
     await mirror.restore(prisma, cluster.id, this.interner);
-    const recorder = await Recorder.load(
-      prisma,
-      cluster.id,
-      (entry) => journal.append(entry),
-      (node) => mirror.poolOf(node),
-    );
+    const recorder = await Recorder.load(prisma, cluster.id, {
+      clock: context.clock,
+      append: (entry) => journal.append(entry),
+      poolOf: (node) => mirror.poolOf(node),
+      state: () => mirror.store.state(),
+    });
     const observer = new Observer(cluster, mirror, recorder, journal, () => this.loop.wake());
     this.parts = {
       observer,

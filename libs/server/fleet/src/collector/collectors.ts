@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
 import type { RecordKind } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { ClusterDirectory, type ClusterEntry } from '../clusters/cluster-directory';
@@ -29,6 +29,7 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
   constructor(
     database: Database,
     config: Config,
+    clock: Clock,
     private readonly events: LiveEvents,
     private readonly leases: Leases,
     private readonly directory: ClusterDirectory,
@@ -36,6 +37,7 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
   ) {
     this.context = {
       database,
+      clock,
       events,
       repollSeconds: config.repollSeconds,
       connect: (cluster) => connections.of(cluster),

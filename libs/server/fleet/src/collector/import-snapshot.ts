@@ -1,15 +1,17 @@
+import { Recorder } from '@taintdeck/history';
 import { Interner } from '@taintdeck/kube';
+import type { Clock } from '@taintdeck/platform';
 import { recordKinds, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
 import { recordFormat, type ClusterEntry } from '../clusters/cluster-directory';
 import { Journal } from './journal';
 import { Mirror } from './mirror';
 import { clusterChange } from './observer';
-import { Recorder } from './recorder';
 
 /** Stores files as a cluster's state. What differs from its last upload is history, dated between the two. */
 export async function importSnapshot(
   database: Database,
+  clock: Clock,
   cluster: ClusterEntry,
   records: readonly ClusterRecord[],
   unknownKinds: readonly RecordKind[],
@@ -26,12 +28,12 @@ export async function importSnapshot(
   mirror.store.setSettings(cluster.settings);
   mirror.store.setUnreadable(unknownKinds);
   await mirror.restore(prisma, cluster.id, new Interner());
-  const recorder = await Recorder.load(
-    prisma,
-    cluster.id,
-    (entry) => journal.append(entry),
-    (node) => mirror.poolOf(node),
-  );
+  const recorder = await Recorder.load(prisma, cluster.id, {
+    clock,
+    append: (entry) => journal.append(entry),
+    poolOf: (node) => mirror.poolOf(node),
+    state: () => mirror.store.state(),
+  });
   for (const kind of recordKinds) {
     await mirror.replaceKind(
       kind,

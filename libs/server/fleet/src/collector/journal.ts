@@ -6,12 +6,12 @@ import {
   writeVersions,
   type ChangeDraft,
   type VersionWrite,
+  type WriteIntent,
 } from '@taintdeck/history';
 import { DomainError, log } from '@taintdeck/platform';
 import { isUniqueViolation, storableJson, type Database, type SqlClient } from '@taintdeck/store';
 import type { ClusterHealth } from '../clusters/cluster-directory';
 import { leaseSeconds, type Lease } from './leases';
-import type { WriteIntent } from './pending-writes';
 import { writeShards, type ShardWrite } from './shards';
 
 /** What goes into the database together or not at all. */

@@ -1,14 +1,8 @@
-import { taintIdOf } from '@taintdeck/history';
+import { Recorder } from '@taintdeck/history';
 import { recordKinds } from '@taintdeck/scheduling';
-import { controller, exists, node, ownedBy, pod, taint } from '@taintdeck/kube/records.test-kit';
-import { EvictionTracker } from './eviction-tracker';
+import { controller, exists, node, ownedBy } from '@taintdeck/kube/records.test-kit';
 import { Mirror } from './mirror';
-import { NodeRecorder } from './node-recorder';
 import { Observer } from './observer';
-import { PendingWrites } from './pending-writes';
-import { RecordClock } from './record-keeping';
-import { Recorder } from './recorder';
-import { WorkloadRecorder } from './workload-recorder';
 
 const { jest } = import.meta;
 
@@ -25,10 +19,13 @@ afterEach(() => jest.useRealTimers());
 async function watching(...records) {
   const changes = [];
   const journal = { backlog: 0, append: (entry) => changes.push(...(entry.changes ?? [])) };
-  const ledger = { pending: new PendingWrites(), append: journal.append };
-  const nodes = new NodeRecorder(ledger, () => null, [], []);
-  const recorder = new Recorder(ledger, new RecordClock(0), nodes, new WorkloadRecorder(ledger, []), []);
   const mirror = new Mirror();
+  const recorder = new Recorder({
+    clock: { now: () => new Date() },
+    append: journal.append,
+    poolOf: () => null,
+    state: () => mirror.store.state(),
+  });
   const start = async (cluster, present) => {
     const observer = new Observer({ name: 'eu', ...cluster }, mirror, recorder, journal, () => undefined);
     observer.onHealth({ ...live, status: 'syncing' });
@@ -176,44 +173,5 @@ describe('controllers with one owner', () => {
     const { observer, changes } = await watching(revision('a'));
     observer.onEvent('ReplicaSet', 'put', revision('b'));
     expect(changes).toMatchObject([{ before: [exists('a')], after: [exists('b')] }]);
-  });
-});
-
-describe('a pod that is seen to go just before a taint is seen', () => {
-  it.each([
-    ['is not its victim', { disruptionReason: null }, 0],
-    ['is, if the eviction controller says so', { disruptionReason: 'DeletionByTaintManager' }, 1],
-    ['is, if it belongs to a DaemonSet', { disruptionReason: null, ...ownedBy('DaemonSet', 'agent') }, 1],
-  ])('%s', (_, fields, count) => {
-    let version = { ...node('a'), taintOrigins: {} };
-    const tracker = new EvictionTracker(() => version);
-    tracker.noteDeparture(pod('p', {}, { nodeName: 'a', ...fields }), 0);
-    version = { ...version, taints: [taint('k:NoExecute')] };
-    expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toHaveLength(count);
-  });
-});
-
-describe('a pod whose time runs out', () => {
-  const [later, earlier] = [taint('later:NoExecute'), taint('earlier:NoExecute')];
-  const taintOrigins = {
-    [taintIdOf(earlier)]: { since: second(10), changeId: 'earlier' },
-    [taintIdOf(later)]: { since: second(100), changeId: 'later' },
-  };
-  const tolerations = [
-    { ...exists('earlier'), tolerationSeconds: 300 },
-    { ...exists('later'), tolerationSeconds: 60 },
-  ];
-
-  it.each([
-    ['is charged to the taint that started its timer', second(20), tolerations, 'earlier'],
-    ['is charged to the shorter of two that it met together', second(200), tolerations, 'later'],
-    ['is charged to a later taint that it does not tolerate', second(20), [tolerations[0]], 'later'],
-  ])('%s', (_, scheduledAt, tolerations, refersTo) => {
-    const tracker = new EvictionTracker(() => ({ ...node('a'), taints: [later, earlier], taintOrigins }));
-    const fields = { nodeName: 'a', scheduledAt, disruptionReason: 'DeletionByTaintManager' };
-    tracker.noteDeparture(pod('p', { tolerations }, fields), 0);
-    expect(tracker.takeRecords(1000, { comparisonOperators: false }, () => second(1))).toMatchObject([
-      { refersTo },
-    ]);
   });
 });

@@ -1,4 +1,11 @@
-import { draftChange, taintdeckItself, type ChangeDraft } from '@taintdeck/history';
+import {
+  draftChange,
+  EvictionTracker,
+  taintdeckItself,
+  type Certainty,
+  type ChangeDraft,
+  type Recorder,
+} from '@taintdeck/history';
 import { unreadHealth, type WatchHealth, type WatchListener } from '@taintdeck/kube';
 import {
   recordKinds,
@@ -10,10 +17,8 @@ import {
 } from '@taintdeck/scheduling';
 import type { ClusterEntry } from '../clusters/cluster-directory';
 import { Coverage, type Gap, type KindGaps } from './coverage';
-import { EvictionTracker } from './eviction-tracker';
 import type { Journal } from './journal';
 import type { Mirror } from './mirror';
-import type { Certainty, Recorder } from './recorder';
 
 /** Past this many unwritten entries the watch is held back, so that a database outage costs bounded memory. */
 const backlogLimit = 20_000;

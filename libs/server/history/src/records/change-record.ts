@@ -1,23 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { Subject } from '@taintdeck/scheduling';
 import { stringify } from 'safe-stable-stringify';
-
-/** Who made a change. An outside change has no name until an audit event gives it one. */
-export interface Author {
-  readonly actorType: string;
-  readonly actorId: string | null;
-  readonly actorName: string | null;
-  readonly planId: string | null;
-  readonly reason: string | null;
-  readonly approver: string | null;
-}
-
-const nobody = { actorId: null, actorName: null, planId: null, reason: null, approver: null };
-export const outsider: Author = { ...nobody, actorType: 'external' };
-export const taintdeckItself: Author = { ...nobody, actorType: 'system', actorName: 'taintdeck' };
+import { outsider, type Attribution } from './attribution';
 
 /** A change before it has its place in the chain. Times are RFC 3339 in UTC, to the millisecond. */
-export interface ChangeDraft extends Author {
+export interface ChangeDraft extends Attribution {
   readonly id: string;
   readonly type: string;
   readonly subjectKind: string;

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { personOf, type Approval } from '@taintdeck/planning';
+import { actorParams } from '@taintdeck/contract';
 import { DomainError, log, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { conclude } from './settle';
@@ -40,7 +41,7 @@ export class Approvals {
       const approval: Approval = { decision, by: personOf(actor), at: new Date().toISOString(), comment };
       await updatePlan(transaction, id, { approval, status: 'planned' });
       if (action === 'reject')
-        await conclude(transaction, id, 'cancelled', reason('plan_rejected', { name: actor.name }));
+        await conclude(transaction, id, 'cancelled', reason('plan_rejected', actorParams(actor)));
       await this.planLog.record(transaction, actor, id, decision, { comment, author: plan.author.name });
     });
     if (action === 'break-glass')

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { actorParams } from '@taintdeck/contract';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
@@ -31,7 +32,7 @@ export class PlanControl {
     await this.store.change(id, async (transaction, plan) => {
       if (plan.status === 'cancelled') return;
       requireOpen('cancel', plan, steps);
-      const outcome = reason('plan_cancelled_by', { name: actor.name });
+      const outcome = reason('plan_cancelled_by', actorParams(actor));
       // Only its executor knows which writes are in flight, so a running plan is told to stop.
       if (plan.status === 'applying') await updatePlan(transaction, id, { outcome: plan.outcome ?? outcome });
       else await conclude(transaction, id, 'cancelled', outcome);

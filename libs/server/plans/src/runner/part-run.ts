@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Author } from '@taintdeck/history';
 import { findTarget, phaseOf, restsOnApproval, type Plan, type Step } from '@taintdeck/planning';
+import { planAttribution } from '@taintdeck/history';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
 import pLimit from 'p-limit';
@@ -98,7 +98,7 @@ export class PartRun {
       steps.flatMap((step) => attemptOf(step, findTarget(state, step.subject), goal) ?? []),
     );
     const pass = {
-      author: authorOf(plan),
+      author: planAttribution(plan),
       goal,
       inTurn: pLimit(inFlight),
       inTurnAgain: pLimit(inFlight),
@@ -184,18 +184,4 @@ export class PartRun {
       if (findings) await updatePart(transaction, this.where, findings);
     });
   }
-}
-
-function authorOf({ id, reason: why, author, appliedBy, approval }: Plan): Author {
-  const actor = appliedBy ?? author;
-  const approver =
-    approval && `${approval.by.name}${approval.decision === 'break-glass' ? ' (break glass)' : ''}`;
-  return {
-    actorType: actor.type,
-    actorId: actor.id,
-    actorName: actor.name,
-    planId: id,
-    reason: why,
-    approver,
-  };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Collector } from '@taintdeck/fleet';
-import type { Author } from '@taintdeck/history';
+import type { Attribution } from '@taintdeck/history';
 import { KubeError, Refusal, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
 import {
   decide,
@@ -28,7 +28,7 @@ export interface Cluster {
 
 /** What the steps of one pass over a cluster share. */
 export interface Pass {
-  readonly author: Author;
+  readonly author: Attribution;
   readonly goal: Goal;
   /** Limits the first attempts that the API server has at once. */
   readonly inTurn: LimitFunction;

@@ -5,6 +5,8 @@ export interface Actor {
   readonly type: 'user' | 'token' | 'system' | 'anonymous';
   readonly id: string;
   readonly name: string;
+  /** For a token that somebody made: the name of the user, or the admin token, at the start of its line. */
+  readonly owner?: string;
   /** The person behind it: the user, or the one at the start of a token's line of creators. */
   readonly principalId: string;
   readonly grants: readonly Grant[];

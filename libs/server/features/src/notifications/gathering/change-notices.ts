@@ -1,5 +1,5 @@
 import { describeChange } from '@taintdeck/contract';
-import type { EvictedPod } from '@taintdeck/fleet';
+import type { EvictedPod } from '@taintdeck/history';
 import { keysAndEffects } from '@taintdeck/planning';
 import {
   formatTaint,

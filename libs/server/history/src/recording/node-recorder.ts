@@ -1,11 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  draftChange,
-  taintIdOf,
-  type ChangeDraft,
-  type NodeVersion,
-  type TaintOrigin,
-} from '@taintdeck/history';
 import { facetsOf, keysAndEffects, plainTaints } from '@taintdeck/planning';
 import {
   formatTaint,
@@ -16,7 +9,11 @@ import {
   type Taint,
 } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
-import { changesOfKnown, type Ledger, type Moment } from './record-keeping';
+import type { Attribution } from '../records/attribution';
+import { draftChange, type ChangeDraft } from '../records/change-record';
+import { taintIdOf, type NodeVersion, type TaintOrigin } from '../records/versions';
+import type { DrainedPod } from './eviction-tracker';
+import { changesOfKnown, type RecorderOutput, type Moment } from './record-keeping';
 
 export const rememberedDepartures = 5000;
 
@@ -27,9 +24,11 @@ export class NodeRecorder {
   private readonly recorded: Map<string, NodeVersion>;
   /** The taints that nodes had when they left, to tell a node that came back without them. */
   private readonly departed = new LRUCache<string, Departure>({ max: rememberedDepartures });
+  /** By node: the latest change that a plan made to it, to which that plan's evictions there belong. */
+  private readonly planned = new Map<string, Pick<TaintOrigin, 'planId' | 'changeId'>>();
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly output: RecorderOutput,
     private readonly poolOf: (node: NodeRecord) => string | null,
     versions: readonly NodeVersion[],
     departures: readonly Departure[],
@@ -62,16 +61,42 @@ export class NodeRecorder {
     }
     const previous = known?.uid === node.uid ? known : undefined;
     const unchanged = previous !== undefined && samePlacement(previous, node);
-    if (unchanged && !this.ledger.pending.has(subjectOf(node))) return;
+    if (unchanged && !this.output.pending.has(subjectOf(node))) return;
     const { changes, settledIntents } = previous
       ? this.changesOf(previous, node, moment)
       : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], settledIntents: [] };
     const version = Object.assign({}, node, { taintOrigins: originsOf(node, previous, changes, moment) });
     this.recorded.set(name, version);
+    for (const { planId, id } of changes)
+      if (planId !== null) this.planned.set(name, { planId, changeId: id });
     const versions = unchanged
       ? []
       : [{ category: 'Node' as const, subject: keyOf(node), data: version, at: moment.at }];
-    this.ledger.append({ versions, changes, settledIntents });
+    this.output.append({ versions, changes, settledIntents });
+  }
+
+  /** A plan that has not changed the node, because it was closed already, gets a `drain` change for its evictions. */
+  recordEviction({ node: name, ...pod }: DrainedPod, attribution: Attribution, at: string): void {
+    const { planId } = attribution;
+    const node = this.recorded.get(name);
+    const subject = { kind: 'Node', namespace: null, name };
+    const common = { uid: node?.uid ?? null, at };
+    const causes = [this.planned.get(name), ...Object.values(node?.taintOrigins ?? {})];
+    let refersTo = causes.find((cause) => cause?.planId === planId)?.changeId;
+    const changes = [];
+    if (!refersTo) {
+      const drain = draftChange('drain', subject, {
+        ...attribution,
+        ...common,
+        pool: node ? this.poolOf(node) : null,
+      });
+      changes.push(drain);
+      refersTo = drain.id;
+      this.planned.set(name, { planId, changeId: drain.id });
+    }
+    const pods = [{ namespace: pod.namespace, name: pod.name, uid: pod.uid, at }];
+    changes.push(draftChange('evictions', subject, { ...common, refersTo, planId, details: { pods } }));
+    this.output.append({ changes });
   }
 
   private changesOf(
@@ -86,7 +111,7 @@ export class NodeRecorder {
       pool: this.poolOf(node),
       managerOf: (type: string) => (type === 'cordon' ? node.cordonManager : node.fieldManager),
     };
-    return changesOfKnown(this.ledger.pending, subjectOf(node), facetsOf(previous), seen, moment);
+    return changesOfKnown(this.output.pending, subjectOf(node), facetsOf(previous), seen, moment);
   }
 
   private arrivalOf(
@@ -110,6 +135,7 @@ export class NodeRecorder {
 
   private recordDeparture(node: NodeVersion, { at, earliestAt, baseline }: Moment): void {
     this.recorded.delete(node.name);
+    this.planned.delete(node.name);
     this.departed.set(node.name, { name: node.name, uid: node.uid, taints: node.taints });
     const change = draftChange('node-removed', subjectOf(node), {
       ...keysAndEffects(node.taints),
@@ -120,7 +146,7 @@ export class NodeRecorder {
       at,
       earliestAt,
     });
-    this.ledger.append({
+    this.output.append({
       versions: [{ category: 'Node', subject: keyOf(node), data: null, at }],
       changes: baseline ? [] : [change],
     });

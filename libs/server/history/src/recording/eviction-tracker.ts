@@ -1,12 +1,17 @@
-import { draftChange, taintIdOf, type ChangeDraft, type NodeVersion } from '@taintdeck/history';
 import { keysAndEffects } from '@taintdeck/planning';
 import { evictionOf, type ClusterSettings, type PodRecord, type Taint } from '@taintdeck/scheduling';
+import { draftChange, type ChangeDraft } from '../records/change-record';
+import { taintIdOf, type NodeVersion } from '../records/versions';
 
 export interface EvictedPod {
   readonly namespace: string;
   readonly name: string;
   readonly uid: string;
   readonly at: string;
+}
+
+export interface DrainedPod extends Omit<EvictedPod, 'at'> {
+  readonly node: string;
 }
 
 interface Departure {

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { draftChange, type ChangeDraft } from '@taintdeck/history';
 import { changesBetween, facetsOf, keysAndEffects } from '@taintdeck/planning';
 import {
   sameTolerations,
@@ -9,7 +8,8 @@ import {
   type Toleration,
   type Workload,
 } from '@taintdeck/scheduling';
-import { changesOfKnown, type Ledger, type Moment } from './record-keeping';
+import { draftChange, type ChangeDraft } from '../records/change-record';
+import { changesOfKnown, type RecorderOutput, type Moment } from './record-keeping';
 
 /** A Job or lone pod that is gone within this time, with its tolerations untouched, leaves no trace. */
 const shortLivedMs = 60_000;
@@ -24,7 +24,7 @@ export class WorkloadRecorder {
   private readonly young = new Map<string, { workload: Workload; moment: Moment }>();
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly output: RecorderOutput,
     versions: readonly Workload[],
   ) {
     this.recorded = new Map(versions.map((workload) => [subjectKey(workload), workload]));
@@ -75,7 +75,7 @@ export class WorkloadRecorder {
 
   private recordUpdate(key: string, known: Workload, workload: Workload, moment: Moment): void {
     const unchanged = samePlacement(known, workload);
-    if (unchanged && !this.ledger.pending.has(workload)) {
+    if (unchanged && !this.output.pending.has(workload)) {
       this.recorded.set(key, workload);
       return;
     }
@@ -95,11 +95,11 @@ export class WorkloadRecorder {
     const before = several ? { tolerations: tolerationsIn(known, workload.controller) } : facetsOf(known);
     const found =
       comparable && before.tolerations
-        ? changesOfKnown(this.ledger.pending, subjectOf(workload), before, seen, exact)
+        ? changesOfKnown(this.output.pending, subjectOf(workload), before, seen, exact)
         : { changes: [] };
     const changes = [...found.changes, ...siblingChanges(known, workload, moment)];
     this.recorded.set(key, workload);
-    this.ledger.append({
+    this.output.append({
       ...found,
       changes,
       versions: unchanged ? [] : [versionOf(key, workload, moment)],
@@ -114,7 +114,7 @@ export class WorkloadRecorder {
       { before: [], after: workload.spec.tolerations },
       moment,
     );
-    this.ledger.append({ versions: [versionOf(key, workload, moment)], changes });
+    this.output.append({ versions: [versionOf(key, workload, moment)], changes });
   }
 
   private recordDeparture(key: string, workload: Workload, moment: Moment): void {
@@ -125,7 +125,7 @@ export class WorkloadRecorder {
       { before: workload.spec.tolerations, after: [] },
       moment,
     );
-    this.ledger.append({ versions: [versionOf(key, null, moment)], changes });
+    this.output.append({ versions: [versionOf(key, null, moment)], changes });
   }
 }
 

@@ -1,5 +1,5 @@
-import { outsider } from '@taintdeck/history';
 import { facetsOf } from '@taintdeck/planning';
+import { outsider } from '../records/attribution';
 import { PendingWrites } from './pending-writes';
 import { changesOfKnown } from './record-keeping';
 

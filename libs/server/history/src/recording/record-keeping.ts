@@ -1,8 +1,9 @@
-import { draftChange, type ChangeDraft } from '@taintdeck/history';
 import { changesBetween, type Facets } from '@taintdeck/planning';
+import type { Clock } from '@taintdeck/platform';
 import type { Subject } from '@taintdeck/scheduling';
-import type { JournalEntry } from './journal';
-import type { PendingWrites, Sighting } from './pending-writes';
+import { draftChange, type ChangeDraft } from '../records/change-record';
+import type { VersionWrite } from '../records/versions';
+import type { PendingWrites, ObservedObject } from './pending-writes';
 
 /** When something was seen, and how much that says of when it happened. */
 export interface Moment {
@@ -16,17 +17,24 @@ export interface Moment {
 }
 
 /** What the recorders of one cluster write with. */
-export interface Ledger {
+export interface RecorderOutput {
   readonly pending: PendingWrites;
-  append(entry: JournalEntry): void;
+  append(entry: {
+    readonly versions?: readonly VersionWrite[];
+    readonly changes?: readonly ChangeDraft[];
+    readonly settledIntents?: readonly string[];
+  }): void;
 }
 
 /** Gives each sighting a millisecond of its own, so that every recorded instant names one state. */
 export class RecordClock {
-  constructor(private last: number) {}
+  constructor(
+    private readonly clock: Clock,
+    private last: number,
+  ) {}
 
   next(): string {
-    this.last = Math.max(Date.now(), this.last + 1);
+    this.last = Math.max(this.clock.now().getTime(), this.last + 1);
     return new Date(this.last).toISOString();
   }
 }
@@ -36,7 +44,7 @@ export function changesOfKnown(
   pending: PendingWrites,
   subject: Subject,
   recorded: Facets,
-  seen: Sighting & { readonly pool: string | null },
+  seen: ObservedObject & { readonly pool: string | null },
   { at, earliestAt, watched }: Moment,
 ): { changes: ChangeDraft[]; settledIntents: string[] } {
   const { stages, settled } = pending.explain(subject, recorded, seen);

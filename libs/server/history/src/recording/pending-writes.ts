@@ -1,12 +1,12 @@
-import { outsider, type Author } from '@taintdeck/history';
 import { fieldManager } from '@taintdeck/kube';
 import { changesBetween, withEdit, type Facets } from '@taintdeck/planning';
 import { subjectKey, type Subject } from '@taintdeck/scheduling';
+import { outsider, type Attribution } from '../records/attribution';
 
 export interface WriteIntent {
   readonly subject: Subject;
   readonly uid: string;
-  readonly author: Author;
+  readonly author: Attribution;
   readonly before: Facets;
   readonly after: Facets;
 }
@@ -22,12 +22,12 @@ export interface PendingWrite {
 /** One state that an object passed through, and who put it there. */
 export interface Stage {
   readonly facets: Facets;
-  readonly author: Author;
+  readonly author: Attribution;
   /** Null when the version that made it was never seen. */
   readonly resourceVersion: string | null;
 }
 
-export interface Sighting {
+export interface ObservedObject {
   readonly uid: string;
   readonly resourceVersion: string;
   readonly facets: Facets;
@@ -66,7 +66,7 @@ export class PendingWrites {
    * The states that lead from what was recorded to what is seen, and the intents that this settles.
    * Usually there is one. After missed events, a write of ours is set apart from what others did around it.
    */
-  explain(subject: Subject, recorded: Facets, seen: Sighting): { stages: Stage[]; settled: string[] } {
+  explain(subject: Subject, recorded: Facets, seen: ObservedObject): { stages: Stage[]; settled: string[] } {
     const writes = (this.bySubject.get(subjectKey(subject)) ?? []).filter(
       ({ intent }) => intent.uid === seen.uid,
     );

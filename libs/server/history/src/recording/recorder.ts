@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { versionsAt } from '@taintdeck/history';
+import type { Clock } from '@taintdeck/platform';
 import {
   recordKinds,
   subjectKey,
@@ -11,61 +11,85 @@ import {
   type Workload,
 } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
-import type { JournalEntry } from './journal';
+import type { Attribution } from '../records/attribution';
+import { versionsAt, type NodeVersion } from '../records/versions';
+import type { DrainedPod } from './eviction-tracker';
 import { NodeRecorder, rememberedDepartures, type Departure } from './node-recorder';
 import { PendingWrites, type WriteIntent } from './pending-writes';
-import { RecordClock, type Ledger, type Moment } from './record-keeping';
+import { RecordClock, type RecorderOutput, type Moment } from './record-keeping';
 import { hasOwnRecord, WorkloadRecorder } from './workload-recorder';
 
 export type Certainty = Omit<Moment, 'at'>;
+
+/** How far a burst can have taken record times ahead of the clock. A record further ahead was dated wrongly. */
+const burstLeadMs = 5000;
+
+export interface RecorderContext {
+  readonly clock: Clock;
+  readonly append: RecorderOutput['append'];
+  readonly poolOf: (node: NodeRecord) => string | null;
+  /** Asked only when a node's labels change, to learn which of them are read. */
+  readonly state: () => ClusterState;
+}
+
+/** What was on record when the recorder began. */
+interface Past {
+  readonly nodes?: readonly NodeVersion[];
+  readonly departures?: readonly Departure[];
+  readonly workloads?: readonly Workload[];
+  readonly runtimeClasses?: readonly RuntimeClassRecord[];
+  readonly newestAt?: Date;
+}
 
 /** Everything that is recorded of one cluster, and the way in for what is seen of it. */
 export class Recorder {
   /** Sightings wait here while a write to their subject is in flight: its echo can come before its reply. */
   private readonly held = new Map<string, { writes: number; sightings: (() => void)[] }>();
 
-  private constructor(
-    readonly ledger: Ledger,
-    readonly clock: RecordClock,
-    readonly nodes: NodeRecorder,
-    readonly workloads: WorkloadRecorder,
-    private runtimeClasses: readonly RuntimeClassRecord[],
-  ) {}
+  readonly pending = new PendingWrites();
+  readonly clock: RecordClock;
+  readonly nodes: NodeRecorder;
+  readonly workloads: WorkloadRecorder;
+  private readonly output: RecorderOutput;
+  private runtimeClasses: readonly RuntimeClassRecord[];
 
-  static async load(
-    client: Transaction,
-    clusterId: string,
-    append: (entry: JournalEntry) => void,
-    poolOf: (node: NodeRecord) => string | null,
-  ): Promise<Recorder> {
-    const ledger = { pending: new PendingWrites(), append };
-    for (const { id, intent } of await client.writeIntent.findMany({
-      where: { clusterId },
-      orderBy: { createdAt: 'asc' },
-    })) {
-      ledger.pending.add({ id, intent: intent as unknown as WriteIntent, reply: null, since: Date.now() });
-    }
+  constructor(context: RecorderContext, past: Past = {}) {
+    this.output = { pending: this.pending, append: context.append };
+    this.clock = new RecordClock(context.clock, past.newestAt?.getTime() ?? 0);
+    this.nodes = new NodeRecorder(this.output, context.poolOf, past.nodes ?? [], past.departures ?? []);
+    this.workloads = new WorkloadRecorder(this.output, past.workloads ?? []);
+    this.runtimeClasses = past.runtimeClasses ?? [];
+  }
+
+  static async load(client: Transaction, clusterId: string, context: RecorderContext): Promise<Recorder> {
+    const since = context.clock.now().getTime();
     const departures = await client.$queryRaw<Departure[]>`
       SELECT name, uid, before AS taints FROM changes WHERE cluster_id = ${clusterId} AND type = 'node-removed'
       ORDER BY sequence DESC LIMIT ${rememberedDepartures}`;
-    // The last holder's clock may have been ahead of this one.
     const newest = await client.change.findFirst({
-      where: { clusterId },
+      where: { clusterId, at: { lte: new Date(since + burstLeadMs) } },
       orderBy: { at: 'desc' },
       select: { at: true },
     });
-    return new Recorder(
-      ledger,
-      new RecordClock(newest?.at.getTime() ?? 0),
-      new NodeRecorder(
-        ledger,
-        poolOf,
-        await versionsAt(client, clusterId, 'Node', null),
-        departures.reverse(),
-      ),
-      new WorkloadRecorder(ledger, await versionsAt(client, clusterId, 'Workload', null)),
-      await versionsAt(client, clusterId, 'RuntimeClass', null),
-    );
+    const recorder = new Recorder(context, {
+      nodes: await versionsAt(client, clusterId, 'Node', null),
+      departures: departures.reverse(),
+      workloads: await versionsAt(client, clusterId, 'Workload', null),
+      runtimeClasses: await versionsAt(client, clusterId, 'RuntimeClass', null),
+      newestAt: newest?.at,
+    });
+    const intents = await client.writeIntent.findMany({
+      where: { clusterId },
+      orderBy: { createdAt: 'asc' },
+    });
+    for (const { id, intent } of intents)
+      recorder.pending.add({ id, intent: intent as unknown as WriteIntent, reply: null, since });
+    return recorder;
+  }
+
+  /** For a pod that a plan has moved through the Eviction API. */
+  recordEviction(pod: DrainedPod, attribution: Attribution): void {
+    this.nodes.recordEviction(pod, attribution, this.clock.next());
   }
 
   get isHolding(): boolean {
@@ -142,7 +166,7 @@ export class Recorder {
         at,
       }));
     this.runtimeClasses = present;
-    if (versions.length > 0) this.ledger.append({ versions });
+    if (versions.length > 0) this.output.append({ versions });
   }
 
   private unlessHeld(
