@@ -14,6 +14,7 @@ import { Connections } from './clusters/connections';
 import { Fleet } from './clusters/fleet';
 import { Snapshots } from './clusters/snapshots';
 import { VisiblePodCounts } from './clusters/visible-pod-counts';
+import { ClusterSessions } from './session/cluster-sessions';
 
 @Module({
   imports: [AccessModule, PlatformModule],
@@ -21,6 +22,7 @@ import { VisiblePodCounts } from './clusters/visible-pod-counts';
     ClusterAdmissions,
     ClusterDirectory,
     ClusterRegistry,
+    ClusterSessions,
     ClusterStates,
     ClusterViews,
     ClustersHandlers,
@@ -32,6 +34,6 @@ import { VisiblePodCounts } from './clusters/visible-pod-counts';
     Snapshots,
     VisiblePodCounts,
   ],
-  exports: [ClusterDirectory, ClusterStates, Collectors, Connections, Fleet],
+  exports: [ClusterDirectory, ClusterSessions, ClusterStates, Collectors, Connections, Fleet],
 })
 export class FleetModule {}

@@ -1,5 +1,5 @@
 export { ClusterDirectory, isSnapshot, type ClusterEntry } from './clusters/cluster-directory';
-export { ClusterStates } from './clusters/cluster-states';
+export { ClusterStates, type ReadOptions, type Snapshot } from './clusters/cluster-states';
 export { faultFor, type ConnectionReader } from './clusters/connection-details';
 export { Connections } from './clusters/connections';
 export { Fleet, type ClusterFilter, type VisibleCluster } from './clusters/fleet';
@@ -8,3 +8,7 @@ export { visibleState } from './clusters/visible-state';
 export { Collector } from './collector/collector';
 export { Collectors } from './collector/collectors';
 export { FleetModule } from './fleet.module';
+export { faultOf } from './clusters/fault-of';
+export type { ClusterSession } from './session/cluster-session';
+export { ClusterSessions, type HeldCluster } from './session/cluster-sessions';
+export type { RecordedWrite } from './session/recorded-writes';

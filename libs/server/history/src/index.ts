@@ -5,7 +5,7 @@ export { pruneHistory } from './integrity/prune-history';
 export { verifyChain, type ChainCheck } from './integrity/verify-chain';
 export { appendChanges, lockChain } from './records/append-changes';
 export { EvictionTracker, type EvictedPod } from './recording/eviction-tracker';
-export type { PendingWrite, WriteIntent } from './recording/pending-writes';
+export { authorOfUnanswered, type PendingWrite, type WriteIntent } from './recording/pending-writes';
 export { Recorder, type Certainty } from './recording/recorder';
 export { actorAttribution, planAttribution, taintdeckItself, type Attribution } from './records/attribution';
 export { draftChange, hashOf, type ChangeDraft } from './records/change-record';

@@ -1,15 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { versionsAt, type NodeVersion } from '@taintdeck/history';
-import { DomainError, LiveEvents } from '@taintdeck/platform';
-import { stateOfWorkloads, type ClusterState } from '@taintdeck/scheduling';
+import { Clock, DomainError, LiveEvents } from '@taintdeck/platform';
+import { reason, stateOfWorkloads, type ClusterState, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { LRUCache } from 'lru-cache';
+import pRetry from 'p-retry';
 import { Collectors } from '../collector/collectors';
 import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
 import { faultFor, type ConnectionReader } from './connection-details';
+import { faultOf, isOurOwnFault } from './fault-of';
 import { StoredNodes } from './stored-nodes';
 import { StoredState } from './stored-state';
+
+/** Both in milliseconds. Without `maxAge`, whatever is known will do. */
+export interface ReadOptions {
+  readonly maxAge?: number;
+  readonly timeout?: number;
+}
+
+export interface Snapshot {
+  readonly cluster: ClusterEntry;
+  readonly state: ClusterState;
+  readonly observedAt: string | null;
+  /** Why this is only the last known state. */
+  readonly fault: Reason | null;
+}
 
 const cachedRecords = 250_000;
 const cachedNodes = 100_000;
@@ -36,7 +52,41 @@ export class ClusterStates {
     private readonly directory: ClusterDirectory,
     private readonly collectors: Collectors,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
+
+  /** A cluster that cannot be read as recently as asked gives its last known state, with the fault. */
+  async read(
+    cluster: ClusterEntry & ConnectionReader,
+    { maxAge, timeout }: ReadOptions = {},
+  ): Promise<Snapshot> {
+    const now = this.clock.now();
+    const notFresh = reason('cluster_not_fresh', { name: cluster.name });
+    const known = async (fault: Reason | null, at = cluster.observedAt): Promise<Snapshot> => ({
+      cluster,
+      state: await this.current(cluster),
+      observedAt: at?.toISOString() ?? null,
+      fault,
+    });
+    if (cluster.status === 'snapshot') return known(null);
+    if (maxAge === undefined) return known(cluster.status === 'live' ? null : (cluster.error ?? notFresh));
+    const inStepAt = this.collectors.of(cluster.id)?.inStepAt;
+    if (inStepAt && maxAge > 0 && now.getTime() - inStepAt.getTime() < maxAge) return known(null, inStepAt);
+    try {
+      // When the lease is on the move, its next holder will answer.
+      const caughtUp = pRetry(() => this.caughtUp(cluster), {
+        retries: 2,
+        minTimeout: 50,
+        shouldRetry: ({ error }) => isOurOwnFault(error),
+      });
+      const timeUp = timeout === undefined ? [] : [sleep(timeout, null, { ref: false })];
+      const state = await Promise.race([caughtUp, ...timeUp]);
+      if (state) return { cluster, state, observedAt: now.toISOString(), fault: null };
+    } catch (error) {
+      return known(faultFor(cluster, faultOf(error)));
+    }
+    return known(cluster.error ?? notFresh);
+  }
 
   async current(cluster: ClusterEntry): Promise<ClusterState> {
     const state = await this.lastKnown(cluster);

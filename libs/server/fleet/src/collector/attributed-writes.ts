@@ -1,10 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { draftChange, type PendingWrite, type Recorder, type WriteIntent } from '@taintdeck/history';
+import {
+  authorOfUnanswered,
+  draftChange,
+  type PendingWrite,
+  type Recorder,
+  type WriteIntent,
+} from '@taintdeck/history';
 import { KubeError, type WriteResult } from '@taintdeck/kube';
 import { changesBetween, facetsOf } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
-import type { ClusterRecord } from '@taintdeck/scheduling';
+import type { ClusterRecord, Subject } from '@taintdeck/scheduling';
 import type { Journal, JournalEntry } from './journal';
 import { leaseSeconds } from './leases';
 
@@ -81,6 +87,26 @@ export class AttributedWrites {
     for (const write of overdue) this.settle(write);
   }
 
+  /** Resolves the unanswered writes to objects that have no history of their own, from their present state. */
+  resolveUnwatched(present: (subject: Subject) => ClusterRecord | undefined): void {
+    const { pending } = this.recorder;
+    for (const write of pending.all().filter(({ intent, reply }) => !reply && !this.echoes(intent.subject))) {
+      const { subject, uid, before } = write.intent;
+      const record = present(subject);
+      if (record?.uid !== uid) continue;
+      const managerOf = (): string | null => ('fieldManager' in record ? record.fieldManager : null);
+      const author = authorOfUnanswered(write.intent, before, { facets: facetsOf(record), managerOf });
+      if (!author) continue;
+      pending.drop([write]);
+      this.confirm({ ...write, intent: { ...write.intent, author } }, record);
+    }
+  }
+
+  /** A pod or ReplicaSet under an owner is no workload of its own, so no echo of it is recorded. */
+  private echoes(subject: Subject): boolean {
+    return subject.kind === 'Node' || this.recorder.workloads.knows(subject);
+  }
+
   /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
   private async proveLease(): Promise<void> {
     const { journal } = this;
@@ -131,9 +157,7 @@ export class AttributedWrites {
       facets: facetsOf(record),
       at: new Date().toISOString(),
     };
-    // A pod or ReplicaSet under an owner is no workload of its own, so no echo of it is recorded.
-    const echoes = subject.kind === 'Node' || this.recorder.workloads.knows(subject);
-    if (echoes && changesBetween(before, reply.facets).length > 0)
+    if (this.echoes(subject) && changesBetween(before, reply.facets).length > 0)
       this.recorder.pending.add({ ...write, reply });
     else this.settle({ ...write, reply });
   }

@@ -43,7 +43,7 @@ export class Collector {
   private readonly journal: Journal;
   private readonly loop: Loop;
   private readonly started: Promise<void>;
-  private parts: { observer: Observer; writes: AttributedWrites } | null = null;
+  private parts: { observer: Observer; recorder: Recorder; writes: AttributedWrites } | null = null;
   private watcher: ClusterWatcher | null = null;
   private stopping = false;
   private version: string | null;
@@ -71,6 +71,16 @@ export class Collector {
 
   get isLive(): boolean {
     return !this.hasEnded && !this.stopping && this.parts?.observer.health.status === 'live';
+  }
+
+  get leaseEpoch(): number {
+    return this.lease.fence;
+  }
+
+  /** When the cluster last answered while every watch was running. */
+  get inStepAt(): Date | null {
+    const contact = this.isLive ? this.parts?.observer.coverage.lastContact : null;
+    return contact ? new Date(contact) : null;
   }
 
   /** It has lost its lease, or could not start. */
@@ -121,7 +131,7 @@ export class Collector {
   /** Resolves when `state` is no older than this call. */
   async catchUp(): Promise<void> {
     await this.started;
-    if (this.hasEnded) throw leaseLost(this.lease);
+    if (this.hasEnded) throw leaseLost(this.cluster.name);
     if (!this.watcher)
       throw new DomainError('conflict', this.parts?.observer.health.error ?? 'cluster_not_fresh', {
         name: this.cluster.name,
@@ -134,7 +144,7 @@ export class Collector {
   /** Fences a transaction: it fails if the lease has moved on, and keeps it from moving until the end. */
   async assertLease(transaction: SqlClient): Promise<void> {
     if ((await lockChain(transaction, this.lease.clusterId)).fence !== this.lease.fence)
-      throw leaseLost(this.lease);
+      throw leaseLost(this.cluster.name);
   }
 
   /** Stores the intent, sends the write in its turn, and sees to it that the change is recorded once, under its author. */
@@ -143,13 +153,13 @@ export class Collector {
     sending: Sending<Written>,
   ): Promise<WriteResult<Written> | null> {
     await this.started;
-    if (!this.parts) throw leaseLost(this.lease);
+    if (!this.parts) throw leaseLost(this.cluster.name);
     return this.parts.writes.write(intent, sending);
   }
 
   /** For a write that leaves no change record. Throws unless it may be sent right now. */
   async clearToWrite(): Promise<void> {
-    if (!this.parts) throw leaseLost(this.lease);
+    if (!this.parts) throw leaseLost(this.cluster.name);
     await this.parts.writes.clearToWrite();
   }
 
@@ -157,6 +167,18 @@ export class Collector {
   async readBack(): Promise<void> {
     if (!(await this.parts?.writes.echoedWithin(2000))) await this.catchUp();
     await this.journal.flushed();
+  }
+
+  recordEviction(...eviction: Parameters<Recorder['recordEviction']>): void {
+    this.parts?.recorder.recordEviction(...eviction);
+  }
+
+  /** Call after `catchUp`. Resolves when every write that is known to have been stored is in history. */
+  async resolveIntents(): Promise<void> {
+    this.parts?.writes.resolveUnwatched(({ kind, namespace, name }) =>
+      this.mirror.store.get(kind as RecordKind, namespace, name),
+    );
+    await this.readBack();
   }
 
   async stop(): Promise<void> {
@@ -175,7 +197,7 @@ export class Collector {
 
   private obstacleToWriting(): DomainError | null {
     if (this.replaced) return new DomainError('conflict', 'cluster_replaced', { name: this.cluster.name });
-    return this.stopping ? leaseLost(this.lease) : null;
+    return this.stopping ? leaseLost(this.cluster.name) : null;
   }
 
   private async start(): Promise<void> {
@@ -192,6 +214,7 @@ export class Collector {
     const observer = new Observer(cluster, mirror, recorder, journal, () => this.loop.wake());
     this.parts = {
       observer,
+      recorder,
       writes: new AttributedWrites(journal, recorder, () => this.obstacleToWriting()),
     };
     try {

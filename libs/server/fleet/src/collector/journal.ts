@@ -92,7 +92,7 @@ export class Journal {
     );
   }
 
-  close(cause: Error = leaseLost(this.lease)): void {
+  close(cause: Error = leaseLost(this.lease.clusterName)): void {
     this.failure ??= cause;
     this.queue.length = 0;
     for (const { reject } of this.waiters.splice(0)) reject(this.failure);
@@ -152,7 +152,7 @@ export class Journal {
   ): Promise<boolean> {
     const { clusterId, fence } = this.lease;
     const head = await lockChain(transaction, clusterId);
-    if (head.fence !== fence) throw leaseLost(this.lease);
+    if (head.fence !== fence) throw leaseLost(this.lease.clusterName);
     if (head.lastBatch === batchId) return false;
     const versions = entries.flatMap((entry) => entry.versions ?? []);
     const shards = entries.flatMap((entry) => entry.shards ?? []);
@@ -186,7 +186,7 @@ export function latestProgress(entries: readonly JournalEntry[]): Progress {
   return Object.fromEntries(said.filter(([, value]) => value !== undefined));
 }
 
-export function leaseLost({ clusterName }: Lease): DomainError {
+export function leaseLost(clusterName: string): DomainError {
   return new DomainError('conflict', 'cluster_lease_lost', { name: clusterName });
 }
 

@@ -34,7 +34,10 @@ function recordsOf({ recorded, held = recorded, answered, seen, version, uid = '
   const moment = { at: '', earliestAt: null, baseline: false, watched: true };
   const { changes } = changesOfKnown(pending, subject, node(recorded), sighting, moment);
   return {
-    changes: changes.map(({ before, after, actorType }) => `${keysOf(before)}>${keysOf(after)} ${actorType}`),
+    changes: changes.map(
+      ({ before, after, actorType, details }) =>
+        `${keysOf(before)}>${keysOf(after)} ${details?.unconfirmedPlanId ? 'unconfirmed' : actorType}`,
+    ),
     waiting: pending.all().length,
   };
 }
@@ -63,7 +66,7 @@ describe('the author of a change', () => {
   it.each([
     ['kubectl-taint', 'external'],
     ['taintdeck', 'user'],
-    [null, 'user'],
+    [null, 'unconfirmed'],
   ])('of an unanswered write’s very edit, last managed by %s, is %s', (manager, actor) => {
     expect(recordsOf({ recorded: 'a', seen: 'ap', version: '10', manager })).toEqual({
       changes: [`a>ap ${actor}`],
@@ -87,9 +90,13 @@ describe('the author of a change', () => {
     ]);
   });
 
-  it('is the plan after a crash, if the node shows what it was about to write', () => {
-    expect(recordsOf({ recorded: 'a', seen: 'abp', version: '12' })).toEqual({
-      changes: ['a>ap user', 'ap>abp external'],
+  it.each([
+    ['taintdeck', 'user'],
+    ['kubectl-taint', 'unconfirmed'],
+    [null, 'unconfirmed'],
+  ])('of an unanswered write’s edit among others, last managed by %s, is %s', (manager, actor) => {
+    expect(recordsOf({ recorded: 'a', seen: 'abp', version: '12', manager })).toEqual({
+      changes: [`a>ap ${actor}`, 'ap>abp external'],
       waiting: 0,
     });
   });

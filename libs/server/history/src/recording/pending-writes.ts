@@ -82,23 +82,35 @@ export class PendingWrites {
       matched.push(write);
     }
     for (const write of writes.filter(({ reply }) => !reply)) {
-      const { before, after, author } = write.intent;
-      const shows = (facets: Facets): boolean => same(withEdit(facets, before, after), facets);
-      if (!shows(seen.facets)) continue;
+      const author = authorOfUnanswered(write.intent, reached(), seen);
+      if (!author) continue;
       matched.push(write);
-      const facets = withEdit(reached(), before, after);
-      const changes = changesBetween(reached(), facets);
-      const later = changesBetween(facets, seen.facets).map(({ type }) => type);
-      // An intent is stored before its turn, so it may never have been sent, and somebody else made the same edit.
-      const isTheirs = ({ type }: (typeof changes)[number]): boolean =>
-        !later.includes(type) && (seen.managerOf(type) ?? fieldManager) !== fieldManager;
-      if (changes.some(isTheirs)) continue;
-      if (changes.length > 0 && later.length === 0) stages.push({ ...seen, author });
-      else stages.push({ facets, author, resourceVersion: null });
+      const facets = withEdit(reached(), write.intent.before, write.intent.after);
+      if (!same(reached(), facets) && same(facets, seen.facets)) stages.push({ ...seen, author });
+      else if (author !== outsider) stages.push({ facets, author, resourceVersion: null });
     }
     stages.push({ ...seen, author: outsider });
     return { stages, settled: this.drop(matched) };
   }
+}
+
+/**
+ * Who made the edit of a write that was never answered, and perhaps never sent; null if the object does not show it.
+ * It is ours only if the API server names us as the manager of a field that it changed. A field that was removed
+ * has no manager, and one that has changed again has its last writer, so then nobody can tell.
+ */
+export function authorOfUnanswered(
+  { before, after, author }: WriteIntent,
+  recorded: Facets,
+  seen: Pick<ObservedObject, 'facets' | 'managerOf'>,
+): Attribution | null {
+  if (!same(withEdit(seen.facets, before, after), seen.facets)) return null;
+  const edited = withEdit(recorded, before, after);
+  const changed = changesBetween(recorded, edited).map(({ type }) => type);
+  if (changed.some((field) => seen.managerOf(field) === fieldManager)) return author;
+  const changedAgain = changesBetween(edited, seen.facets).map(({ type }) => type);
+  const isTheirs = changed.some((field) => seen.managerOf(field) !== null && !changedAgain.includes(field));
+  return isTheirs ? outsider : { ...outsider, details: { unconfirmedPlanId: author.planId } };
 }
 
 function same(a: Facets, b: Facets): boolean {

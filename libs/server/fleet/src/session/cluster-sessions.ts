@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import type { WriteIntent } from '@taintdeck/history';
+import { Config } from '@taintdeck/platform';
+import { Database } from '@taintdeck/store';
+import type { ClusterEntry } from '../clusters/cluster-directory';
+import { ClusterStates } from '../clusters/cluster-states';
+import { Connections } from '../clusters/connections';
+import { Collectors } from '../collector/collectors';
+import { ClusterSession } from './cluster-session';
+
+export interface HeldCluster {
+  readonly cluster: ClusterEntry;
+  readonly isLive: boolean;
+  readonly isWriting: boolean;
+  readonly leaseEpoch: number;
+}
+
+@Injectable()
+export class ClusterSessions {
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+    private readonly collectors: Collectors,
+    private readonly connections: Connections,
+    private readonly states: ClusterStates,
+  ) {}
+
+  /** The caller closes it. */
+  open(cluster: ClusterEntry): ClusterSession {
+    const collector = this.collectors.of(cluster.id);
+    return new ClusterSession(cluster, {
+      prisma: this.database.prisma,
+      readOnly: this.config.flags.readOnly,
+      collector,
+      connect: () => this.connections.of(cluster),
+      // A fault is stored whole, and filtered for each reader on its way out.
+      read: (options) =>
+        this.states.read({ ...(collector?.cluster ?? cluster), seesConnection: true }, options),
+    });
+  }
+
+  /** Undefined unless this replica holds the cluster's lease. */
+  held(clusterId: string): HeldCluster | undefined {
+    return this.collectors.of(clusterId);
+  }
+
+  /** The plan's writes that may have been stored by an API server, and are not in history yet. */
+  async unresolvedIntents(planId: string): Promise<(WriteIntent & { readonly clusterId: string })[]> {
+    const rows = await this.database.prisma.writeIntent.findMany({
+      where: { intent: { path: ['author', 'planId'], equals: planId } },
+      orderBy: { createdAt: 'asc' },
+    });
+    return rows.map(({ clusterId, intent }) => ({ ...(intent as unknown as WriteIntent), clusterId }));
+  }
+}
