@@ -5,6 +5,7 @@ import type pg from 'pg';
 import { restoreBackup, type RestoreSummary } from './backup/restore-backup';
 import { writeBackup, type BackupSummary } from './backup/write-backup';
 import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
+import { vacuumAndCheckpoint } from './embedded/upkeep';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
 import { asQuick, createPool, liftUseLimit, useLimitMs } from './pool';
@@ -77,6 +78,11 @@ export class Database {
   /** For frequent writes of long texts, which Prisma would copy and escape twice on their way. */
   sqlTransaction<Result>(work: (client: SqlClient) => Promise<Result>): Promise<Result> {
     return inSqlTransaction(this.pool, work);
+  }
+
+  /** Call every few seconds on the embedded database. */
+  vacuumAndCheckpoint(): Promise<void> {
+    return vacuumAndCheckpoint(this.pool);
   }
 
   backUp(save: (file: Readable) => Promise<void>): Promise<BackupSummary> {

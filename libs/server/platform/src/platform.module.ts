@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Database } from '@taintdeck/store';
+import { EmbeddedUpkeep } from './background/embedded-upkeep';
 import { LiveEvents } from './live/live-events';
 import { Config } from './settings/config';
 import { SecretBox } from './settings/secret-box';
@@ -26,6 +27,7 @@ export function useFoundation(opened: Foundation): void {
     { provide: Database, useFactory: () => foundation.database },
     { provide: SecretBox, useFactory: () => foundation.secrets },
     { provide: Clock, useClass: DatabaseClock },
+    EmbeddedUpkeep,
     LiveEvents,
   ],
   exports: [Clock, Config, Database, SecretBox, LiveEvents],

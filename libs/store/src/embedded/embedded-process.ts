@@ -1,14 +1,15 @@
 import { existsSync, rmSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PGlite } from '@electric-sql/pglite';
+import type { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import { lockWorkingDirectory } from './directory-lock';
+import { createPglite, openPglite } from './open-pglite';
 
 // The entry point of the embedded database's own process. It runs in the data directory.
 
-export type EmbeddedReport = { state: 'ready' } | { state: 'locked' } | { state: 'failed'; cause: string };
+export type EmbeddedReport =
+  { state: 'ready' } | { state: 'created' } | { state: 'locked' } | { state: 'failed'; cause: string };
 
 const [socketDirectory = ''] = process.argv.slice(2);
 let database: PGlite | undefined;
@@ -30,17 +31,13 @@ async function lockPatiently(): Promise<boolean> {
   return false;
 }
 
-/** Built aside and moved into place, so that an interrupted first start leaves no half of a database. */
-async function createDatabase(): Promise<void> {
-  await rm('postgres.new', { recursive: true, force: true });
-  await (await PGlite.create(resolve('postgres.new'))).close();
-  await rename('postgres.new', 'postgres');
-}
-
 async function start(): Promise<EmbeddedReport> {
   if (!(await lockPatiently())) return { state: 'locked' };
-  if (!existsSync('postgres')) await createDatabase();
-  database = await PGlite.create(resolve('postgres'));
+  if (!existsSync('postgres')) {
+    await createPglite('postgres');
+    return { state: 'created' };
+  }
+  database = await openPglite('postgres');
   const path = join(socketDirectory, '.s.PGSQL.5432');
   // One is in use; the rest let the pool replace it before the old one has been seen to close.
   await new PGLiteSocketServer({ db: database, path, maxConnections: 4 }).start();

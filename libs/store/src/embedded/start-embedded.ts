@@ -23,7 +23,8 @@ export async function startEmbedded(program: string, dataDirectory: string): Pro
   const socketDirectory = await mkdtemp(join(tmpdir(), 'taintdeck-'));
   const child = fork(program, [socketDirectory], {
     cwd: dataDirectory,
-    execArgv: [],
+    // V8's optimising compiler would take 40 MiB and half of the start's CPU time, and speed up no query.
+    execArgv: ['--liftoff-only'],
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
   const exited = once(child, 'exit');
@@ -39,6 +40,8 @@ export async function startEmbedded(program: string, dataDirectory: string): Pro
   ]);
   if (report.state !== 'ready') {
     await stop();
+    // The process that made the database would keep some 500 MiB that only this needed.
+    if (report.state === 'created') return startEmbedded(program, dataDirectory);
     throw new StoreError(
       report.state === 'locked'
         ? `Another Taintdeck process is already using the data directory ${dataDirectory}. Stop it, or choose another --data-dir.`
