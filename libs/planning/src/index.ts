@@ -1,11 +1,11 @@
 export {
   changesBetween,
-  facetsOf,
+  fieldsOf,
   keysAndEffects,
   plainTaints,
   withEdit,
-  type Facets,
-} from './fields/facets';
+  type EditableFields,
+} from './fields/fields';
 export * from './intent/find-target';
 export * from './intent/intent';
 export * from './intent/node-intent';

@@ -12,7 +12,7 @@ import {
   type Reason,
   type Subject,
 } from '@taintdeck/scheduling';
-import { facetsOf, type Facets } from '../fields/facets';
+import { fieldsOf, type EditableFields } from '../fields/fields';
 import { decideNode, nodeShows, taintsChangedBy, type NodeIntent, type NodeStage } from './node-intent';
 import { decideWorkload, workloadShows, type WorkloadIntent } from './workload-intent';
 
@@ -23,7 +23,7 @@ export type Decision =
   | { readonly outcome: 'reached' }
   | { readonly outcome: 'conflict'; readonly reason: Reason }
   /** `after` holds only the facets to write. */
-  | { readonly outcome: 'write'; readonly after: Facets };
+  | { readonly outcome: 'write'; readonly after: EditableFields };
 
 /** The one judgement of what a step does to its target as it is now: previews and writes both use it. */
 export function decide(
@@ -37,14 +37,14 @@ export function decide(
 ): Decision {
   if (!target) return { outcome: 'conflict', reason: reason('step_target_gone') };
   if (target.uid !== uid) return { outcome: 'conflict', reason: reason('step_target_recreated') };
-  const { taints = [], cordon = false, tolerations = [] } = facetsOf(target);
+  const { taints = [], cordon = false, tolerations = [] } = fieldsOf(target);
   return intent.type === 'node'
     ? decideNode(intent, { taints, unschedulable: cordon }, { goal, mayBeFenced: written !== null })
     : decideWorkload(intent, tolerations);
 }
 
 /** Whether the facets given hold what the intent asked for, whatever else they hold. */
-export function shows(intent: Intent, facets: Facets): boolean {
+export function shows(intent: Intent, facets: EditableFields): boolean {
   if (intent.type === 'node') return nodeShows(intent, facets);
   return !facets.tolerations || workloadShows(intent, facets.tolerations);
 }

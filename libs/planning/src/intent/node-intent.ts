@@ -8,7 +8,7 @@ import {
   type NodeRecord,
   type Taint,
 } from '@taintdeck/scheduling';
-import { plainTaints, type Facets } from '../fields/facets';
+import { plainTaints, type EditableFields } from '../fields/fields';
 import type { Decision } from './intent';
 
 /** A null effect stands for any one: `key-` on a node that lacks the key names none. */
@@ -104,7 +104,7 @@ export function decideNode(intent: NodeIntent, node: NodeState, { goal, mayBeFen
   if (cordonDiffers && cordon.from === cordon.to) {
     return { outcome: 'conflict', reason: reason('step_cordon_changed') };
   }
-  const after: Facets = {
+  const after: EditableFields = {
     ...(!sameTaints(taints, node.taints) && { taints }),
     ...(cordonDiffers && goal === 'final' && { cordon: cordon.to }),
   };
@@ -118,7 +118,7 @@ export function taintsChangedBy({ from, to }: NodeIntent): { add: Taint[]; remov
   };
 }
 
-export function nodeShows(intent: NodeIntent, { taints, cordon }: Facets): boolean {
+export function nodeShows(intent: NodeIntent, { taints, cordon }: EditableFields): boolean {
   if (cordon !== undefined && intent.cordon && cordon !== intent.cordon.to) return false;
   if (!taints) return true;
   const { add, remove } = taintsChangedBy(intent);

@@ -8,7 +8,7 @@ import {
   type Taint,
   type Toleration,
 } from '@taintdeck/scheduling';
-import { plainTaints } from '../fields/facets';
+import { plainTaints } from '../fields/fields';
 import { decideWorkload } from './workload-intent';
 
 export interface Undone<Entry> {

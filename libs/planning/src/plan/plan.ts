@@ -1,5 +1,5 @@
 import type { Labels, Reason, Subject } from '@taintdeck/scheduling';
-import type { Facets } from '../fields/facets';
+import type { EditableFields } from '../fields/fields';
 import type { Intent } from '../intent/intent';
 
 export const planStatuses = [
@@ -66,8 +66,8 @@ export interface Plan {
 }
 
 export interface Transition {
-  readonly before: Facets;
-  readonly after: Facets;
+  readonly before: EditableFields;
+  readonly after: EditableFields;
 }
 
 export interface Written extends Transition {

@@ -8,7 +8,7 @@ import {
   type WriteIntent,
 } from '@taintdeck/history';
 import { KubeError, type WriteResult } from '@taintdeck/kube';
-import { changesBetween, facetsOf } from '@taintdeck/planning';
+import { changesBetween, fieldsOf } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import type { ClusterRecord, Subject } from '@taintdeck/scheduling';
 import type { Journal, JournalEntry } from './journal';
@@ -95,7 +95,7 @@ export class AttributedWrites {
       const record = present(subject);
       if (record?.uid !== uid) continue;
       const managerOf = (): string | null => ('fieldManager' in record ? record.fieldManager : null);
-      const author = authorOfUnanswered(write.intent, before, { facets: facetsOf(record), managerOf });
+      const author = authorOfUnanswered(write.intent, before, { facets: fieldsOf(record), managerOf });
       if (!author) continue;
       pending.drop([write]);
       this.confirm({ ...write, intent: { ...write.intent, author } }, record);
@@ -154,7 +154,7 @@ export class AttributedWrites {
     const { subject, before } = write.intent;
     const reply = {
       resourceVersion: record.resourceVersion,
-      facets: facetsOf(record),
+      facets: fieldsOf(record),
       at: new Date().toISOString(),
     };
     if (this.echoes(subject) && changesBetween(before, reply.facets).length > 0)

@@ -6,7 +6,7 @@ import {
   type EvictionResult,
   type WriteResult,
 } from '@taintdeck/kube';
-import { facetsOf, type Facets } from '@taintdeck/planning';
+import { fieldsOf, type EditableFields } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import type { ControllerRecord, NodeRecord, PodRecord, Subject } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
@@ -73,7 +73,7 @@ export class ClusterSession {
    */
   async patch(
     target: Target,
-    after: Facets,
+    after: EditableFields,
     { author, signal }: WriteOptions,
   ): Promise<WriteResult<Target> | typeof halted> {
     const collector = this.forWriting();
@@ -81,7 +81,7 @@ export class ClusterSession {
     const { kind, name, uid } = target;
     const subject = { kind, namespace: 'namespace' in target ? target.namespace : null, name };
     // Only the fields that a patch replaces are tested, so only they are known to have been as read.
-    const before = Object.fromEntries(Object.entries(facetsOf(target)).filter(([field]) => field in after));
+    const before = Object.fromEntries(Object.entries(fieldsOf(target)).filter(([field]) => field in after));
     const result = await collector.write(
       { subject, uid, author, before, after },
       { inTurn: this.writes, send: async () => (signal?.aborted ? null : send(writer, target, after)) },
@@ -105,10 +105,10 @@ export class ClusterSession {
   }
 
   /** Has RBAC and admission answer a write, which is not stored. */
-  dryRun(trial: { readonly target: Target; readonly after: Facets }): Promise<WriteResult<Target>>;
+  dryRun(trial: { readonly target: Target; readonly after: EditableFields }): Promise<WriteResult<Target>>;
   dryRun(trial: { readonly evict: NamedPod }): Promise<EvictionResult>;
   async dryRun(
-    trial: { readonly target: Target; readonly after: Facets } | { readonly evict: NamedPod },
+    trial: { readonly target: Target; readonly after: EditableFields } | { readonly evict: NamedPod },
   ): Promise<WriteResult<Target> | EvictionResult> {
     const { writer } = await this.connect();
     return 'evict' in trial
@@ -164,7 +164,7 @@ export class ClusterSession {
 function send(
   writer: KubeWriter,
   target: Target,
-  { taints, cordon, tolerations = [] }: Facets,
+  { taints, cordon, tolerations = [] }: EditableFields,
   options?: { readonly dryRun: boolean },
 ): Promise<WriteResult<Target>> {
   return target.kind === 'Node'

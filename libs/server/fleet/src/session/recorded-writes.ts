@@ -1,4 +1,4 @@
-import type { Facets } from '@taintdeck/planning';
+import type { EditableFields } from '@taintdeck/planning';
 import type { Subject } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 
@@ -6,13 +6,13 @@ import type { Transaction } from '@taintdeck/store';
 export interface RecordedWrite {
   readonly subject: Subject;
   readonly uid: string;
-  readonly before: Facets;
-  readonly after: Facets;
+  readonly before: EditableFields;
+  readonly after: EditableFields;
   /** False when the edit was made while the plan's write had no answer, and nothing shows who made it. */
   readonly shown: boolean;
 }
 
-const fields = ['taints', 'cordon', 'tolerations'] satisfies (keyof Facets)[];
+const fields = ['taints', 'cordon', 'tolerations'] satisfies (keyof EditableFields)[];
 
 export async function recordedWrites(
   client: Transaction,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { facetsOf, keysAndEffects, plainTaints } from '@taintdeck/planning';
+import { fieldsOf, keysAndEffects, plainTaints } from '@taintdeck/planning';
 import {
   formatTaint,
   sameTaints,
@@ -107,11 +107,11 @@ export class NodeRecorder {
     const seen = {
       uid: node.uid,
       resourceVersion: node.resourceVersion,
-      facets: facetsOf(node),
+      facets: fieldsOf(node),
       pool: this.poolOf(node),
       managerOf: (type: string) => (type === 'cordon' ? node.cordonManager : node.fieldManager),
     };
-    return changesOfKnown(this.output.pending, subjectOf(node), facetsOf(previous), seen, moment);
+    return changesOfKnown(this.output.pending, subjectOf(node), fieldsOf(previous), seen, moment);
   }
 
   private arrivalOf(

@@ -1,4 +1,4 @@
-import { facetsOf } from '@taintdeck/planning';
+import { fieldsOf } from '@taintdeck/planning';
 import { outsider } from '../records/attribution';
 import { PendingWrites } from './pending-writes';
 import { changesOfKnown } from './record-keeping';
@@ -6,7 +6,7 @@ import { changesOfKnown } from './record-keeping';
 const subject = { kind: 'Node', namespace: null, name: 'n1' };
 const author = { ...outsider, actorType: 'user', actorName: 'on-call', planId: 'plan' };
 const node = (keys) =>
-  facetsOf({ taints: [...keys].map((key) => ({ key, effect: 'NoSchedule' })), unschedulable: false });
+  fieldsOf({ taints: [...keys].map((key) => ({ key, effect: 'NoSchedule' })), unschedulable: false });
 const keysOf = (taints) =>
   taints
     .map(({ key }) => key)

@@ -1,5 +1,5 @@
 import { fieldManager } from '@taintdeck/kube';
-import { changesBetween, withEdit, type Facets } from '@taintdeck/planning';
+import { changesBetween, withEdit, type EditableFields } from '@taintdeck/planning';
 import { subjectKey, type Subject } from '@taintdeck/scheduling';
 import { outsider, type Attribution } from '../records/attribution';
 
@@ -7,21 +7,25 @@ export interface WriteIntent {
   readonly subject: Subject;
   readonly uid: string;
   readonly author: Attribution;
-  readonly before: Facets;
-  readonly after: Facets;
+  readonly before: EditableFields;
+  readonly after: EditableFields;
 }
 
 export interface PendingWrite {
   readonly id: string;
   readonly intent: WriteIntent;
   /** The API server's reply. Without one, after a crash or a time-out, the write may or may not have happened. */
-  readonly reply: { readonly resourceVersion: string; readonly facets: Facets; readonly at: string } | null;
+  readonly reply: {
+    readonly resourceVersion: string;
+    readonly facets: EditableFields;
+    readonly at: string;
+  } | null;
   readonly since: number;
 }
 
 /** One state that an object passed through, and who put it there. */
 export interface Stage {
-  readonly facets: Facets;
+  readonly facets: EditableFields;
   readonly author: Attribution;
   /** Null when the version that made it was never seen. */
   readonly resourceVersion: string | null;
@@ -30,9 +34,9 @@ export interface Stage {
 export interface ObservedObject {
   readonly uid: string;
   readonly resourceVersion: string;
-  readonly facets: Facets;
+  readonly facets: EditableFields;
   /** Who last wrote a facet, where the API server says. */
-  managerOf(type: keyof Facets): string | null;
+  managerOf(type: keyof EditableFields): string | null;
 }
 
 /** Writes whose echo has not come back through the watch, by which a change gets its author. */
@@ -66,12 +70,16 @@ export class PendingWrites {
    * The states that lead from what was recorded to what is seen, and the intents that this settles.
    * Usually there is one. After missed events, a write of ours is set apart from what others did around it.
    */
-  explain(subject: Subject, recorded: Facets, seen: ObservedObject): { stages: Stage[]; settled: string[] } {
+  explain(
+    subject: Subject,
+    recorded: EditableFields,
+    seen: ObservedObject,
+  ): { stages: Stage[]; settled: string[] } {
     const writes = (this.bySubject.get(subjectKey(subject)) ?? []).filter(
       ({ intent }) => intent.uid === seen.uid,
     );
     const stages: Stage[] = [];
-    const reached = (): Facets => stages.at(-1)?.facets ?? recorded;
+    const reached = (): EditableFields => stages.at(-1)?.facets ?? recorded;
     const matched: PendingWrite[] = [];
     for (const write of writes) {
       const { intent, reply } = write;
@@ -101,7 +109,7 @@ export class PendingWrites {
  */
 export function authorOfUnanswered(
   { before, after, author }: WriteIntent,
-  recorded: Facets,
+  recorded: EditableFields,
   seen: Pick<ObservedObject, 'facets' | 'managerOf'>,
 ): Attribution | null {
   if (!same(withEdit(seen.facets, before, after), seen.facets)) return null;
@@ -113,6 +121,6 @@ export function authorOfUnanswered(
   return isTheirs ? outsider : { ...outsider, details: { unconfirmedPlanId: author.planId } };
 }
 
-function same(a: Facets, b: Facets): boolean {
+function same(a: EditableFields, b: EditableFields): boolean {
   return changesBetween(a, b).length === 0;
 }

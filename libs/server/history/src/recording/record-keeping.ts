@@ -1,4 +1,4 @@
-import { changesBetween, type Facets } from '@taintdeck/planning';
+import { changesBetween, type EditableFields } from '@taintdeck/planning';
 import type { Clock } from '@taintdeck/platform';
 import type { Subject } from '@taintdeck/scheduling';
 import { draftChange, type ChangeDraft } from '../records/change-record';
@@ -43,7 +43,7 @@ export class RecordClock {
 export function changesOfKnown(
   pending: PendingWrites,
   subject: Subject,
-  recorded: Facets,
+  recorded: EditableFields,
   seen: ObservedObject & { readonly pool: string | null },
   { at, earliestAt, watched }: Moment,
 ): { changes: ChangeDraft[]; settledIntents: string[] } {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { changesBetween, facetsOf, keysAndEffects } from '@taintdeck/planning';
+import { changesBetween, fieldsOf, keysAndEffects } from '@taintdeck/planning';
 import {
   sameTolerations,
   subjectKey,
@@ -82,7 +82,7 @@ export class WorkloadRecorder {
     const seen = {
       uid: workload.uid,
       resourceVersion: workload.resourceVersion,
-      facets: facetsOf(workload),
+      facets: fieldsOf(workload),
       pool: null,
       managerOf: () => workload.controller?.fieldManager ?? null,
     };
@@ -92,7 +92,7 @@ export class WorkloadRecorder {
     const exact = { ...moment, watched: moment.watched && hasOwnRecord(workload) };
     // Among several controllers, each is compared with itself, whichever stands for the owner.
     const several = Boolean(known.otherTemplates ?? workload.otherTemplates);
-    const before = several ? { tolerations: tolerationsIn(known, workload.controller) } : facetsOf(known);
+    const before = several ? { tolerations: tolerationsIn(known, workload.controller) } : fieldsOf(known);
     const found =
       comparable && before.tolerations
         ? changesOfKnown(this.output.pending, subjectOf(workload), before, seen, exact)

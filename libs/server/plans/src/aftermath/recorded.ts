@@ -1,4 +1,4 @@
-import { shows, type Facets, type Plan, type Step } from '@taintdeck/planning';
+import { shows, type EditableFields, type Plan, type Step } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import type { EvictedPod, Part } from '../store/plan-model';
@@ -8,7 +8,7 @@ export const facetTypes = ['taints', 'cordon', 'tolerations'];
 /** Long enough for a Flux or Argo CD reconcile; a later edit is somebody's new decision. */
 const undoneWithinMs = 15 * 60_000;
 
-export function facetsIn({ type }: Pick<rows.Change, 'type'>, side: unknown): Facets {
+export function facetsIn({ type }: Pick<rows.Change, 'type'>, side: unknown): EditableFields {
   return { [type]: side };
 }
 

@@ -1,5 +1,5 @@
 import {
-  facetsOf,
+  fieldsOf,
   findTarget,
   lentFence,
   nodeIntent,
@@ -7,7 +7,7 @@ import {
   undoTolerations,
   withFence,
   withKeys,
-  type Facets,
+  type EditableFields,
   type Intent,
   type Step,
   type Target,
@@ -42,7 +42,7 @@ export interface Deed extends Transition {
 export function deedOf({ subject, uid, intent, written, status }: Step): Deed[] {
   if (!written) return [];
   if (intent.type === 'workload') return [{ subject, uid, before: written.before, after: written.after }];
-  const own = ({ taints = [], cordon }: Facets): Facets & { taints: Taint[] } => ({
+  const own = ({ taints = [], cordon }: EditableFields): EditableFields & { taints: Taint[] } => ({
     taints: withKeys(taints, intent.keys),
     ...(intent.cordon && { cordon }),
   });
@@ -107,7 +107,7 @@ function workloadReversal(
   { subject, before, after }: Deed,
   target: Target,
 ): [Intent, Warning[]] {
-  const from = facetsOf(target).tolerations ?? [];
+  const from = fieldsOf(target).tolerations ?? [];
   const { list, kept } = undoTolerations(before.tolerations ?? [], after.tolerations ?? [], from);
   const { editable, notes } = tolerationEditNotes(state, subject, list);
   if (!editable && !sameTolerations(from, list)) {

@@ -1,5 +1,5 @@
 import type { TolerationEditInput } from '@taintdeck/contract';
-import { facetsOf, findTarget, type Target, type WorkloadIntent } from '@taintdeck/planning';
+import { fieldsOf, findTarget, type Target, type WorkloadIntent } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import {
   applyTolerationEdit,
@@ -37,7 +37,7 @@ export class WorkloadWishes {
       );
       return false;
     }
-    const from = facetsOf(target).tolerations ?? [];
+    const from = fieldsOf(target).tolerations ?? [];
     const earlier = this.intents.get(target) ?? { to: from, named: [] };
     const [add, remove] = [(edit.add ?? []).map(asStored), (edit.remove ?? []).map(asStored)];
     const to = applyTolerationEdit(earlier.to, edit.set ? { set: edit.set.map(asStored) } : { add, remove });

@@ -1,4 +1,11 @@
-import { decide, facetsOf, type Facets, type Intent, type Step, type Target } from '@taintdeck/planning';
+import {
+  decide,
+  fieldsOf,
+  type EditableFields,
+  type Intent,
+  type Step,
+  type Target,
+} from '@taintdeck/planning';
 import { poolLabelOf, poolOf, reason, subjectOf, type Reason, type Subject } from '@taintdeck/scheduling';
 import type { Observation } from '../observing/observations';
 import type { NodeChoice, Warning } from '../store/plan-model';
@@ -14,7 +21,7 @@ export interface PartDraft extends Observation {
 
 export function draftStep({ cluster, state }: Observation, target: Target, intent: Intent): DraftStep {
   const decision = decide({ intent, uid: target.uid, written: null }, target);
-  const before: Facets = facetsOf(target);
+  const before: EditableFields = fieldsOf(target);
   return {
     clusterId: cluster.id,
     subject: subjectOf(target),

@@ -1,5 +1,5 @@
 import { KubeError, type KubeWriter } from '@taintdeck/kube';
-import { decide, facetsOf, findTarget, shows, type Step } from '@taintdeck/planning';
+import { decide, fieldsOf, findTarget, shows, type Step } from '@taintdeck/planning';
 import { reason, type ClusterState, type PodOnNode, type Subject } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import { warning } from '../drafting/draft';
@@ -68,7 +68,7 @@ function trialOfStep(state: ClusterState, step: Step): Trial {
       const decision = decide(step, target);
       if (!target || decision.outcome !== 'write') return true;
       const result = await patch(writer, target, decision.after, { dryRun: true });
-      return result.outcome !== 'written' || shows(step.intent, facetsOf(result.record));
+      return result.outcome !== 'written' || shows(step.intent, fieldsOf(result.record));
     },
   };
 }

@@ -4,10 +4,10 @@ import type { Attribution } from '@taintdeck/history';
 import { KubeError, Refusal, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
 import {
   decide,
-  facetsOf,
+  fieldsOf,
   findTarget,
   shows,
-  type Facets,
+  type EditableFields,
   type NodeStage,
   type Step,
   type StepStatus,
@@ -56,7 +56,7 @@ export function attemptOf(step: Step, target: Target | undefined, goal: Goal): S
   if (!target || decision.outcome !== 'write') return null;
   return {
     ...step,
-    written: writtenBy(step, target, { ...facetsOf(target), ...decision.after }, goal, false),
+    written: writtenBy(step, target, { ...fieldsOf(target), ...decision.after }, goal, false),
   };
 }
 
@@ -88,7 +88,7 @@ export async function carryOut(
     }
     const { after } = decision;
     const asRead = target;
-    const before = guarded(facetsOf(asRead), after);
+    const before = guarded(fieldsOf(asRead), after);
     const send = async (): Promise<WriteResult<Target> | null> =>
       halted.aborted ? null : patch(writer, asRead, after);
     let result: WriteResult<Target> | null;
@@ -124,7 +124,7 @@ function asksForShortWait(error: KubeError): error is Refusal {
 }
 
 function afterWrite(step: Step, asRead: Target, stored: Target, goal: Goal): Step {
-  const after = facetsOf(stored);
+  const after = fieldsOf(stored);
   const written = { ...step, written: writtenBy(step, asRead, after, goal, true) };
   if (goal === 'fence') return written;
   return shows(step.intent, after)
@@ -132,12 +132,18 @@ function afterWrite(step: Step, asRead: Target, stored: Target, goal: Goal): Ste
     : finished(written, 'failed', reason('step_write_altered'));
 }
 
-function writtenBy({ written }: Step, asRead: Target, after: Facets, goal: Goal, certain: boolean): Written {
-  const before = written?.fenced ? written.before : facetsOf(asRead);
+function writtenBy(
+  { written }: Step,
+  asRead: Target,
+  after: EditableFields,
+  goal: Goal,
+  certain: boolean,
+): Written {
+  const before = written?.fenced ? written.before : fieldsOf(asRead);
   return { before, after, certain, fenced: goal === 'fence' || (written?.fenced ?? false) };
 }
 
 /** Only the facets that a write replaces are tested, so only they are known to have been as read. */
-function guarded(asRead: Facets, after: Facets): Facets {
+function guarded(asRead: EditableFields, after: EditableFields): EditableFields {
   return Object.fromEntries(Object.entries(asRead).filter(([facet]) => facet in after));
 }

@@ -12,21 +12,21 @@ import {
 } from '@taintdeck/scheduling';
 
 /** The parts of an object whose changes are history. A node has the first two; a workload the last. */
-export interface Facets {
+export interface EditableFields {
   readonly taints?: readonly Taint[];
   readonly cordon?: boolean;
   readonly tolerations?: readonly Toleration[];
 }
 
-export interface FacetChange {
-  readonly type: keyof Facets;
+export interface FieldChange {
+  readonly type: keyof EditableFields;
   readonly before: unknown;
   readonly after: unknown;
   readonly keys: readonly string[];
   readonly effects: readonly string[];
 }
 
-export function facetsOf(object: ClusterRecord | Workload): Facets {
+export function fieldsOf(object: ClusterRecord | Workload): EditableFields {
   if ('unschedulable' in object) return { taints: object.taints, cordon: object.unschedulable };
   if ('template' in object) return { tolerations: object.template.tolerations };
   return 'spec' in object && 'tolerations' in object.spec ? { tolerations: object.spec.tolerations } : {};
@@ -38,7 +38,7 @@ export function plainTaints(taints: readonly Taint[]): Taint[] {
 
 export function keysAndEffects(
   entries: readonly (Taint | Toleration)[],
-): Pick<FacetChange, 'keys' | 'effects'> {
+): Pick<FieldChange, 'keys' | 'effects'> {
   const distinct = (texts: (string | undefined)[]): string[] =>
     [...new Set(texts.map((text) => text ?? ''))].sort();
   return {
@@ -47,8 +47,8 @@ export function keysAndEffects(
   };
 }
 
-export function changesBetween(before: Facets, after: Facets): FacetChange[] {
-  const changes: FacetChange[] = [];
+export function changesBetween(before: EditableFields, after: EditableFields): FieldChange[] {
+  const changes: FieldChange[] = [];
   if (before.cordon !== undefined && after.cordon !== undefined && before.cordon !== after.cordon) {
     changes.push({
       type: 'cordon',
@@ -91,7 +91,11 @@ function tolerationsThatDiffer(before: readonly Toleration[], after: readonly To
 }
 
 /** `base` with the edit that leads from `before` to `after`, leaving its other taints alone. */
-export function withEdit(base: Facets, before: Facets, after: Facets): Facets {
+export function withEdit(
+  base: EditableFields,
+  before: EditableFields,
+  after: EditableFields,
+): EditableFields {
   const edited = { ...base };
   for (const { type } of changesBetween(before, after)) {
     if (type === 'cordon') edited.cordon = after.cordon;
