@@ -10,11 +10,11 @@ export {
   type KubeconfigSummary,
 } from './connection/pasted-kubeconfig';
 export type { InlineCredentials } from './connection/settings';
-export { KubeError } from './kube-error';
+export { KubeError } from './connection/kube-error';
 export { missingRightsManifest, rbacManifest, rbacRules, type RbacMode, type RbacRule } from './rbac';
 export { KubeReader, type AccessCheck } from './reader';
 export { Interner, sameRecord, slim } from './records';
-export { isSupporting, resources } from './resources';
+export { isSupporting, resources } from './api/resources';
 export { ClusterWatcher } from './watch/cluster-watcher';
 export { unreadHealth, type WatchHealth, type WatchListener, type WatchOptions } from './watch/listener';
 export { fieldManager, KubeWriter, type EvictionResult, type WriteResult } from './writer';

@@ -1,6 +1,6 @@
 import { controllerKinds, recordKinds, supportingKinds, type RecordKind } from '@taintdeck/scheduling';
 import { stringify } from 'yaml';
-import { isSupporting, resources } from './resources';
+import { isSupporting, resources } from './api/resources';
 
 export type RbacMode = 'read-only' | 'editing';
 

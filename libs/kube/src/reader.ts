@@ -3,13 +3,13 @@ import pLimit from 'p-limit';
 import type { Connection } from './connection/connection';
 import { isMissing } from './connection/failures';
 import { Transport } from './connection/transport';
-import { Discovery } from './discovery';
-import { readFingerprint } from './fingerprint';
+import { Discovery } from './api/discovery';
+import { readFingerprint } from './api/fingerprint';
 import { listAll } from './listing/list';
 import { editRules, readRules, supportingRules, type RbacRule } from './rbac';
 import { Interner, slim, type RecordOf } from './records';
 import { fields, text } from './records/fields';
-import { isAddressable, objectPath } from './resources';
+import { isAddressable, objectPath } from './api/resources';
 
 export interface AccessCheck {
   readonly verb: string;

@@ -13,7 +13,7 @@ import { Transport } from './connection/transport';
 import { Interner, slim } from './records';
 import { templatePath } from './records/controllers';
 import { fields, text } from './records/fields';
-import { objectPath } from './resources';
+import { objectPath } from './api/resources';
 
 export type WriteResult<Written> =
   | { readonly outcome: 'written'; readonly record: Written }

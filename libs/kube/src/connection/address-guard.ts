@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 
 /** Link-local ranges, where clouds serve machine credentials, and the metadata services outside them. */
 const forbiddenRanges = [

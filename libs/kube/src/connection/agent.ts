@@ -3,7 +3,7 @@ import { Agent as HttpsAgent, type RequestOptions } from 'node:https';
 import { checkServerIdentity } from 'node:tls';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 import { bareHost, guardedLookup } from './address-guard';
 import type { Credentials } from './connection';
 

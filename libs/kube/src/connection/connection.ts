@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { KubeConfig, type User } from '@kubernetes/client-node';
-import { KubeError, systemCode } from '../kube-error';
+import { KubeError, systemCode } from './kube-error';
 import type { Fields } from '../records/fields';
 import type { InlineCredentials } from './settings';
 

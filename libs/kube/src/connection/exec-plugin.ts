@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
-import { KubeError, systemCode, withoutSecrets } from '../kube-error';
+import { KubeError, systemCode, withoutSecrets } from './kube-error';
 import { fields, items, text, type Fields } from '../records/fields';
 import { isTrue } from './kubeconfig';
 import { readToken, type InlineCredentials } from './settings';

@@ -1,4 +1,4 @@
-import { KubeError, systemCode, withoutSecrets } from '../kube-error';
+import { KubeError, systemCode, withoutSecrets } from './kube-error';
 import { fields, items, text, type Fields } from '../records/fields';
 
 /** A failed request as the API server explains it. */

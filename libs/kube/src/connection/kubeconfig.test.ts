@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from '@taintdeck/lab';
 import fc from 'fast-check';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 import { guardLookup, isForbiddenAddress } from './address-guard';
 import { readKubeconfigFile } from './operator-files';
 import { inlineCredentials, inspectKubeconfig } from './pasted-kubeconfig';

@@ -1,6 +1,6 @@
 import type { Reason } from '@taintdeck/scheduling';
 import { LineCounter, parseAllDocuments } from 'yaml';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 import { fields, items, text, type Fields } from '../records/fields';
 
 /** A kubeconfig as data. Parsing runs no command and reads no file, which client-node's own loader does. */

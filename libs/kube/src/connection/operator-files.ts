@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
-import { KubeError, systemCode } from '../kube-error';
+import { KubeError, systemCode } from './kube-error';
 import { fields, items, text } from '../records/fields';
 import { Connection, type LoadedSettings } from './connection';
 import { decodeText } from './decode-text';

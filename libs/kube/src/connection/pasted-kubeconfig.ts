@@ -1,5 +1,5 @@
 import type { Reason } from '@taintdeck/scheduling';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 import { forbiddenAddress, isForbiddenAddress } from './address-guard';
 import { Connection } from './connection';
 import { kubeconfigError, parseKubeconfig, type ContextEntry, type Kubeconfig } from './kubeconfig';

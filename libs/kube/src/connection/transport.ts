@@ -3,7 +3,7 @@ import { request as secureRequest } from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { KubeError } from '../kube-error';
+import { KubeError } from './kube-error';
 import { isProtobuf, protobufStatus } from '../protobuf/envelope';
 import { fields, type Fields } from '../records/fields';
 import { bareHost } from './address-guard';

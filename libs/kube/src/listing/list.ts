@@ -2,7 +2,7 @@ import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
 import { isProtobuf, protobufOrJson } from '../protobuf/envelope';
 import { slim, type Interner, type RecordOf } from '../records';
-import { listRequest } from '../resources';
+import { listRequest } from '../api/resources';
 import { glimpseToken, jsonPage, protobufPodPage, type ListPage } from './list-formats';
 import { inOwnTurn, itemsPerTurn } from './own-turn';
 

@@ -2,7 +2,7 @@ import type { RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
 import { protobufOrJson } from '../protobuf/envelope';
 import { count, fields, text, type Fields } from '../records/fields';
-import { listRequest } from '../resources';
+import { listRequest } from '../api/resources';
 import { jsonLines, protobufPodFrames, startsWithFrame, type EventReader } from './event-formats';
 
 export interface WatchEvent {

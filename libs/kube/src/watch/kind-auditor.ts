@@ -29,7 +29,7 @@ export class KindAuditor {
       this.rest = new AbortController();
       const { signal, session } = link;
       seconds = settings.repollSeconds;
-      if (signal.aborted || stream.ledger.cursor === null || stream.polling || stream.gap) continue;
+      if (signal.aborted || stream.position.cursor === null || stream.polling || stream.gap) continue;
       await this.audit(signal, true).catch((thrown: unknown) => {
         if (link.stopped.aborted) return;
         const error = asKubeError(thrown);
@@ -47,7 +47,7 @@ export class KindAuditor {
     const { stream } = this;
     if (!(await stream.isServed(signal))) return stream.loaded ? undefined : stream.reach('0', signal);
     const comparable =
-      stream.loaded && !stream.polling && stream.ledger.size <= this.context.settings.pageSize;
+      stream.loaded && !stream.polling && stream.position.size <= this.context.settings.pageSize;
     if (comparable && (await this.audit(signal, false))) return;
     await stream.reach(await stream.currentVersion(signal), signal);
   }
@@ -58,7 +58,7 @@ export class KindAuditor {
    */
   private async audit(signal: AbortSignal, deliverIfEqual: boolean): Promise<boolean> {
     const { stream } = this;
-    const comparison = stream.ledger.beginComparison();
+    const comparison = stream.position.beginComparison();
     try {
       const listing = await stream.list(signal);
       if (comparison.differs(listing)) {

@@ -1,12 +1,12 @@
 import type { RecordKind } from '@taintdeck/scheduling';
 import { Refusal } from '../connection/failures';
 import type { Call, Transport } from '../connection/transport';
-import { KubeError } from '../kube-error';
+import { KubeError } from '../connection/kube-error';
 import { currentVersion, listAll, type Listing } from '../listing/list';
 import { slim } from '../records';
-import { isSupporting } from '../resources';
+import { isSupporting } from '../api/resources';
 import { watchEvents } from './events';
-import { isAtLeast, Ledger } from './ledger';
+import { isAtLeast, WatchPosition } from './watch-position';
 import type { Link } from './link';
 import type { WatchListener, WatchSettings } from './listener';
 import { replay } from './replay';
@@ -34,7 +34,7 @@ const failuresBeforeDegrading = 3;
 
 /** Lists one kind and then watches it, for as long as the link runs. */
 export class KindStream {
-  readonly ledger: Ledger;
+  readonly position: WatchPosition;
   /** False until the first list, and again after an outage or a 410 until it has caught up. */
   loaded = false;
   polling = false;
@@ -56,7 +56,7 @@ export class KindStream {
     /** Called when the cluster may have been replaced without any sign of it. */
     private readonly doubt: () => void,
   ) {
-    this.ledger = new Ledger(kind, context.listener);
+    this.position = new WatchPosition(kind, context.listener);
   }
 
   async run(): Promise<void> {
@@ -81,7 +81,7 @@ export class KindStream {
 
   /** Whether its watch, as far as can be seen from here, brings each change as it happens. */
   get inStep(): boolean {
-    const follows = this.apiVersion === null || this.ledger.cursor !== null;
+    const follows = this.apiVersion === null || this.position.cursor !== null;
     return follows && this.loaded && !this.polling && this.failures === 0;
   }
 
@@ -113,7 +113,7 @@ export class KindStream {
    * kind may never reach one: then a fresh watch that stays open for a second and brings nothing is the proof.
    */
   async reach(version: string, signal: AbortSignal): Promise<void> {
-    if (this.ledger.hasReached(version)) return;
+    if (this.position.hasReached(version)) return;
     let target: Target | undefined;
     const arrival = new Promise<void>((reached, failed) =>
       this.targets.add((target = { version, reached, failed })),
@@ -128,9 +128,9 @@ export class KindStream {
   }
 
   private async stayEmpty(signal: AbortSignal): Promise<void> {
-    if (!this.loaded || this.gap || this.ledger.cursor !== null) {
-      await this.ledger.replace({ records: [], version: '0' });
-      this.ledger.forget();
+    if (!this.loaded || this.gap || this.position.cursor !== null) {
+      await this.position.replace({ records: [], version: '0' });
+      this.position.forget();
       this.markLoaded();
     }
     this.markWatching();
@@ -138,16 +138,16 @@ export class KindStream {
     await this.context.served.nextLook(signal);
   }
 
-  /** Leaves the ledger with a cursor that means something to the cluster that answers now. */
+  /** Leaves the position with a cursor that means something to the cluster that answers now. */
   private async prepare(signal: AbortSignal): Promise<void> {
     const { session, incarnation, fingerprint } = this.context.link;
-    const { ledger } = this;
-    if (incarnation !== this.checked.incarnation) ledger.forget();
-    if (ledger.cursor !== null && (session !== this.checked.session || this.gap || !this.loaded)) {
-      const cursor = ledger.cursor;
+    const { position } = this;
+    if (incarnation !== this.checked.incarnation) position.forget();
+    if (position.cursor !== null && (session !== this.checked.session || this.gap || !this.loaded)) {
+      const cursor = position.cursor;
       const version = await this.currentVersion(signal);
       // After a restore from backup, a watch from the old cursor would wait in silence for the future.
-      if (!isAtLeast(version, cursor)) ledger.forget();
+      if (!isAtLeast(version, cursor)) position.forget();
       else {
         this.reach(version, signal).then(
           () => this.markLoaded(),
@@ -156,7 +156,7 @@ export class KindStream {
         if (fingerprint === null) this.doubt();
       }
     }
-    if (ledger.cursor === null) {
+    if (position.cursor === null) {
       // A supporting kind that is read again, or was just installed, does not take the cluster out of `live`.
       if (!isSupporting(this.kind)) this.loaded = false;
       this.context.changed();
@@ -169,7 +169,7 @@ export class KindStream {
     const listing = await this.list(signal);
     await unlessAborted(this.context.link.readyAsSameCluster(), signal);
     if (!this.polling) await this.replayUpTo(listing.version, signal);
-    await this.ledger.replace(listing);
+    await this.position.replace(listing);
     this.listenerError = null;
     if (!signal.aborted) this.markLoaded();
     this.settle();
@@ -206,12 +206,12 @@ export class KindStream {
 
     const follow = async (cancel: AbortSignal): Promise<void> => {
       const startedAt = performance.now();
-      const call = { ...this.call(cancel), after: this.ledger.cursor ?? '', seconds };
+      const call = { ...this.call(cancel), after: this.position.cursor ?? '', seconds };
       let events = 0;
       for await (const { type, version, object } of watchEvents(transport, this.kind, call)) {
         if (cancel.aborted) return;
-        if (type === 'bookmark') this.ledger.advance(version);
-        else await this.ledger.apply(type, slim(this.kind, object, settings.interner));
+        if (type === 'bookmark') this.position.advance(version);
+        else await this.position.apply(type, slim(this.kind, object, settings.interner));
         if (type !== 'bookmark') events++;
         this.markWatching();
         this.settle();
@@ -257,7 +257,7 @@ export class KindStream {
     if (mayBeGone) this.apiVersion = undefined;
     const fromListener = error.reason.code === 'kube_listener_failed';
     const linkFailed = !fromListener && (error.status === null || error.status === 401);
-    const unlisted = !this.loaded || (supporting && this.ledger.cursor === null);
+    const unlisted = !this.loaded || (supporting && this.position.cursor === null);
     const closed = refused && !(mayBeGone && error.status === 404);
     // One that hangs, as behind a dead conversion webhook, must not keep the whole cluster waiting.
     const hangs = supporting && error.reason.code === 'kube_timeout';
@@ -265,7 +265,7 @@ export class KindStream {
     const persistent = this.failures >= failuresBeforeDegrading && (!linkFailed || unlisted);
 
     if (linkFailed && !hangs) link.suspect(session);
-    if (error.status === 410) this.ledger.forget();
+    if (error.status === 410) this.position.forget();
     if (fromListener) this.listenerError = error;
     else if (listRefused || persistent) this.gap = error;
     if (fromListener || this.gap) {
@@ -285,7 +285,7 @@ export class KindStream {
 
   private settle(proven: readonly Target[] = []): void {
     for (const target of this.targets) {
-      if (!proven.includes(target) && !this.ledger.hasReached(target.version)) continue;
+      if (!proven.includes(target) && !this.position.hasReached(target.version)) continue;
       this.targets.delete(target);
       target.reached();
     }

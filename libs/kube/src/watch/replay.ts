@@ -1,9 +1,9 @@
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
-import { KubeError } from '../kube-error';
+import { KubeError } from '../connection/kube-error';
 import { slim, type Interner } from '../records';
 import { watchEvents } from './events';
-import { isAtLeast } from './ledger';
+import { isAtLeast } from './watch-position';
 
 interface ReplayCall extends Pick<Call, 'signal' | 'silenceSeconds'> {
   readonly after: string;

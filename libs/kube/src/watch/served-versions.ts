@@ -1,7 +1,7 @@
 import type { RecordKind } from '@taintdeck/scheduling';
 import type { Transport } from '../connection/transport';
-import { Discovery } from '../discovery';
-import { resources } from '../resources';
+import { Discovery } from '../api/discovery';
+import { resources } from '../api/resources';
 import type { WatchSettings } from './listener';
 import { pause, unlessAborted } from './waiting';
 

@@ -1,4 +1,4 @@
-import { KubeError } from '../kube-error';
+import { KubeError } from '../connection/kube-error';
 import type { KindAuditor } from './kind-auditor';
 import { asKubeError, pause } from './waiting';
 

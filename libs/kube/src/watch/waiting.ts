@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KubeError } from '../kube-error';
+import { KubeError } from '../connection/kube-error';
 
 /** Ends early, and quietly, when the signal aborts. */
 export async function pause(seconds: number, signal: AbortSignal): Promise<void> {

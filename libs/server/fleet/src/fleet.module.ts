@@ -2,18 +2,18 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from '@taintdeck/access';
 import { PlatformModule } from '@taintdeck/platform';
 import { Collectors } from './collector/collectors';
-import { Leases } from './collector/leases';
+import { Leases } from './storage/leases';
 import { ClusterAdmissions } from './clusters/admission';
-import { ClusterDirectory } from './clusters/cluster-directory';
+import { ClusterDirectory } from './directory/cluster-directory';
 import { ClusterRegistry } from './clusters/cluster-registry';
-import { ClusterStates } from './clusters/cluster-states';
+import { ClusterStates } from './reading/cluster-states';
 import { ClusterViews } from './clusters/cluster-views';
 import { ClustersHandlers } from './clusters/clusters.handlers';
 import { ConnectionTests } from './clusters/connection-tests';
-import { Connections } from './clusters/connections';
-import { Fleet } from './clusters/fleet';
+import { Connections } from './directory/connections';
+import { Fleet } from './reading/fleet';
 import { Snapshots } from './clusters/snapshots';
-import { VisiblePodCounts } from './clusters/visible-pod-counts';
+import { VisiblePodCounts } from './reading/visible-pod-counts';
 import { ClusterSessions } from './session/cluster-sessions';
 
 @Module({

@@ -7,8 +7,8 @@ import {
   type AdmissionPlugin,
   type AdmissionSettings,
 } from '@taintdeck/scheduling';
-import { ClusterStates } from './cluster-states';
-import { Fleet } from './fleet';
+import { ClusterStates } from '../reading/cluster-states';
+import { Fleet } from '../reading/fleet';
 
 /** Every plugin, with null for one that is inferred. */
 export function admissionChoices(settings: AdmissionSettings = {}): Record<AdmissionPlugin, boolean | null> {

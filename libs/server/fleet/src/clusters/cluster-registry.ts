@@ -8,11 +8,11 @@ import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
 import { validateTaints, type Labels } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type Prisma } from '@taintdeck/store';
 import { clusterChange } from '../collector/observer';
-import type { ClusterEntry, ClusterSource } from './cluster-directory';
+import type { ClusterEntry, ClusterSource } from '../directory/cluster-directory';
 import { ClusterViews, type ClusterView } from './cluster-views';
 import { asBadInput } from './connection-tests';
-import { Connections } from './connections';
-import { Fleet } from './fleet';
+import { Connections } from '../directory/connections';
+import { Fleet } from '../reading/fleet';
 
 /** Adds, changes and removes clusters. Its operations are for admins, whose role has no scopes. */
 @Injectable()

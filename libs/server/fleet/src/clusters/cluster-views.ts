@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
 import { pageOf, reusable, type Actor } from '@taintdeck/platform';
 import { admissionChoices } from './admission';
-import { Fleet, type VisibleCluster } from './fleet';
+import { Fleet, type VisibleCluster } from '../reading/fleet';
 import { unknownsOf } from './unknown-answers';
-import { VisiblePodCounts } from './visible-pod-counts';
+import { VisiblePodCounts } from '../reading/visible-pod-counts';
 
 export type ClusterView = Draft<typeof clusterShape>;
 

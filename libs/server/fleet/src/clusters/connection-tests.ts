@@ -14,8 +14,8 @@ import {
   type Connection,
 } from '@taintdeck/kube';
 import { DomainError, type Actor } from '@taintdeck/platform';
-import { Connections } from './connections';
-import { Fleet } from './fleet';
+import { Connections } from '../directory/connections';
+import { Fleet } from '../reading/fleet';
 
 type Outcome = DraftOf<typeof testKubeconfig>;
 

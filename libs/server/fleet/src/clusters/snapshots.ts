@@ -12,10 +12,10 @@ import { Clock, DomainError, LiveEvents, type Actor } from '@taintdeck/platform'
 import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { importSnapshot } from '../collector/import-snapshot';
-import { ClusterDirectory, isSnapshot } from './cluster-directory';
+import { ClusterDirectory, isSnapshot } from '../directory/cluster-directory';
 import { ClusterRegistry } from './cluster-registry';
 import { ClusterViews, type ClusterView } from './cluster-views';
-import { Fleet } from './fleet';
+import { Fleet } from '../reading/fleet';
 
 /** Read-only clusters made from files. */
 @Injectable()

@@ -1,6 +1,6 @@
 import { missingRightsManifest } from '@taintdeck/kube';
 import { controllerKinds, poolKinds, reason, type Reason, type RecordKind } from '@taintdeck/scheduling';
-import type { ClusterEntry } from './cluster-directory';
+import type { ClusterEntry } from '../directory/cluster-directory';
 
 interface Unknowns {
   readonly unknownKinds: readonly RecordKind[];

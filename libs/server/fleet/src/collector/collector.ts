@@ -14,12 +14,12 @@ import {
 import { DomainError, log, Loop, type Clock, type LiveEvents } from '@taintdeck/platform';
 import type { ClusterRecord, ClusterSettings, ClusterState, Reason, RecordKind } from '@taintdeck/scheduling';
 import type { Database, SqlClient } from '@taintdeck/store';
-import { recordFormat, type ClusterEntry, type ClusterHealth } from '../clusters/cluster-directory';
-import { AttributedWrites, type Sending } from './attributed-writes';
+import { recordFormat, type ClusterEntry, type ClusterHealth } from '../directory/cluster-directory';
+import { WriteGateway, type Sending } from './write-gateway';
 import { checkFingerprint } from './fingerprint';
-import { Journal, leaseLost, type JournalEntry, type PodsByNamespace } from './journal';
-import type { Contact, Lease } from './leases';
-import { Mirror } from './mirror';
+import { Journal, leaseLost, type JournalEntry, type PodsByNamespace } from '../storage/journal';
+import type { Contact, Lease } from '../storage/leases';
+import { Mirror } from '../storage/mirror';
 import { Observer } from './observer';
 
 export interface CollectorContext {
@@ -43,7 +43,7 @@ export class Collector {
   private readonly journal: Journal;
   private readonly loop: Loop;
   private readonly started: Promise<void>;
-  private parts: { observer: Observer; recorder: Recorder; writes: AttributedWrites } | null = null;
+  private parts: { observer: Observer; recorder: Recorder; writes: WriteGateway } | null = null;
   private watcher: ClusterWatcher | null = null;
   private stopping = false;
   private version: string | null;
@@ -215,7 +215,7 @@ export class Collector {
     this.parts = {
       observer,
       recorder,
-      writes: new AttributedWrites(journal, recorder, () => this.obstacleToWriting()),
+      writes: new WriteGateway(journal, recorder, () => this.obstacleToWriting()),
     };
     try {
       this.watch(await context.connect(cluster), observer);

@@ -3,10 +3,10 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
 import type { RecordKind } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { ClusterDirectory, type ClusterEntry } from '../clusters/cluster-directory';
-import { Connections } from '../clusters/connections';
+import { ClusterDirectory, type ClusterEntry } from '../directory/cluster-directory';
+import { Connections } from '../directory/connections';
 import { Collector, type CollectorContext } from './collector';
-import { Leases } from './leases';
+import { Leases } from '../storage/leases';
 
 /** A replica that has its share leaves a free cluster this long for one that has not. */
 const courtesySeconds = 3;

@@ -1,12 +1,10 @@
 import type { Reason, RecordKind } from '@taintdeck/scheduling';
+import type { KindGaps } from '../directory/cluster-directory';
 
 export interface Gap {
   readonly since: number;
   readonly cause: Reason;
 }
-
-/** Since when each kind that was once read has been unreadable. */
-export type KindGaps = Readonly<Partial<Record<RecordKind, number>>>;
 
 /** A watch is replaced after 30 s of silence, so that is how long it can have been dead unnoticed. */
 const unnoticedStallMs = 35_000;

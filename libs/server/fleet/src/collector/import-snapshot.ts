@@ -3,9 +3,9 @@ import { Interner } from '@taintdeck/kube';
 import type { Clock } from '@taintdeck/platform';
 import { recordKinds, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
-import { recordFormat, type ClusterEntry } from '../clusters/cluster-directory';
-import { Journal } from './journal';
-import { Mirror } from './mirror';
+import { recordFormat, type ClusterEntry } from '../directory/cluster-directory';
+import { Journal } from '../storage/journal';
+import { Mirror } from '../storage/mirror';
 import { clusterChange } from './observer';
 
 /** Stores files as a cluster's state. What differs from its last upload is history, dated between the two. */

@@ -1,7 +1,7 @@
 import { Recorder } from '@taintdeck/history';
 import { recordKinds } from '@taintdeck/scheduling';
 import { controller, exists, node, ownedBy } from '@taintdeck/kube/records.test-kit';
-import { Mirror } from './mirror';
+import { Mirror } from '../storage/mirror';
 import { Observer } from './observer';
 
 const { jest } = import.meta;

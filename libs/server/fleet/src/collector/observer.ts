@@ -15,10 +15,10 @@ import {
   type NodeRecord,
   type RecordKind,
 } from '@taintdeck/scheduling';
-import type { ClusterEntry } from '../clusters/cluster-directory';
-import { Coverage, type Gap, type KindGaps } from './coverage';
-import type { Journal } from './journal';
-import type { Mirror } from './mirror';
+import type { ClusterEntry, KindGaps } from '../directory/cluster-directory';
+import { Coverage, type Gap } from './coverage';
+import type { Journal } from '../storage/journal';
+import type { Mirror } from '../storage/mirror';
 
 /** Past this many unwritten entries the watch is held back, so that a database outage costs bounded memory. */
 const backlogLimit = 20_000;

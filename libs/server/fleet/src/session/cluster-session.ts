@@ -11,10 +11,10 @@ import { DomainError } from '@taintdeck/platform';
 import type { ControllerRecord, NodeRecord, PodRecord, Subject } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
-import type { ClusterEntry } from '../clusters/cluster-directory';
-import type { ReadOptions, Snapshot } from '../clusters/cluster-states';
+import type { ClusterEntry } from '../directory/cluster-directory';
+import type { ReadOptions, Snapshot } from '../reading/cluster-states';
 import type { Collector } from '../collector/collector';
-import { leaseLost } from '../collector/journal';
+import { leaseLost } from '../storage/journal';
 import { recordedWrites, type RecordedWrite } from './recorded-writes';
 
 type Target = NodeRecord | ControllerRecord | PodRecord;

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { WriteIntent } from '@taintdeck/history';
 import { Config } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import type { ClusterEntry } from '../clusters/cluster-directory';
-import { ClusterStates } from '../clusters/cluster-states';
-import { Connections } from '../clusters/connections';
+import type { ClusterEntry } from '../directory/cluster-directory';
+import { ClusterStates } from '../reading/cluster-states';
+import { Connections } from '../directory/connections';
 import { Collectors } from '../collector/collectors';
 import { ClusterSession } from './cluster-session';
 

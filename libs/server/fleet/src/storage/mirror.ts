@@ -14,7 +14,7 @@ import {
 } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
-import type { ClusterHealth } from '../clusters/cluster-directory';
+import type { ClusterHealth } from '../directory/cluster-directory';
 import type { Journal, PodsByNamespace, Progress } from './journal';
 import { readShards, ShardIndex, writesOf } from './shards';
 

@@ -3,9 +3,9 @@ import { holdsRole, seesEverything, Sight, sightOf, type RoleRule } from '@taint
 import type { NodeVersion } from '@taintdeck/history';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
-import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
+import { ClusterDirectory, type ClusterEntry } from '../directory/cluster-directory';
 import { ClusterStates } from './cluster-states';
-import { faultFor } from './connection-details';
+import { faultFor } from '../directory/connection-details';
 import { orMissing, type UnreadCluster } from './unread-clusters';
 import { visibleState } from './visible-state';
 

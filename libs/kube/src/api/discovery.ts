@@ -1,7 +1,7 @@
 import type { RecordKind } from '@taintdeck/scheduling';
-import { Refusal } from './connection/failures';
-import type { Call, Transport } from './connection/transport';
-import { fields, items, text, type Fields } from './records/fields';
+import { Refusal } from '../connection/failures';
+import type { Call, Transport } from '../connection/transport';
+import { fields, items, text, type Fields } from '../records/fields';
 import { listRequest, resources } from './resources';
 
 type Patience = Pick<Call, 'signal' | 'silenceSeconds'>;

@@ -2,8 +2,8 @@ import { Interner } from '@taintdeck/kube';
 import { ClusterStore, subjectOf, type ClusterRecord, type ClusterState } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
-import { readShards } from '../collector/shards';
-import type { ClusterEntry } from './cluster-directory';
+import { readShards } from '../storage/shards';
+import type { ClusterEntry } from '../directory/cluster-directory';
 
 /** A cluster that is not collected here, read from the database and kept up by its revision. */
 export class StoredState {

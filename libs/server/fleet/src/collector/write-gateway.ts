@@ -11,8 +11,8 @@ import { KubeError, type WriteResult } from '@taintdeck/kube';
 import { changesBetween, fieldsOf } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
 import type { ClusterRecord, Subject } from '@taintdeck/scheduling';
-import type { Journal, JournalEntry } from './journal';
-import { leaseSeconds } from './leases';
+import type { Journal, JournalEntry } from '../storage/journal';
+import { leaseSeconds } from '../storage/leases';
 
 const storeLimitMs = 15_000;
 /** How old a proof of the lease may be. It would outlast the first, but removing a cluster ends a lease at once. */
@@ -27,7 +27,7 @@ export interface Sending<Written> {
 }
 
 /** Makes a write of ours and its echo from the watch one change record, with its author. */
-export class AttributedWrites {
+export class WriteGateway {
   constructor(
     private readonly journal: Journal,
     private readonly recorder: Recorder,

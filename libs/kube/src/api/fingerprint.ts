@@ -1,6 +1,6 @@
-import { Refusal } from './connection/failures';
-import type { Call, Transport } from './connection/transport';
-import { fields, text } from './records/fields';
+import { Refusal } from '../connection/failures';
+import type { Call, Transport } from '../connection/transport';
+import { fields, text } from '../records/fields';
 
 /** The UID of kube-system, which lasts as long as the cluster. Null when it is forbidden or absent. */
 export async function readFingerprint(

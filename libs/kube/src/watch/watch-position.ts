@@ -25,7 +25,7 @@ export function isAtLeast(version: string, other: string): boolean {
 }
 
 /** What the listener has been given of one kind. Nothing counts as given until the listener has returned. */
-export class Ledger {
+export class WatchPosition {
   /** Where the next watch starts. Null when the kind must be listed first. */
   cursor: string | null = null;
 

@@ -10,7 +10,7 @@ import {
 } from '@taintdeck/history';
 import { DomainError, log } from '@taintdeck/platform';
 import { isUniqueViolation, storableJson, type Database, type SqlClient } from '@taintdeck/store';
-import type { ClusterHealth } from '../clusters/cluster-directory';
+import type { ClusterHealth } from '../directory/cluster-directory';
 import { leaseSeconds, type Lease } from './leases';
 import { writeShards, type ShardWrite } from './shards';
 

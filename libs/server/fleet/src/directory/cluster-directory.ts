@@ -9,12 +9,14 @@ import {
   type RecordKind,
 } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
-import type { KindGaps } from '../collector/coverage';
 
 export type ClusterSource = 'kubeconfig' | 'service-account' | 'pasted' | 'snapshot' | 'sample';
 
 /** Format 2 has the supporting kinds, and names what a snapshot's files did not show. */
 export const recordFormat = 2;
+
+/** Since when each kind that was once read has been unreadable. */
+export type KindGaps = Readonly<Partial<Record<RecordKind, number>>>;
 
 /** What a cluster's collector last said of it. */
 export interface ClusterHealth extends WatchHealth {

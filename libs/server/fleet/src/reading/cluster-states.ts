@@ -7,9 +7,9 @@ import { Database } from '@taintdeck/store';
 import { LRUCache } from 'lru-cache';
 import pRetry from 'p-retry';
 import { Collectors } from '../collector/collectors';
-import { ClusterDirectory, type ClusterEntry } from './cluster-directory';
-import { faultFor, type ConnectionReader } from './connection-details';
-import { faultOf, isOurOwnFault } from './fault-of';
+import { ClusterDirectory, type ClusterEntry } from '../directory/cluster-directory';
+import { faultFor, type ConnectionReader } from '../directory/connection-details';
+import { faultOf, isOurOwnFault } from '../directory/fault-of';
 import { StoredNodes } from './stored-nodes';
 import { StoredState } from './stored-state';
 

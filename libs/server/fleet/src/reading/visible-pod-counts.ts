@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '@taintdeck/store';
 import { Collectors } from '../collector/collectors';
-import type { PodsByNamespace } from '../collector/journal';
+import type { PodsByNamespace } from '../storage/journal';
 import { Fleet, type VisibleCluster } from './fleet';
 
 /** Counts the pods that someone may see, without loading the clusters that other replicas collect. */

@@ -1,4 +1,4 @@
-import { AttributedWrites } from './attributed-writes';
+import { WriteGateway } from './write-gateway';
 
 const intent = {
   subject: { kind: 'Node', namespace: null, name: 'a' },
@@ -21,7 +21,7 @@ async function eventsOf(whileWaiting) {
       journal.heldAt = performance.now();
     },
   };
-  const writes = new AttributedWrites(journal, { hold: () => () => undefined }, () => world.obstacle);
+  const writes = new WriteGateway(journal, { hold: () => () => undefined }, () => world.obstacle);
   await writes
     .write(intent, {
       inTurn(work) {
