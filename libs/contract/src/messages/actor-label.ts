@@ -16,7 +16,20 @@ export function actorLabel(actor: NamedActor, locale: keyof typeof tokenLabels =
   return actor.type === 'token' ? tokenLabels[locale](actor) : actor.name;
 }
 
-/** For a reason whose `{name}` is an actor's: it is then rendered by `actorLabel`. */
-export function actorParams({ type, name, owner }: NamedActor): Reason['params'] {
-  return type === 'token' ? { name, tokenOwner: owner ?? '' } : { name };
+/** For a reason whose `{name}` or `{author}` is an actor's: it is then rendered by `actorLabel`. */
+export function actorParams(
+  { type, name, owner }: NamedActor,
+  as: 'name' | 'author' = 'name',
+): Reason['params'] {
+  return type === 'token' ? { [as]: name, tokenOwner: owner ?? '' } : { [as]: name };
+}
+
+/** What is kept and shown of an actor. */
+export function namedActor({ type, name, owner }: NamedActor): Pick<NamedActor, keyof NamedActor> {
+  return owner === undefined ? { type, name } : { type, name, owner };
+}
+
+/** Reads a JSON column that `namedActor` filled. */
+export function storedActor(column: unknown): NamedActor {
+  return column as NamedActor;
 }

@@ -30,13 +30,21 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   // A reason that quotes another names its code, and shares its parameters.
   const { causeCode, ...shared } = params;
   const cause = causeCode ? { cause: renderReason({ code: String(causeCode), params: shared }, locale) } : {};
-  const token = { type: 'token', name: String(params.name), owner: String(params.tokenOwner) };
-  const actor = 'tokenOwner' in params ? { name: actorLabel(token, locale) } : {};
   try {
-    return String(format.format({ ...addedParams.get(code), ...params, ...cause, ...actor }));
+    return String(
+      format.format({ ...addedParams.get(code), ...params, ...cause, ...tokenIn(params, locale) }),
+    );
   } catch {
     return plainly(code, params);
   }
+}
+
+function tokenIn(params: Reason['params'], locale: Locale): Reason['params'] {
+  if (!('tokenOwner' in params)) return {};
+  const key = 'author' in params ? 'author' : 'name';
+  return {
+    [key]: actorLabel({ type: 'token', name: String(params[key]), owner: String(params.tokenOwner) }, locale),
+  };
 }
 
 function plainly(code: string, params: Reason['params']): string {

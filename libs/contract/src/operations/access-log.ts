@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { tokenOwner } from './actor';
 
 const accessEntry = named(
   'AccessEntry',
   z.object({
     id: z.string(),
     at: z.string(),
-    actor: named('AccessActor', z.object({ type: z.string(), id: z.string(), name: z.string() })),
+    actor: named(
+      'AccessActor',
+      z.object({ type: z.string(), id: z.string(), name: z.string(), owner: tokenOwner }),
+    ),
     action: z.string().describe('Such as `sign-in`, `request.refused` or `user.changed`.'),
     target: z.string().nullable(),
     cluster: z.string().nullable(),
@@ -21,7 +25,11 @@ export type AccessEntry = Shape<typeof accessEntry>;
 
 const filter = z.object({
   ...clusterFilter,
-  actor: z.string().optional().describe('The exact name of a user or token.'),
+  actor: z
+    .string()
+    .optional()
+    .describe('The exact name of a user or token. A name that both have means the user.'),
+  actorType: z.enum(['user', 'token', 'system', 'anonymous']).optional(),
   action: z.string().optional().describe('An action, or its beginning, such as `token`.'),
   outcome: z.enum(['done', 'refused']).optional(),
   search: z.string().max(200).optional().describe('Text in the actor, action, target or address.'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { named, type Shape } from '../shape';
+import { actorShape } from './actor';
 
 const auditWebhook = named(
   'AuditWebhook',
@@ -8,7 +9,8 @@ const auditWebhook = named(
     enabled: z.boolean(),
     url: z.string().describe('Where the API server posts its events.'),
     issuedAt: z.string().nullable(),
-    issuedBy: z.string().nullable(),
+    issuedBy: z.string().nullable().describe('The name of `issuer`.'),
+    issuer: actorShape.nullable(),
     previousTokenExpiresAt: z
       .string()
       .nullable()

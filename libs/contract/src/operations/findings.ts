@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { reason, subject, toleration } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { actorShape } from './actor';
 import { missingClusters } from './nodes';
 import { editableKinds, planReason } from './plan-input';
 
@@ -60,7 +61,15 @@ export const finding = named(
     plan: preparedPlan.nullable(),
     snippet: poolSnippet.nullable(),
     firstSeenAt: instant,
-    mute: named('Mute', z.object({ reason: z.string(), until: instant, by: z.string() })).nullable(),
+    mute: named(
+      'Mute',
+      z.object({
+        reason: z.string(),
+        until: instant,
+        by: z.string().describe('The name of `actor`.'),
+        actor: actorShape,
+      }),
+    ).nullable(),
   }),
 );
 export type Finding = Shape<typeof finding>;

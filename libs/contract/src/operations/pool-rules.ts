@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { done, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { actorShape } from './actor';
 import { poolSnippet, preparedPlan } from './findings';
 import { missingClusters } from './nodes';
 import { editableKinds, planReason } from './plan-input';
@@ -40,7 +41,8 @@ export const poolRule = named(
     carry: z.string().optional(),
     never: z.string().optional(),
     updatedAt: instant,
-    updatedBy: z.string(),
+    updatedBy: z.string().describe('The name of `updater`.'),
+    updater: actorShape,
     nodeCount: z.int().describe('The nodes that it covers, in the clusters that you may see.'),
     breachCount: z.int().describe('Those that break it and are not muted.'),
     mutedCount: z.int(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { actorShape } from './actor';
 import { grant, grantList } from './grants';
 import { userName } from './session';
 
@@ -11,7 +12,8 @@ const apiToken = named(
     name: z.string(),
     status: z.string().describe('`active`, `expired` or `revoked`.'),
     grants: z.array(grant),
-    createdBy: z.string(),
+    createdBy: z.string().describe('The name of `creator`.'),
+    creator: actorShape,
     userId: z.string().nullable().describe('The user whose rights bound it; null under the admin token.'),
     createdAt: z.string(),
     expiresAt: z.string(),

@@ -33,6 +33,7 @@ export class AccessLog {
         actorType: actor.type,
         actorId: actor.id,
         actorName: actor.name,
+        actorOwner: actor.owner,
       },
     });
   }

@@ -18,3 +18,4 @@ export { sealedColumns, sealedValues } from './recovery/sealed-columns';
 export { operator, refuseMissingDatabase, type Installation } from './recovery/with-database';
 export { grantSetsOf, holdsRole, seesEverything, Sight, sightOf, type RoleRule } from './sight';
 export { inScope } from './wildcard';
+export { isUserName } from './people/is-user-name';

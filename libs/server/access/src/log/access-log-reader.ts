@@ -18,6 +18,7 @@ import {
 import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { AccessLog } from '../access-log';
+import { isUserName } from '../people/is-user-name';
 import { seesDetails, visibleEntries } from './entry-sight';
 
 type Where = Prisma.AccessEntryWhereInput;
@@ -36,6 +37,7 @@ const columns: Columns<AccessEntry> = {
   outcome: ({ outcome }) => outcome,
   address: ({ address }) => address,
   details: ({ details }) => details,
+  actorOwner: ({ actor }) => actor.owner,
 };
 
 @Injectable()
@@ -57,7 +59,7 @@ export class AccessLogReader {
 
   async export(actor: Actor, { format, ...filter }: ParamsOf<typeof exportAccessLog>): Promise<Download> {
     const where = await this.whereOf(actor, filter);
-    await this.accessLog.record(actor, { action: 'access-log.exported', details: { format } });
+    await this.accessLog.record(actor, { action: 'access-log.exported', details: { format, filter } });
     return exportFile({ name: 'access-log', format, columns, batches: this.batches(actor, where) });
   }
 
@@ -70,7 +72,10 @@ export class AccessLogReader {
   }
 
   private async whereOf(actor: Actor, filter: AccessLogFilter): Promise<Where> {
-    return { AND: [await visibleEntries(this.database.prisma, actor), matching(filter)] };
+    const { prisma } = this.database;
+    const meansUser = filter.actor !== undefined && (await isUserName(prisma, filter.actor));
+    const actorType = filter.actorType ?? (meansUser ? { not: 'token' } : undefined);
+    return { AND: [await visibleEntries(prisma, actor), matching(filter), { actorType }] };
   }
 
   private async read(
@@ -84,10 +89,10 @@ export class AccessLogReader {
       orderBy: { id: 'desc' },
       take,
     });
-    return rows.map(({ id, at, actorType, actorId, actorName, details, ...rest }) => ({
+    return rows.map(({ id, at, actorType, actorId, actorName, actorOwner, details, ...rest }) => ({
       id: String(id),
       at: at.toISOString(),
-      actor: { type: actorType, id: actorId, name: actorName },
+      actor: { type: actorType, id: actorId, name: actorName, owner: actorOwner ?? undefined },
       ...rest,
       details: seesDetails(actor, rest) ? (details as Record<string, unknown>) : null,
     }));
@@ -113,7 +118,9 @@ function matching({
     outcome,
     at: { gte: since && new Date(since), lte: until && new Date(until) },
     // Never the details, or a search could spell out what they hide.
-    OR: search ? [{ actorName: text }, { action: text }, { target: text }, { address: text }] : undefined,
+    OR: search
+      ? [{ actorName: text }, { actorOwner: text }, { action: text }, { target: text }, { address: text }]
+      : undefined,
   };
 }
 

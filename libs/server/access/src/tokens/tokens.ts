@@ -1,6 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { ApiToken, BodyOf, createToken, Grant, listTokens, Page, ParamsOf } from '@taintdeck/contract';
+import {
+  namedActor,
+  storedActor,
+  type ApiToken,
+  type BodyOf,
+  type createToken,
+  type Grant,
+  type listTokens,
+  type Page,
+  type ParamsOf,
+} from '@taintdeck/contract';
 import { adminTokenActor, DomainError, pageOf, type Actor } from '@taintdeck/platform';
 import { Database, type Prisma, type Transaction } from '@taintdeck/store';
 import { AccessChanges } from '../access-changes';
@@ -41,7 +51,14 @@ export class Tokens {
     return this.changes.inTurn(async (client) => {
       const line = await lineFrom(client, actor, wanted);
       const row = await client.apiToken.create({
-        data: { id: randomUUID(), name, secretHash: hashOf(token), grants, createdBy: actor.name, ...line },
+        data: {
+          id: randomUUID(),
+          name,
+          secretHash: hashOf(token),
+          grants,
+          createdBy: namedActor(actor),
+          ...line,
+        },
       });
       const details = { id: row.id, grants, expiresAt: row.expiresAt };
       await this.accessLog.record(actor, { action: 'token.created', target: name, details }, client);
@@ -118,12 +135,14 @@ async function find(client: Transaction, actor: Actor, id: string): Promise<Toke
 }
 
 function describe(token: TokenRow): ApiToken {
+  const creator = storedActor(token.createdBy);
   return {
     id: token.id,
     name: token.name,
     status: statusOf(token),
     grants: storedGrants(token),
-    createdBy: token.createdBy,
+    createdBy: creator.name,
+    creator,
     userId: token.userId,
     createdAt: token.createdAt.toISOString(),
     expiresAt: token.expiresAt.toISOString(),

@@ -1,8 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog, hashOf, randomSecret } from '@taintdeck/access';
-import { ApiClient, receiveAuditEvents, type AuditWebhook } from '@taintdeck/contract';
+import {
+  ApiClient,
+  namedActor,
+  receiveAuditEvents,
+  storedActor,
+  type AuditWebhook,
+} from '@taintdeck/contract';
 import { Fleet, isSnapshot } from '@taintdeck/fleet';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { auditPolicy } from './audit-policy';
 import { webhookKubeconfig } from './webhook-kubeconfig';
@@ -12,6 +18,7 @@ import { webhookKubeconfig } from './webhook-kubeconfig';
 export class AuditWebhooks {
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly fleet: Fleet,
     private readonly accessLog: AccessLog,
   ) {}
@@ -20,13 +27,16 @@ export class AuditWebhooks {
     const { id: clusterId } = await this.fleet.cluster(actor, name);
     const row = await this.database.prisma.auditWebhook.findUnique({ where: { clusterId } });
     const active = row?.tokenHash ? row : null;
+    const issuer = active && storedActor(active.issuedBy);
     const previousEnd = active?.previousExpiresAt;
     return {
       enabled: active !== null,
       url: new ApiClient(origin).urlOf(receiveAuditEvents, { clusterId }),
       issuedAt: active?.issuedAt.toISOString() ?? null,
-      issuedBy: active?.issuedBy ?? null,
-      previousTokenExpiresAt: previousEnd && previousEnd > new Date() ? previousEnd.toISOString() : null,
+      issuedBy: issuer?.name ?? null,
+      issuer,
+      previousTokenExpiresAt:
+        previousEnd && previousEnd > this.clock.now() ? previousEnd.toISOString() : null,
       lastEventAt: row?.lastEventAt?.toISOString() ?? null,
       policy: auditPolicy,
     };
@@ -43,7 +53,7 @@ export class AuditWebhooks {
     await this.database.prisma.$transaction(async (transaction) => {
       await transaction.$executeRaw`
         INSERT INTO audit_webhooks AS old (cluster_id, token_hash, issued_at, issued_by, matched_sequence)
-        VALUES (${cluster.id}, ${hashOf(token)}, now(), ${actor.name}, ${cluster.sequence})
+        VALUES (${cluster.id}, ${hashOf(token)}, now(), ${JSON.stringify(namedActor(actor))}::jsonb, ${cluster.sequence})
         ON CONFLICT (cluster_id) DO UPDATE SET
           token_hash = excluded.token_hash, issued_at = excluded.issued_at, issued_by = excluded.issued_by,
           previous_token_hash = old.token_hash,

@@ -1,4 +1,4 @@
-import { renderReason, type Draft, type finding, type PreparedPlan } from '@taintdeck/contract';
+import { renderReason, storedActor, type Draft, type finding, type PreparedPlan } from '@taintdeck/contract';
 import type { ClusterEntry } from '@taintdeck/fleet';
 import type { Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
@@ -59,7 +59,12 @@ function viewOf(row: rows.Finding, cluster: string): FindingView {
     firstSeenAt: row.firstSeenAt.toISOString(),
     mute:
       mutedUntil && mutedUntil > new Date()
-        ? { reason: row.muteReason ?? '', until: mutedUntil.toISOString(), by: row.mutedBy ?? '' }
+        ? {
+            reason: row.muteReason ?? '',
+            until: mutedUntil.toISOString(),
+            by: storedActor(row.mutedBy).name,
+            actor: storedActor(row.mutedBy),
+          }
         : null,
   };
 }

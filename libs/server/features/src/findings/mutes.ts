@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog, grantSetsOf, inScope } from '@taintdeck/access';
 import {
+  namedActor,
   reachesTaints,
   reachesTolerations,
   type BodyOf,
@@ -38,7 +39,7 @@ export class Mutes {
       throw new DomainError('forbidden', 'finding_mute_forbidden', { cluster: cluster.name, name: row.name });
     const data = {
       mutedUntil: mute && new Date(mute.until),
-      mutedBy: mute && actor.name,
+      mutedBy: namedActor(actor),
       muteReason: mute?.reason ?? null,
     };
     await prisma.$transaction(async (transaction) => {

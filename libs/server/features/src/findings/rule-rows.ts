@@ -1,3 +1,4 @@
+import { namedActor, type NamedActor } from '@taintdeck/contract';
 import type { PoolRule } from '@taintdeck/scheduling';
 import { Prisma, type rows, type Transaction } from '@taintdeck/store';
 
@@ -26,9 +27,15 @@ export async function readRules(client: Transaction): Promise<PoolRule[]> {
   return (await client.$queryRaw<RuleRow[]>(rulesQuery)).map(ruleOf);
 }
 
-export async function writeRule(client: Transaction, rule: PoolRule, updatedBy: string): Promise<void> {
+export async function writeRule(client: Transaction, rule: PoolRule, updater: NamedActor): Promise<void> {
   const blank = { description: null, clusterSelector: null, selector: null, carry: null, never: null };
-  const row = { ...blank, ...rule, clusters: [...(rule.clusters ?? [])], updatedAt: new Date(), updatedBy };
+  const row = {
+    ...blank,
+    ...rule,
+    clusters: [...(rule.clusters ?? [])],
+    updatedAt: new Date(),
+    updatedBy: namedActor(updater),
+  };
   await client.poolRule.upsert({ where: { name: rule.name }, create: row, update: row });
 }
 

@@ -45,7 +45,7 @@ export class RuleBook {
       for (const { outcome, rule, before } of wanted) {
         if (outcome === 'unchanged') continue;
         const after = outcome === 'deleted' ? undefined : rule;
-        if (after) await writeRule(transaction, after, actor.name);
+        if (after) await writeRule(transaction, after, actor);
         const event = { action: `pool-rule.${outcome}`, target: rule.name, details: { before, after } };
         await this.accessLog.record(actor, event, transaction);
       }

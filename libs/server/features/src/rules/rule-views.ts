@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, getPoolRuleFix, listPoolRules, ParamsOf, PoolRuleView } from '@taintdeck/contract';
+import {
+  storedActor,
+  type DraftOf,
+  type getPoolRuleFix,
+  type listPoolRules,
+  type ParamsOf,
+  type PoolRuleView,
+} from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { writePoolRules } from '@taintdeck/manifests';
 import { DomainError, pageOf, type Actor, type Download } from '@taintdeck/platform';
@@ -97,7 +104,8 @@ export class RuleViews {
       return {
         ...rule,
         updatedAt: row.updatedAt.toISOString(),
-        updatedBy: row.updatedBy,
+        updatedBy: storedActor(row.updatedBy).name,
+        updater: storedActor(row.updatedBy),
         nodeCount: 0,
         breachCount: open,
         mutedCount: muted,

@@ -1,4 +1,4 @@
-import type { NamedActor } from '@taintdeck/contract';
+import { namedActor, type NamedActor } from '@taintdeck/contract';
 
 /** Who made a change. An outside change has no name until an audit event gives it one. */
 export interface Attribution {
@@ -34,7 +34,7 @@ export const outsider: Attribution = { ...nobody, actorType: 'external' };
 export const taintdeckItself: Attribution = { ...nobody, actorType: 'system', actorName: 'taintdeck' };
 
 export function actorAttribution(actor: Identified): Attribution {
-  const details: People = { actor: named(actor) };
+  const details: People = { actor: namedActor(actor) };
   return { ...nobody, actorType: actor.type, actorId: actor.id, actorName: actor.name, details };
 }
 
@@ -51,12 +51,8 @@ export function planAttribution(plan: AttributedPlan): Attribution {
 
 export function peopleOf({ author, appliedBy, approval }: AttributedPlan): People {
   return {
-    actor: named(appliedBy ?? author),
-    author: named(author),
-    ...(approval && { approvedBy: named(approval.by) }),
+    actor: namedActor(appliedBy ?? author),
+    author: namedActor(author),
+    ...(approval && { approvedBy: namedActor(approval.by) }),
   };
-}
-
-function named({ type, name, owner }: NamedActor): NamedActor {
-  return owner === undefined ? { type, name } : { type, name, owner };
 }

@@ -16,6 +16,23 @@ it.each([
   ['a plan of the last release', true, {}, '; its impact is not fully known'],
 ])('words %s', (_, complete, counts, ending) => {
   const summary = { changes, complete, counts: [{ ...harm, ...counts }] };
-  const { detail } = noticeOf({ status: 'awaiting_approval', author: 'ana', reason: 'Why', summary });
+  const { detail } = noticeOf({
+    status: 'awaiting_approval',
+    author: { type: 'user', name: 'ana' },
+    reason: 'Why',
+    summary,
+  });
   expect(renderReason(detail)).toBe(`awaits approval: a:NoExecute${ending}`);
+});
+
+it.each([
+  [{ type: 'user', name: 'ana' }, 'Plan by ana: Why', 'ana 的计划：Why'],
+  [
+    { type: 'token', name: 'ana', owner: 'bo' },
+    'Plan by ana (token of bo): Why',
+    'ana（bo 的令牌） 的计划：Why',
+  ],
+])('names the author %j', (author, english, chinese) => {
+  const { title } = noticeOf({ status: 'failed', author, reason: 'Why', summary: { changes, counts: [] } });
+  expect([renderReason(title), renderReason(title, 'zh')]).toEqual([english, chinese]);
 });

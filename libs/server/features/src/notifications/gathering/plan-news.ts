@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { totalHarm } from '@taintdeck/contract';
+import { actorParams, totalHarm, type NamedActor } from '@taintdeck/contract';
 import { summaryOfStored, type PartSummary } from '@taintdeck/plans';
 import { reason } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
@@ -13,7 +13,7 @@ interface Row {
   readonly planId: string;
   readonly status: string;
   readonly reason: string;
-  readonly author: string;
+  readonly author: NamedActor;
   readonly at: Date;
   readonly cluster: string;
   readonly keys: string[];
@@ -34,7 +34,7 @@ export class PlanNews {
     const rows = await this.database.prepared<Row>(
       'plan news',
       Prisma.sql`
-        SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author->>'name' AS author,
+        SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author,
           c.name AS cluster, part.keys, part.summary
         FROM plans p JOIN plan_parts part ON part.plan_id = p.id JOIN clusters c ON c.id = part.cluster_id,
           coalesce(p.finished_at, p.updated_at) AS since,
@@ -74,7 +74,7 @@ export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }:
     keys,
     planId,
     at,
-    title: reason('notice_plan', { author, reason: plan.reason }),
+    title: reason('notice_plan', { ...actorParams(author, 'author'), reason: plan.reason }),
     subject: null,
     detail: reason(awaiting ? 'notice_plan_awaiting' : failure, { changes, ...harm }),
   };
