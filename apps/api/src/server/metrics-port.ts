@@ -1,11 +1,11 @@
 import { createServer, type Server } from 'node:http';
 import type { Metrics } from '@taintdeck/features';
-import type { FrontDoor } from '../transport/front-door';
+import type { HostGuard } from '../transport/host-guard';
 
 /** Serves metrics with no token, and nothing else, for a port that only the monitoring system can reach. */
-export function createMetricsServer(metrics: Metrics, frontDoor: FrontDoor): Server {
+export function createMetricsServer(metrics: Metrics, hostGuard: HostGuard): Server {
   return createServer((request, response) => {
-    if (!frontDoor.knowsHost(request)) response.writeHead(403).end();
+    if (!hostGuard.knowsHost(request)) response.writeHead(403).end();
     else if (request.url?.split('?')[0] !== '/metrics') response.writeHead(404).end();
     else
       metrics.text().then(

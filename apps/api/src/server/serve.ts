@@ -8,25 +8,20 @@ import { GraphQLSchemaHost } from '@nestjs/graphql';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { KeyRing, Setup } from '@taintdeck/access';
 import { Metrics } from '@taintdeck/features';
-import {
-  Config,
-  jsonBody,
-  log,
-  OpenRequests,
-  refuseForeignPage,
-  rightOfWay,
-  useFoundation,
-  type ServeFlags,
-} from '@taintdeck/platform';
+import { Config, log, refuseForeignPage, useFoundation, type ServeFlags } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import compression from 'compression';
-import { createMetricsServer } from './metrics-port';
-import { FrontDoor } from '../transport/front-door';
+import { HostGuard } from '../transport/host-guard';
 import { graphqlGate } from '../transport/graphql-gate';
 import { serveGraphqlSockets } from '../transport/graphql-socket';
+import { jsonBody } from '../transport/read-input';
+import { requestLog } from '../transport/request-log';
 import { AppModule } from './app.module';
 import { keepMemorySmall } from './engine-flags';
-import { requestLog } from '../transport/request-log';
+import { createMetricsServer } from './metrics-port';
+import { OpenRequests } from './open-requests';
+import { securityHeaders } from './security-headers';
+import { trustProxy } from './trust-proxy';
 import { webApp } from './web-app';
 
 export interface RunningServer {
@@ -41,7 +36,7 @@ export async function serve(flags: ServeFlags): Promise<RunningServer> {
   keepMemorySmall();
   const config = new Config(flags);
   log.level = config.logLevel;
-  const frontDoor = new FrontDoor(config);
+  const hostGuard = new HostGuard(config);
   const database = await Database.open({ ...flags, databaseUrl: config.databaseUrl });
   const requests = new OpenRequests();
   /** Run from last to first. */
@@ -52,11 +47,11 @@ export async function serve(flags: ServeFlags): Promise<RunningServer> {
   try {
     const app = await createApp(config, database);
     closers.push(() => app.close());
-    await initialise(app, config, frontDoor, requests);
-    closers.push(serveSockets(app, config, frontDoor));
+    await initialise(app, config, hostGuard, requests);
+    closers.push(serveSockets(app, config, hostGuard));
     closers.push(await listen(app.getHttpServer(), flags.host, flags.port, '--port', requests));
     if (config.metricsPort !== null) {
-      const server = createMetricsServer(app.get(Metrics), frontDoor);
+      const server = createMetricsServer(app.get(Metrics), hostGuard);
       closers.push(await listen(server, flags.host, config.metricsPort, 'TAINTDECK_METRICS_PORT'));
     }
     const setupToken = await app.get(Setup).issueToken();
@@ -83,22 +78,22 @@ function createApp(config: Config, database: Database): Promise<NestExpressAppli
 async function initialise(
   app: NestExpressApplication,
   config: Config,
-  frontDoor: FrontDoor,
+  hostGuard: HostGuard,
   requests: OpenRequests,
 ): Promise<void> {
-  app.disable('x-powered-by');
-  app.use(requestLog, requests.track, rightOfWay.track, app.get(Metrics).timeRequest);
-  frontDoor.installOn(app.getHttpAdapter().getInstance());
+  trustProxy(app.getHttpAdapter().getInstance(), config.trustProxy);
+  app.use(requestLog, requests.track, app.get(Metrics).timeRequest);
+  app.use(securityHeaders, hostGuard.middleware);
   app.use(compression({ level: 1 }));
   app.use(webApp(join(config.flags.assetsDirectory, 'web')));
   app.use('/graphql', jsonBody, graphqlGate);
   await app.init();
 }
 
-function serveSockets(app: NestExpressApplication, config: Config, frontDoor: FrontDoor): () => void {
+function serveSockets(app: NestExpressApplication, config: Config, hostGuard: HostGuard): () => void {
   const { schema } = app.get(GraphQLSchemaHost);
   return serveGraphqlSockets(app.getHttpServer(), app.getHttpAdapter().getInstance(), schema, (request) => {
-    frontDoor.refuseUnknownHost(request);
+    hostGuard.refuseUnknownHost(request);
     refuseForeignPage(request, config);
   });
 }

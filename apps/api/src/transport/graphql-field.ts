@@ -1,18 +1,11 @@
 import { Readable } from 'node:stream';
 import { Args, Context, Mutation, Query, Subscription } from '@nestjs/graphql';
 import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
-import {
-  callerOf,
-  DomainError,
-  parseInput,
-  shapeReply,
-  withoutNulls,
-  type Download,
-  type Exchange,
-} from '@taintdeck/platform';
+import { callerOf, DomainError, parseInput, type Download, type Exchange } from '@taintdeck/platform';
 import type { Endpoint, Invoke } from './endpoint';
 import { graphqlErrorOf } from './graphql-errors';
 import { problemOf } from './problem';
+import { withoutNulls } from './read-input';
 import { whileAllowed } from './while-allowed';
 
 const downloadLimit = { characters: 16 * 1024 * 1024, label: '16 MiB' };
@@ -39,7 +32,7 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
       exchange,
     });
     if (operation.transfer === 'download') return textOf(operation, reply as Download);
-    if (operation.transfer !== 'stream') return shapeReply(operation, reply);
+    if (operation.transfer !== 'stream') return operation.output.parse(reply);
     const events = whileAllowed(operation, reply as AsyncIterable<unknown[]>, caller, ended);
     return subscriptionOf(events, ended, exchange);
   }

@@ -1,6 +1,6 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { DomainError, jsonLimit, type Exchange } from '@taintdeck/platform';
+import { DomainError, type Exchange } from '@taintdeck/platform';
 import type { Express, Request } from 'express';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLSchema } from 'graphql';
 import type { Context, SubscribePayload } from 'graphql-ws';
@@ -9,6 +9,7 @@ import { WebSocketServer } from 'ws';
 import { graphqlErrorOf, withoutQuotedInput } from './graphql-errors';
 import { problemOf } from './problem';
 import { parseWithinLimits } from './query-limits';
+import { jsonLimit } from './read-input';
 
 const operationsPerSocket = 50;
 const unreadBytesLimit = 32 * 1024 * 1024;

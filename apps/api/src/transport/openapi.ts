@@ -1,6 +1,6 @@
 import { apiPrefix, hasBody, pathParamsOf, type Operation } from '@taintdeck/contract';
-import { fieldsOf, metaOf, partsOf, type Direction } from '@taintdeck/platform';
 import { z } from 'zod';
+import { fieldsOf, metaOf, partsOf, type Direction } from './schema-parts';
 
 type Json = Record<string, unknown>;
 

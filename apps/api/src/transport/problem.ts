@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { HttpException } from '@nestjs/common';
 import { renderReason, type Problem } from '@taintdeck/contract';
-import { DomainError, jsonLimit, log, type Exchange, type FaultKind } from '@taintdeck/platform';
+import { DomainError, log, type Exchange, type FaultKind } from '@taintdeck/platform';
 import { InvalidInput, type Reason } from '@taintdeck/scheduling';
 import { isDatabaseOutage } from '@taintdeck/store';
+import { jsonLimit } from './read-input';
 import { requestIdHeader } from './request-log';
 
 const statuses: Record<FaultKind, number> = {

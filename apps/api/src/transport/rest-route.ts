@@ -1,29 +1,18 @@
 import { Req, RequestMapping, RequestMethod, Res } from '@nestjs/common';
 import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
-import {
-  callerOf,
-  httpExchange,
-  parseInput,
-  readJsonBody,
-  replyText,
-  restParams,
-  type Download,
-} from '@taintdeck/platform';
+import { callerOf, httpExchange, parseInput, type Download } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import type { Endpoint, Invoke } from './endpoint';
-import { sendJson } from './json-reply';
+import { readJsonBody, restParams } from './read-input';
 import { sendEvents, sendFile } from './streamed-reply';
 import { whileAllowed } from './while-allowed';
-
-/** Without a reason, every request would end by making an exception with a stack trace. */
-const callerGone = new Error('The caller has gone.');
 
 export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
   async function method(this: object, request: Request, response: Response): Promise<void> {
     const exchange = httpExchange(request, response);
     const caller = callerOf(exchange);
     const ended = new AbortController();
-    response.set('cache-control', 'no-store').once('close', () => ended.abort(callerGone));
+    response.set('cache-control', 'no-store').once('close', () => ended.abort());
     const reply = await invoke(this, {
       actor: caller.actor,
       params: parseInput(operation.params, restParams(operation, request)),
@@ -42,7 +31,7 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
         whileAllowed(operation, reply as AsyncIterable<unknown[]>, caller, ended),
         ended.signal,
       );
-    } else sendJson(request, response.status(operation.status), replyText(operation, reply));
+    } else response.status(operation.status).json(operation.output.parse(reply));
   }
   return {
     method,

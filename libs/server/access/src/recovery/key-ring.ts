@@ -1,19 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { longSecret, readEnvironment, SecretBox, secretKeyIn, type Config } from '@taintdeck/platform';
-import { z } from 'zod';
-
-const environment = z.object({ TAINTDECK_PREVIOUS_SECRET_KEY: longSecret.optional() });
+import { SecretBox, secretKeyIn, type Config } from '@taintdeck/platform';
 
 /** Seals with the present key and opens with earlier ones too, so that a rotation can stop at any point. */
 export class KeyRing extends SecretBox {
   private readonly earlier: readonly SecretBox[];
 
-  constructor({ secretKey, flags: { dataDirectory } }: Config) {
+  constructor({ secretKey, previousSecretKey, flags: { dataDirectory } }: Config) {
     super(secretKey ?? secretKeyIn(dataDirectory));
     const file = previousKeyFile(dataDirectory);
     this.earlier = [
-      readEnvironment(environment).TAINTDECK_PREVIOUS_SECRET_KEY,
+      previousSecretKey,
       existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined,
     ].flatMap((key) => (key === undefined ? [] : [new SecretBox(key)]));
   }

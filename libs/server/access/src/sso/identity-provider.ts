@@ -1,24 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { ConfigError, readEnvironment } from '@taintdeck/platform';
+import { Config } from '@taintdeck/platform';
 import * as oidc from 'openid-client';
-import { z } from 'zod';
 
 export const singleSignOnPath = '/sso';
-
-const environment = z.object({
-  TAINTDECK_OIDC_ISSUER: z
-    .url({ protocol: /^https?$/, error: 'must be an https URL' })
-    .regex(
-      /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/,
-      'must be https, unless on this machine',
-    )
-    .optional(),
-  TAINTDECK_OIDC_CLIENT_ID: z.string().optional(),
-  TAINTDECK_OIDC_CLIENT_SECRET: z.string().optional(),
-  TAINTDECK_OIDC_SCOPES: z.string().default('openid profile email'),
-  TAINTDECK_OIDC_GROUPS_CLAIM: z.string().default('groups'),
-  TAINTDECK_OIDC_NAME_CLAIM: z.string().default('email'),
-});
 
 /** What the browser keeps while it is away at the provider. */
 export interface Challenge {
@@ -38,24 +22,20 @@ export interface Identity {
 /** OpenID Connect's authorization code flow with PKCE. */
 @Injectable()
 export class IdentityProvider {
-  private readonly settings = readEnvironment(environment);
+  private readonly settings: Config['oidc'];
   private discovered: oidc.Configuration | undefined;
 
-  constructor() {
-    if (this.isSetUp !== (this.settings.TAINTDECK_OIDC_CLIENT_ID !== undefined))
-      throw new ConfigError('TAINTDECK_OIDC_ISSUER and TAINTDECK_OIDC_CLIENT_ID must be set together.');
+  constructor(config: Config) {
+    this.settings = config.oidc;
   }
 
   get isSetUp(): boolean {
-    return this.settings.TAINTDECK_OIDC_ISSUER !== undefined;
+    return this.settings.issuer !== undefined;
   }
 
   async begin(redirectUri: string): Promise<{ url: string; challenge: Challenge }> {
     const [state, nonce, verifier] = [oidc.randomState(), oidc.randomNonce(), oidc.randomPKCECodeVerifier()];
-    const scopes = new Set([
-      'openid',
-      ...this.settings.TAINTDECK_OIDC_SCOPES.split(/[\s,]+/).filter(Boolean),
-    ]);
+    const scopes = new Set(['openid', ...this.settings.scopes]);
     const url = oidc.buildAuthorizationUrl(await this.configuration(), {
       redirect_uri: redirectUri,
       scope: [...scopes].join(' '),
@@ -68,7 +48,7 @@ export class IdentityProvider {
   }
 
   async finish(callback: URL, { state, nonce, verifier }: Challenge): Promise<Identity> {
-    const { TAINTDECK_OIDC_GROUPS_CLAIM: groupsClaim, TAINTDECK_OIDC_NAME_CLAIM: nameClaim } = this.settings;
+    const { groupsClaim, nameClaim } = this.settings;
     const configuration = await this.configuration();
     const tokens = await oidc.authorizationCodeGrant(configuration, callback, {
       expectedState: state,
@@ -91,8 +71,8 @@ export class IdentityProvider {
 
   /** Found at the first sign-in, so that a provider which is down does not stop the server from starting. */
   private async configuration(): Promise<oidc.Configuration> {
-    const { TAINTDECK_OIDC_ISSUER: issuer = '', TAINTDECK_OIDC_CLIENT_ID: clientId = '' } = this.settings;
-    const authentication = clientAuthentication(this.settings.TAINTDECK_OIDC_CLIENT_SECRET);
+    const { issuer = '', clientId = '' } = this.settings;
+    const authentication = clientAuthentication(this.settings.clientSecret);
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked only to stand out; http is for loopback alone
     const execute = issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [];
     this.discovered ??= await oidc.discovery(new URL(issuer), clientId, undefined, authentication, {

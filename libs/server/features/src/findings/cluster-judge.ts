@@ -1,6 +1,6 @@
 import type { ClusterEntry, ClusterStates } from '@taintdeck/fleet';
 import { lockChain } from '@taintdeck/history';
-import { inSlices, type LiveEvents } from '@taintdeck/platform';
+import { inSlices, type Clock, type LiveEvents } from '@taintdeck/platform';
 import {
   findingSteps,
   shouldPassQuickly,
@@ -18,6 +18,7 @@ export interface JudgeContext {
   readonly database: Database;
   readonly states: ClusterStates;
   readonly events: LiveEvents;
+  readonly clock: Clock;
   readonly stuckAfterSeconds: number;
 }
 
@@ -56,20 +57,22 @@ export class ClusterJudge {
 
   constructor(private readonly context: JudgeContext) {}
 
-  run(assignment: Assignment): Promise<void> {
+  /** Gives the milliseconds after which to run it again, though nothing more changes. */
+  run(assignment: Assignment): Promise<number> {
     return this.inTurn(() => this.judge(assignment));
   }
 
-  private async judge(assignment: Assignment): Promise<void> {
+  private async judge(assignment: Assignment): Promise<number> {
     const { cluster, basis, poolRules } = assignment;
-    const { database, states, stuckAfterSeconds } = this.context;
+    const { database, states, clock, stuckAfterSeconds } = this.context;
     const last = this.last?.basis === basis ? this.last : null;
-    if (last && performance.now() < this.restsUntil) return;
+    if (last && performance.now() < this.restsUntil) return this.restsUntil - performance.now();
     const state = await states.lastKnown(cluster);
     // What is not watched is judged as of its last reading.
-    const now = cluster.status === 'live' ? new Date() : (cluster.observedAt ?? new Date());
+    const now = (cluster.status !== 'live' && cluster.observedAt) || clock.now();
     const sameAges = (last?.nodeRevision ?? cluster.nodeRevision) === cluster.nodeRevision;
-    if (last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt) return;
+    if (last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt)
+      return last.dueAt - now.getTime();
 
     const agesMatter = state.nodes.some(({ taints }) => taints.some(shouldPassQuickly));
     const ages = agesMatter ? await this.taintAges(cluster, now) : {};
@@ -83,10 +86,11 @@ export class ClusterJudge {
     const digests = new Map(rows.map(({ id, digest }) => [id, digest]));
     const changed = rows.filter(({ id, digest }) => stored.get(id) !== digest);
     const ended = [...stored.keys()].filter((id) => !digests.has(id));
-    if (!(await this.store(assignment, changed, ended))) return;
+    if (!(await this.store(assignment, changed, ended))) return 0;
     const nodeRevision = agesMatter ? cluster.nodeRevision : null;
     this.last = { basis, state: new WeakRef(state), nodeRevision, dueAt, digests };
     this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
+    return dueAt - clock.now().getTime();
   }
 
   private async taintAges(

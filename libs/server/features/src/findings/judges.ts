@@ -1,30 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ClusterDirectory, ClusterStates, Collectors, type ClusterEntry } from '@taintdeck/fleet';
-import { LiveEvents, Loop, readEnvironment } from '@taintdeck/platform';
+import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
 import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
-import { Database, Prisma } from '@taintdeck/store';
-import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
-import { ruleOf, rulesQuery, type RuleRow } from './rule-rows';
+import { Database } from '@taintdeck/store';
+import { ruleOf } from './rule-rows';
 import { ClusterJudge, type Assignment, type JudgeContext } from './cluster-judge';
 import { digestOfText } from './finding-rows';
 
-const environment = z.object({
-  TAINTDECK_STUCK_TAINT_MINUTES: z.coerce.number().positive().max(525_600).default(15),
-});
-
 /** How long a reader waits for the replica that collects a cluster to judge it. */
 const patienceMs = 5000;
+/** Changes that come within this time are judged together. */
+const gatherMs = 1000;
 
 /** Judges the clusters that this replica collects. A snapshot is judged by whichever replica comes first. */
 @Injectable()
 export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly judges = new Map<string, ClusterJudge>();
-  private readonly loop = new Loop('Looking for findings', 1000, () => this.round());
+  private readonly loop = new Loop('Looking for findings', 30_000, () => this.round());
   private readonly context: JudgeContext;
-  /** Most clusters share a basis, and every round and reader asks for each one's. */
-  private readonly digests = new LRUCache<string, string>({ max: 1000, memoMethod: digestOfText });
   private activeIds = '';
 
   constructor(
@@ -33,15 +27,15 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly collectors: Collectors,
     states: ClusterStates,
     events: LiveEvents,
+    clock: Clock,
+    { stuckAfterSeconds }: Config,
   ) {
-    const stuckAfterSeconds = readEnvironment(environment).TAINTDECK_STUCK_TAINT_MINUTES * 60;
-    this.context = { database, states, events, stuckAfterSeconds };
+    this.context = { database, states, events, clock, stuckAfterSeconds };
   }
 
   onApplicationBootstrap(): void {
-    this.context.events.listen(({ topic }) => {
-      if (topic === 'clusters' || topic === 'rules') this.loop.wake();
-    });
+    this.context.events.wakeOn(['clusters', 'rules'], this.loop);
+    this.context.events.wakeOn(['nodes', 'state'], this.loop, gatherMs);
     this.loop.start();
   }
 
@@ -83,8 +77,9 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
     for (const assignment of await this.assignments(clusters)) {
       const { cluster, basis, storedBasis } = assignment;
       // What a plan has half written would be out of date before it was stored.
-      const settled = cluster.status === 'live' && !this.collectors.of(cluster.id)?.isWriting;
-      if (settled || basis !== storedBasis)
+      const isWriting = this.collectors.of(cluster.id)?.isWriting;
+      if (isWriting) this.loop.wake(gatherMs);
+      if ((cluster.status === 'live' && !isWriting) || basis !== storedBasis)
         await this.judge(assignment).catch((error: unknown) => failures.push(error));
     }
     if (failures.length > 0) throw failures[0];
@@ -97,7 +92,8 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
     if (!isOurs || !this.canBeJudged(assignment)) return;
     const judge = this.judges.get(cluster.id) ?? new ClusterJudge(this.context);
     this.judges.set(cluster.id, judge);
-    await judge.run(assignment);
+    const againInMs = await judge.run(assignment);
+    if (cluster.status === 'live') this.loop.wake(Math.max(gatherMs, againInMs));
   }
 
   /** Half of a cluster would show trouble that the whole does not have. */
@@ -108,17 +104,15 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async assignments(clusters: readonly ClusterEntry[]): Promise<Assignment[]> {
+    const { prisma } = this.database;
     // With its time, because a rule that was deleted and added again has lost its findings.
-    const rules = (await this.database.prepared<RuleRow>('pool rules', rulesQuery)).map((row) => ({
+    const rules = (await prisma.poolRule.findMany({ orderBy: { name: 'asc' } })).map((row) => ({
       ...ruleOf(row),
       updatedAt: row.updatedAt,
     }));
-    const rows = await this.database.prepared<{ id: string; fence: number; basis: string | null }>(
-      'judgements',
-      Prisma.sql`
+    const rows = await prisma.$queryRaw<{ id: string; fence: number; basis: string | null }[]>`
         SELECT cluster_id AS id, fence, basis FROM cluster_leases LEFT JOIN judgements USING (cluster_id)
-        WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`,
-    );
+        WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`;
     const byId = new Map(rows.map((row) => [row.id, row]));
     return clusters.map((cluster) => {
       const { fence = 0, basis: storedBasis = null } = byId.get(cluster.id) ?? {};
@@ -126,7 +120,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
       const source = cluster.status === 'snapshot' ? cluster.observedAt : [fence, cluster.status];
       // With the rules, so that a release which has new ones judges stored snapshots again.
-      const basis = this.digests.memo(JSON.stringify([source, cluster.settings, poolRules, findingRules]));
+      const basis = digestOfText(JSON.stringify([source, cluster.settings, poolRules, findingRules]));
       return { cluster, fence, poolRules, basis, storedBasis };
     });
   }

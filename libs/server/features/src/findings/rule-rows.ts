@@ -1,16 +1,9 @@
 import { namedActor, type NamedActor } from '@taintdeck/contract';
 import type { PoolRule } from '@taintdeck/scheduling';
-import { Prisma, type rows, type Transaction } from '@taintdeck/store';
-
-export type RuleRow = Omit<rows.PoolRule, 'updatedBy'>;
-
-export const rulesQuery = Prisma.sql`
-  SELECT name, description, COALESCE(clusters, '{}') AS clusters, cluster_selector AS "clusterSelector", selector,
-    carry, never, updated_at AS "updatedAt"
-  FROM pool_rules ORDER BY name`;
+import type { rows, Transaction } from '@taintdeck/store';
 
 /** What is not set is left out, as in a rules file. */
-export function ruleOf(row: RuleRow): PoolRule {
+export function ruleOf(row: rows.PoolRule): PoolRule {
   const { name, description, clusters, clusterSelector, selector, carry, never } = row;
   return {
     name,
@@ -24,7 +17,7 @@ export function ruleOf(row: RuleRow): PoolRule {
 }
 
 export async function readRules(client: Transaction): Promise<PoolRule[]> {
-  return (await client.$queryRaw<RuleRow[]>(rulesQuery)).map(ruleOf);
+  return (await client.poolRule.findMany({ orderBy: { name: 'asc' } })).map(ruleOf);
 }
 
 export async function writeRule(client: Transaction, rule: PoolRule, updater: NamedActor): Promise<void> {

@@ -10,7 +10,11 @@ const isReal = Prisma.sql`c.removed_at IS NULL AND c.source <> 'sample'`;
 const isOpen = Prisma.sql`NOT cleared AND NOT ${isMuted}`;
 
 /** Made afresh for each scrape, so that a removed cluster leaves no series behind. */
-export async function fleetGauges({ prisma }: Database, directory: ClusterDirectory): Promise<Registry> {
+export async function fleetGauges(
+  { prisma }: Database,
+  directory: ClusterDirectory,
+  now: Date,
+): Promise<Registry> {
   const registry = new Registry();
   const gauge = (name: string, help: string, samples: readonly Sample[]): void => {
     const labelNames = Object.keys(samples[0]?.[0] ?? {});
@@ -29,7 +33,7 @@ export async function fleetGauges({ prisma }: Database, directory: ClusterDirect
     'cluster_sync_age_seconds',
     'Time since the cluster was last known to be in step. Absent until its first sync.',
     watched.flatMap(({ name, observedAt }): Sample[] =>
-      observedAt ? [[{ cluster: name }, Math.max(0, Date.now() - observedAt.getTime()) / 1000]] : [],
+      observedAt ? [[{ cluster: name }, Math.max(0, now.getTime() - observedAt.getTime()) / 1000]] : [],
     ),
   );
   gauge(

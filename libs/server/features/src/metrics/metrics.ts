@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterDirectory, Collectors } from '@taintdeck/fleet';
 import { impactDuration } from '@taintdeck/plans';
-import { isEventStream } from '@taintdeck/platform';
+import { Clock } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import type { RequestHandler } from 'express';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
@@ -32,6 +32,7 @@ export class Metrics {
 
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly directory: ClusterDirectory,
     private readonly collectors: Collectors,
   ) {
@@ -51,7 +52,7 @@ export class Metrics {
     const end = this.requests.startTimer();
     const { method, path } = request;
     response.once('finish', () => {
-      if (isEventStream(response)) return;
+      if (response.get('content-type')?.startsWith('text/event-stream')) return;
       const pattern = (request.route as { path?: string } | undefined)?.path;
       const route = path === '/graphql' ? path : (pattern ?? 'other');
       end({ method: route === 'other' ? 'other' : method, route, status: response.statusCode });
@@ -60,7 +61,7 @@ export class Metrics {
   };
 
   async text(): Promise<string> {
-    const fleet = await fleetGauges(this.database, this.directory).catch(() => null);
+    const fleet = await fleetGauges(this.database, this.directory, this.clock.now()).catch(() => null);
     this.databaseUp.set(fleet ? 1 : 0);
     this.collected.set(this.collectors.held().length);
     return Registry.merge(fleet ? [this.own, fleet] : [this.own]).metrics();

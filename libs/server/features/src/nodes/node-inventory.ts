@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listNodes, listPools, ParamsOf, Pool } from '@taintdeck/contract';
+import type { DraftOf, listNodes, listPools, ParamsOf } from '@taintdeck/contract';
 import { Fleet, type UnreadCluster, type VisibleCluster } from '@taintdeck/fleet';
-import { pageAcrossClusters, reusable, type Actor } from '@taintdeck/platform';
+import { pageAcrossClusters, type Actor } from '@taintdeck/platform';
 import {
   formatTaint,
   matchesLabelSelector,
@@ -18,8 +18,6 @@ type NodeFilter = ParamsOf<typeof listPools>;
 interface ClusterRows {
   readonly rows: readonly NodeRow[];
   readonly poolLabel: string | null;
-  /** Of all the rows, once asked for. */
-  pools?: readonly Pool[];
 }
 
 /** Nodes and their taints across the fleet. */
@@ -42,7 +40,7 @@ export class NodeInventory {
     );
     return {
       ...page,
-      items: page.items.map(({ node, ...row }) => Object.assign({}, node, row)),
+      items: page.items.map(({ node, ...row }) => ({ ...node, ...row })),
       missing,
     };
   }
@@ -50,12 +48,7 @@ export class NodeInventory {
   async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
-    const pools = clusters.map((cluster) => {
-      const { rows, poolLabel } = cluster;
-      const kept = rows.filter(passes);
-      if (kept.length < rows.length) return poolsOf(kept, rows, poolLabel);
-      return (cluster.pools ??= poolsOf(rows, rows, poolLabel).map(reusable));
-    });
+    const pools = clusters.map(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));
     const page = pageAcrossClusters(
       pools,
       ({ name }) => [name === null ? 'unpooled' : '', name ?? ''],

@@ -9,7 +9,7 @@ import type {
   createNotificationChannel,
   updateNotificationChannel,
 } from '@taintdeck/contract';
-import { DomainError, LiveEvents, pageOf, SecretBox, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, pageOf, SecretBox, type Actor } from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type rows, type Transaction } from '@taintdeck/store';
 import { cleanSlate, secondsFromNow } from './sending/courier';
@@ -29,6 +29,7 @@ export class Channels {
     private readonly box: SecretBox,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   async list(page: { readonly limit: number; readonly cursor?: string }): Promise<Page<ChannelView>> {
@@ -48,7 +49,7 @@ export class Channels {
       keys: [...input.keys],
       url: this.sealUrl(url, id),
       secret: secret && this.box.seal(secret, id),
-      listeningSince: new Date(),
+      listeningSince: this.clock.now(),
     };
     const channel = await this.change(actor, 'created', input, (transaction) =>
       transaction.notificationChannel.create({ data }),
@@ -60,7 +61,7 @@ export class Channels {
     const address = url !== undefined && {
       ...cleanSlate,
       url: this.sealUrl(url, id),
-      nextAttemptAt: new Date(),
+      nextAttemptAt: this.clock.now(),
     };
     return this.change(
       actor,
@@ -74,7 +75,7 @@ export class Channels {
           events: changes.events && [...changes.events],
           clusters: changes.clusters && [...changes.clusters],
           keys: changes.keys && [...changes.keys],
-          listeningSince: changes.enabled && !enabled ? new Date() : undefined,
+          listeningSince: changes.enabled && !enabled ? this.clock.now() : undefined,
         };
         return transaction.notificationChannel.update({ where: { id }, data });
       },
@@ -86,7 +87,7 @@ export class Channels {
     const channel = await this.change(actor, 'secret-rotated', {}, async (transaction) => {
       const { secret: previousSecret } = await channelById(transaction, id);
       if (previousSecret === null) throw new DomainError('conflict', 'channel_not_signed');
-      const previousSecretUntil = secondsFromNow(secretOverlapSeconds);
+      const previousSecretUntil = secondsFromNow(this.clock, secretOverlapSeconds);
       return transaction.notificationChannel.update({
         where: { id },
         data: { secret: this.box.seal(secret, id), previousSecret, previousSecretUntil },

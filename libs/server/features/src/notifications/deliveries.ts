@@ -8,7 +8,7 @@ import type {
   listNotificationDeliveries,
   testNotificationChannel,
 } from '@taintdeck/contract';
-import { decodeCursor, DomainError, encodeCursor, LiveEvents, type Actor } from '@taintdeck/platform';
+import { Clock, decodeCursor, DomainError, encodeCursor, LiveEvents, type Actor } from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import { Database, type rows, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
@@ -29,6 +29,7 @@ export class Deliveries {
     private readonly courier: Courier,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   async list({
@@ -54,11 +55,15 @@ export class Deliveries {
     const channel = await channelById(this.database.prisma, channelId);
     const [id, message] = [newMessageId(), testMessage()];
     const outcome = await this.courier.deliver(channel, id, message);
-    const attempt = attemptColumns(outcome);
+    const attempt = attemptColumns(outcome, this.clock);
     const delivered = outcome.verdict === 'delivered';
     // The pause keeps to Slack's one message a second.
     const health = delivered
-      ? { ...cleanSlate, lastDeliveredAt: attempt.lastAttemptAt, nextAttemptAt: secondsFromNow(1) }
+      ? {
+          ...cleanSlate,
+          lastDeliveredAt: attempt.lastAttemptAt,
+          nextAttemptAt: secondsFromNow(this.clock, 1),
+        }
       : { lastError: attempt.error };
     return this.change(actor, 'notification-channel.tested', async (transaction) => {
       await transaction.notificationChannel.updateMany({
@@ -80,7 +85,7 @@ export class Deliveries {
         throw new DomainError('conflict', 'delivery_is_test');
       await transaction.notificationChannel.update({
         where: { id: channelId },
-        data: { suspended: false, nextAttemptAt: new Date() },
+        data: { suspended: false, nextAttemptAt: this.clock.now() },
       });
       const data = { status: 'pending', notBefore: null };
       return transaction.notificationDelivery.update({ where: { id }, data, include });

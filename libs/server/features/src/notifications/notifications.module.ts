@@ -9,7 +9,6 @@ import { FindingNews } from './gathering/finding-news';
 import { Gatherer } from './gathering/gatherer';
 import { NoticeBoard } from './gathering/notice-board';
 import { PlanNews } from './gathering/plan-news';
-import { NotificationSettings } from './notification-settings';
 import { NotificationsHandlers } from './notifications.handlers';
 import { Courier } from './sending/courier';
 import { Sender } from './sending/sender';
@@ -24,7 +23,6 @@ import { Sender } from './sending/sender';
     FindingNews,
     Gatherer,
     NoticeBoard,
-    NotificationSettings,
     NotificationsHandlers,
     PlanNews,
     Sender,

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import type { DraftOf, explainCell, explainPlacement, ParamsOf } from '@taintdeck/contract';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { explain, explainPod } from '@taintdeck/scheduling';
-import { findNode, findWorkload } from './find-subject';
-import { nowFor } from './fit-now';
-import { placementIn, verdictView } from './group-verdicts';
+import { findNode, findWorkload } from './common/find-subject';
+import { nowFor } from './common/fit-now';
+import { placementIn, verdictView } from './common/group-verdicts';
 import { nodeColumn } from './matrix/columns';
-import { PlacementStates } from './placement-states';
-import { PodCensus } from './pod-census';
+import { PlacementStates } from './common/placement-states';
+import { PodCensus } from './common/pod-census';
 
 @Injectable()
 export class Explanations {

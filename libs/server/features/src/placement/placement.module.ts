@@ -5,7 +5,7 @@ import { Explanations } from './explanations';
 import { Matrix } from './matrix/matrix';
 import { TroubledWorkloads } from './matrix/troubled-workloads';
 import { NodeViews } from './node/node-views';
-import { PlacementStates } from './placement-states';
+import { PlacementStates } from './common/placement-states';
 import { PlacementHandlers } from './placement.handlers';
 import { TaintKeys } from './taint/taint-keys';
 import { TaintHandlers } from './taint/taint.handlers';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
-import { pageOf, reusable, type Actor } from '@taintdeck/platform';
+import { pageOf, type Actor } from '@taintdeck/platform';
 import { admissionChoices } from './admission';
 import { Fleet, type VisibleCluster } from '../reading/fleet';
 import { unknownsOf } from './unknown-answers';
@@ -52,7 +52,7 @@ export class ClusterViews {
       taintedNodeCount: health.taintedNodeCount,
       podCount: podCounts.get(cluster.id) ?? health.podCount,
     };
-    if (cluster.sight.everything) this.kept.set(cluster, reusable(view));
+    if (cluster.sight.everything) this.kept.set(cluster, view);
     return view;
   }
 }

@@ -9,22 +9,8 @@ import {
   sealedValues,
   type Installation,
 } from '@taintdeck/access';
-import {
-  ConfigError,
-  databaseUrl,
-  longSecret,
-  readEnvironment,
-  SecretBox,
-  secretKeyIn,
-} from '@taintdeck/platform';
+import { ConfigError, readStorageSettings, SecretBox, secretKeyIn } from '@taintdeck/platform';
 import { BackupError, Database, type BackupSummary, type RestoreSummary } from '@taintdeck/store';
-import { z } from 'zod';
-
-/** Neither command needs the secret key: secrets travel as they are stored, encrypted. */
-const environment = z.object({
-  DATABASE_URL: databaseUrl.optional(),
-  TAINTDECK_SECRET_KEY: longSecret.optional(),
-});
 
 export interface KeyPlace {
   /** Null where the key comes from TAINTDECK_SECRET_KEY. */
@@ -73,7 +59,7 @@ export async function restore(
 function settingsOf({
   dataDirectory,
 }: Installation): KeyPlace & { databaseUrl: string | null; key: string | null } {
-  const { DATABASE_URL: url = null, TAINTDECK_SECRET_KEY: key = null } = readEnvironment(environment);
+  const { databaseUrl: url, secretKey: key } = readStorageSettings();
   if (url !== null || key !== null) return { databaseUrl: url, key, keyFile: null };
   const keyFile = join(dataDirectory, 'secret-key');
   return { databaseUrl: null, keyFile, key: existsSync(keyFile) ? secretKeyIn(dataDirectory) : null };

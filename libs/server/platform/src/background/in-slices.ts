@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { rightOfWay } from './right-of-way';
 
-/** A request needs several turns, and waits for a slice in each. */
-const sliceMs = 0.5;
+/** A request needs a dozen turns of the event loop, and waits for a slice in each. */
+const sliceMs = 1;
 
 /** Runs long work to its end, and lets the event loop turn meanwhile. */
 export async function inSlices<Result>(
@@ -15,6 +14,5 @@ export async function inSlices<Result>(
     spentMs += performance.now() - began;
     if (step.done) return { result: step.value, spentMs };
     await nextTurn();
-    await rightOfWay.standAside();
   }
 }

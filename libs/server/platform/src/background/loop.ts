@@ -1,10 +1,16 @@
 import { log } from '../errors/log';
 
-/** Work that repeats and never overlaps itself. A failure is logged once, and the next round tries again. */
+const retryMs = { first: 250, most: 5000 };
+
+/**
+ * Work that repeats and never overlaps itself. A failure is logged once, and tried again soon.
+ * Wake it when there is something to do: the interval is a safety net, and should be long.
+ */
 export class Loop {
   private running: Promise<void> | null = null;
   private stopped = false;
-  private woken = false;
+  private dueAt = Infinity;
+  private timer: NodeJS.Timeout | undefined;
   private endPause: (() => void) | null = null;
 
   constructor(
@@ -17,10 +23,12 @@ export class Loop {
     this.running ??= this.run();
   }
 
-  /** Starts the next round now, or as soon as the present one ends. */
-  wake(): void {
-    this.woken = true;
-    this.endPause?.();
+  /** Starts a round within that time, or as soon as the present one ends. Any round answers all earlier calls. */
+  wake(withinMs = 0): void {
+    this.dueAt = Math.min(this.dueAt, performance.now() + withinMs);
+    if (!this.endPause) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(this.endPause, Math.max(0, this.dueAt - performance.now()));
   }
 
   async stop(): Promise<void> {
@@ -30,28 +38,21 @@ export class Loop {
   }
 
   private async run(): Promise<void> {
-    let failing = false;
+    let failures = 0;
     while (!this.stopped) {
-      this.woken = false;
+      this.dueAt = Infinity;
       try {
         await this.work();
-        failing = false;
+        failures = 0;
       } catch (error) {
-        if (!failing) log.error({ err: error }, `${this.name} failed, and will be tried again`);
-        failing = true;
+        if (failures === 0) log.error({ err: error }, `${this.name} failed, and will be tried again`);
+        this.wake(Math.min(retryMs.most, retryMs.first * 2 ** failures++));
       }
-      await this.pause();
+      await new Promise<void>((resolve) => {
+        this.endPause = resolve;
+        this.wake(this.intervalMs);
+      });
+      this.endPause = null;
     }
-  }
-
-  private pause(): Promise<void> {
-    return new Promise((resolve) => {
-      // Loops that kept in step would make one long stall of their many short rounds.
-      const timer = setTimeout(resolve, this.woken ? 0 : this.intervalMs * (1 - Math.random() / 10));
-      this.endPause = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
   }
 }

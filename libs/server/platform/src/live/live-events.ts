@@ -5,7 +5,7 @@ import { Loop } from '../background/loop';
 
 type Listener = (event: LiveEvent) => void;
 
-/** A line for each counter: its value, its topic and its cluster. One text is far cheaper to read than rows. */
+/** A line for each counter: its value, its topic and its cluster. */
 const countersQuery = Prisma.sql`
   SELECT string_agg(lines, E'\\n') AS text FROM (
     SELECT concat(l.sequence, ' changes ', c.name, E'\\n', l.node_revision, ' nodes ', c.name, E'\\n',
@@ -27,7 +27,7 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(private readonly database: Database) {
     // The embedded database has no other writer, so its rounds are only a safety net behind `poke`.
-    this.loop = new Loop('Reading revisions', database.embedded ? 1000 : 120, () => this.compare());
+    this.loop = new Loop('Reading revisions', database.embedded ? 10_000 : 200, () => this.compare());
   }
 
   async onApplicationBootstrap(): Promise<void> {
@@ -62,8 +62,15 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
     return () => this.listeners.delete(listener);
   }
 
+  /** Wakes a loop whenever any replica raises one of the topics. A burst within `withinMs` makes one round. */
+  wakeOn(topics: readonly string[], loop: Loop, withinMs = 0): void {
+    this.listen(({ topic }) => {
+      if (topics.includes(topic)) loop.wake(withinMs);
+    });
+  }
+
   private async compare(): Promise<void> {
-    const [row] = await this.database.prepared<{ text: string | null }>('counters', countersQuery);
+    const [row] = await this.database.prisma.$queryRaw<{ text: string | null }[]>(countersQuery);
     const text = row?.text ?? '';
     const before = this.last;
     if (before?.text === text) return;

@@ -16,8 +16,108 @@ export interface ServeFlags {
   readonly assetsDirectory: string;
 }
 
-/** Reads variables through a schema, so that a feature checks its own at start. An empty one counts as unset. */
-export function readEnvironment<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
+export const shortestSecret = 32;
+
+const secret = z
+  .string()
+  .min(shortestSecret, `must have at least ${shortestSecret} characters; try \`openssl rand -hex 32\``)
+  .optional();
+const daysHint = 'must be a number of days above 0, such as 400; leave it unset to keep everything';
+
+const storage = z.object({
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must begin with postgresql://')
+    .optional(),
+  TAINTDECK_SECRET_KEY: secret,
+});
+
+const environment = storage
+  .extend({
+    TAINTDECK_PREVIOUS_SECRET_KEY: secret,
+    TAINTDECK_ADMIN_TOKEN: secret,
+    TAINTDECK_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+    TAINTDECK_ALLOWED_HOSTS: z
+      .string()
+      .regex(/^[\w\s.,*:-]*$/, 'must be host names with commas between them, such as taintdeck.example.com')
+      .default(''),
+    TAINTDECK_TRUST_PROXY: z.string().default('false'),
+    TAINTDECK_METRICS_PORT: z.coerce.number().int().min(1).max(65_535).optional(),
+    TAINTDECK_REPOLL_SECONDS: z.coerce.number().int().min(1).max(86_400).optional(),
+    TAINTDECK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+    TAINTDECK_RETENTION_DAYS: z.coerce.number(daysHint).positive(daysHint).max(36_500, daysHint).optional(),
+    TAINTDECK_STUCK_TAINT_MINUTES: z.coerce.number().positive().max(525_600).default(15),
+    TAINTDECK_NOTIFY_QUIET_SECONDS: z.coerce.number().min(0.1).max(600).default(5),
+    TAINTDECK_NOTIFY_SETTLE_SECONDS: z.coerce.number().min(0).max(86_400).default(60),
+    TAINTDECK_NOTIFY_RETRY_SECONDS: z.coerce.number().min(0.1).max(600).default(5),
+    TAINTDECK_OIDC_ISSUER: z
+      .url({ protocol: /^https?$/, error: 'must be an https URL' })
+      .regex(
+        /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/,
+        'must be https, unless on this machine',
+      )
+      .optional(),
+    TAINTDECK_OIDC_CLIENT_ID: z.string().optional(),
+    TAINTDECK_OIDC_CLIENT_SECRET: z.string().optional(),
+    TAINTDECK_OIDC_SCOPES: z.string().default('openid profile email'),
+    TAINTDECK_OIDC_GROUPS_CLAIM: z.string().default('groups'),
+    TAINTDECK_OIDC_NAME_CLAIM: z.string().default('email'),
+  })
+  .refine((values) => values.DATABASE_URL === undefined || values.TAINTDECK_SECRET_KEY !== undefined, {
+    path: ['TAINTDECK_SECRET_KEY'],
+    error: 'is required with DATABASE_URL, to encrypt stored credentials; try `openssl rand -hex 32`',
+  })
+  .refine((values) => !values.TAINTDECK_OIDC_ISSUER === !values.TAINTDECK_OIDC_CLIENT_ID, {
+    path: ['TAINTDECK_OIDC_ISSUER and TAINTDECK_OIDC_CLIENT_ID'],
+    error: 'must be set together',
+  });
+
+/** Every setting of the server, checked at start. Nothing else in it reads the environment. */
+export class Config {
+  private readonly values = readEnvironment(environment);
+  readonly databaseUrl = this.values.DATABASE_URL ?? null;
+  readonly secretKey = this.values.TAINTDECK_SECRET_KEY ?? null;
+  readonly previousSecretKey = this.values.TAINTDECK_PREVIOUS_SECRET_KEY;
+  readonly adminToken = this.values.TAINTDECK_ADMIN_TOKEN ?? null;
+  /** Where browsers reach this server, when that is not the address it listens on. */
+  readonly publicUrl = this.values.TAINTDECK_PUBLIC_URL
+    ? new URL(this.values.TAINTDECK_PUBLIC_URL).origin
+    : null;
+  readonly allowedHosts = this.values.TAINTDECK_ALLOWED_HOSTS.split(/[\s,]+/);
+  readonly trustProxy = this.values.TAINTDECK_TRUST_PROXY;
+  readonly metricsPort = this.values.TAINTDECK_METRICS_PORT ?? null;
+  readonly repollSeconds = this.values.TAINTDECK_REPOLL_SECONDS;
+  readonly logLevel = this.values.TAINTDECK_LOG_LEVEL;
+  readonly retentionDays = this.values.TAINTDECK_RETENTION_DAYS;
+  readonly stuckAfterSeconds = this.values.TAINTDECK_STUCK_TAINT_MINUTES * 60;
+  readonly notifications = {
+    /** A message is made once no event of its type has come for this long. */
+    quietSeconds: this.values.TAINTDECK_NOTIFY_QUIET_SECONDS,
+    /** How long an outage or a finding must last to be news. */
+    settleSeconds: this.values.TAINTDECK_NOTIFY_SETTLE_SECONDS,
+    firstRetrySeconds: this.values.TAINTDECK_NOTIFY_RETRY_SECONDS,
+  };
+  readonly oidc = {
+    issuer: this.values.TAINTDECK_OIDC_ISSUER,
+    clientId: this.values.TAINTDECK_OIDC_CLIENT_ID,
+    clientSecret: this.values.TAINTDECK_OIDC_CLIENT_SECRET,
+    scopes: this.values.TAINTDECK_OIDC_SCOPES.split(/[\s,]+/).filter(Boolean),
+    groupsClaim: this.values.TAINTDECK_OIDC_GROUPS_CLAIM,
+    nameClaim: this.values.TAINTDECK_OIDC_NAME_CLAIM,
+  };
+
+  constructor(readonly flags: ServeFlags) {}
+}
+
+/** For a backup and a restore, which need no key: secrets travel as they are stored, encrypted. */
+export function readStorageSettings(): Pick<Config, 'databaseUrl' | 'secretKey'> {
+  const { DATABASE_URL: databaseUrl = null, TAINTDECK_SECRET_KEY: secretKey = null } =
+    readEnvironment(storage);
+  return { databaseUrl, secretKey };
+}
+
+/** An empty variable counts as unset. */
+function readEnvironment<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
   const result = schema.safeParse(
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)),
   );
@@ -25,46 +125,4 @@ export function readEnvironment<Schema extends z.ZodObject>(schema: Schema): z.o
   throw new ConfigError(
     result.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('. '),
   );
-}
-
-export const longSecret = z.string().min(32, 'must have at least 32 characters; try `openssl rand -hex 32`');
-
-export const databaseUrl = z.string().regex(/^postgres(ql)?:\/\//, 'must begin with postgresql://');
-
-const environment = z
-  .object({
-    DATABASE_URL: databaseUrl.optional(),
-    TAINTDECK_SECRET_KEY: longSecret.optional(),
-    TAINTDECK_ADMIN_TOKEN: longSecret.optional(),
-    TAINTDECK_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
-    TAINTDECK_METRICS_PORT: z.coerce.number().int().min(1).max(65_535).optional(),
-    TAINTDECK_REPOLL_SECONDS: z.coerce.number().int().min(1).max(86_400).optional(),
-    TAINTDECK_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-  })
-  .refine((values) => values.DATABASE_URL === undefined || values.TAINTDECK_SECRET_KEY !== undefined, {
-    path: ['TAINTDECK_SECRET_KEY'],
-    error: 'is required with DATABASE_URL, to encrypt stored credentials; try `openssl rand -hex 32`',
-  });
-
-export class Config {
-  readonly databaseUrl: string | null;
-  readonly secretKey: string | null;
-  readonly adminToken: string | null;
-  /** Where browsers reach this server, when that is not the address it listens on. */
-  readonly publicUrl: string | null;
-  readonly metricsPort: number | null;
-  readonly repollSeconds: number | undefined;
-  readonly logLevel: string;
-
-  constructor(readonly flags: ServeFlags) {
-    const values = readEnvironment(environment);
-    this.databaseUrl = values.DATABASE_URL ?? null;
-    this.secretKey = values.TAINTDECK_SECRET_KEY ?? null;
-    this.adminToken = values.TAINTDECK_ADMIN_TOKEN ?? null;
-    this.publicUrl =
-      values.TAINTDECK_PUBLIC_URL === undefined ? null : new URL(values.TAINTDECK_PUBLIC_URL).origin;
-    this.metricsPort = values.TAINTDECK_METRICS_PORT ?? null;
-    this.repollSeconds = values.TAINTDECK_REPOLL_SECONDS;
-    this.logLevel = values.TAINTDECK_LOG_LEVEL;
-  }
 }

@@ -1,6 +1,4 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 
 const format = 'v1';
 
@@ -34,14 +32,4 @@ export class SecretBox {
       return null;
     }
   }
-}
-
-/** Call it while holding the data directory, so that two first starts cannot both write one. */
-export function secretKeyIn(dataDirectory: string): string {
-  const file = join(dataDirectory, 'secret-key');
-  if (!existsSync(file)) {
-    writeFileSync(`${file}.new`, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  }
-  return readFileSync(file, 'utf8').trim();
 }

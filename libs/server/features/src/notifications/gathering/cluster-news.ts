@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterDirectory, faultFor, type ClusterEntry } from '@taintdeck/fleet';
+import { Clock, Config } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
-import { Database, Prisma, type rows } from '@taintdeck/store';
-import { NotificationSettings } from '../notification-settings';
+import { Database, type rows } from '@taintdeck/store';
 import { newsworthyTypes, noticesOfChange } from './change-notices';
-import { batchSize, NoticeBoard } from './notice-board';
+import { batchSize, NoticeBoard, type Progress } from './notice-board';
 
-type Cursor = Omit<rows.NotificationCursor, 'sequence'> & { readonly sequence: number };
+type Cursor = rows.NotificationCursor;
 
 /**
  * Follows each cluster's changes and status. A cursor moves only from the value that was read,
@@ -14,25 +14,19 @@ type Cursor = Omit<rows.NotificationCursor, 'sequence'> & { readonly sequence: n
  */
 @Injectable()
 export class ClusterNews {
-  private readonly startedAt = Date.now();
+  private readonly startedAt = performance.now();
 
   constructor(
     private readonly database: Database,
     private readonly directory: ClusterDirectory,
     private readonly board: NoticeBoard,
-    private readonly settings: NotificationSettings,
+    private readonly config: Config,
+    private readonly clock: Clock,
   ) {}
 
-  /** True when more is left to read. */
-  async gather(): Promise<boolean> {
+  async gather(): Promise<Progress> {
     const { prisma } = this.database;
-    const stored = await this.database.prepared<Cursor>(
-      'notification cursors',
-      Prisma.sql`
-        SELECT cluster_id AS "clusterId", sequence::float8, unreachable_since AS "unreachableSince",
-          outage_announced AS "outageAnnounced"
-        FROM notification_cursors`,
-    );
+    const stored = await prisma.notificationCursor.findMany();
     const cursors = new Map(stored.map((row) => [row.clusterId, row]));
     // With removed clusters, whose last changes may be unread.
     const clusters = (await this.directory.everSeen()).filter(({ source }) => source !== 'sample');
@@ -47,11 +41,15 @@ export class ClusterNews {
       if (await this.readChanges(cluster, cursor)) behind = true;
       if (cluster.removedAt === null) await this.watchStatus(cluster, cursor);
     }
-    return behind;
+    if (behind) return 'behind';
+    const isUntold = ({ id, status, removedAt }: ClusterEntry): boolean =>
+      status === 'unreachable' && removedAt === null && !cursors.get(id)?.outageAnnounced;
+    return clusters.some(isUntold) ? 'waiting' : 'done';
   }
 
   private async readChanges(cluster: ClusterEntry, cursor: Cursor): Promise<boolean> {
-    const { clusterId, sequence: from } = cursor;
+    const { clusterId } = cursor;
+    const from = Number(cursor.sequence);
     if (from >= cluster.sequence) return false;
     // Asked after the sequence was read, so that a channel made meanwhile misses nothing.
     const heard = (await this.database.prisma.notificationChannel.count({ where: { enabled: true } })) > 0;
@@ -90,7 +88,7 @@ export class ClusterNews {
           type: outageAnnounced ? 'cluster.recovered' : 'cluster.unreachable',
           cluster: cluster.name,
           keys: null,
-          at: new Date(),
+          at: this.clock.now(),
           title: reason(outageAnnounced ? 'notice_recovered' : 'notice_unreachable', { since }),
           subject: null,
           // A channel's readers need not be admins, so it gets no address and no plugin's output.
@@ -107,10 +105,13 @@ export class ClusterNews {
   ): Pick<Cursor, 'unreachableSince' | 'outageAnnounced'> | null {
     if (status === 'live') return unreachableSince && { unreachableSince: null, outageAnnounced: false };
     if (status !== 'unreachable' || outageAnnounced) return null;
-    if (!unreachableSince) return { unreachableSince: new Date(), outageAnnounced };
+    if (!unreachableSince) return { unreachableSince: this.clock.now(), outageAnnounced };
     // A status stored before this process began may be long out of date.
-    const watchedMs = Date.now() - Math.max(unreachableSince.getTime(), this.startedAt);
-    return watchedMs < this.settings.settleSeconds * 1000
+    const watchedMs = Math.min(
+      this.clock.now().getTime() - unreachableSince.getTime(),
+      performance.now() - this.startedAt,
+    );
+    return watchedMs < this.config.notifications.settleSeconds * 1000
       ? null
       : { unreachableSince, outageAnnounced: true };
   }

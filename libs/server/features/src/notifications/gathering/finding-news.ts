@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { Config } from '@taintdeck/platform';
 import { reason, type Reason, type Severity, type Subject } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { NotificationSettings } from '../notification-settings';
 import type { Notice } from './notice';
-import { batchSize, NoticeBoard } from './notice-board';
+import { batchSize, NoticeBoard, type Progress } from './notice-board';
 
 interface Row {
   readonly id: string;
@@ -23,11 +23,10 @@ export class FindingNews {
   constructor(
     private readonly database: Database,
     private readonly board: NoticeBoard,
-    private readonly settings: NotificationSettings,
+    private readonly config: Config,
   ) {}
 
-  /** True when more is left to read. */
-  async gather(): Promise<boolean> {
+  async gather(): Promise<Progress> {
     const { prisma } = this.database;
     await prisma.$executeRaw`
       UPDATE notification_marks m SET expires_at = now() + interval '1 hour'
@@ -38,18 +37,21 @@ export class FindingNews {
       WHERE source = 'finding' AND f.id = m.key AND NOT f.cleared AND f.first_seen_at < m.expires_at`;
     await prisma.$executeRaw`DELETE FROM notification_marks WHERE expires_at < now()`;
 
-    const rows = await prisma.$queryRaw<Row[]>`
+    const { settleSeconds } = this.config.notifications;
+    const untold = await prisma.$queryRaw<(Row & { settled: boolean })[]>`
       SELECT f.id, c.name AS cluster, f.rule, f.severity, f.keys, f.reason AS detail, f.first_seen_at AS at,
         json_build_object('kind', f.subject_kind, 'namespace', f.namespace, 'name', f.name) AS subject,
-        f.initial OR coalesce(f.muted_until > now(), false) AS silent
+        f.initial OR coalesce(f.muted_until > now(), false) AS silent,
+        f.initial OR f.first_seen_at <= now() - make_interval(secs => ${settleSeconds}) AS settled
       FROM findings f JOIN clusters c ON c.id = f.cluster_id
       WHERE NOT f.cleared AND c.source <> 'sample' AND c.removed_at IS NULL
-        AND (f.initial OR f.first_seen_at <= now() - make_interval(secs => ${this.settings.settleSeconds}))
         AND NOT EXISTS (SELECT FROM notification_marks m WHERE m.source = 'finding' AND m.key = f.id)
-      ORDER BY f.first_seen_at, f.id LIMIT ${batchSize}`;
+      ORDER BY settled DESC, f.first_seen_at, f.id LIMIT ${batchSize}`;
+    const rows = untold.filter(({ settled }) => settled);
     const candidates = rows.map((row) => ({ key: row.id, notice: row.silent ? null : noticeOf(row) }));
     await this.board.postOnce('finding', candidates, null);
-    return rows.length === batchSize;
+    if (rows.length === batchSize) return 'behind';
+    return rows.length < untold.length ? 'waiting' : 'done';
   }
 }
 

@@ -1,9 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { NotificationGroup } from '@taintdeck/contract';
-import { LiveEvents, Loop } from '@taintdeck/platform';
-import { Database, Prisma, type Transaction } from '@taintdeck/store';
-import { NotificationSettings } from '../notification-settings';
-import { Sender } from '../sending/sender';
+import { Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { Database, type Transaction } from '@taintdeck/store';
 import { ClusterNews } from './cluster-news';
 import { FindingNews } from './finding-news';
 import { mergeGroups } from './groups';
@@ -27,40 +25,40 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
-    private readonly settings: NotificationSettings,
+    private readonly config: Config,
     private readonly events: LiveEvents,
-    private readonly sender: Sender,
     clusters: ClusterNews,
     plans: PlanNews,
     findings: FindingNews,
   ) {
-    const quietMs = settings.quietSeconds * 1000;
-    const roundMs = Math.min(1000, quietMs / 2);
+    const roundMs = Math.min(1000, config.notifications.quietSeconds * 500);
     // Each source closes its own batches, and so never while a burst is half read after a restart.
     const follow = (
-      name: string,
+      topics: string[],
       ms: number,
       source: Pick<PlanNews, 'gather'>,
       types: NoticeType[],
     ): Loop => {
       let behindSince: number | null = null;
-      const loop = new Loop(`Gathering notifications of ${name}`, ms, async () => {
-        behindSince = (await source.gather()) ? (behindSince ?? Date.now()) : null;
-        if (behindSince !== null) loop.wake();
-        if (behindSince === null || Date.now() - behindSince > longestWaitSeconds * 1000)
-          await this.closeBatches(types);
+      const loop = new Loop(`Gathering notifications of ${topics.join(' and ')}`, 60_000, async () => {
+        const progress = await source.gather();
+        if (progress !== 'done') loop.wake(progress === 'behind' ? 0 : ms);
+        behindSince = progress === 'behind' ? (behindSince ?? performance.now()) : null;
+        if (behindSince !== null && performance.now() - behindSince < longestWaitSeconds * 1000) return;
+        if (await this.closeBatches(types)) loop.wake(ms);
       });
+      events.wakeOn(topics, loop, ms);
       return loop;
     };
     this.loops = [
-      follow('clusters', roundMs, clusters, [
+      follow(['changes', 'clusters'], roundMs, clusters, [
         'change.outside',
         'pod.evicted',
         'cluster.unreachable',
         'cluster.recovered',
       ]),
-      follow('plans', roundMs, plans, ['plan.awaiting_approval', 'plan.failed']),
-      follow('findings', roundMs * 4, findings, ['finding.new']),
+      follow(['plans'], roundMs, plans, ['plan.awaiting_approval', 'plan.failed']),
+      follow(['findings'], roundMs * 4, findings, ['finding.new']),
       new Loop('Trimming the delivery log', 3_600_000, async () => {
         await database.prisma.$executeRaw`
           DELETE FROM notification_deliveries WHERE status <> 'pending'
@@ -77,23 +75,20 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
-  private async closeBatches(types: readonly NoticeType[]): Promise<void> {
+  /** True when a batch is still open. */
+  private async closeBatches(types: readonly NoticeType[]): Promise<boolean> {
     const { prisma } = this.database;
-    const { quietSeconds } = this.settings;
-    const due = await this.database.prepared<Batch & { last: string }>(
-      'due batches',
-      Prisma.sql`
-        SELECT channel_id AS "channelId", type, max(id) AS last FROM gathered_notices WHERE type = ANY(${types})
-        GROUP BY channel_id, type
-        HAVING max(gathered_at) < now() - make_interval(secs => ${quietSeconds})
-          OR min(gathered_at) < now() - make_interval(secs => ${Math.max(longestWaitSeconds, quietSeconds)})
-        ORDER BY min(id)`,
-    );
-    if (due.length === 0) return;
+    const { quietSeconds } = this.config.notifications;
+    const batches = await prisma.$queryRaw<(Batch & { last: bigint; due: boolean })[]>`
+      SELECT channel_id AS "channelId", type, max(id) AS last,
+        max(gathered_at) < now() - make_interval(secs => ${quietSeconds})
+          OR min(gathered_at) < now() - make_interval(secs => ${Math.max(longestWaitSeconds, quietSeconds)}) AS due
+      FROM gathered_notices WHERE type = ANY(${types}::text[]) GROUP BY channel_id, type ORDER BY min(id)`;
+    const due = batches.filter((batch) => batch.due);
     for (const batch of due)
-      await prisma.$transaction((transaction) => close(transaction, batch, BigInt(batch.last)));
-    this.sender.wake();
-    await this.events.raise('notifications');
+      await prisma.$transaction((transaction) => close(transaction, batch, batch.last));
+    if (due.length > 0) await this.events.raise('notifications');
+    return due.length < batches.length;
   }
 }
 

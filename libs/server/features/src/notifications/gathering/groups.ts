@@ -1,7 +1,7 @@
 import type { NotificationGroup } from '@taintdeck/contract';
 import type { Reason } from '@taintdeck/scheduling';
 import { stringify } from 'safe-stable-stringify';
-import { clip } from '../clip';
+import { clip } from '../sending/clip';
 import type { Notice } from './notice';
 
 export const maxExamples = 10;

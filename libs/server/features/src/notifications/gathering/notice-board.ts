@@ -7,6 +7,9 @@ import { passes, type Notice } from './notice';
 /** The most that one transaction takes on. */
 export const batchSize = 500;
 
+/** `behind`: more is left to read now. `waiting`: something becomes news if it lasts. */
+export type Progress = 'behind' | 'waiting' | 'done';
+
 export interface Marked {
   readonly key: string;
   /** Null to remember it without a word. */

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { actorParams, totalHarm, type NamedActor } from '@taintdeck/contract';
 import { summaryOfStored, type PartSummary } from '@taintdeck/plans';
+import { Clock } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
-import { Database, Prisma } from '@taintdeck/store';
+import { Database } from '@taintdeck/store';
 import type { Notice } from './notice';
-import { batchSize, NoticeBoard } from './notice-board';
+import { batchSize, NoticeBoard, type Progress } from './notice-board';
 
 const lookBackDays = 7;
 
@@ -26,33 +27,30 @@ export class PlanNews {
   constructor(
     private readonly database: Database,
     private readonly board: NoticeBoard,
+    private readonly clock: Clock,
   ) {}
 
-  /** True when more is left to read. */
-  async gather(): Promise<boolean> {
+  async gather(): Promise<Progress> {
     // A plan that goes stale before it starts has told whoever applied it. One that does so midway has not.
-    const rows = await this.database.prepared<Row>(
-      'plan news',
-      Prisma.sql`
-        SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author,
-          c.name AS cluster, part.keys, part.summary
-        FROM plans p JOIN plan_parts part ON part.plan_id = p.id JOIN clusters c ON c.id = part.cluster_id,
-          coalesce(p.finished_at, p.updated_at) AS since,
-          LATERAL (VALUES (concat_ws(' ', p.id, c.id, p.status, extract(epoch FROM since)), since)) AS turn (key, at)
-        WHERE p.status IN ('awaiting_approval', 'failed', 'partly_applied', 'stale')
-          AND (p.status <> 'stale' OR p.applied_at IS NOT NULL)
-          AND p.updated_at > now() - make_interval(days => ${lookBackDays})
-          AND since > now() - make_interval(days => ${lookBackDays})
-          AND c.source <> 'sample'
-          AND NOT EXISTS (SELECT FROM notification_marks m WHERE m.source = 'plan' AND m.key = turn.key)
-        ORDER BY since LIMIT ${batchSize}`,
-    );
+    const rows = await this.database.prisma.$queryRaw<Row[]>`
+      SELECT turn.key, turn.at, p.id AS "planId", p.status, p.reason, p.author,
+        c.name AS cluster, part.keys, part.summary
+      FROM plans p JOIN plan_parts part ON part.plan_id = p.id JOIN clusters c ON c.id = part.cluster_id,
+        coalesce(p.finished_at, p.updated_at) AS since,
+        LATERAL (VALUES (concat_ws(' ', p.id, c.id, p.status, extract(epoch FROM since)), since)) AS turn (key, at)
+      WHERE p.status IN ('awaiting_approval', 'failed', 'partly_applied', 'stale')
+        AND (p.status <> 'stale' OR p.applied_at IS NOT NULL)
+        AND p.updated_at > now() - make_interval(days => ${lookBackDays})
+        AND since > now() - make_interval(days => ${lookBackDays})
+        AND c.source <> 'sample'
+        AND NOT EXISTS (SELECT FROM notification_marks m WHERE m.source = 'plan' AND m.key = turn.key)
+      ORDER BY since LIMIT ${batchSize}`;
     await this.board.postOnce(
       'plan',
       rows.map((row) => ({ key: row.key, notice: noticeOf(row) })),
-      new Date(Date.now() + (lookBackDays + 1) * 86_400_000),
+      new Date(this.clock.now().getTime() + (lookBackDays + 1) * 86_400_000),
     );
-    return rows.length === batchSize;
+    return rows.length === batchSize ? 'behind' : 'done';
   }
 }
 

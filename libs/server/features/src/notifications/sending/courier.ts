@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Locale, NotificationMessage } from '@taintdeck/contract';
-import { SecretBox } from '@taintdeck/platform';
+import { Clock, SecretBox } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Prisma, type rows } from '@taintdeck/store';
 import { outcomeOf, type Outcome } from './outcome';
@@ -11,7 +11,10 @@ import { webhookRequest } from './webhook-request';
 /** The only code that opens a channel's address and secrets. */
 @Injectable()
 export class Courier {
-  constructor(private readonly box: SecretBox) {}
+  constructor(
+    private readonly box: SecretBox,
+    private readonly clock: Clock,
+  ) {}
 
   async deliver(
     channel: rows.NotificationChannel,
@@ -20,7 +23,7 @@ export class Courier {
     stopped?: AbortSignal,
   ): Promise<Outcome> {
     const open = (sealed: string | null): string | null => sealed && this.box.open(sealed, channel.id);
-    const overlapping = (channel.previousSecretUntil?.getTime() ?? 0) > Date.now();
+    const overlapping = (channel.previousSecretUntil?.getTime() ?? 0) > this.clock.now().getTime();
     const secrets = [channel.secret, overlapping ? channel.previousSecret : null].flatMap(
       (sealed) => open(sealed) ?? [],
     );
@@ -37,17 +40,20 @@ export class Courier {
   }
 }
 
-export function attemptColumns({ httpStatus, error }: Outcome): {
+export function attemptColumns(
+  { httpStatus, error }: Outcome,
+  clock: Clock,
+): {
   httpStatus: number | null;
   error: Prisma.InputJsonObject | typeof Prisma.DbNull;
   lastAttemptAt: Date;
 } {
-  return { httpStatus, error: error ? { ...error } : Prisma.DbNull, lastAttemptAt: new Date() };
+  return { httpStatus, error: error ? { ...error } : Prisma.DbNull, lastAttemptAt: clock.now() };
 }
 
 /** A channel that is to be tried afresh. */
 export const cleanSlate = { suspended: false, failures: 0, lastError: Prisma.DbNull } as const;
 
-export function secondsFromNow(seconds: number): Date {
-  return new Date(Date.now() + seconds * 1000);
+export function secondsFromNow(clock: Clock, seconds: number): Date {
+  return new Date(clock.now().getTime() + seconds * 1000);
 }

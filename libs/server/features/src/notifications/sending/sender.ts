@@ -2,34 +2,36 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { NotificationMessage } from '@taintdeck/contract';
-import { LiveEvents, log, Loop } from '@taintdeck/platform';
-import { Database, Prisma, type rows } from '@taintdeck/store';
-import { NotificationSettings } from '../notification-settings';
+import { Clock, Config, LiveEvents, log, Loop } from '@taintdeck/platform';
+import { Database, type Prisma, type rows } from '@taintdeck/store';
 import { attemptColumns, cleanSlate, Courier, secondsFromNow } from './courier';
 import type { Outcome } from './outcome';
 import { timeoutSeconds } from './post';
 import { nextStep } from './retry-schedule';
 
 const claimSeconds = timeoutSeconds * 2;
+const pendingPollMs = 1000;
 const stopWithinMs = 3000;
 
 /** Empties the outbox: oldest first and one at a time for each channel, and every channel apart from the others. */
 @Injectable()
 export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Sending notifications', 1000, () => this.startDue());
+  private readonly loop = new Loop('Sending notifications', 60_000, () => this.startDue());
   private readonly sending = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
 
   constructor(
     private readonly database: Database,
     private readonly courier: Courier,
-    private readonly settings: NotificationSettings,
+    private readonly config: Config,
+    private readonly clock: Clock,
     private readonly events: LiveEvents,
   ) {
     setMaxListeners(0, this.stopping.signal);
   }
 
   onApplicationBootstrap(): void {
+    this.events.wakeOn(['notifications'], this.loop);
     this.loop.start();
   }
 
@@ -40,14 +42,14 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
     clearTimeout(timer);
   }
 
-  wake(): void {
-    this.loop.wake();
-  }
-
   private async startDue(): Promise<void> {
-    const pending = Prisma.sql`SELECT FROM notification_deliveries WHERE status = 'pending' LIMIT 1`;
-    if ((await this.database.prepared('pending delivery', pending)).length === 0) return;
-    const now = new Date();
+    const pending = { status: 'pending', channel: { enabled: true, suspended: false } };
+    if (
+      !(await this.database.prisma.notificationDelivery.findFirst({ where: pending, select: { id: true } }))
+    )
+      return;
+    this.loop.wake(pendingPollMs);
+    const now = this.clock.now();
     // Every condition that a rival's claim changes is on this row, so Postgres checks it again under the lock.
     const claimed = await this.database.prisma.notificationChannel.updateManyAndReturn({
       where: {
@@ -58,14 +60,14 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
         OR: [{ claimedUntil: null }, { claimedUntil: { lt: now } }],
         deliveries: { some: dueAt(now) },
       },
-      data: { claim: randomUUID(), claimedUntil: secondsFromNow(claimSeconds) },
+      data: { claim: randomUUID(), claimedUntil: secondsFromNow(this.clock, claimSeconds) },
     });
     for (const channel of claimed) {
       const attempt = this.sendNext(channel)
         .catch((error: unknown) => log.error({ err: error }, 'A notification will be sent again'))
         .finally(() => {
           this.sending.delete(channel.id);
-          this.wake();
+          this.loop.wake();
         });
       this.sending.set(channel.id, attempt);
     }
@@ -74,7 +76,7 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
   private async sendNext(channel: rows.NotificationChannel): Promise<void> {
     const { prisma } = this.database;
     const delivery = await prisma.notificationDelivery.findFirst({
-      where: { channelId: channel.id, ...dueAt(new Date()) },
+      where: { channelId: channel.id, ...dueAt(this.clock.now()) },
       orderBy: { position: 'asc' },
     });
     if (delivery) {
@@ -96,8 +98,8 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
     outcome: Outcome,
   ): Promise<void> {
     const counts = { attempts: delivery.attempts + 1, failures: failures + 1 };
-    const step = nextStep(outcome, { kind, ...counts }, this.settings.firstRetrySeconds);
-    const attempt = attemptColumns(outcome);
+    const step = nextStep(outcome, { kind, ...counts }, this.config.notifications.firstRetrySeconds);
+    const attempt = attemptColumns(outcome, this.clock);
     const delivered = outcome.verdict === 'delivered';
     const health = delivered
       ? { ...cleanSlate, lastDeliveredAt: attempt.lastAttemptAt }
@@ -106,7 +108,7 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
       // What the last address answered says nothing of one that an admin has entered meanwhile.
       await transaction.notificationChannel.updateMany({
         where: { id, claim, url },
-        data: { ...health, nextAttemptAt: secondsFromNow(step.channelPauseSeconds) },
+        data: { ...health, nextAttemptAt: secondsFromNow(this.clock, step.channelPauseSeconds) },
       });
       await transaction.notificationDelivery.updateMany({
         where: { id: delivery.id, ...(delivered ? {} : { status: 'pending' }) },
@@ -114,7 +116,8 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
           ...attempt,
           attempts: { increment: 1 },
           status: step.status,
-          notBefore: step.messagePauseSeconds === null ? null : secondsFromNow(step.messagePauseSeconds),
+          notBefore:
+            step.messagePauseSeconds === null ? null : secondsFromNow(this.clock, step.messagePauseSeconds),
         },
       });
     });

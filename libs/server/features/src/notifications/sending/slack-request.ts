@@ -5,7 +5,7 @@ import {
   type NotificationMessage,
 } from '@taintdeck/contract';
 import { reason, type Subject } from '@taintdeck/scheduling';
-import { clip } from '../clip';
+import { clip } from './clip';
 import type { Outgoing } from './post';
 
 const maxSectionLength = 3000;

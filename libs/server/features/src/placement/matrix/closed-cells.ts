@@ -1,7 +1,7 @@
 import { isClosed, type Draft, type matrixRowNow } from '@taintdeck/contract';
 import { unjudgedParts, type ClusterState, type Workload } from '@taintdeck/scheduling';
-import { awaitsNode, fitNowOf } from '../fit-now';
-import { allowedPartOf, cellsOf, type Column } from '../group-verdicts';
+import { awaitsNode, fitNowOf } from '../common/fit-now';
+import { allowedPartOf, cellsOf, type Column } from '../common/group-verdicts';
 
 type RowNow = Draft<typeof matrixRowNow>;
 

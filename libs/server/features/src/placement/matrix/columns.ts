@@ -1,6 +1,6 @@
 import { unfoldedNodeLimit } from '@taintdeck/contract';
 import { formatTaint, type NodeGroup, type NodeRecord } from '@taintdeck/scheduling';
-import type { Column } from '../group-verdicts';
+import type { Column } from '../common/group-verdicts';
 
 interface ColumnFilter {
   readonly pool?: string;

@@ -9,8 +9,8 @@ import {
   type Verdict,
   type Workload,
 } from '@taintdeck/scheduling';
-import { cellOf, partsOf } from '../group-verdicts';
-import { PodCensus } from '../pod-census';
+import { cellOf, partsOf } from '../common/group-verdicts';
+import { PodCensus } from '../common/pod-census';
 
 interface Line {
   readonly workload: Workload;

@@ -1,7 +1,7 @@
 import { ClusterStore, recordKinds, stateOf } from '@taintdeck/scheduling';
 import fc from 'fast-check';
 import { controller, node, ownedBy, pod } from '@taintdeck/kube/records.test-kit';
-import { PodCensus } from '../pod-census';
+import { PodCensus } from '../common/pod-census';
 import { matrixRows } from './matrix-rows';
 
 function rowsOf(state) {

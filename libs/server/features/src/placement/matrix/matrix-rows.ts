@@ -1,9 +1,8 @@
 import type { Draft, matrixRow } from '@taintdeck/contract';
-import { reusable } from '@taintdeck/platform';
 import { schedulerOf, subjectKey, type ClusterState, type Workload } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
-import { cellsOf, type Column } from '../group-verdicts';
-import type { PodCensus } from '../pod-census';
+import { cellsOf, type Column } from '../common/group-verdicts';
+import type { PodCensus } from '../common/pod-census';
 
 type Row = Draft<typeof matrixRow>;
 type KeptRows = LRUCache<string, { readonly basis: readonly unknown[]; readonly row: Row }>;
@@ -47,7 +46,7 @@ export function matrixRows(
     const key = subjectKey(workload);
     const last = kept.get(key);
     if (last?.basis.every((part, at) => part === basis[at])) return last.row;
-    const row = reusable(rowOf(workload));
+    const row = rowOf(workload);
     kept.set(key, { basis, row }, { size: 1 + columns.length + pods.length });
     return row;
   });

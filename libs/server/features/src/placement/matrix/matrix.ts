@@ -11,11 +11,11 @@ import {
 } from '@taintdeck/contract';
 import { inSlices, type Actor, type Download } from '@taintdeck/platform';
 import { matrixGroupsOf, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
-import type { Column } from '../group-verdicts';
-import { PlacementStates, type PlacementState } from '../placement-states';
-import { PodCensus } from '../pod-census';
-import { knowsPods, unknownPartsOf } from '../unknown-parts';
-import { workloadPage } from '../workload-page';
+import type { Column } from '../common/group-verdicts';
+import { PlacementStates, type PlacementState } from '../common/placement-states';
+import { PodCensus } from '../common/pod-census';
+import { knowsPods, unknownPartsOf } from '../common/unknown-parts';
+import { workloadPage } from '../common/workload-page';
 import { closedCellSteps } from './closed-cells';
 import { columnsOf } from './columns';
 import { matrixFile } from './matrix-file';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { VisibleCluster } from '@taintdeck/fleet';
 import type { ClusterState } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
-import type { PodCensus } from '../pod-census';
+import type { PodCensus } from '../common/pod-census';
 
 const podsWorthCaching = 20_000;
 

@@ -21,11 +21,11 @@ import {
   type Verdict,
   type Workload,
 } from '@taintdeck/scheduling';
-import { findNode } from '../find-subject';
-import { isActive } from '../pod-census';
+import { findNode } from '../common/find-subject';
+import { isActive } from '../common/pod-census';
 import { dated, type DatedTaint } from '../taint/dated-taint';
-import { knowsPods, unknownPartsOf } from '../unknown-parts';
-import { workloadPage } from '../workload-page';
+import { knowsPods, unknownPartsOf } from '../common/unknown-parts';
+import { workloadPage } from '../common/workload-page';
 import { estimateEviction } from './eviction-estimate';
 
 @Injectable()

@@ -11,8 +11,8 @@ import {
   type Taint,
 } from '@taintdeck/scheduling';
 import { z } from 'zod';
-import { unknownPartsOf } from '../unknown-parts';
-import { sortKeyOf } from '../workload-page';
+import { unknownPartsOf } from '../common/unknown-parts';
+import { sortKeyOf } from '../common/workload-page';
 import { formsShown, keyUsageOf } from './key-usage';
 
 type Reply = DraftOf<typeof listTaintTolerators>;

@@ -10,11 +10,11 @@ import {
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
 import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
 import { effectiveTolerations, placementOf, schedulerOf, validateTolerations } from '@taintdeck/scheduling';
-import { findWorkload, type WorkloadName } from '../find-subject';
-import { cellOf, partsOf, placementIn } from '../group-verdicts';
-import { PlacementStates } from '../placement-states';
-import { PodCensus } from '../pod-census';
-import { unknownPartsOf } from '../unknown-parts';
+import { findWorkload, type WorkloadName } from '../common/find-subject';
+import { cellOf, partsOf, placementIn } from '../common/group-verdicts';
+import { PlacementStates } from '../common/placement-states';
+import { PodCensus } from '../common/pod-census';
+import { unknownPartsOf } from '../common/unknown-parts';
 
 type Comparison = DraftOf<typeof compareWorkload>;
 

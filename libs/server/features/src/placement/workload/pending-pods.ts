@@ -13,7 +13,7 @@ import {
   type Diagnosis,
   type PodRecord,
 } from '@taintdeck/scheduling';
-import type { PlacementState } from '../placement-states';
+import type { PlacementState } from '../common/placement-states';
 import type { ClosingChanges } from './closing-changes';
 
 const mostEntries = 20;

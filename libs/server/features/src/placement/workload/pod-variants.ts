@@ -9,7 +9,7 @@ import {
   type Toleration,
   type Workload,
 } from '@taintdeck/scheduling';
-import { namesShown } from '../group-verdicts';
+import { namesShown } from '../common/group-verdicts';
 
 type Alike = readonly [PodRecord, ...PodRecord[]];
 

@@ -8,8 +8,8 @@ import {
   type Obstacle,
   type Workload,
 } from '@taintdeck/scheduling';
-import { fitNowOf } from '../fit-now';
-import { allowedPartOf } from '../group-verdicts';
+import { fitNowOf } from '../common/fit-now';
+import { allowedPartOf } from '../common/group-verdicts';
 
 type Room = DraftOf<typeof getWorkloadRoom>;
 

@@ -11,12 +11,12 @@ import {
   subjectOf,
   unjudgedParts,
 } from '@taintdeck/scheduling';
-import { findWorkload } from '../find-subject';
-import { nowFor } from '../fit-now';
-import { placementIn } from '../group-verdicts';
-import { PlacementStates, type PlacementState } from '../placement-states';
-import { isActive, PodCensus } from '../pod-census';
-import { knowsPods, unknownPartsOf, unreadableKind } from '../unknown-parts';
+import { findWorkload } from '../common/find-subject';
+import { nowFor } from '../common/fit-now';
+import { placementIn } from '../common/group-verdicts';
+import { PlacementStates, type PlacementState } from '../common/placement-states';
+import { isActive, PodCensus } from '../common/pod-census';
+import { knowsPods, unknownPartsOf, unreadableKind } from '../common/unknown-parts';
 import { ClosingChanges } from './closing-changes';
 import { pendingPodsOf } from './pending-pods';
 import { liveTolerationsOf } from './pod-variants';

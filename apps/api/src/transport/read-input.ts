@@ -1,8 +1,7 @@
-import type { Operation, Shape } from '@taintdeck/contract';
-import { isStorable } from '@taintdeck/store';
+import type { Operation } from '@taintdeck/contract';
+import { DomainError } from '@taintdeck/platform';
 import express, { type NextFunction, type Request, type Response } from 'express';
 import { z } from 'zod';
-import { DomainError } from '../errors/domain-error';
 import { fieldsOf, partsOf } from './schema-parts';
 
 export const jsonLimit = { bytes: 2 * 1024 * 1024, label: '2 MiB' };
@@ -23,25 +22,6 @@ export function readJsonBody(request: Request, response: Response): Promise<unkn
       error instanceof Error ? reject(error) : resolve(request.body ?? {}),
     );
   });
-}
-
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): Shape<Schema> {
-  const result = schema.safeParse(input);
-  if (!result.success) {
-    const [{ path, message } = { path: [], message: '' }] = result.error.issues;
-    throw new DomainError('invalid', 'invalid_input', {
-      field: z.core.toDotPath(path) || 'its top level',
-      problem: message,
-    });
-  }
-  if (!isAllStorable(result.data)) throw new DomainError('invalid', 'invalid_text');
-  return result.data as Shape<Schema>;
-}
-
-function isAllStorable(value: unknown): boolean {
-  if (typeof value === 'string') return isStorable(value);
-  if (typeof value !== 'object' || value === null) return true;
-  return Object.entries(value).every(([key, member]) => isStorable(key) && isAllStorable(member));
 }
 
 /** Turns the text of a path and query into the types that the operation declares. An empty value is no value. */

@@ -23,6 +23,6 @@ export class OpenRequests {
   }
 }
 
-export function isEventStream(response: Response): boolean {
+function isEventStream(response: Response): boolean {
   return response.get('content-type')?.startsWith('text/event-stream') ?? false;
 }
