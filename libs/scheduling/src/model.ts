@@ -257,9 +257,8 @@ export interface ClusterSettings {
 export const defaultClusterSettings: ClusterSettings = { comparisonOperators: false, poolLabel: null };
 
 /**
- * One cluster, whether live, at a past instant or read from files.
+ * One cluster, whether live, at a past instant or read from files. It never changes, however long it is held.
  * Each list keeps its identity until one of its members changes, so results can be cached against it.
- * The pod lookups read the latest data: finish with a state before awaiting anything.
  */
 export interface ClusterState {
   readonly settings: ClusterSettings;
@@ -281,12 +280,11 @@ export interface ClusterState {
     namespace: string | null,
     name: string,
   ): SupportingRecordOf<Kind> | undefined;
-  /** In no order, and the same list until one of them changes. */
+  /** Sorted by namespace and name. */
   all<Kind extends SupportingKind>(kind: Kind): readonly SupportingRecordOf<Kind>[];
   node(name: string): NodeRecord | undefined;
   workload(subject: Subject): Workload | undefined;
   podsOn(nodeName: string): readonly PodRecord[];
-  /** In no order. */
   podsIn(namespace: string): readonly PodRecord[];
   unboundPods(): readonly PodRecord[];
   /** Those whose required anti-affinity reaches, or may reach, beyond their own namespace. */

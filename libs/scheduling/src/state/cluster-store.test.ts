@@ -3,12 +3,14 @@ import fc from 'fast-check';
 import {
   ClusterStore,
   defaultClusterSettings,
+  placementOf,
   recordKinds,
   stateOf,
   stateOfWorkloads,
   subjectKey,
 } from '../index';
-import { controller, exists, node, ownedBy, pod } from '../records.test-kit';
+import { controller, exists, node, ownedBy, pod, record } from '../records.test-kit';
+import { bySubject } from '../subject';
 
 const folded = (records) => {
   const state = stateOf(records);
@@ -217,6 +219,104 @@ describe('the store', () => {
       }),
       { seed: 1, numRuns: 200 },
     );
+  });
+});
+
+describe('a state that is held', () => {
+  const name = fc.constantFrom('a', 'b', 'c');
+  const namespace = fc.constantFrom('default', 'other');
+  const uid = fc.constantFrom('1', '1', '2');
+  const owner = fc.option(fc.record({ kind: fc.constantFrom('Pod', 'ReplicaSet', 'Deployment'), name, uid }));
+  const resourceVersion = fc.nat(3).map(String);
+  const repelling = {
+    constraints: { podAntiAffinity: [{ topologyKey: 'z', selector: {}, namespaces: ['x'] }] },
+  };
+  const owned = { namespace, uid, owner, resourceVersion };
+  const anyRecord = fc.oneof(
+    {
+      weight: 4,
+      arbitrary: fc
+        .tuple(name, fc.constantFrom({}, repelling), fc.record({ ...owned, nodeName: fc.option(name) }))
+        .map((made) => pod(...made)),
+    },
+    {
+      weight: 2,
+      arbitrary: fc
+        .tuple(fc.constantFrom('ReplicaSet', 'Deployment'), name, fc.constant({}), fc.record(owned))
+        .map((made) => controller(...made)),
+    },
+    { weight: 1, arbitrary: name.map((each) => node(each)) },
+    {
+      weight: 1,
+      arbitrary: fc
+        .tuple(name, fc.record({ namespace, resourceVersion }))
+        .map((made) => record('PersistentVolumeClaim', ...made)),
+    },
+  );
+  const event = fc.record({ record: anyRecord, remove: fc.nat(3).map((n) => n === 0), hold: fc.boolean() });
+  const sorted = (records) => records.toSorted(bySubject);
+
+  it('answers every look-up from the records of its own moment, whatever happens later', () => {
+    fc.assert(
+      fc.property(fc.array(event, { maxLength: 40, size: 'max' }), (events) => {
+        const store = new ClusterStore();
+        const present = new Map();
+        const held = [];
+        for (const { record, remove, hold } of events) {
+          if (remove) {
+            store.remove(record.kind, record.namespace ?? null, record.name);
+            present.delete(subjectKey(record));
+          } else {
+            store.put(record);
+            present.set(subjectKey(record), record);
+          }
+          if (hold) held.push([store.state(), [...present.values()]]);
+        }
+        for (const [state, records] of held) {
+          const ofKind = (kind) => sorted(records.filter((each) => each.kind === kind));
+          const [pods, claims, afresh] = [ofKind('Pod'), ofKind('PersistentVolumeClaim'), stateOf(records)];
+          const names = ['a', 'b', 'c'];
+          const owners = (of) => [
+            pods.map((each) => [subjectKey(of.workloadOf(each)), of.controllerOf(each)]),
+            of.workloads.map((each) => [subjectKey(each), of.podsOf(each)]),
+          ];
+          expect({
+            nodes: state.nodes,
+            on: names.map((each) => state.podsOn(each)),
+            in: [...state.podsIn('default'), ...state.podsIn('other')],
+            unbound: state.unboundPods(),
+            repelling: state.podsRepellingWidely(),
+            all: state.all('PersistentVolumeClaim'),
+            found: names.flatMap((each) => state.find('PersistentVolumeClaim', 'other', each) ?? []),
+            owners: owners(state),
+          }).toEqual({
+            nodes: ofKind('Node'),
+            on: names.map((each) => pods.filter(({ nodeName }) => nodeName === each)),
+            in: pods,
+            unbound: pods.filter(({ nodeName }) => nodeName === null),
+            repelling: pods.filter(({ spec }) => spec.constraints?.podAntiAffinity),
+            all: claims,
+            found: claims.filter((each) => each.namespace === 'other'),
+            owners: owners(afresh),
+          });
+        }
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+
+  it('shares with later states the lists, and the placement, that no change has touched', () => {
+    const store = storeOf([node('m'), node('n'), deployment, replicaSet, replica]);
+    const shared = (state) => [
+      state.podsOn('n'),
+      state.podsIn('default'),
+      state.podsOf(deployment),
+      placementOf(state).eligibleNodes(state.workload(deployment)),
+    ];
+    const before = shared(store.state());
+    store.put(pod('far', {}, { namespace: 'other', nodeName: 'm' }));
+    store.put({ ...replicaSet, resourceVersion: '2' });
+    shared(store.state()).forEach((list, at) => expect(list).toBe(before[at]));
   });
 });
 

@@ -1,9 +1,7 @@
 import { inferAdmission } from '../admission/infer-admission';
 import { PodEvidence } from '../admission/pod-evidence';
-import { kept } from '../kept';
 import {
   type Admission,
-  type BudgetRecord,
   type ClusterRecord,
   type ClusterSettings,
   type ClusterState,
@@ -11,22 +9,20 @@ import {
   controllerKinds,
   type ControllerRecord,
   defaultClusterSettings,
-  type NodeRecord,
   type PodRecord,
   poolKinds,
   type PoolRecord,
   type RecordKind,
-  type RuntimeClassRecord,
-  type Subject,
   type SupportingKind,
   type SupportingRecordOf,
 } from '../model';
 import { repelsWidely } from '../pod-facts';
 import { sameValue } from '../same-value';
-import { byName, bySubject, subjectOf } from '../subject';
-import { type Owned, Ownership } from './ownership';
-import { PodGroups } from './pod-groups';
-import { findSorted, SortedList } from './sorted-list';
+import { byName, bySubject, compareText, subjectOf } from '../subject';
+import { workloadOfOrphans, workloadOfRecord } from './fold-workload';
+import { type FindOwner, type Owned, ownerOf, Ownership, rootOf } from './ownership';
+import { SortedGroups } from './sorted-groups';
+import { findSorted } from './sorted-list';
 import { SubjectTable } from './subject-table';
 import { type WorkloadChange, WorkloadIndex } from './workload-index';
 
@@ -39,23 +35,16 @@ export type RecordOf<K extends RecordKind> = K extends ControllerKind
 /** One cluster's records, kept so that a change costs only what it touches. */
 export class ClusterStore {
   private readonly table = new SubjectTable<ClusterRecord>();
-  private readonly podsByNode = new PodGroups(({ nodeName }) => nodeName);
-  private readonly podsByReach = new PodGroups((pod) => (repelsWidely(pod) ? 'wide' : undefined));
-  private readonly podLists = new Map<string, readonly PodRecord[]>();
-  private readonly lists = new Map<RecordKind, readonly ClusterRecord[]>();
+  /** All but pods, of which there are too many to copy the list at each change. */
+  private readonly byKind = new SortedGroups<ClusterRecord>(byNamespaceAndName);
+  private readonly podsIn = new SortedGroups<PodRecord>(byName);
+  private readonly podsOn = new SortedGroups<PodRecord>(bySubject);
+  private readonly podsThatAre = new SortedGroups<PodRecord>(bySubject);
   private readonly evidence = new PodEvidence();
-  private readonly ownership = new Ownership((kind, namespace, name) => {
-    const record = this.table.get(kind, namespace, name);
-    return isOwned(record) ? record : undefined;
-  });
+  private readonly ownership = new Ownership(
+    ownersAmong((kind, namespace, name) => this.table.get(kind, namespace, name)),
+  );
   private readonly workloads = new WorkloadIndex(this.ownership);
-  private readonly nodes = new SortedList<{ name: string }, NodeRecord>(byName, () => this.records('Node'));
-  private readonly runtimeClasses = new SortedList<{ name: string }, RuntimeClassRecord>(byName, () =>
-    this.records('RuntimeClass'),
-  );
-  private readonly budgets = new SortedList<Subject, BudgetRecord>(bySubject, () =>
-    this.records('PodDisruptionBudget'),
-  );
   private settings = defaultClusterSettings;
   private unreadable: readonly RecordKind[] = [];
   private podCount = 0;
@@ -70,19 +59,18 @@ export class ClusterStore {
     if (replaced?.resourceVersion === record.resourceVersion && sameValue(replaced, record)) {
       return replaced;
     }
-    if (isOwned(replaced)) this.detach(replaced);
+    const relinked = !replaced || !sameValue(linksOf(replaced), linksOf(record));
+    if (replaced) this.index(replaced, false, relinked);
     this.table.set(record.kind, namespace, record.name, record);
-    if (isOwned(record)) this.attach(record);
-    this.changed(record, true);
+    this.index(record, true, relinked);
     return replaced;
   }
 
   remove<K extends RecordKind>(kind: K, namespace: string | null, name: string): RecordOf<K> | undefined {
     const removed = this.table.get(kind, namespace, name);
     if (!removed) return undefined;
-    if (isOwned(removed)) this.detach(removed);
+    this.index(removed, false, true);
     this.table.delete(kind, namespace, name);
-    this.changed(removed, false);
     return removed as RecordOf<K>;
   }
 
@@ -112,7 +100,7 @@ export class ClusterStore {
     this.current = undefined;
   }
 
-  /** The same object until something changes. */
+  /** It never changes, and is the same object until the store does. */
   state(): ClusterState {
     return (this.current ??= this.snapshot());
   }
@@ -126,12 +114,22 @@ export class ClusterStore {
     return this.workloads.takeChanges();
   }
 
+  /** Nothing that it returns may read `this`, which moves on. */
   private snapshot(): ClusterState {
-    const nodes = this.nodes.read();
-    const workloads = this.workloads.list();
     const { settings } = this;
-    const all: ClusterState['all'] = <Kind extends SupportingKind>(kind: Kind) =>
-      kept(this.lists, kind, () => [...this.table.ofKind(kind)]) as readonly SupportingRecordOf<Kind>[];
+    const ofKind = this.byKind.snapshot() as <K extends RecordKind>(kind: K) => readonly RecordOf<K>[];
+    const all = ofKind as ClusterState['all'];
+    const [podsIn, podsThatAre] = [this.podsIn.snapshot(), this.podsThatAre.snapshot()];
+    const { workloads, podsOf } = this.workloads.snapshot();
+    const nodes = ofKind('Node');
+    const find = (kind: string, namespace: string | null, name: string): ClusterRecord | undefined =>
+      findSorted<Named, ClusterRecord>(
+        kind === 'Pod' ? podsIn(namespace ?? '') : ofKind(kind as RecordKind),
+        { namespace, name },
+        byNamespaceAndName,
+      );
+    const findOwner = ownersAmong(find);
+    const workload: ClusterState['workload'] = (subject) => findSorted(workloads, subject, bySubject);
     this.admission = inferAdmission({ settings, nodes, workloads, all }, this.evidence, this.admission);
     this.pools ??= poolKinds.flatMap((kind) => all(kind)).sort(byName);
     return {
@@ -139,61 +137,74 @@ export class ClusterStore {
       unreadable: this.unreadable,
       nodes,
       workloads,
-      budgets: this.budgets.read(),
-      runtimeClasses: this.runtimeClasses.read(),
+      budgets: ofKind('PodDisruptionBudget'),
+      runtimeClasses: ofKind('RuntimeClass'),
       pools: this.pools,
       admission: this.admission,
       podCount: this.podCount,
       all,
-      find: <Kind extends SupportingKind>(kind: Kind, namespace: string | null, name: string) =>
-        this.table.get(kind, namespace, name) as SupportingRecordOf<Kind> | undefined,
+      find: find as ClusterState['find'],
       node: (name) => findSorted(nodes, { name }, byName),
-      workload: (subject) => findSorted(workloads, subject, bySubject),
-      podsOn: (nodeName) => this.podsByNode.of(nodeName),
-      podsIn: (namespace) =>
-        kept(this.podLists, namespace, () => [...this.table.inNamespace('Pod', namespace)] as PodRecord[]),
-      unboundPods: () => this.podsByNode.of(null),
-      podsRepellingWidely: () => this.podsByReach.of('wide'),
-      podsOf: (workload) => this.workloads.podsOf(workload),
-      workloadOf: (pod) => this.workloads.of(pod),
+      workload,
+      podsOn: this.podsOn.snapshot(),
+      podsIn,
+      unboundPods: () => podsThatAre('unbound'),
+      podsRepellingWidely: () => podsThatAre('repelling widely'),
+      podsOf,
+      workloadOf: (pod) => {
+        const root = rootOf(findOwner, pod);
+        return workload(root) ?? (pod.owner && workloadOfOrphans(root, [pod])) ?? workloadOfRecord(pod);
+      },
       controllerOf: (pod) => {
-        const owner = this.ownership.ownerOf(pod);
+        const owner = ownerOf(findOwner, pod);
         return owner?.kind === 'Pod' ? undefined : owner;
       },
     };
   }
 
-  private attach(record: Owned): void {
-    this.ownership.link(record);
-    this.workloads.touch(record, true);
-    if (record.kind !== 'Pod') return;
-    this.podCount++;
-    this.podsByNode.add(record);
-    this.podsByReach.add(record);
-    this.evidence.count(record, 1);
-  }
-
-  private detach(record: Owned): void {
-    this.workloads.touch(record, false);
-    this.ownership.unlink(record);
-    if (record.kind !== 'Pod') return;
-    this.podCount--;
-    this.podsByNode.delete(record);
-    this.podsByReach.delete(record);
-    this.evidence.count(record, -1);
-  }
-
-  private changed(record: ClusterRecord, present: boolean): void {
+  /** Call while the table holds the record. `relinked`: what it owns may now belong to another workload. */
+  private index(record: ClusterRecord, present: boolean, relinked: boolean): void {
     this.current = undefined;
-    this.lists.delete(record.kind);
-    if (record.kind === 'Pod') this.podLists.delete(record.namespace);
+    if (isOwned(record)) {
+      if (present) this.ownership.link(record);
+      this.workloads.touch(record, present, relinked);
+      if (!present) this.ownership.unlink(record);
+    }
     if ('canGrow' in record) this.pools = undefined;
-    if (record.kind === 'Node') this.nodes.changed(record, present ? record : undefined);
-    if (record.kind === 'RuntimeClass') this.runtimeClasses.changed(record, present ? record : undefined);
-    if (record.kind === 'PodDisruptionBudget') this.budgets.changed(record, present ? record : undefined);
+    if (record.kind === 'Pod') this.indexPod(record, present);
+    else this.byKind.update(record.kind, record, present);
+  }
+
+  private indexPod(pod: PodRecord, present: boolean): void {
+    this.podCount += present ? 1 : -1;
+    this.evidence.count(pod, present ? 1 : -1);
+    this.podsIn.update(pod.namespace, pod, present);
+    if (pod.nodeName === null) this.podsThatAre.update('unbound', pod, present);
+    else this.podsOn.update(pod.nodeName, pod, present);
+    if (repelsWidely(pod)) this.podsThatAre.update('repelling widely', pod, present);
   }
 }
 
-function isOwned(record: ClusterRecord | undefined): record is Owned {
-  return record !== undefined && (record.kind === 'Pod' || 'template' in record);
+interface Named {
+  readonly namespace?: string | null;
+  readonly name: string;
+}
+
+function byNamespaceAndName(a: Named, b: Named): number {
+  return compareText(a.namespace ?? '', b.namespace ?? '') || byName(a, b);
+}
+
+function isOwned(record: ClusterRecord): record is Owned {
+  return record.kind === 'Pod' || 'template' in record;
+}
+
+function linksOf(record: ClusterRecord): unknown[] {
+  return isOwned(record) ? [record.uid, record.owner] : [];
+}
+
+function ownersAmong(find: (...subject: Parameters<FindOwner>) => ClusterRecord | undefined): FindOwner {
+  return (kind, namespace, name) => {
+    const record = find(kind, namespace, name);
+    return record && isOwned(record) ? record : undefined;
+  };
 }

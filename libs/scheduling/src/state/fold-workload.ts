@@ -8,8 +8,7 @@ export function workloadOfRecord(record: Owned): Workload {
   const { uid, kind, namespace, name, resourceVersion, createdAt } = record;
   const identity = { uid, kind, namespace, name, resourceVersion, createdAt, idle: isIdle(record) };
   if (record.kind !== 'Pod') {
-    // With the spread first, V8 gives every workload a hidden class of its own, and each read of one is slow.
-    return { spec: record.template, specSource: 'template', controller: record, mirror: false, ...identity };
+    return { ...identity, spec: record.template, specSource: 'template', controller: record, mirror: false };
   }
   return {
     ...identity,

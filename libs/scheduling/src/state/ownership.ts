@@ -11,11 +11,35 @@ export interface Root {
   readonly name: string;
 }
 
+export type FindOwner = (kind: string, namespace: string, name: string) => Owned | undefined;
+
+export function ownerOf(find: FindOwner, { owner, namespace }: Owned): Owned | undefined {
+  if (!owner) return undefined;
+  const found = find(owner.kind, namespace, owner.name);
+  return found && refersTo(owner, found) ? found : undefined;
+}
+
+/** The top-most known owner. In a cycle, the member that sorts first stands for all. */
+export function rootOf(find: FindOwner, record: Owned): Root {
+  const path = new Set<Owned>();
+  let current = record;
+  while (current.owner) {
+    const parent = ownerOf(find, current);
+    if (!parent) return { kind: current.owner.kind, namespace: current.namespace, name: current.owner.name };
+    if (path.add(current).has(parent)) {
+      const members = [...path];
+      return members.slice(members.indexOf(parent)).sort(bySubject)[0] ?? parent;
+    }
+    current = parent;
+  }
+  return current;
+}
+
 /** Who owns whom. Owners need not exist, and a file may hold a cycle. */
 export class Ownership {
   private readonly children = new SubjectTable<Set<Owned>>();
 
-  constructor(private readonly find: (kind: string, namespace: string, name: string) => Owned | undefined) {}
+  constructor(private readonly find: FindOwner) {}
 
   link(record: Owned): void {
     const { owner, namespace } = record;
@@ -38,29 +62,8 @@ export class Ownership {
     return this.children.get(kind, namespace, name) !== undefined;
   }
 
-  ownerOf({ owner, namespace }: Owned): Owned | undefined {
-    if (!owner) return undefined;
-    const found = this.find(owner.kind, namespace, owner.name);
-    return found && refersTo(owner, found) ? found : undefined;
-  }
-
-  /** The top-most known owner. In a cycle, the member that sorts first stands for all. */
   rootOf(record: Owned): Root {
-    // Every pod comes through here, so the walk is remembered only once it is too long to be usual.
-    let path: Set<Owned> | undefined;
-    let current = record;
-    for (let depth = 0; current.owner; depth++) {
-      const parent = this.ownerOf(current);
-      if (!parent)
-        return { kind: current.owner.kind, namespace: current.namespace, name: current.owner.name };
-      if (depth > 2) (path ??= new Set()).add(current);
-      if (path?.has(parent)) {
-        const members = [...path];
-        return members.slice(members.indexOf(parent)).sort(bySubject)[0] ?? parent;
-      }
-      current = parent;
-    }
-    return current;
+    return rootOf(this.find, record);
   }
 
   /** The root's own record, unless that is absent or folds into something higher. */
@@ -71,7 +74,7 @@ export class Ownership {
 
   /** What names the root as its owner, although no such object is known. */
   orphansOf(root: Root): Owned[] {
-    return [...this.naming(root)].filter((child) => !this.ownerOf(child));
+    return [...this.naming(root)].filter((child) => !ownerOf(this.find, child));
   }
 
   podsUnder(root: Root): PodRecord[] {

@@ -6,41 +6,16 @@ export interface ListChange<K, T> {
   readonly item: T | undefined;
 }
 
-/** Past this many changes, sorting afresh is cheaper than splicing each one in. */
-export const mostSplices = 200;
-
-/** A sorted array that is never changed once read, and stays the same array until a member changes. */
-export class SortedList<K, T extends K> {
-  private items: readonly T[] = [];
-  private pending: ListChange<K, T>[] | 'many' = [];
-
-  constructor(
-    private readonly compare: Compare<K>,
-    private readonly members: () => Iterable<T>,
-  ) {}
-
-  changed(key: K, item: T | undefined): void {
-    if (this.pending !== 'many' && this.pending.push({ key, item }) > mostSplices) this.pending = 'many';
-  }
-
-  read(): readonly T[] {
-    if (this.pending === 'many') {
-      this.items = [...this.members()].sort(this.compare);
-    } else if (this.pending.length > 0) {
-      this.items = spliced(this.items, this.pending, this.compare);
-    }
-    this.pending = [];
-    return this.items;
-  }
-}
-
-export function spliced<K, T extends K>(
+/** The same list if there is no change, else a new one. Of several changes to one key the last counts. */
+export function withChanges<K, T extends K>(
   sorted: readonly T[],
   changes: readonly ListChange<K, T>[],
   compare: Compare<K>,
-): T[] {
+): readonly T[] {
+  if (changes.length === 0) return sorted;
   const items = sorted.slice();
-  for (const { key, item } of changes) {
+  // In order, so that filling an empty list only ever appends.
+  for (const { key, item } of changes.toSorted((a, b) => compare(a.key, b.key))) {
     const at = positionOf(items, key, compare);
     const present = at < items.length && compare(items[at] as T, key) === 0;
     items.splice(at, present ? 1 : 0, ...(item === undefined ? [] : [item]));
