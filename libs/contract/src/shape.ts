@@ -42,6 +42,25 @@ export const clusterFilter = {
 
 export const atParam = { at: instant.optional().describe('A past instant to show instead of the present.') };
 
+/** Of a stored thing that a request can replace. */
+export const versionField = {
+  resourceVersion: z.string().describe('Changes when what can be edited does. Send it back with a change.'),
+};
+
+export const versionParam = {
+  resourceVersion: z
+    .string()
+    .max(100)
+    .optional()
+    .describe('As you read it. If it has changed since, nothing is saved and the answer is 409.'),
+};
+
+/** The `details` of that 409. */
+export interface Conflict<Editable> {
+  readonly resourceVersion: string;
+  readonly current: Editable;
+}
+
 export interface Page<Item> {
   readonly items: readonly Item[];
   readonly nextCursor: string | null;

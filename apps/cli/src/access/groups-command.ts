@@ -2,7 +2,7 @@ import { listGroups, putGroup, removeGroup, type Group } from '@taintdeck/contra
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { listCommand } from '../input/options';
+import { listCommand, versionOption, type VersionOptions } from '../input/options';
 import { headerRow, table } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
 import { someOf } from '../terminal/wording';
@@ -27,9 +27,11 @@ export function registerGroups(program: Command): void {
     });
   withGrantOptions(groups.command('set <name>'))
     .description('create a group, or replace all of its grants')
+    .addOption(versionOption('groups list'))
     .addOption(outputOption())
-    .action(async (name: string, options: GrantOptions & OutputOptions) => {
-      const group = await connect().call(putGroup, { params: { name }, body: { grants: grantsOf(options) } });
+    .action(async (name: string, options: GrantOptions & OutputOptions & VersionOptions) => {
+      const params = { name, resourceVersion: options.resourceVersion };
+      const group = await connect().call(putGroup, { params, body: { grants: grantsOf(options) } });
       await printReply(options, group, () => groupLines([group]));
     });
   groups

@@ -3,8 +3,8 @@ import { admissionPlugins } from '@taintdeck/scheduling';
 import type { Command } from 'commander';
 import { connect } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { repeated, versionOption, type VersionOptions } from '../input/options';
 import { UsageError } from '../terminal/failure';
-import { repeated } from '../input/options';
 import { Terminal } from '../terminal/terminal';
 import { detailLines } from './cluster-lines';
 
@@ -34,10 +34,12 @@ export function registerClusterDetails(clusters: Command): void {
       `${admissionPlugins.join(', ')}; repeats`,
       repeated,
     )
+    .addOption(versionOption('clusters show'))
     .addOption(outputOption())
-    .action(async (name: string, options: OutputOptions & { admission: string[] }) => {
+    .action(async (name: string, options: OutputOptions & VersionOptions & { admission: string[] }) => {
+      const params = { name, resourceVersion: options.resourceVersion };
       const body = { admission: Object.fromEntries(options.admission.map(pluginChoice)) };
-      await show(await connect().call(updateCluster, { params: { name }, body }), options);
+      await show(await connect().call(updateCluster, { params, body }), options);
     });
 }
 

@@ -52,3 +52,15 @@ export function listCommand(parent: Command, description: string): Command {
       throw new UsageError(`${parent.name()} has no command "${word}". It has ${known}.`);
     });
 }
+
+export interface VersionOptions {
+  readonly resourceVersion?: string;
+}
+
+/** `source` is the command whose `-o json` shows the version. */
+export function versionOption(source: string): Option {
+  return new Option(
+    '--resource-version <version>',
+    `refuse if it has changed since "${source} -o json" showed this`,
+  );
+}

@@ -11,14 +11,14 @@ import { writePoolRules } from '@taintdeck/manifests';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
-import { repeated, listCommand } from '../input/options';
+import { listCommand, repeated, versionOption, type VersionOptions } from '../input/options';
+import { savedPlanLines } from '../plans/saved-plan';
 import { headerRow, table, type Row } from '../terminal/table';
 import { Terminal } from '../terminal/terminal';
 import { registerDedicate } from './dedicate-command';
 import { readRuleFiles } from './read-rule-files';
-import { savedPlanLines } from '../plans/saved-plan';
 
-interface ApplyOptions extends OutputOptions {
+interface ApplyOptions extends OutputOptions, VersionOptions {
   readonly file: string[];
   readonly prune?: boolean;
   readonly dryRun?: boolean;
@@ -42,6 +42,7 @@ export function registerRules(program: Command): void {
     .requiredOption('-f, --file <path>', 'a file, a directory, or - for standard input; repeats', repeated)
     .option('--prune', 'delete the rules that the files lack')
     .option('--dry-run', 'only say what would change')
+    .addOption(versionOption('rules apply --dry-run'))
     .addOption(outputOption())
     .action(apply);
   rules
@@ -90,12 +91,15 @@ function rowOf(rule: PoolRuleView): Row {
   ];
 }
 
-async function apply({ file, prune, dryRun, ...options }: ApplyOptions): Promise<void> {
+async function apply({ file, prune, dryRun, resourceVersion, ...options }: ApplyOptions): Promise<void> {
   const yaml = writePoolRules(await readRuleFiles(file));
-  const reply = await connect().call(applyPoolRules, { body: { yaml, prune, dryRun } });
+  const reply = await connect().call(applyPoolRules, {
+    params: { resourceVersion },
+    body: { yaml, prune, dryRun },
+  });
   await printReply(options, reply, () =>
-    Object.entries(reply).flatMap(([outcome, names]) =>
-      names.map((name) => `${name} ${outcome}${dryRun ? ' (dry run)' : ''}`),
+    (['created', 'changed', 'unchanged', 'deleted'] as const).flatMap((outcome) =>
+      reply[outcome].map((name) => `${name} ${outcome}${dryRun ? ' (dry run)' : ''}`),
     ),
   );
 }

@@ -19,8 +19,8 @@ import { links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
 import { ClusterAdmission } from './cluster-admission';
 import { ClusterConnection } from './cluster-connection';
-import { ClusterSettings } from './cluster-settings';
 import { ConfirmReplacement, RemoveCluster } from './cluster-decisions';
+import { ClusterSettings } from './cluster-settings';
 import { en } from './messages.en';
 import { UnknownAnswers } from './unknown-answers';
 
@@ -66,10 +66,7 @@ export function ClusterPage(): ReactNode {
                   <ClusterConnection key={name} cluster={cluster} />
                   {cluster.status !== 'snapshot' && <AuditWebhookPanel key={`audit ${name}`} name={name} />}
                 </Stack>
-                <ClusterSettings
-                  key={JSON.stringify([name, cluster.labels, cluster.settings])}
-                  cluster={cluster}
-                />
+                <ClusterSettings key={name} cluster={cluster} />
               </SimpleGrid>
             </>
           )}

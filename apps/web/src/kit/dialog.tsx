@@ -31,6 +31,8 @@ interface ConfirmDialogProps {
   readonly typed?: string;
   /** The `useAction` behind it, for its progress and error. */
   readonly action?: { readonly isPending: boolean; readonly error: Error | null; readonly reset: () => void };
+  /** Shown instead of the action's error. */
+  readonly notice?: ReactNode;
   readonly onConfirm: () => void;
   readonly onClose: () => void;
   readonly children?: ReactNode;
@@ -53,6 +55,7 @@ function ConfirmForm({
   danger,
   typed,
   action,
+  notice,
   onConfirm,
   onClose,
   children,
@@ -79,7 +82,7 @@ function ConfirmForm({
             onChange={(event) => setText(event.currentTarget.value)}
           />
         )}
-        <ErrorNotice error={action?.error ?? null} />
+        {notice ?? <ErrorNotice error={action?.error ?? null} />}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
             {t('cancel')}

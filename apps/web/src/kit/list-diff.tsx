@@ -18,17 +18,17 @@ export function TaintDiff({ before, after, compact }: DiffProps<Taint>): ReactNo
   const sorted = (taints: readonly Taint[]): Taint[] =>
     taints.toSorted((a, b) => formatTaint(a).localeCompare(formatTaint(b)));
   return (
-    <Lines lines={diffLists(sorted(before), sorted(after), formatTaint)} compact={compact}>
+    <DiffLines lines={diffLists(sorted(before), sorted(after), formatTaint)} compact={compact}>
       {(taint) => <TaintChip taint={taint} wrap={!compact} />}
-    </Lines>
+    </DiffLines>
   );
 }
 
 export function TolerationDiff({ before, after, compact }: DiffProps<Toleration>): ReactNode {
   return (
-    <Lines lines={diffLists(before, after, formatToleration)} compact={compact}>
+    <DiffLines lines={diffLists(before, after, formatToleration)} compact={compact}>
       {(toleration) => <TolerationChip toleration={toleration} wrap={!compact} />}
-    </Lines>
+    </DiffLines>
   );
 }
 
@@ -36,11 +36,11 @@ const signs = { added: ['+', 'good'], removed: ['−', 'bad'], kept: ['', 'neutr
 
 interface LinesProps<Item> {
   readonly lines: readonly DiffLine<Item>[];
-  readonly compact: boolean | undefined;
+  readonly compact?: boolean;
   readonly children: (item: Item) => ReactNode;
 }
 
-function Lines<Item>({ lines, compact, children }: LinesProps<Item>): ReactNode {
+export function DiffLines<Item>({ lines, compact, children }: LinesProps<Item>): ReactNode {
   const t = useTranslations('kit');
   const wanted = compact ? lines.filter(({ step }) => step !== 'kept') : lines;
   const shown = compact ? wanted.slice(0, 4) : wanted;

@@ -5,6 +5,12 @@ export const en = {
   close: 'Close',
   cancel: 'Cancel',
   save: 'Save',
+  conflict: {
+    title: 'Not saved: someone else changed this while you were editing.',
+    elsewhere: 'Their change is to something that this form does not show.',
+    merge: 'Load their change and keep my edits',
+    merged: 'The form now has their change, with your edits on top. Check it, then save again.',
+  },
   shownOnce: 'Copy it now. It cannot be shown again.',
   stored: 'I have stored it',
   retry: 'Try again',

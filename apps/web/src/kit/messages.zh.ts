@@ -8,6 +8,12 @@ export const kit = translated(en, {
   close: '关闭',
   cancel: '取消',
   save: '保存',
+  conflict: {
+    title: '未保存：在你编辑期间，其他人修改了此项。',
+    elsewhere: '对方修改的内容不在此表单中。',
+    merge: '载入对方的修改并保留我的编辑',
+    merged: '表单已载入对方的修改，并叠加了你的编辑。请检查后再次保存。',
+  },
   shownOnce: '请立即复制，之后无法再次显示。',
   stored: '我已保存',
   retry: '重试',

@@ -24,6 +24,7 @@ import { useAction } from '../api/use-action';
 import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { ErrorNotice, Notice } from '../kit/notice';
+import { useVersionedForm } from '../kit/use-versioned-form';
 import { verbatim } from '../kit/verbatim';
 import { useEventName } from './use-event-name';
 
@@ -37,6 +38,13 @@ interface ChannelFormProps {
 }
 
 const examples = { slack: 'https://hooks.slack.com/services/…', webhook: 'https://example.com/taintdeck' };
+
+type Settings = Omit<Fields, 'kind' | 'url'>;
+
+function settingsOf(channel: Pick<NotificationChannel, keyof Settings> | undefined): Settings {
+  const { name, events, clusters, keys, minSeverity, language } = channel ?? {};
+  return { name, events, clusters, keys, minSeverity, language } as Settings;
+}
 
 export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): ReactNode {
   const t = useTranslations('notifications');
@@ -64,11 +72,29 @@ export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): R
     },
   });
   const update = useAction(updateNotificationChannel, { inlineError: true, onSuccess: onClose });
-  const { kind, url, name, events, clusters, keys, minSeverity, language } = form.values;
+  const { resourceVersion, notice } = useVersionedForm({
+    stored: channel,
+    valuesOf: settingsOf,
+    form: { values: settingsOf(form.values), setValues: form.setValues },
+    action: update,
+    labels: {
+      name: t('name'),
+      events: t('events'),
+      clusters: t('clusters'),
+      keys: t('keys'),
+      minSeverity: t('severity'),
+      language: t('language'),
+    },
+    show: (item, field) => (field === 'events' ? eventName(item as string) : null),
+  });
+  const { kind, url, events } = form.values;
   const save = (): void => {
-    const settings = { name, events, clusters, keys, minSeverity, language };
+    const settings = settingsOf(form.values);
     if (channel)
-      update.mutate({ params: { id: channel.id }, body: { ...settings, url: url.trim() || undefined } });
+      update.mutate({
+        params: { id: channel.id, resourceVersion },
+        body: { ...settings, url: url.trim() || undefined },
+      });
     else create.mutate({ body: { ...settings, kind, url } });
   };
   return (
@@ -134,7 +160,7 @@ export function ChannelForm({ channel, onSecret, onClose }: ChannelFormProps): R
             />
           )}
         </SimpleGrid>
-        <ErrorNotice error={create.error ?? update.error} />
+        {notice ?? <ErrorNotice error={create.error ?? update.error} />}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
             {kit('cancel')}

@@ -1,9 +1,10 @@
 import { Checkbox, Textarea } from '@mantine/core';
-import { applyPoolRules } from '@taintdeck/contract';
+import { ApiError, applyPoolRules } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../api/use-action';
 import { ConfirmDialog } from '../kit/dialog';
+import { Notice } from '../kit/notice';
 import { Facts } from '../kit/page';
 import { exactText } from './exact-text';
 
@@ -16,7 +17,9 @@ export function ApplyDialog({ onClose }: { readonly onClose: () => void }): Reac
   const [file, setFile] = useState({ yaml: '', prune: false });
   const check = useAction(applyPoolRules, { inlineError: true });
   const apply = useAction(applyPoolRules, { done: t('applied'), inlineError: true, onSuccess: onClose });
-  const changes = check.data;
+  // The rules are no longer those that were checked, so the file is checked again.
+  const isStale = apply.error instanceof ApiError && apply.error.reason.code === 'changed_since_read';
+  const changes = isStale ? undefined : check.data;
   const action = changes ? apply : check;
   const edit = (edited: Partial<typeof file>): void => {
     setFile({ ...file, ...edited });
@@ -30,7 +33,14 @@ export function ApplyDialog({ onClose }: { readonly onClose: () => void }): Reac
       confirmLabel={t(changes ? 'apply' : 'check')}
       danger={Boolean(changes?.deleted.length)}
       action={action}
-      onConfirm={() => action.mutate({ body: { ...file, dryRun: !changes } })}
+      notice={isStale ? <Notice tone="bad">{t('changedSinceCheck')}</Notice> : null}
+      onConfirm={() => {
+        apply.reset();
+        action.mutate({
+          params: { resourceVersion: changes?.resourceVersion },
+          body: { ...file, dryRun: !changes },
+        });
+      }}
       onClose={onClose}
     >
       <Textarea

@@ -15,6 +15,8 @@ export const en = {
   export: 'Export YAML',
   apply: 'Apply YAML',
   yaml: 'Rules as YAML',
+  changedSinceCheck:
+    'Not applied: someone else changed the rules after you checked this file. Check it again to see what it would change now.',
   prune: 'Delete the rules that are not in it',
   check: 'Check',
   applied: 'The rules are applied.',

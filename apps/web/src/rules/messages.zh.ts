@@ -17,6 +17,7 @@ export const rules = translated(en, {
   export: '导出 YAML',
   apply: '应用 YAML',
   yaml: 'YAML 格式的规则',
+  changedSinceCheck: '未应用：在你检查此文件之后，其他人修改了规则。请重新检查，查看它现在会带来哪些变更。',
   prune: '删除其中没有的规则',
   check: '检查',
   applied: '规则已应用。',

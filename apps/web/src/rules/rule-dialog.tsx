@@ -1,11 +1,13 @@
 import { MultiSelect, SegmentedControl, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { createPoolRule, updatePoolRule, type PoolRuleView } from '@taintdeck/contract';
+import type { PoolRule } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
 import { useClusters } from '../api/use-clusters';
 import { ConfirmDialog } from '../kit/dialog';
+import { useVersionedForm } from '../kit/use-versioned-form';
 import { useUrlState } from '../navigation/use-url-state';
 import { exactText } from './exact-text';
 
@@ -17,21 +19,25 @@ interface RuleDialogProps {
 
 const orNone = (text: string): string | undefined => text.trim() || undefined;
 
+type Values = Record<'name' | 'description' | 'clusterSelector' | 'selector' | 'demand' | 'taint', string> & {
+  clusters: string[];
+};
+
+const valuesOf = (rule: PoolRule | undefined): Values => ({
+  name: rule?.name ?? '',
+  description: rule?.description ?? '',
+  clusters: [...(rule?.clusters ?? [])],
+  clusterSelector: rule?.clusterSelector ?? '',
+  selector: rule?.selector ?? '',
+  demand: rule?.never === undefined ? 'carry' : 'never',
+  taint: rule?.carry ?? rule?.never ?? '',
+});
+
 export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
   const t = useTranslations('rules');
   const kit = useTranslations('kit');
   const [, setView] = useUrlState({ rule: '' });
-  const form = useForm({
-    initialValues: {
-      name: rule?.name ?? '',
-      description: rule?.description ?? '',
-      clusters: [...(rule?.clusters ?? [])],
-      clusterSelector: rule?.clusterSelector ?? '',
-      selector: rule?.selector ?? '',
-      demand: rule?.never === undefined ? 'carry' : 'never',
-      taint: rule?.carry ?? rule?.never ?? '',
-    },
-  });
+  const form = useForm({ initialValues: valuesOf(rule) });
   const { name, description, clusters, clusterSelector, selector, demand, taint } = form.values;
   const known = useClusters().items.map((cluster) => cluster.name);
   const onSuccess = (saved: PoolRuleView): void => {
@@ -40,6 +46,21 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
   };
   const create = useAction(createPoolRule, { done: t('saved'), inlineError: true, onSuccess });
   const update = useAction(updatePoolRule, { done: t('saved'), inlineError: true, onSuccess });
+  const { resourceVersion, notice } = useVersionedForm({
+    stored: rule,
+    valuesOf,
+    form,
+    action: update,
+    labels: {
+      description: t('purpose'),
+      clusters: t('clusters'),
+      clusterSelector: t('clusterSelector'),
+      selector: t('selector'),
+      demand: t('demand'),
+      taint: t('taint'),
+    },
+    show: (item, field) => (field === 'demand' ? t(item as 'carry' | 'never') : null),
+  });
   const body = {
     name,
     description: orNone(description),
@@ -54,7 +75,10 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
       title={rule?.name ?? t('add')}
       confirmLabel={kit('save')}
       action={rule ? update : create}
-      onConfirm={() => (rule ? update.mutate({ params: { name }, body }) : create.mutate({ body }))}
+      notice={notice}
+      onConfirm={() =>
+        rule ? update.mutate({ params: { name, resourceVersion }, body }) : create.mutate({ body })
+      }
       onClose={onClose}
     >
       {!rule && (

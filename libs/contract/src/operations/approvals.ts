@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, type Shape } from '../shape';
+import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 import { planReason } from './plan-input';
 import { plan } from './plan-shapes';
 
@@ -36,6 +36,7 @@ const approvalRule = named(
     evictionsOver: z.int().nullable(),
     pendingOver: z.int().nullable(),
     outagesOver: z.int().nullable(),
+    ...versionField,
   }),
 );
 export type ApprovalRule = Shape<typeof approvalRule>;
@@ -67,7 +68,7 @@ export const updateApprovalRule = operation({
   path: '/approval-rules/{id}',
   summary: 'Replace an approval rule',
   access: 'admin',
-  params: byId,
+  params: byId.extend(versionParam),
   body: approvalRuleInput,
   output: approvalRule,
 });

@@ -2,7 +2,7 @@ import type { AdmissionPlugin } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { labels, reason } from '../kubernetes-shapes';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, type Shape } from '../shape';
+import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 
 export const clusterName = z
   .string()
@@ -60,6 +60,7 @@ export const cluster = named(
     ),
     replaced: z.boolean().describe('Another cluster answers at its address; writes wait for an admin.'),
     recordedSince: z.string().nullable().describe('The earliest instant that `at` can show.'),
+    ...versionField,
   }),
 );
 export type Cluster = Shape<typeof cluster>;
@@ -143,7 +144,7 @@ export const updateCluster = operation({
   path: '/clusters/{name}',
   summary: 'Change the labels, settings or credentials of a cluster',
   access: 'admin',
-  params: byName,
+  params: byName.extend(versionParam),
   body: named(
     'ClusterUpdateInput',
     z.strictObject({

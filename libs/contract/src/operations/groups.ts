@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, type Shape } from '../shape';
+import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 import { grant, grantList } from './grants';
 import { userName } from './session';
 
 const group = named(
   'Group',
-  z.object({ name: z.string(), grants: z.array(grant), members: z.array(z.string()) }),
+  z.object({ name: z.string(), grants: z.array(grant), members: z.array(z.string()), ...versionField }),
 );
 export type Group = Shape<typeof group>;
+
+/** The `resourceVersion` of a group that has no grants, or does not exist. */
+export const emptyGroupVersion = '0';
 
 const byName = z.object({ name: userName });
 
@@ -28,7 +31,7 @@ export const putGroup = operation({
   path: '/groups/{name}',
   summary: 'Set the grants of a group, local or from single sign-on',
   access: 'admin',
-  params: byName,
+  params: byName.extend(versionParam),
   body: named('GroupInput', z.strictObject({ grants: grantList })),
   output: group,
 });

@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { reason, subject } from '../kubernetes-shapes';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, type Draft, type Shape } from '../shape';
+import {
+  done,
+  named,
+  pageFields,
+  pageParams,
+  versionField,
+  versionParam,
+  type Draft,
+  type Shape,
+} from '../shape';
 
 const byId = z.object({ id: z.string() });
 
@@ -66,6 +75,7 @@ const channel = named(
     pending: z.int().describe('Messages that wait to be delivered.'),
     lastDeliveredAt: z.string().nullable(),
     nextAttemptAt: z.string().nullable().describe('Set while it is `retrying`.'),
+    ...versionField,
   }),
 );
 export type NotificationChannel = Shape<typeof channel>;
@@ -155,7 +165,7 @@ export const updateNotificationChannel = operation({
   path: '/notification-channels/{id}',
   summary: 'Change a channel. What is left out stays',
   access: 'admin',
-  params: byId,
+  params: byId.extend(versionParam),
   body: channelChanges,
   output: channel,
 });

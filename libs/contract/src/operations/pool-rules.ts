@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { operation } from '../operation';
-import { done, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import {
+  done,
+  instant,
+  named,
+  pageFields,
+  pageParams,
+  versionField,
+  versionParam,
+  type Shape,
+} from '../shape';
 import { actorShape } from './actor';
 import { poolSnippet, preparedPlan } from './findings';
 import { missingClusters } from './nodes';
@@ -47,6 +56,7 @@ export const poolRule = named(
     breachCount: z.int().describe('Those that break it and are not muted.'),
     mutedCount: z.int(),
     mayChange: z.boolean(),
+    ...versionField,
   }),
 );
 export type PoolRuleView = Shape<typeof poolRule>;
@@ -78,7 +88,7 @@ export const updatePoolRule = operation({
   path: '/pool-rules/{name}',
   summary: 'Replace a pool rule',
   access: 'edit',
-  params: byName,
+  params: byName.extend(versionParam),
   body: poolRuleInput,
   output: poolRule,
 });
@@ -126,6 +136,7 @@ export const applyPoolRules = operation({
   path: '/pool-rules-file',
   summary: 'Add and replace pool rules from YAML: all of them, or none',
   access: 'edit',
+  params: z.object(versionParam),
   body: named(
     'PoolRulesFileInput',
     z.strictObject({
@@ -136,7 +147,17 @@ export const applyPoolRules = operation({
   ),
   output: named(
     'PoolRuleChanges',
-    z.object({ created: names, changed: names, unchanged: names, deleted: names }),
+    z.object({
+      created: names,
+      changed: names,
+      unchanged: names,
+      deleted: names,
+      resourceVersion: z
+        .string()
+        .describe(
+          'Of all the rules that you may see, before this call. Send that of a dry run with the real one.',
+        ),
+    }),
   ),
 });
 

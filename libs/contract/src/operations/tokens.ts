@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { operation } from '../operation';
-import { instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { instant, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 import { actorShape } from './actor';
 import { grant, grantList } from './grants';
 import { userName } from './session';
@@ -18,6 +18,7 @@ const apiToken = named(
     createdAt: z.string(),
     expiresAt: z.string(),
     lastUsedAt: z.string().nullable().describe('To the minute.'),
+    ...versionField,
   }),
 );
 export type ApiToken = Shape<typeof apiToken>;
@@ -58,7 +59,7 @@ export const updateToken = operation({
   path: '/tokens/{id}',
   summary: 'Replace the grants of an API token',
   access: 'signed-in',
-  params: byId,
+  params: byId.extend(versionParam),
   body: named('TokenUpdateInput', z.strictObject({ grants: grantList })),
   output: apiToken,
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, type Shape } from '../shape';
+import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 import { grant, grantList } from './grants';
 import { getSession, newPassword, userName } from './session';
 
@@ -15,6 +15,7 @@ const user = named(
     grants: z.array(grant).describe('Its own, without those of its groups.'),
     createdAt: z.string(),
     lastSignInAt: z.string().nullable(),
+    ...versionField,
   }),
 );
 export type User = Shape<typeof user>;
@@ -63,7 +64,7 @@ export const updateUser = operation({
   path: '/users/{id}',
   summary: 'Replace the grants or groups of a user, or disable them',
   access: 'admin',
-  params: byId,
+  params: byId.extend(versionParam),
   body: named(
     'UserUpdateInput',
     z.strictObject({

@@ -17,6 +17,7 @@ export { exportFile, type Columns } from './calls/export-file';
 export { handlerOf, Handles } from './calls/handles';
 export { ownOrigin, refuseForeignPage } from './calls/origin';
 export { parseInput } from './calls/parse-input';
+export { refuseStale, versionOf } from './calls/resource-version';
 export { DomainError, type FaultKind } from './errors/domain-error';
 export { log } from './errors/log';
 export { LiveEvents } from './live/live-events';

@@ -1,9 +1,10 @@
-import { putGroup, type Grant, type Group } from '@taintdeck/contract';
+import { emptyGroupVersion, putGroup, type Grant, type Group } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
 import { FormDialog } from '../form-dialog';
 import { GrantEditor } from '../grants/grant-editor';
+import { useVersionedGrants } from '../grants/use-versioned-grants';
 import { NameInput } from '../name-input';
 import { useGroups } from '../use-holders';
 
@@ -18,17 +19,28 @@ export function GroupDialog({
   const [name, setName] = useState(group?.name ?? '');
   const [grants, setGrants] = useState<readonly Grant[]>(group?.grants ?? [{ role: 'viewer' }]);
   const put = useAction(putGroup, { inlineError: true, done: t('saved'), onSuccess: onClose });
+  const { resourceVersion = emptyGroupVersion, notice } = useVersionedGrants(
+    group,
+    { grants },
+    (merged) => setGrants(merged.grants),
+    put,
+  );
   // Saving would replace that group's grants unseen.
   const taken = useGroups().items.some(
-    (other) => !group && other.name === name.trim() && other.grants.length > 0,
+    (other) =>
+      resourceVersion === emptyGroupVersion &&
+      !group &&
+      other.name === name.trim() &&
+      other.grants.length > 0,
   );
   return (
     <FormDialog
       title={group ? t('editTitle', { name }) : t('groups.add')}
       confirmLabel={t('save')}
       action={put}
+      notice={notice}
       onConfirm={() => {
-        if (!taken) put.mutate({ params: { name }, body: { grants } });
+        if (!taken) put.mutate({ params: { name, resourceVersion }, body: { grants } });
       }}
       onClose={onClose}
     >

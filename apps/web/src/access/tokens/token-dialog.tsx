@@ -6,6 +6,7 @@ import { useAction } from '../../api/use-action';
 import { holds, useSession } from '../../api/use-session';
 import { FormDialog } from '../form-dialog';
 import { GrantEditor } from '../grants/grant-editor';
+import { useVersionedGrants } from '../grants/use-versioned-grants';
 import { NameInput } from '../name-input';
 
 export type NewToken = OutputOf<typeof createToken>;
@@ -31,6 +32,12 @@ export function TokenDialog({ token, onCreated, onClose }: TokenDialogProps): Re
   const [days, setDays] = useState(90);
   const [grants, setGrants] = useState(token?.grants ?? suggested);
   const update = useAction(updateToken, { inlineError: true, done: t('saved'), onSuccess: onClose });
+  const { resourceVersion, notice } = useVersionedGrants(
+    token,
+    { grants },
+    (merged) => setGrants(merged.grants),
+    update,
+  );
   const create = useAction(createToken, {
     inlineError: true,
     onSuccess: (created) => {
@@ -43,9 +50,10 @@ export function TokenDialog({ token, onCreated, onClose }: TokenDialogProps): Re
       title={token ? t('editTitle', { name: token.name }) : t('tokens.create')}
       confirmLabel={t(token ? 'save' : 'tokens.confirm')}
       action={token ? update : create}
+      notice={notice}
       onConfirm={() => {
         const expiresAt = new Date(Date.now() + days * dayMs).toISOString();
-        if (token) update.mutate({ params: { id: token.id }, body: { grants } });
+        if (token) update.mutate({ params: { id: token.id, resourceVersion }, body: { grants } });
         else create.mutate({ body: { name, grants, expiresAt } });
       }}
       onClose={onClose}

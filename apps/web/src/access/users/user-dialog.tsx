@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
 import { FormDialog } from '../form-dialog';
 import { GrantEditor } from '../grants/grant-editor';
+import { useVersionedGrants } from '../grants/use-versioned-grants';
 import { NameInput } from '../name-input';
 import { useGroups } from '../use-holders';
 
@@ -29,15 +30,28 @@ export function UserDialog({ user, onInvited, onClose }: UserDialogProps): React
       onInvited?.(invitation);
     },
   });
+  const { resourceVersion, notice } = useVersionedGrants(
+    user,
+    { grants, groups },
+    (merged) => {
+      setGrants(merged.grants);
+      setGroups(merged.groups);
+    },
+    update,
+  );
   const isLocal = user === undefined || user.source === 'local';
   return (
     <FormDialog
       title={user ? t('editTitle', { name: user.name }) : t('users.invite')}
       confirmLabel={t(user ? 'save' : 'users.createLink')}
       action={user ? update : invite}
+      notice={notice}
       onConfirm={() => {
         if (user)
-          update.mutate({ params: { id: user.id }, body: { grants, groups: isLocal ? groups : undefined } });
+          update.mutate({
+            params: { id: user.id, resourceVersion },
+            body: { grants, groups: isLocal ? groups : undefined },
+          });
         else invite.mutate({ body: { name, grants, groups } });
       }}
       onClose={onClose}

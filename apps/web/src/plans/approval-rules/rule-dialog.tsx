@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
 import { useClusters } from '../../api/use-clusters';
 import { ConfirmDialog } from '../../kit/dialog';
+import { useVersionedForm } from '../../kit/use-versioned-form';
 import { CountInput } from '../editing/count-input';
 
 export const limits = ['nodesOver', 'evictionsOver', 'pendingOver', 'outagesOver'] as const;
@@ -17,21 +18,37 @@ interface RuleDialogProps {
   readonly onClose: () => void;
 }
 
+type Values = { name: string; clusters: string[]; effects: string[] } & Record<
+  (typeof limits)[number],
+  number | null
+>;
+
+const valuesOf = (rule: ApprovalRule | null | undefined): Values => ({
+  name: rule?.name ?? '',
+  clusters: [...(rule?.clusters ?? [])],
+  effects: [...(rule?.effects ?? [])],
+  nodesOver: rule?.nodesOver ?? null,
+  evictionsOver: rule?.evictionsOver ?? null,
+  pendingOver: rule?.pendingOver ?? null,
+  outagesOver: rule?.outagesOver ?? null,
+});
+
 export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
   const t = useTranslations('plans.rules');
   const kit = useTranslations('kit');
   const known = useClusters().items.map(({ name }) => name);
-  const [form, change] = useSetState({
-    name: rule?.name ?? '',
-    clusters: [...(rule?.clusters ?? [])],
-    effects: [...(rule?.effects ?? [])],
-    nodesOver: rule?.nodesOver ?? null,
-    evictionsOver: rule?.evictionsOver ?? null,
-    pendingOver: rule?.pendingOver ?? null,
-    outagesOver: rule?.outagesOver ?? null,
-  });
+  const [form, change] = useSetState(valuesOf(rule));
   const create = useAction(createApprovalRule, { inlineError: true, onSuccess: onClose });
   const update = useAction(updateApprovalRule, { inlineError: true, onSuccess: onClose });
+  const { resourceVersion, notice } = useVersionedForm({
+    stored: rule ?? undefined,
+    valuesOf,
+    form: { values: form, setValues: change },
+    action: update,
+    labels: Object.fromEntries(
+      (['name', 'clusters', 'effects', ...limits] as const).map((field) => [field, t(field)]),
+    ),
+  });
   const save = (): void => {
     const body = {
       name: form.name,
@@ -42,7 +59,7 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
       pendingOver: form.pendingOver ?? undefined,
       outagesOver: form.outagesOver ?? undefined,
     };
-    if (rule) update.mutate({ params: { id: rule.id }, body });
+    if (rule) update.mutate({ params: { id: rule.id, resourceVersion }, body });
     else create.mutate({ body });
   };
   return (
@@ -51,6 +68,7 @@ export function RuleDialog({ rule, onClose }: RuleDialogProps): ReactNode {
       title={t(rule ? 'editTitle' : 'add')}
       confirmLabel={kit('save')}
       action={rule ? update : create}
+      notice={notice}
       onConfirm={save}
       onClose={onClose}
     >

@@ -11,6 +11,7 @@ export const server = {
   not_signed_in: 'Sign in, or send a valid token as Authorization: Bearer TOKEN.',
   role_required: 'This needs the {role} role.',
   metrics_need_full_sight: 'Metrics need a grant that is not limited to some clusters or namespaces.',
+  changed_since_read: 'Someone else has changed this since you read it, so nothing was saved. Read it again.',
   database_unavailable: 'The database cannot be reached. Try again shortly.',
   internal_error: 'Something went wrong on the server. Its log has the cause under request {requestId}.',
   server_unreachable: 'Taintdeck at {url} cannot be reached.',

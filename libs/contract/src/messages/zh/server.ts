@@ -12,6 +12,7 @@ export const server: Record<keyof typeof english, string> = {
   not_signed_in: '请登录，或通过 Authorization: Bearer TOKEN 发送有效令牌。',
   role_required: '此操作需要 {role} 角色。',
   metrics_need_full_sight: '读取指标需要不限定集群和命名空间的授权。',
+  changed_since_read: '在你读取之后，其他人修改了此项，因此未保存任何内容。请重新读取。',
   database_unavailable: '无法连接数据库，请稍后重试。',
   internal_error: '服务器出错。原因记录在日志中，请求编号为 {requestId}。',
   server_unreachable: '无法连接位于 {url} 的 Taintdeck。',

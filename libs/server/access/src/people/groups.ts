@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { Grant, Group, listGroups, Page, ParamsOf } from '@taintdeck/contract';
-import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import {
+  emptyGroupVersion,
+  type Grant,
+  type Group,
+  type listGroups,
+  type Page,
+  type ParamsOf,
+  type putGroup,
+} from '@taintdeck/contract';
+import { DomainError, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessChanges } from '../access-changes';
 import { AccessLog } from '../access-log';
@@ -18,22 +26,30 @@ export class Groups {
     const members = await membersByGroup(this.database.prisma);
     const rows = await this.database.prisma.userGroup.findMany();
     const grants = new Map(rows.map((row) => [row.name, storedGrants(row)]));
-    const groups = [...new Set([...grants.keys(), ...members.keys()])].map((name) => ({
-      name,
-      grants: grants.get(name) ?? [],
-      members: members.get(name) ?? [],
-    }));
+    const groups = [...new Set([...grants.keys(), ...members.keys()])].map((name) =>
+      viewOf(name, grants.get(name) ?? [], members),
+    );
     return pageOf(groups, ({ name }) => [name], params);
   }
 
-  async put(actor: Actor, name: string, wanted: readonly Grant[]): Promise<Group> {
+  async put(
+    actor: Actor,
+    { name, resourceVersion }: ParamsOf<typeof putGroup>,
+    wanted: readonly Grant[],
+  ): Promise<Group> {
     const grants = checkGrants(wanted);
     return this.changes.make(async (client) => {
-      const before = await client.userGroup.findUnique({ where: { name } });
-      await client.userGroup.upsert({ where: { name }, create: { name, grants }, update: { grants } });
-      const details = { before: before?.grants ?? [], after: grants };
+      const row = await client.userGroup.findUnique({ where: { name } });
+      const before = row ? storedGrants(row) : [];
+      refuseStale(resourceVersion, { grants: before }, versionOfGrants(before));
+      const saved = await client.userGroup.upsert({
+        where: { name },
+        create: { name, grants },
+        update: { grants },
+      });
+      const details = { before, after: grants };
       await this.accessLog.record(actor, { action: 'group.changed', target: name, details }, client);
-      return { name, grants: wanted, members: (await membersByGroup(client)).get(name) ?? [] };
+      return viewOf(name, storedGrants(saved), await membersByGroup(client));
     });
   }
 
@@ -50,6 +66,14 @@ export class Groups {
       return { done: true };
     });
   }
+}
+
+function viewOf(name: string, grants: readonly Grant[], members: ReadonlyMap<string, string[]>): Group {
+  return { name, grants, members: members.get(name) ?? [], resourceVersion: versionOfGrants(grants) };
+}
+
+function versionOfGrants(grants: readonly Grant[]): string {
+  return grants.length > 0 ? versionOf(grants) : emptyGroupVersion;
 }
 
 async function membersByGroup(client: Transaction): Promise<Map<string, string[]>> {

@@ -37,7 +37,7 @@ export class PeopleHandlers {
 
   @Handles(updateUser)
   update({ actor, params, body }: Call<typeof updateUser>): Promise<User> {
-    return this.users.update(actor, params.id, body);
+    return this.users.update(actor, params, body);
   }
 
   @Handles(removeUser)
@@ -57,7 +57,7 @@ export class PeopleHandlers {
 
   @Handles(putGroup)
   putGroup({ actor, params, body }: Call<typeof putGroup>): Promise<Group> {
-    return this.groups.put(actor, params.name, body.grants);
+    return this.groups.put(actor, params, body.grants);
   }
 
   @Handles(removeGroup)

@@ -9,7 +9,7 @@ import type {
   updateUser,
   User,
 } from '@taintdeck/contract';
-import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import { DomainError, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessChanges } from '../access-changes';
 import { AccessLog } from '../access-log';
@@ -45,7 +45,11 @@ export class Users {
     });
   }
 
-  async update(actor: Actor, id: string, input: BodyOf<typeof updateUser>): Promise<User> {
+  async update(
+    actor: Actor,
+    { id, resourceVersion }: ParamsOf<typeof updateUser>,
+    input: BodyOf<typeof updateUser>,
+  ): Promise<User> {
     const data = {
       grants: input.grants && checkGrants(input.grants),
       groups: input.groups && [...new Set(input.groups)],
@@ -53,6 +57,7 @@ export class Users {
     };
     return this.changes.make(async (client) => {
       const before = await find(client, id);
+      refuseStale(resourceVersion, editableOf(before));
       if (data.groups) requireLocal(before);
       const after = await client.user.update({ where: { id }, data });
       // Enabling the account again must not revive a session that was the reason to disable it.
@@ -100,6 +105,7 @@ export function describeUser(user: UserRow): User {
     ...rightsOf(user),
     createdAt: user.createdAt.toISOString(),
     lastSignInAt: user.lastSignInAt?.toISOString() ?? null,
+    resourceVersion: versionOf(editableOf(user)),
   };
 }
 
@@ -109,6 +115,10 @@ export function requireLocal({ localName, name }: UserRow): void {
 
 function rightsOf(user: UserRow): Pick<User, 'grants' | 'groups'> {
   return { grants: storedGrants(user), groups: user.groups };
+}
+
+function editableOf(user: UserRow): object {
+  return { ...rightsOf(user), disabled: user.disabled };
 }
 
 function invitationOf(user: UserRow, { link, columns }: Invite): Invitation {

@@ -19,7 +19,7 @@ export class TokenHandlers {
 
   @Handles(updateToken)
   update({ actor, params, body }: Call<typeof updateToken>): Promise<ApiToken> {
-    return this.tokens.setGrants(actor, params.id, body.grants);
+    return this.tokens.setGrants(actor, params, body.grants);
   }
 
   @Handles(revokeToken)

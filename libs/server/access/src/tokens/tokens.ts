@@ -10,8 +10,16 @@ import {
   type listTokens,
   type Page,
   type ParamsOf,
+  type updateToken,
 } from '@taintdeck/contract';
-import { adminTokenActor, DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import {
+  adminTokenActor,
+  DomainError,
+  pageOf,
+  refuseStale,
+  versionOf,
+  type Actor,
+} from '@taintdeck/platform';
 import { Database, type Prisma, type Transaction } from '@taintdeck/store';
 import { AccessChanges } from '../access-changes';
 import { AccessLog } from '../access-log';
@@ -66,12 +74,17 @@ export class Tokens {
     });
   }
 
-  async setGrants(actor: Actor, id: string, wanted: readonly Grant[]): Promise<ApiToken> {
+  async setGrants(
+    actor: Actor,
+    { id, resourceVersion }: ParamsOf<typeof updateToken>,
+    wanted: readonly Grant[],
+  ): Promise<ApiToken> {
     const grants = checkGrants(wanted);
     return this.changes.inTurn(async (client) => {
       const before = await find(client, actor, id);
       const holder = await actorOfToken(client, before);
       if (!holder) throw new DomainError('conflict', 'token_not_active', { name: before.name });
+      refuseStale(resourceVersion, { grants: before.grants });
       refuseExcess(actor, wanted);
       // An admin may edit anyone's token, but not beyond what its creators hold.
       refuseExcess({ ...holder, grants: adminTokenActor.grants }, wanted);
@@ -147,5 +160,6 @@ function describe(token: TokenRow): ApiToken {
     createdAt: token.createdAt.toISOString(),
     expiresAt: token.expiresAt.toISOString(),
     lastUsedAt: token.lastUsedAt?.toISOString() ?? null,
+    resourceVersion: versionOf({ grants: token.grants }),
   };
 }

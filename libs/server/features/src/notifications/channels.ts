@@ -6,10 +6,11 @@ import type {
   NotificationChannelChanges,
   NotificationChannelInput,
   Page,
+  ParamsOf,
   createNotificationChannel,
   updateNotificationChannel,
 } from '@taintdeck/contract';
-import { Clock, DomainError, LiveEvents, pageOf, SecretBox, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, pageOf, refuseStale, SecretBox, versionOf, type Actor } from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type rows, type Transaction } from '@taintdeck/store';
 import { cleanSlate, secondsFromNow } from './sending/courier';
@@ -57,7 +58,11 @@ export class Channels {
     return { ...channel, secret };
   }
 
-  update(actor: Actor, id: string, { url, ...changes }: NotificationChannelChanges): Promise<ChannelView> {
+  update(
+    actor: Actor,
+    { id, resourceVersion }: ParamsOf<typeof updateNotificationChannel>,
+    { url, ...changes }: NotificationChannelChanges,
+  ): Promise<ChannelView> {
     const address = url !== undefined && {
       ...cleanSlate,
       url: this.sealUrl(url, id),
@@ -68,14 +73,16 @@ export class Channels {
       'changed',
       { ...changes, newAddress: url !== undefined },
       async (transaction) => {
-        const { enabled } = await channelById(transaction, id);
+        await transaction.$executeRaw`SELECT FROM notification_channels WHERE id = ${id} FOR NO KEY UPDATE`;
+        const before = await channelById(transaction, id);
+        refuseStale(resourceVersion, editableOf(before));
         const data = {
           ...changes,
           ...address,
           events: changes.events && [...changes.events],
           clusters: changes.clusters && [...changes.clusters],
           keys: changes.keys && [...changes.keys],
-          listeningSince: changes.enabled && !enabled ? this.clock.now() : undefined,
+          listeningSince: changes.enabled && !before.enabled ? this.clock.now() : undefined,
         };
         return transaction.notificationChannel.update({ where: { id }, data });
       },
@@ -142,6 +149,7 @@ export class Channels {
       error: channel.lastError as Reason | null,
       lastDeliveredAt: channel.lastDeliveredAt?.toISOString() ?? null,
       nextAttemptAt: status === 'retrying' ? channel.nextAttemptAt.toISOString() : null,
+      resourceVersion: versionOf(editableOf(channel)),
     };
   }
 }
@@ -150,6 +158,11 @@ export async function channelById(client: Transaction, id: string): Promise<rows
   const channel = await client.notificationChannel.findUnique({ where: { id } });
   if (!channel) throw new DomainError('not-found', 'channel_not_found');
   return channel;
+}
+
+function editableOf(channel: rows.NotificationChannel): object {
+  const { name, events, clusters, keys, minSeverity, language, enabled, url } = channel;
+  return { name, events, clusters, keys, minSeverity, language, enabled, urlVersion: versionOf(url) };
 }
 
 function statusOf(channel: rows.NotificationChannel, pending: number): string {

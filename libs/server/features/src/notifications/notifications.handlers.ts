@@ -42,7 +42,7 @@ export class NotificationsHandlers {
     params,
     body,
   }: Call<typeof updateNotificationChannel>): Promise<Reply<typeof updateNotificationChannel>> {
-    return this.channels.update(actor, params.id, body);
+    return this.channels.update(actor, params, body);
   }
 
   @Handles(deleteNotificationChannel)

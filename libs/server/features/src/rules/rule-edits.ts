@@ -1,9 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { poolRuleInput, type applyPoolRules, type BodyOf, type PoolRuleView } from '@taintdeck/contract';
+import {
+  poolRuleInput,
+  type applyPoolRules,
+  type BodyOf,
+  type DraftOf,
+  type ParamsOf,
+  type PoolRuleView,
+  type updatePoolRule,
+} from '@taintdeck/contract';
 import { ManifestError, readPoolRules } from '@taintdeck/manifests';
-import { DomainError, parseInput, type Actor } from '@taintdeck/platform';
+import { DomainError, parseInput, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
 import type { PoolRule } from '@taintdeck/scheduling';
-import { RuleBook, type Amendment, type RuleChanges } from './rule-book';
+import { RuleBook, type Amendment } from './rule-book';
 import { ruleSeenBy } from './rule-rights';
 import { ruleNotFound, RuleViews } from './rule-views';
 
@@ -22,9 +30,13 @@ export class RuleEdits {
     return this.views.one(actor, rule.name);
   }
 
-  async update(actor: Actor, name: string, rule: PoolRule): Promise<PoolRuleView> {
+  async update(
+    actor: Actor,
+    { name, resourceVersion }: ParamsOf<typeof updatePoolRule>,
+    rule: PoolRule,
+  ): Promise<PoolRuleView> {
     await this.book.amend(actor, (present) => {
-      existing(actor, present, name);
+      refuseStale(resourceVersion, ruleSeenBy(actor, existing(actor, present, name)));
       if (rule.name !== name) throw new DomainError('invalid', 'rule_renamed', { name });
       return { put: [rule] };
     });
@@ -36,12 +48,23 @@ export class RuleEdits {
     return { done: true };
   }
 
-  apply(actor: Actor, { yaml, prune, dryRun }: BodyOf<typeof applyPoolRules>): Promise<RuleChanges> {
+  async apply(
+    actor: Actor,
+    params: ParamsOf<typeof applyPoolRules>,
+    { yaml, prune, dryRun }: BodyOf<typeof applyPoolRules>,
+  ): Promise<DraftOf<typeof applyPoolRules>> {
     const put = rulesIn(yaml);
     const isPruned = (rule: PoolRule): boolean =>
       prune && ruleSeenBy(actor, rule) !== null && !put.some(({ name }) => name === rule.name);
-    const amendment: Amendment = (present) => ({ put, remove: [...present.values()].filter(isPruned) });
-    return dryRun ? this.book.rehearse(actor, amendment) : this.book.amend(actor, amendment);
+    let resourceVersion = '';
+    const amendment: Amendment = (present) => {
+      const seen = [...present.values()].flatMap((rule) => ruleSeenBy(actor, rule) ?? []);
+      refuseStale(params.resourceVersion, seen);
+      resourceVersion = versionOf(seen);
+      return { put, remove: [...present.values()].filter(isPruned) };
+    };
+    const changes = await (dryRun ? this.book.rehearse(actor, amendment) : this.book.amend(actor, amendment));
+    return { ...changes, resourceVersion };
   }
 }
 

@@ -9,7 +9,7 @@ import {
 } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { writePoolRules } from '@taintdeck/manifests';
-import { DomainError, pageOf, type Actor, type Download } from '@taintdeck/platform';
+import { DomainError, pageOf, versionOf, type Actor, type Download } from '@taintdeck/platform';
 import {
   coversCluster,
   matchesLabelSelector,
@@ -20,8 +20,8 @@ import { Database, type rows } from '@taintdeck/store';
 import { isMuted } from '../findings/finding-rows';
 import { Judges } from '../findings/judges';
 import { breachesOf, planOfRule } from '../findings/prepared-plans';
-import { mayChangeRule, ruleSeenBy } from './rule-rights';
 import { ruleOf } from '../findings/rule-rows';
+import { mayChangeRule, ruleSeenBy } from './rule-rights';
 
 type RulePage = DraftOf<typeof listPoolRules>;
 type RuleFix = DraftOf<typeof getPoolRuleFix>;
@@ -110,6 +110,7 @@ export class RuleViews {
         breachCount: open,
         mutedCount: muted,
         mayChange: mayChangeRule(actor, ruleOf(row)),
+        resourceVersion: versionOf(rule),
       };
     });
     for (const cluster of clusters.filter(({ baselineAt }) => baselineAt !== null)) {

@@ -34,7 +34,7 @@ export class RulesHandlers {
 
   @Handles(updatePoolRule)
   update({ actor, params, body }: Call<typeof updatePoolRule>): Promise<Reply<typeof updatePoolRule>> {
-    return this.edits.update(actor, params.name, body);
+    return this.edits.update(actor, params, body);
   }
 
   @Handles(deletePoolRule)
@@ -53,8 +53,8 @@ export class RulesHandlers {
   }
 
   @Handles(applyPoolRules)
-  apply({ actor, body }: Call<typeof applyPoolRules>): Promise<Reply<typeof applyPoolRules>> {
-    return this.edits.apply(actor, body);
+  apply({ actor, params, body }: Call<typeof applyPoolRules>): Promise<Reply<typeof applyPoolRules>> {
+    return this.edits.apply(actor, params, body);
   }
 
   @Handles(dedicatePool)

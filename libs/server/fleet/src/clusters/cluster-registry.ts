@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type { addCluster, BodyOf, updateCluster } from '@taintdeck/contract';
+import type { addCluster, BodyOf, ParamsOf, updateCluster } from '@taintdeck/contract';
 import { actorAttribution, appendChanges, lockChain } from '@taintdeck/history';
 import { inlineCredentials, type InlineCredentials } from '@taintdeck/kube';
-import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
-import { validateTaints, type Labels } from '@taintdeck/scheduling';
+import { DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
+import { validateTaints, type AdmissionSettings, type Labels } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type Prisma } from '@taintdeck/store';
 import { clusterChange } from '../collector/observer';
 import type { ClusterEntry, ClusterSource } from '../directory/cluster-directory';
-import { ClusterViews, type ClusterView } from './cluster-views';
+import { ClusterViews, editableOf, type ClusterView } from './cluster-views';
 import { asBadInput } from './connection-tests';
 import { Connections } from '../directory/connections';
 import { Fleet } from '../reading/fleet';
@@ -64,13 +64,26 @@ export class ClusterRegistry {
     await this.events.raise('clusters', name);
   }
 
-  async update(actor: Actor, name: string, input: BodyOf<typeof updateCluster>): Promise<ClusterView> {
+  async update(
+    actor: Actor,
+    { name, resourceVersion }: ParamsOf<typeof updateCluster>,
+    input: BodyOf<typeof updateCluster>,
+  ): Promise<ClusterView> {
     const { kubeconfig, context, confirmReplacement, admission, ...settings } = input;
     const cluster = await this.fleet.cluster(actor, name);
     checkLabels(settings.labels ?? {});
     if (settings.poolLabel) checkLabels({ [settings.poolLabel]: '' });
     const secret = kubeconfig === undefined ? {} : this.newCredentials(cluster, kubeconfig, context);
     await this.database.prisma.$transaction(async (transaction) => {
+      // Settings change verdicts and pools, so whatever was derived from the state is out of date.
+      // This also locks the lease, so that two updates take turns.
+      await transaction.clusterLease.update({
+        where: { clusterId: cluster.id },
+        data: { revision: { increment: 1 }, nodeRevision: { increment: 1 } },
+      });
+      const before = await transaction.cluster.findUniqueOrThrow({ where: { id: cluster.id } });
+      const stored = { ...before, admission: before.admission as AdmissionSettings };
+      refuseStale(resourceVersion, editableOf(before.labels as Labels, stored));
       await transaction.cluster.update({ where: { id: cluster.id }, data: { ...settings, ...secret } });
       if (admission) {
         await transaction.$executeRaw`
@@ -83,11 +96,6 @@ export class ClusterRegistry {
             connection_version = connection_version + 1
           WHERE id = ${cluster.id} AND foreign_fingerprint IS NOT NULL`;
       }
-      // Settings change verdicts and pools, so whatever was derived from the state is out of date.
-      await transaction.clusterLease.update({
-        where: { clusterId: cluster.id },
-        data: { revision: { increment: 1 }, nodeRevision: { increment: 1 } },
-      });
       const details = {
         ...settings,
         admission,

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
-import { pageOf, type Actor } from '@taintdeck/platform';
+import { pageOf, versionOf, type Actor } from '@taintdeck/platform';
+import type { ClusterSettings, Labels } from '@taintdeck/scheduling';
 import { admissionChoices } from './admission';
 import { Fleet, type VisibleCluster } from '../reading/fleet';
 import { unknownsOf } from './unknown-answers';
@@ -31,13 +32,14 @@ export class ClusterViews {
 
   private viewOf(cluster: VisibleCluster, podCounts: ReadonlyMap<string, number>): ClusterView {
     const { name, labels, status, error, source, settings, replaced, health } = cluster;
+    const editable = editableOf(labels, settings);
     const view = {
       name,
-      labels,
+      ...editable,
+      resourceVersion: versionOf(editable),
       status,
       error,
       source,
-      settings: { ...settings, admission: admissionChoices(settings.admission) },
       replaced,
       observedAt: cluster.observedAt?.toISOString() ?? null,
       recordedSince: (cluster.keptSince ?? cluster.baselineAt)?.toISOString() ?? null,
@@ -55,4 +57,11 @@ export class ClusterViews {
     if (cluster.sight.everything) this.kept.set(cluster, view);
     return view;
   }
+}
+
+export function editableOf(
+  labels: Labels,
+  { comparisonOperators, poolLabel, admission }: ClusterSettings,
+): Pick<ClusterView, 'labels' | 'settings'> {
+  return { labels, settings: { comparisonOperators, poolLabel, admission: admissionChoices(admission) } };
 }

@@ -54,7 +54,7 @@ export class ClustersHandlers {
 
   @Handles(updateCluster)
   update({ actor, params, body }: Call<typeof updateCluster>): Promise<Reply<typeof updateCluster>> {
-    return this.registry.update(actor, params.name, body);
+    return this.registry.update(actor, params, body);
   }
 
   @Handles(removeCluster)

@@ -1,7 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type { ApprovalRule, ApprovalRuleInput, Page } from '@taintdeck/contract';
-import { DomainError, LiveEvents, pageOf, type Actor } from '@taintdeck/platform';
+import type {
+  ApprovalRule,
+  ApprovalRuleInput,
+  Page,
+  ParamsOf,
+  updateApprovalRule,
+} from '@taintdeck/contract';
+import { DomainError, LiveEvents, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
 import { Database, type rows, type Transaction } from '@taintdeck/store';
 
 /** Only admins reach these: their operations say so. */
@@ -24,13 +30,17 @@ export class ApprovalRules {
     );
   }
 
-  update(actor: Actor, id: string, input: ApprovalRuleInput): Promise<ApprovalRule> {
+  update(
+    actor: Actor,
+    { id, resourceVersion }: ParamsOf<typeof updateApprovalRule>,
+    input: ApprovalRuleInput,
+  ): Promise<ApprovalRule> {
     return this.change(actor, 'changed', async (transaction) => {
-      const [rule] = await transaction.approvalRule.updateManyAndReturn({
-        where: { id },
-        data: columnsOf(input),
-      });
-      return rule;
+      await transaction.$executeRaw`SELECT FROM approval_rules WHERE id = ${id} FOR UPDATE`;
+      const before = await transaction.approvalRule.findUnique({ where: { id } });
+      if (!before) return null;
+      refuseStale(resourceVersion, editableOf(before));
+      return transaction.approvalRule.update({ where: { id }, data: columnsOf(input) });
     });
   }
 
@@ -46,7 +56,7 @@ export class ApprovalRules {
   private async change(
     actor: Actor,
     verb: string,
-    write: (transaction: Transaction) => Promise<rows.ApprovalRule | null | undefined>,
+    write: (transaction: Transaction) => Promise<rows.ApprovalRule | null>,
   ): Promise<ApprovalRule> {
     const changed = await this.database.prisma.$transaction(async (transaction) => {
       const row = await write(transaction);
@@ -54,7 +64,7 @@ export class ApprovalRules {
       const rule = viewOf(row);
       await this.accessLog.record(
         actor,
-        { action: `approval-rule.${verb}`, target: rule.name, details: rule },
+        { action: `approval-rule.${verb}`, target: rule.name, details: editableOf(row) },
         transaction,
       );
       return rule;
@@ -78,7 +88,15 @@ function columnsOf(input: ApprovalRuleInput): Omit<rows.ApprovalRule, 'id'> {
   };
 }
 
-function viewOf({ clusters, effects, ...rule }: rows.ApprovalRule): ApprovalRule {
+function viewOf(row: rows.ApprovalRule): ApprovalRule {
+  return { ...editableOf(row), resourceVersion: versionOf(editableOf(row)) };
+}
+
+function editableOf({
+  clusters,
+  effects,
+  ...rule
+}: rows.ApprovalRule): Omit<ApprovalRule, 'resourceVersion'> {
   return {
     ...rule,
     clusters: clusters.length > 0 ? clusters : null,

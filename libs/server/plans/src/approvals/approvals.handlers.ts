@@ -50,7 +50,7 @@ export class ApprovalsHandlers {
     params,
     body,
   }: Call<typeof updateApprovalRule>): Promise<Reply<typeof updateApprovalRule>> {
-    return this.rules.update(actor, params.id, body);
+    return this.rules.update(actor, params, body);
   }
 
   @Handles(deleteApprovalRule)
