@@ -16,7 +16,7 @@ export async function startChurn(
   { url, caData }: ControlPlane,
   nodeCount: number,
   eventsPerSecond: number,
-): Promise<{ readonly pid: number; stop(): Promise<number> }> {
+): Promise<{ stop(): Promise<number> }> {
   const order = JSON.stringify({ url, caData, nodeCount, eventsPerSecond } satisfies ChurnOrder);
   const child = fork('scripts/run-typescript.mjs', ['scripts/bench/fleet/make-churn.ts', order]);
   child.once('close', (code) => {
@@ -24,7 +24,6 @@ export async function startChurn(
   });
   await once(child, 'message');
   return {
-    pid: child.pid ?? 0,
     async stop() {
       child.send('stop');
       const [rate] = (await once(child, 'message')) as [number];
@@ -33,9 +32,6 @@ export async function startChurn(
   };
 }
 
-/** Changes a node, which voids everything that was worked out from the cluster's nodes. Gives the new label. */
-export async function relabelNode(plane: ControlPlane): Promise<string> {
-  const beat = String(Date.now());
-  await plane.patch(`/api/v1/nodes/${nodeName(2)}`, { metadata: { labels: { beat } } });
-  return `beat=${beat}`;
+export async function relabelNode(plane: ControlPlane): Promise<void> {
+  await plane.patch(`/api/v1/nodes/${nodeName(2)}`, { metadata: { labels: { beat: String(Date.now()) } } });
 }

@@ -1,9 +1,8 @@
-import { eventually, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
-import type { Figures } from './bench-context';
+import { eventually, serverToken, startTaintdeck, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
 import { startChurn } from './churn';
 import { benchNode, nodeName } from './fleet-objects';
-import { register } from './many-clusters';
-import { untilAllLive, vitalsOf } from './server-probe';
+import { report } from './report';
+import { register, untilAllLive } from './server-probe';
 import { repeat, timed } from './timing';
 
 interface Plan {
@@ -20,14 +19,14 @@ const nodesPerCluster = 3;
  * Under pod churn, one replica is killed and another paused. At that moment every cluster has a plan
  * between two waves, and an expiry that is about to be due. Each figure ends when the last of them is done.
  */
-export async function measureFailover(plane: ControlPlane, replicas: readonly Taintdeck[]): Promise<Figures> {
-  const [killed, paused, survivor] = replicas;
-  if (!killed || !paused || !survivor) throw new Error('Three replicas are needed.');
+export async function measureFailover(plane: ControlPlane, databaseUrl: string): Promise<void> {
+  const start = (): Promise<Taintdeck> => startTaintdeck({ databaseUrl });
+  const [killed, paused, survivor] = await Promise.all([start(), start(), start()]);
   for (let index = 0; index < clusterCount * nodesPerCluster; index++)
     await plane.patch(`/api/v1/nodes/${nodeName(index)}`, { spec: benchNode(index).spec });
   await register(survivor, plane, clusterCount);
-  for (const replica of replicas)
-    await eventually(async () => (await vitalsOf(replica)).clustersCollected === clusterCount / 3);
+  for (const replica of [killed, paused, survivor])
+    await eventually(async () => (await clustersCollected(replica)) === clusterCount / 3);
   await untilAllLive(survivor, clusterCount);
   // Every cluster sees every event, so the fleet has 100 a second.
   const churn = await startChurn(plane, 50, 100 / clusterCount);
@@ -51,7 +50,7 @@ export async function measureFailover(plane: ControlPlane, replicas: readonly Ta
   const [collectionMovedMs, plansMovedMs, expiriesMovedMs] = await Promise.all([
     timed(async () => {
       await killed.stop('SIGKILL');
-      await eventually(async () => (await vitalsOf(survivor)).clustersCollected === clusterCount);
+      await eventually(async () => (await clustersCollected(survivor)) === clusterCount);
       await untilAllLive(survivor, clusterCount);
     }),
     timed(() => until(inWaves, isApplied)),
@@ -60,7 +59,14 @@ export async function measureFailover(plane: ControlPlane, replicas: readonly Ta
     ),
   ]);
   await Promise.all([churn.stop(), paused.stop('SIGKILL'), survivor.stop()]);
-  return { collectionMovedMs, plansMovedMs, expiriesMovedMs };
+  report('Until the third replica had every cluster live', collectionMovedMs / 1000, 's', 15);
+  report('  and had finished every plan', plansMovedMs / 1000, 's', 15);
+  report('  and had carried out every expiry', expiriesMovedMs / 1000, 's', 15);
+}
+
+async function clustersCollected({ url }: Taintdeck): Promise<number> {
+  const reply = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${serverToken}` } });
+  return Number(/^taintdeck_clusters_collected (.*)/m.exec(await reply.text())?.[1]);
 }
 
 /** One plan for each cluster. They are all one API server, so each takes nodes of its own. */

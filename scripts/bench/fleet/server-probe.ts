@@ -1,37 +1,50 @@
-import { serverToken, type Taintdeck } from '@taintdeck/lab';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually, type ControlPlane, type Taintdeck } from '@taintdeck/lab';
 
-export interface Vitals {
-  readonly residentMiB: number;
-  /** The longest event-loop stall since the last reading. */
-  readonly stallMs: number;
-  readonly cpuSeconds: number;
-  readonly clustersCollected: number;
-  /** All the time spent computing impacts so far. */
-  readonly impactMs: number;
+/** The first cluster that `register` adds. */
+export const cluster = 'cluster-0';
+
+/** One API server stands for every cluster; each has its own watches and state. */
+export async function register(server: Taintdeck, plane: ControlPlane, count: number): Promise<void> {
+  for (let index = 0; index < count; index++)
+    await server.call('POST', '/clusters', { name: `cluster-${index}`, kubeconfig: plane.kubeconfigText });
+  await untilAllLive(server, count);
 }
 
-export async function vitalsOf(server: Taintdeck): Promise<Vitals> {
-  const reply = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${serverToken}` } });
-  const text = await reply.text();
-  const value = (name: string): number => Number(new RegExp(`^${name} (.*)`, 'm').exec(text)?.[1]);
-  return {
-    residentMiB: value('process_resident_memory_bytes') / 2 ** 20,
-    stallMs: value('nodejs_eventloop_lag_max_seconds') * 1000,
-    cpuSeconds: value('process_cpu_seconds_total'),
-    impactMs: value('taintdeck_impact_duration_seconds_sum') * 1000,
-    clustersCollected: value('taintdeck_clusters_collected'),
-  };
-}
-
-export async function untilAllLive(
-  server: Taintdeck,
-  count: number,
-  onPoll?: () => Promise<void>,
-): Promise<void> {
-  for (;;) {
+export async function untilAllLive(server: Taintdeck, count: number): Promise<void> {
+  const allLive = async (): Promise<boolean> => {
     const { items } = (await server.call('GET', '/clusters?limit=1000')) as { items: { status: string }[] };
-    if (items.filter(({ status }) => status === 'live').length === count) return;
-    await onPoll?.();
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+    return items.filter(({ status }) => status === 'live').length === count;
+  };
+  await eventually(allLive, { timeoutMs: 900_000 });
+}
+
+const readProcess = (pid: number, file: string): string => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+
+/** The server, and its embedded database if it has one. */
+function processesOf({ pid }: Taintdeck): number[] {
+  return [pid, ...readProcess(pid, `task/${pid}/children`).split(' ').filter(Boolean).map(Number)];
+}
+
+/** In MiB: what is resident now (`VmRSS`), or the most that ever was (`VmHWM`). */
+export function memoryOf(server: Taintdeck, measure: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
+  const pattern = new RegExp(`${measure}:\\s+(\\d+)`);
+  return (
+    processesOf(server).reduce((sum, pid) => sum + Number(pattern.exec(readProcess(pid, 'status'))?.[1]), 0) /
+    1024
+  );
+}
+
+/** The share of one core that it takes over the next minute. */
+export async function cpuPercentOf(server: Taintdeck): Promise<number> {
+  const ticksPerSecond = Number(execFileSync('getconf', ['CLK_TCK']));
+  const ticks = (): number =>
+    processesOf(server)
+      .flatMap((pid) => readProcess(pid, 'stat').split(' ').slice(13, 15))
+      .reduce((sum, count) => sum + Number(count), 0);
+  const before = ticks();
+  await sleep(60_000);
+  return ((ticks() - before) / ticksPerSecond / 60) * 100;
 }

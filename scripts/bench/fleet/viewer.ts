@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import type { Taintdeck } from '@taintdeck/lab';
 import { timed } from './timing';
 
-export type TimedRead = (path: string) => Promise<number>;
+type TimedRead = (path: string) => Promise<number>;
 
 /** The session cookie of a new user, as `name=value`. */
 export async function viewerCookie(server: Taintdeck): Promise<string> {
