@@ -42,7 +42,7 @@ const things = {
 it('leaves no operation that replaces something without a version, but the upload of a file', () => {
   const replacing = contract.operations.filter(({ method }) => method === 'PUT' || method === 'PATCH');
   const unversioned = replacing.filter(({ params }) => !('resourceVersion' in params.shape));
-  expect(unversioned.map(({ name }) => name)).toEqual(['muteFinding', 'putSnapshot']);
+  expect(unversioned.map(({ name }) => name)).toEqual(['putSnapshot']);
 });
 
 describe.each(transportNames)('in %s', (transport) => {

@@ -1,10 +1,10 @@
-import { listFindings, muteFinding, unmuteFinding, type Finding } from '@taintdeck/contract';
+import { actorLabel, listFindings, muteFinding, unmuteFinding, type Finding } from '@taintdeck/contract';
 import { findingRules, severities, type Severity } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { listCommand, repeated, versionOption, type VersionOptions } from '../input/options';
 import { UsageError } from '../terminal/failure';
-import { repeated, listCommand } from '../input/options';
 import { findingLines } from '../terminal/finding-lines';
 import { counted } from '../terminal/wording';
 
@@ -17,7 +17,7 @@ interface ListOptions extends OutputOptions {
   readonly failOn?: Severity;
 }
 
-interface MuteOptions extends OutputOptions {
+interface MuteOptions extends OutputOptions, VersionOptions {
   readonly reason: string;
   readonly until: string;
 }
@@ -42,6 +42,7 @@ export function registerFindings(program: Command): void {
     .description('hide a finding from everyone for a while')
     .requiredOption('--reason <text>', 'why, for the access log')
     .requiredOption('--until <time>', 'an RFC 3339 instant, or a date, which means 00:00 UTC')
+    .addOption(versionOption('findings'))
     .addOption(outputOption())
     .action(mute);
   findings
@@ -90,19 +91,28 @@ async function list({
     throw new Error(`${counted(reply.missing.length, 'cluster')} could not be checked.`);
 }
 
-function notesOn({ id, cluster, firstSeenAt, mute }: Finding): string[] {
+function notesOn({ id, cluster, firstSeenAt, mute, outgrownMute }: Finding): string[] {
   return [
     `In ${cluster} since ${firstSeenAt}; id ${id}`,
-    ...(mute ? [`Muted by ${mute.by} until ${mute.until}: ${mute.reason}`] : []),
+    ...(mute ? [`Muted by ${actorLabel(mute.actor)} until ${mute.until}: ${mute.reason}`] : []),
+    ...(outgrownMute
+      ? [`It has changed since ${actorLabel(outgrownMute.actor)} muted it: ${outgrownMute.reason}`]
+      : []),
   ];
 }
 
-async function mute(id: string, { reason, until: given, ...options }: MuteOptions): Promise<void> {
+async function mute(
+  id: string,
+  { reason, until: given, resourceVersion, ...options }: MuteOptions,
+): Promise<void> {
   const until = /^\d{4}-\d\d-\d\d$/.test(given) ? `${given}T00:00:00Z` : given;
   if (!muteFinding.body.shape.until.safeParse(until).success)
     throw new UsageError(
       '--until must be a date such as 2027-03-01, or an instant such as 2027-03-01T06:00:00Z.',
     );
-  const reply = await connect().call(muteFinding, { params: { id }, body: { reason, until } });
+  const reply = await connect().call(muteFinding, {
+    params: { id, resourceVersion },
+    body: { reason, until },
+  });
   await printReply(options, reply, () => [`It is muted until ${until}.`]);
 }

@@ -1,7 +1,7 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import { IconBellOff, IconChevronRight } from '@tabler/icons-react';
-import type { Finding } from '@taintdeck/contract';
-import { useTranslations } from 'next-intl';
+import { actorLabel, type Finding } from '@taintdeck/contract';
+import { useLocale, useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { CodeBlock } from '../kit/code-block';
@@ -43,7 +43,8 @@ function FindingRow({
   readonly withSubject: boolean;
   readonly alone: boolean;
 }): ReactNode {
-  const { rule, severity, cluster, subject, reason, mute } = finding;
+  const locale = useLocale();
+  const { rule, severity, cluster, subject, reason, mute, outgrownMute } = finding;
   const t = useTranslations('findings');
   const words = useFindingWords();
   const sentence = useReason();
@@ -83,7 +84,20 @@ function FindingRow({
       </div>
       <div className={classes.body}>
         <Text lineClamp={open ? undefined : 2}>{sentence(reason)}</Text>
-        {mute && <Text c="dimmed">{t('mutedBy', { ...mute, until: exactly(mute.until) })}</Text>}
+        {mute && (
+          <Text c="dimmed">
+            {t('mutedBy', {
+              by: actorLabel(mute.actor, locale),
+              reason: mute.reason,
+              until: exactly(mute.until),
+            })}
+          </Text>
+        )}
+        {outgrownMute && (
+          <Text c="dimmed">
+            {t('outgrownMute', { by: actorLabel(outgrownMute.actor, locale), reason: outgrownMute.reason })}
+          </Text>
+        )}
       </div>
       {open && <Advice finding={finding} />}
       <div className={classes.actions}>

@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action';
 import { useReason } from '../i18n/use-reason';
 import { ConfirmDialog } from '../kit/dialog';
 import { InstantInput } from '../kit/instant-input';
+import { Notice } from '../kit/notice';
 
 const inDays = (days: number): string => new Date(Date.now() + days * 86_400_000).toISOString();
 
@@ -19,6 +20,9 @@ export function MuteDialog({ finding, onClose }: MuteDialogProps): ReactNode {
   const sentence = useReason();
   const [reason, setReason] = useState('');
   const [until, setUntil] = useState(() => inDays(7));
+  // The list goes on updating behind the dialog, and a mute must cover only what its author has read.
+  const [seen, setSeen] = useState(finding);
+  const hasChanged = finding.resourceVersion !== seen.resourceVersion;
   const mute = useAction(muteFinding, { done: t('mutedDone'), inlineError: true, onSuccess: onClose });
   return (
     <ConfirmDialog
@@ -26,11 +30,33 @@ export function MuteDialog({ finding, onClose }: MuteDialogProps): ReactNode {
       title={t('muteTitle')}
       confirmLabel={t('muteConfirm')}
       action={mute}
-      onConfirm={() => mute.mutate({ params: { id: finding.id }, body: { reason, until } })}
+      notice={
+        hasChanged ? (
+          <Notice tone="warn" title={t('changedWhileMuting')}>
+            <div>{sentence(finding.reason)}</div>
+            <Button
+              variant="default"
+              mt="xs"
+              onClick={() => {
+                setSeen(finding);
+                mute.reset();
+              }}
+            >
+              {t('muteLatest')}
+            </Button>
+          </Notice>
+        ) : null
+      }
+      onConfirm={() =>
+        mute.mutate({
+          params: { id: seen.id, resourceVersion: seen.resourceVersion },
+          body: { reason, until },
+        })
+      }
       onClose={onClose}
     >
       <Text>
-        <b>{finding.subject.name}</b> · {sentence(finding.reason)}
+        <b>{seen.subject.name}</b> · {sentence(seen.reason)}
       </Text>
       <TextInput
         data-autofocus

@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { reason, subject, toleration } from '../kubernetes-shapes';
 import { operation } from '../operation';
-import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import {
+  clusterFilter,
+  instant,
+  named,
+  pageFields,
+  pageParams,
+  versionField,
+  versionParam,
+  type Shape,
+} from '../shape';
 import { actorShape } from './actor';
 import { missingClusters } from './nodes';
 import { editableKinds, planReason } from './plan-input';
@@ -44,6 +53,16 @@ export const poolSnippet = named(
   'The same change at the pool, where it outlives the node.',
 );
 
+const mute = named(
+  'Mute',
+  z.object({
+    reason: z.string(),
+    until: instant,
+    by: z.string().describe('The name of `actor`.'),
+    actor: actorShape,
+  }),
+);
+
 export const finding = named(
   'Finding',
   z.object({
@@ -61,15 +80,11 @@ export const finding = named(
     plan: preparedPlan.nullable(),
     snippet: poolSnippet.nullable(),
     firstSeenAt: instant,
-    mute: named(
-      'Mute',
-      z.object({
-        reason: z.string(),
-        until: instant,
-        by: z.string().describe('The name of `actor`.'),
-        actor: actorShape,
-      }),
-    ).nullable(),
+    mute: mute.nullable(),
+    outgrownMute: mute
+      .nullable()
+      .describe('A mute that has not ended, but was made before part of this was wrong.'),
+    ...versionField,
   }),
 );
 export type Finding = Shape<typeof finding>;
@@ -126,9 +141,9 @@ export const muteFinding = operation({
   name: 'muteFinding',
   method: 'PUT',
   path: '/findings/{id}/mute',
-  summary: 'Mute a finding until an instant, even if it ends and returns before then',
+  summary: 'Mute what a finding reports now until an instant, even if it ends and returns before then',
   access: 'edit',
-  params: byId,
+  params: byId.extend(versionParam),
   body: named('MuteInput', z.strictObject({ reason: planReason, until: instant })),
   output: finding,
 });

@@ -49,7 +49,7 @@ function draftsOnPlacement({ nodes }: ClusterState, workload: Workload, profile:
   if (!byProfile) draftsByNodes.set(nodes, (byProfile = new WeakMap()));
   let drafts = byProfile.get(profile);
   if (!drafts) {
-    const candidates = candidatesFor(nodes, workload, profile);
+    const candidates = candidatesFor(nodes, profile);
     drafts = [
       ...[evictionLoop, notPinned].map((rule) => rule(workload, profile, candidates)),
       // With its pool scaled to zero, the taint that it tolerates is absent for a good reason.

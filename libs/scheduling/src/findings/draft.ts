@@ -9,7 +9,10 @@ import { validatePodTolerationUpdate } from '../taints/validate';
 import { finding, type Finding, type FindingRule, type Fix } from './finding';
 
 /** A finding that holds for every workload of a class, and so has no subject yet. */
-export interface Draft extends Pick<Finding, 'rule' | 'reason' | 'consequence' | 'remedy' | 'keys'> {
+export interface Draft extends Pick<
+  Finding,
+  'rule' | 'reason' | 'consequence' | 'remedy' | 'keys' | 'causes'
+> {
   readonly edit?: TolerationEdit;
 }
 
@@ -30,8 +33,18 @@ export function keysOf(items: readonly { readonly key?: string }[]): string[] {
   return [...new Set(items.flatMap(({ key }) => (key ? [key] : [])))].sort();
 }
 
+export function taintTexts(taints: readonly Taint[]): string[] {
+  return [...new Set(taints.map(formatTaint))].sort();
+}
+
 export function listTaints(taints: readonly Taint[]): string {
-  return [...new Set(taints.map(formatTaint))].sort().join(', ');
+  return taintTexts(taints).join(', ');
+}
+
+/** A reason as one of a finding's `causes`: its words, without its figures. */
+export function causeOf({ code, params }: Reason): string {
+  const words = Object.values(params).filter((value) => typeof value === 'string' && !/^\d/.test(value));
+  return [code, ...words].join(' ');
 }
 
 /** A NoSchedule or NoExecute taint that people put on a node to keep it for certain workloads. */
@@ -43,10 +56,10 @@ export function reserves(taint: Taint): boolean {
 
 export function findingOn(
   workload: Workload,
-  { rule, reason, consequence, remedy, keys, edit }: Draft,
+  { rule, reason, consequence, remedy, keys, causes, edit }: Draft,
 ): Finding {
   const fix = edit ? fixOf(workload, edit) : null;
-  return finding(rule, { subject: subjectOf(workload), reason, consequence, remedy, keys, fix });
+  return finding(rule, { subject: subjectOf(workload), reason, consequence, remedy, keys, causes, fix });
 }
 
 export function draft(rule: FindingRule, details: Omit<Draft, 'rule'>): Draft {

@@ -54,6 +54,11 @@ export interface Finding {
   readonly remedy: Reason;
   /** The taint keys concerned. */
   readonly keys: readonly string[];
+  /**
+   * Each thing that is wrong, such as a taint, without the counts and pod names that come and go.
+   * A mute covers the causes that there were when it was made.
+   */
+  readonly causes: readonly string[];
   readonly fix: Fix | null;
   /** The name of the pool rule that the node breaks. */
   readonly poolRule?: string;

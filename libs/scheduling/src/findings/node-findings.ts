@@ -3,7 +3,7 @@ import { knownTaint, lastingTaints } from '../platforms/known-taints';
 import { poolLabelOf } from '../platforms/pools';
 import { subjectOf } from '../subject';
 import { formatTaint, sameTaintIdentity, taintsMissingFrom } from '../taints/taint';
-import { keysOf, listTaints, sentences } from './draft';
+import { keysOf, listTaints, sentences, taintTexts } from './draft';
 import { finding, type Finding, type FindingOptions, type Fix } from './finding';
 import { type OddNode, oddNodesOf } from './pool-norms';
 import { isRuledOn, type ParsedRule, parseRules, ruleFindings } from './rule-findings';
@@ -41,6 +41,7 @@ function poolDrift(
     subject: subjectOf(node),
     ...sentences('drift', params, variant),
     keys: keysOf([...missing, ...extra]),
+    causes: [...taintTexts(missing).map((taint) => `lacks ${taint}`), ...taintTexts(extra)],
     fix: fixOn(node, missing, removed, removed.length < extra.length),
   });
 }
@@ -65,6 +66,8 @@ function stuckTaint(node: NodeRecord, options: FindingOptions): Finding | undefi
     subject: subjectOf(node),
     ...sentences(knownTaint(oldest.taint)?.startup ? 'stuck_startup' : 'stuck_autoscaler', params),
     keys: keysOf(taints),
+    // The autoscaler writes the time of each attempt as the value.
+    causes: taints.map(({ key, effect }) => `${key}:${effect}`),
     fix: fixOn(node, [], taints, false),
   });
 }

@@ -16,15 +16,15 @@ import { guardsSystem, isControlPlane, isFargate } from '../platforms/node-roles
 import { unseenAutoscaler } from '../pools/autoscalers';
 import { fitsSomeNewNode, newNodesFor } from '../pools/could-grow';
 import { reason } from '../reason';
-import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
+import { causeOf, type Draft, draft, keysOf, listTaints, sentences, taintTexts } from './draft';
 import { tolerationsFor } from './placement-rules';
 
-interface Judged {
+interface Evaluated {
   readonly basis: readonly unknown[];
   readonly draft: Draft | undefined;
 }
 
-const judgedByNodes = new WeakMap<Nodes, WeakMap<Workload, Judged>>();
+const evaluatedByNodes = new WeakMap<Nodes, WeakMap<Workload, Evaluated>>();
 const volumeKinds = ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'] as const;
 
 /** Whether no node, and no pool that could grow, will ever take the workload's pods as things stand. */
@@ -45,15 +45,15 @@ export function nowhereDraft(state: ClusterState, workload: Workload): Draft | u
     unseenAutoscaler(state)?.params.autoscaler,
     ...(hasVolumes ? volumeKinds.map((kind) => state.all(kind)) : []),
   ];
-  const judged = kept(judgedByNodes, state.nodes, () => new WeakMap());
-  let last = judged.get(workload);
+  const evaluated = kept(evaluatedByNodes, state.nodes, () => new WeakMap());
+  let last = evaluated.get(workload);
   if (!last?.basis.every((part, at) => part === basis[at]))
-    judged.set(workload, (last = { basis, draft: judgeAll(state, workload) }));
+    evaluated.set(workload, (last = { basis, draft: draftForWorkload(state, workload) }));
   return last.draft;
 }
 
 /** A StatefulSet's ordinals have volumes of their own, and one that has a node is enough. */
-function judgeAll(state: ClusterState, workload: Workload): Draft | undefined {
+function draftForWorkload(state: ClusterState, workload: Workload): Draft | undefined {
   const { controller } = workload;
   const set = controller?.statefulSet;
   const ordinals = set?.claimTemplates.length ? (controller?.replicas ?? 1) : 1;
@@ -62,14 +62,14 @@ function judgeAll(state: ClusterState, workload: Workload): Draft | undefined {
     const incoming = controller
       ? fromTemplate(state, workload, { ordinal: set && set.firstOrdinal + at })
       : nextPodOf(state, workload);
-    const found = judgeOne(state, workload, incoming);
+    const found = draftForPod(state, workload, incoming);
     if (!found) return undefined;
     first ??= found;
   }
   return first;
 }
 
-function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod): Draft | undefined {
+function draftForPod(state: ClusterState, workload: Workload, incoming: IncomingPod): Draft | undefined {
   const { profile } = incoming;
   const daemon = isDaemonSet(workload);
   // One pod's volumes say nothing of an operator's other pods, and a bound pod without an owner has its node.
@@ -105,7 +105,11 @@ function judgeOne(state: ClusterState, workload: Workload, incoming: IncomingPod
   const chosen = closed.length > 0 && (Object.keys(nodeSelector).length > 0 || requiredAffinity !== null);
   const autoscaler = !chosen && fitsSomeNewNode(incoming, lasting) ? unseenAutoscaler(state) : null;
   if (autoscaler)
-    return draft('awaits-autoscaler', { ...sentences('awaits_autoscaler', autoscaler.params), keys: [] });
+    return draft('awaits-autoscaler', {
+      ...sentences('awaits_autoscaler', autoscaler.params),
+      keys: [],
+      causes: [causeOf(autoscaler)],
+    });
   return closed.length > 0
     ? heldByTaints(state, workload, incoming, closed)
     : unsuited(state, incoming, [...selected, ...newNodes.map(({ node }) => node)], lasting);
@@ -139,11 +143,13 @@ function heldByTaints(
     return draft('unschedulable', {
       ...sentences('unavailable', { taints: listTaints(taints) || 'cordon', count }),
       keys: keysOf(taints),
+      causes: taints.length > 0 ? taintTexts(taints) : ['cordon'],
     });
   }
   const found = {
     ...sentences('unschedulable', { taints: listTaints(lasting), count }),
     keys: keysOf(lasting),
+    causes: taintTexts(lasting),
   };
   if (!proposed)
     return draft('unschedulable', { ...found, remedy: reason('finding_unschedulable_control_plane_remedy') });
@@ -188,5 +194,6 @@ function unsuited(
   return draft('unschedulable', {
     ...sentences('unsuited', { causeCode: cause.code, ...cause.params }),
     keys: [],
+    causes: [causeOf(cause)],
   });
 }

@@ -11,7 +11,7 @@ import { guardsSystem } from '../platforms/node-roles';
 import { amountOf } from '../resources/quantity';
 import { formatTaint } from '../taints/taint';
 import { tolerates, tolerationOf } from '../tolerations/match';
-import { type Draft, draft, keysOf, listTaints, sentences } from './draft';
+import { type Draft, draft, keysOf, listTaints, sentences, taintTexts } from './draft';
 
 /** Nodes with the same taints and cordon that a workload's selectors accept. */
 export interface Candidates {
@@ -20,7 +20,7 @@ export interface Candidates {
   readonly open: boolean;
 }
 
-export function candidatesFor(nodes: Nodes, workload: Workload, profile: Profile): Candidates[] {
+export function candidatesFor(nodes: Nodes, profile: Profile): Candidates[] {
   const candidates: Candidates[] = [];
   for (const alike of byTaintsAndCordon(nodes)) {
     const parts = selectedAmong(alike, profile);
@@ -61,6 +61,7 @@ export function evictionLoop(
   return draft('eviction-loop', {
     ...sentences('loop', params, soonest.toleration ? undefined : 'node_name'),
     keys: keysOf(taints),
+    causes: taintTexts(taints),
     edit: remove.length > 0 ? { remove, add } : { add },
   });
 }
@@ -89,6 +90,7 @@ export function notPinned(
   return draft('not-pinned', {
     ...sentences('not_pinned', { taints: listTaints(claimed), count }),
     keys: keysOf(claimed),
+    causes: taintTexts(claimed),
   });
 }
 

@@ -9,7 +9,7 @@ import { classOf } from '../placement/workload-classes';
 import { lastingTaints } from '../platforms/known-taints';
 import { isFinished } from '../pod-facts';
 import { type MatchSettings, tolerates } from '../tolerations/match';
-import { draft, findingOn, keysOf, listTaints, reserves, sentences } from './draft';
+import { draft, findingOn, keysOf, listTaints, reserves, sentences, taintTexts } from './draft';
 import type { Finding } from './finding';
 import { barring, tolerationsFor } from './placement-rules';
 
@@ -18,7 +18,7 @@ interface Trespass {
   readonly byWildcard: boolean;
 }
 
-interface Sighting extends Trespass {
+interface TrespassingPod extends Trespass {
   readonly pod: PodRecord;
   readonly node: NodeRecord;
 }
@@ -26,8 +26,8 @@ interface Sighting extends Trespass {
 /** What shows only in where pods run now. It visits just the nodes with a lasting taint that bars pods. */
 export function* podFindings(state: ClusterState): Generator<void, Finding[]> {
   if (state.unreadable.includes('Pod') || state.unreadable.includes('Node')) return [];
-  const intruders: Sighting[] = [];
-  const leftovers: Sighting[] = [];
+  const intruders: TrespassingPod[] = [];
+  const leftovers: TrespassingPod[] = [];
   for (const nodes of byTaintsAndCordon(state.nodes)) {
     const lasting = nodes[0] ? lastingTaints(nodes[0]) : [];
     if (lasting.every(({ effect }) => effect === 'PreferNoSchedule')) continue;
@@ -56,7 +56,7 @@ export function* podFindings(state: ClusterState): Generator<void, Finding[]> {
       }
     }
   }
-  const byWorkload = (all: readonly Sighting[]): [Workload, Sighting[]][] => [
+  const byWorkload = (all: readonly TrespassingPod[]): [Workload, TrespassingPod[]][] => [
     ...groupBy(all, ({ pod }) => state.workloadOf(pod)),
   ];
   return [
@@ -79,26 +79,34 @@ function trespassOf(
   };
 }
 
-function summary(sightings: readonly Sighting[]): {
+function summary(found: readonly TrespassingPod[]): {
   taints: Taint[];
   params: Record<string, string | number>;
 } {
-  const taints = [...new Set(sightings.map((each) => each.taints))].flat();
-  const node = sightings.map((each) => each.node.name).reduce((first, name) => (name < first ? name : first));
-  return { taints, params: { count: sightings.length, node, taints: listTaints(taints) } };
+  const taints = [...new Set(found.map((each) => each.taints))].flat();
+  const node = found.map((each) => each.node.name).reduce((first, name) => (name < first ? name : first));
+  return { taints, params: { count: found.length, node, taints: listTaints(taints) } };
 }
 
-function willNotReturn(workload: Workload, sightings: readonly Sighting[]): Finding {
-  const { taints, params } = summary(sightings);
+function willNotReturn(workload: Workload, found: readonly TrespassingPod[]): Finding {
+  const { taints, params } = summary(found);
   const edit = workload.otherTemplates ? {} : { edit: { add: tolerationsFor(taints) } };
   return findingOn(
     workload,
-    draft('daemonset-will-not-return', { ...sentences('no_return', params), keys: keysOf(taints), ...edit }),
+    draft('daemonset-will-not-return', {
+      ...sentences('no_return', params),
+      keys: keysOf(taints),
+      causes: taintTexts(taints),
+      ...edit,
+    }),
   );
 }
 
-function intruder(workload: Workload, sightings: readonly Sighting[]): Finding {
-  const { taints, params } = summary(sightings);
-  const stem = sightings.every(({ byWildcard }) => byWildcard) ? 'wildcard_intruder' : 'intruder';
-  return findingOn(workload, draft('intruder', { ...sentences(stem, params), keys: keysOf(taints) }));
+function intruder(workload: Workload, found: readonly TrespassingPod[]): Finding {
+  const { taints, params } = summary(found);
+  const stem = found.every(({ byWildcard }) => byWildcard) ? 'wildcard_intruder' : 'intruder';
+  return findingOn(
+    workload,
+    draft('intruder', { ...sentences(stem, params), keys: keysOf(taints), causes: taintTexts(taints) }),
+  );
 }

@@ -8,7 +8,7 @@ import { type Demand, demandOf, fitsPattern, type PoolRule } from '../rules/pool
 import { subjectOf } from '../subject';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { parseTaintSpecs } from '../taints/taint-edit';
-import { keysOf, listTaints } from './draft';
+import { keysOf, listTaints, taintTexts } from './draft';
 import { finding, type Finding } from './finding';
 
 /** A rule, parsed once for all the nodes. */
@@ -73,6 +73,7 @@ function breachFinding(rule: string, node: NodeRecord, pool: string | null, brea
     consequence: reason(`finding_rule_${stem}_consequence`, params),
     remedy: reason(stem === 'forbidden' ? 'finding_rule_remove_remedy' : 'finding_rule_add_remedy', params),
     keys: keysOf(taints),
+    causes: [...(stem === 'forbidden' ? [] : [`lacks ${params.taints}`]), ...taintTexts(found)],
     fix: { taints: { nodes: [node.name], specs, overwrite: stem === 'other_value' } },
     poolRule: rule,
     snippet: durableSnippet(node, pool, parseTaintSpecs(specs)),

@@ -23,6 +23,9 @@ export function shadowedToleration({ spec }: Workload, { tolerations }: Profile)
       seconds: secondsOf(first.earlier),
     }),
     keys: keysOf(pairs.flatMap(({ earlier, later }) => [earlier, later])),
+    causes: pairs.map(
+      ({ earlier, later }) => `${formatToleration(earlier)} before ${formatToleration(later)}`,
+    ),
     edit: { set: longestFirst([...spec.tolerations, ...undeclared]) },
   });
 }
@@ -53,21 +56,24 @@ export function suppressedDefault(
   return draft('suppressed-default', {
     ...sentences('suppressed', { toleration: formatToleration(first.culprit), keys: keys.join(', ') }),
     keys,
+    causes: keys,
     edit: { add },
   });
 }
 
 export function toleratesEverything(workload: Workload, { tolerations }: Profile): Draft | undefined {
   if (isDaemonSet(workload)) return undefined;
-  const wildcard = tolerations.find(
+  const wildcards = tolerations.filter(
     ({ key, operator, effect }) => !key && operator === 'Exists' && (!effect || effect === 'NoSchedule'),
   );
+  const [wildcard] = wildcards;
   // Only its owners know which taints it needs, so there is no plan to prepare.
   return (
     wildcard &&
     draft('tolerates-everything', {
       ...sentences('wildcard', { toleration: formatToleration(wildcard) }),
       keys: [],
+      causes: wildcards.map(formatToleration),
     })
   );
 }

@@ -19,7 +19,7 @@ interface NearMiss {
 type TaintsByKey = ReadonlyMap<string, readonly Taint[]>;
 
 const taintsByNodes = new WeakMap<Nodes, { readonly text: string; readonly byKey: TaintsByKey }>();
-const lastJudged = new WeakMap<Profile, { readonly text: string; readonly draft: Draft | undefined }>();
+const lastEvaluated = new WeakMap<Profile, { readonly text: string; readonly draft: Draft | undefined }>();
 
 /** Nodes change all the time and the set of their taints seldom does, so a class is judged again only then. */
 export function unusedToleration(nodes: Nodes, profile: Profile): Draft | undefined {
@@ -30,9 +30,9 @@ export function unusedToleration(nodes: Nodes, profile: Profile): Draft | undefi
     taints = { text: [...distinct.keys()].join(), byKey: groupBy(distinct.values(), ({ key }) => key) };
     taintsByNodes.set(nodes, taints);
   }
-  let last = lastJudged.get(profile);
+  let last = lastEvaluated.get(profile);
   if (last?.text !== taints.text) {
-    lastJudged.set(profile, (last = { text: taints.text, draft: firstUnused(taints.byKey, profile) }));
+    lastEvaluated.set(profile, (last = { text: taints.text, draft: firstUnused(taints.byKey, profile) }));
   }
   return last.draft;
 }
@@ -52,6 +52,7 @@ function firstUnused(taints: TaintsByKey, profile: Profile): Draft | undefined {
       ? sentences('near_miss', { ...params, taint: formatTaint(miss.taint), field: miss.field })
       : sentences('unused', params)),
     keys: keysOf(unused.map((each) => each.toleration)),
+    causes: unused.map((each) => formatToleration(each.toleration)),
     ...(miss?.corrected && { edit: { remove: [toleration], add: [miss.corrected] } }),
   });
 }

@@ -17,7 +17,8 @@ import { reason } from '../reason';
 import { Forks } from '../simulation/forks';
 import type { Steps } from '../steps';
 import { compareText } from '../subject';
-import { draft, findingOn, keysOf, sentences } from './draft';
+import { formatToleration } from '../taints/taint';
+import { causeOf, draft, findingOn, keysOf, sentences } from './draft';
 import type { Finding, FindingOptions } from './finding';
 import { nowhereDraft } from './nowhere';
 
@@ -72,13 +73,15 @@ function pendingPod(state: ClusterState, workload: Workload, pod: PodRecord, cou
   const closed = explained ? closedNodesOf(trial) : [];
   const [fix] = explained ? fixesFor(trial, pod, closed) : [];
   const found = sentences('pending', { count, pod: pod.name });
+  const why = explained ? whyNoNode(trial, closed) : undefined;
   return findingOn(
     workload,
     draft('pending-pod', {
       reason: found.reason,
-      consequence: explained ? whyNoNode(trial, closed) : found.consequence,
+      consequence: why ?? found.consequence,
       remedy: fix?.reason ?? found.remedy,
       keys: keysOf(fix?.tolerations ?? []),
+      causes: [why ? causeOf(why) : 'unexplained', ...(fix?.tolerations ?? []).map(formatToleration)],
       ...(fix?.tolerations.length && { edit: { add: fix.tolerations } }),
     }),
   );
@@ -113,6 +116,7 @@ function crowdedOut(state: ClusterState, workload: Workload, pod: PodRecord | un
     consequence: why,
     remedy: reason('finding_crowded_remedy'),
     keys: [],
+    causes: [causeOf(why)],
   };
   return [findingOn(workload, draft('unschedulable', found))];
 }
@@ -132,8 +136,9 @@ function runsUnderAnotherName(state: ClusterState, { kind, namespace, name }: Wo
 function stuckTerminating(workload: Workload, pods: readonly [PodRecord, ...PodRecord[]]): Finding {
   const [{ name, nodeName, owner }] = pods;
   const params = { count: pods.length, pod: name, node: nodeName ?? '', owner: owner?.kind ?? '' };
+  const causes = [...new Set(pods.flatMap((pod) => pod.nodeName ?? []))];
   return findingOn(
     workload,
-    draft('stuck-terminating', { ...sentences('stuck_terminating', params), keys: [] }),
+    draft('stuck-terminating', { ...sentences('stuck_terminating', params), keys: [], causes }),
   );
 }

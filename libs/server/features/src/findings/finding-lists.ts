@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { countFindings, DraftOf, listFindings, ParamsOf } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { decodeCursor, encodeCursor, type Actor } from '@taintdeck/platform';
+import { Clock, decodeCursor, encodeCursor, type Actor } from '@taintdeck/platform';
 import { findingRules } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
 import { z } from 'zod';
@@ -21,6 +21,7 @@ export class FindingLists {
     private readonly database: Database,
     private readonly fleet: Fleet,
     private readonly judges: Judges,
+    private readonly clock: Clock,
   ) {}
 
   async list(actor: Actor, params: Filter): Promise<DraftOf<typeof listFindings>> {
@@ -48,6 +49,7 @@ export class FindingLists {
         prisma,
         page.flatMap(({ id }) => byId.get(id) ?? []),
         clusters,
+        this.clock.now(),
       ),
       nextCursor: last ? encodeCursor([last.rank, last.place]) : null,
       total,

@@ -1,5 +1,6 @@
 import { renderReason, storedActor, type Draft, type finding, type PreparedPlan } from '@taintdeck/contract';
 import type { ClusterEntry } from '@taintdeck/fleet';
+import { versionOf } from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import type { FindingDetails } from './finding-rows';
@@ -14,6 +15,7 @@ export async function findingViews(
   client: Transaction,
   found: readonly rows.Finding[],
   clusters: readonly ClusterEntry[],
+  now: Date,
 ): Promise<FindingView[]> {
   const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
   const rulePlans = new Map<string, PreparedPlan | null>();
@@ -21,7 +23,7 @@ export async function findingViews(
   for (const row of found) {
     const cluster = byId.get(row.clusterId);
     if (!cluster) continue;
-    const view = viewOf(row, cluster.name);
+    const view = viewOf(row, cluster.name, now);
     if (row.poolRule === null || view.mute) {
       views.push(view);
       continue;
@@ -37,11 +39,26 @@ export async function findingViews(
   return views;
 }
 
-function viewOf(row: rows.Finding, cluster: string): FindingView {
+/** What a new mute would cover, and the mute that it would replace. */
+export function editableOf({ causes, mutedUntil, muteReason }: rows.Finding): object {
+  return { causes, mutedUntil, muteReason };
+}
+
+function viewOf(row: rows.Finding, cluster: string, now: Date): FindingView {
   const { id, rule, severity, subjectKind: kind, namespace, name, keys, poolRule, mutedUntil } = row;
   const { consequence, remedy, fix, snippet = null } = row.details as unknown as FindingDetails;
   const reason = row.reason as unknown as Reason;
   const why = `Fix ${rule} on ${kind} ${namespace === null ? '' : `${namespace}/`}${name}`;
+  const mute =
+    mutedUntil && mutedUntil > now
+      ? {
+          reason: row.muteReason ?? '',
+          until: mutedUntil.toISOString(),
+          by: storedActor(row.mutedBy).name,
+          actor: storedActor(row.mutedBy),
+        }
+      : null;
+  const isCovered = row.causes.every((cause) => row.mutedCauses.includes(cause));
   return {
     id,
     rule,
@@ -57,14 +74,8 @@ function viewOf(row: rows.Finding, cluster: string): FindingView {
     plan: fix && planOfFix(why, cluster, fix),
     snippet,
     firstSeenAt: row.firstSeenAt.toISOString(),
-    mute:
-      mutedUntil && mutedUntil > new Date()
-        ? {
-            reason: row.muteReason ?? '',
-            until: mutedUntil.toISOString(),
-            by: storedActor(row.mutedBy).name,
-            actor: storedActor(row.mutedBy),
-          }
-        : null,
+    mute: isCovered ? mute : null,
+    outgrownMute: isCovered ? null : mute,
+    resourceVersion: versionOf(editableOf(row)),
   };
 }

@@ -23,11 +23,11 @@ export class FindingsHandlers {
 
   @Handles(muteFinding)
   mute({ actor, params, body }: Call<typeof muteFinding>): Promise<Reply<typeof muteFinding>> {
-    return this.mutes.set(actor, params.id, body);
+    return this.mutes.set(actor, params, body);
   }
 
   @Handles(unmuteFinding)
   unmute({ actor, params }: Call<typeof unmuteFinding>): Promise<Reply<typeof unmuteFinding>> {
-    return this.mutes.set(actor, params.id, null);
+    return this.mutes.set(actor, params, null);
   }
 }

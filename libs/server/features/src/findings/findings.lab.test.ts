@@ -1,4 +1,5 @@
 import { deployment, eventually, node, pod, startTaintdeck } from '@taintdeck/lab';
+import pg from 'pg';
 import { briefly, fromNow, refusalOf, startFleet } from './findings.test-kit';
 
 let fleet;
@@ -184,6 +185,57 @@ describe('grants and mutes', () => {
       { action: 'finding.muted', details: { reason: 'By design' } },
     ]);
   });
+
+  const drifting = async (cluster, ...taints) => {
+    const odd = node('gpu2', { taints: [...tainted, ...taints], labels: { pool: 'gpu' } });
+    await fleet.upload(cluster, [...pool('pool', 'gpu').slice(0, 2), odd]);
+    const [found] = await fleet.findings(`cluster=${cluster}&show=all`);
+    const open = await fleet.findings(`cluster=${cluster}`);
+    expect(open).toEqual(found?.mute === null ? [found] : []);
+    return found;
+  };
+  const muted = { mute: { reason: 'Known' }, outgrownMute: null };
+  const outgrown = { mute: null, outgrownMute: { reason: 'Known' } };
+
+  it('cover the taints that were seen, or fewer, and no other', async () => {
+    const seen = await drifting('drift', 'a:NoSchedule', 'b:NoSchedule');
+    await mute(seen.id, fromNow(3600));
+    expect(await drifting('drift', 'a:NoSchedule')).toMatchObject(muted);
+    expect(await drifting('drift', 'a:NoSchedule', 'c:NoSchedule')).toMatchObject(outgrown);
+    expect(await drifting('drift')).toBeUndefined();
+    expect(await drifting('drift', 'b:NoSchedule')).toMatchObject(muted);
+    const latest = await drifting('drift', 'b:NoExecute');
+    expect(latest).toMatchObject({ id: seen.id, ...outgrown });
+
+    const muteAsOf = ({ resourceVersion }) =>
+      fleet.server.request('PUT', `/findings/${seen.id}/mute?resourceVersion=${resourceVersion}`, {
+        reason: 'Known',
+        until: fromNow(3600),
+      });
+    expect(refusalOf(await muteAsOf(seen))).toBe('409 changed_since_read');
+    expect((await muteAsOf(latest)).body).toMatchObject(muted);
+  });
+
+  it.each([
+    ['same', 'a:NoSchedule', muted],
+    ['other', 'a:NoExecute', outgrown],
+  ])(
+    'that were stored without causes cover the trouble of that time: %s',
+    async (cluster, next, expected) => {
+      const { id } = await drifting(cluster, 'a:NoSchedule');
+      await mute(id, fromNow(3600));
+      const database = new pg.Client(fleet.databaseUrl);
+      await database.connect();
+      await database.query(
+        `UPDATE findings SET causes = NULL, muted_causes = NULL, digest = '' WHERE id = $1`,
+        [id],
+      );
+      await database.end();
+      expect(await fleet.findings(`cluster=${cluster}&show=muted`)).toMatchObject([muted]);
+      expect(await drifting(cluster, next)).toMatchObject(expected);
+      expect(await drifting(cluster, next, 'b:NoSchedule')).toMatchObject(outgrown);
+    },
+  );
 
   it('end by themselves', async () => {
     const id = await idOf('gpu2');

@@ -7,12 +7,13 @@ import {
   type BodyOf,
   type Grant,
   type muteFinding,
+  type ParamsOf,
 } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
-import { findingViews, type FindingView } from './finding-views';
+import { editableOf, findingViews, type FindingView } from './finding-views';
 
 type Mute = BodyOf<typeof muteFinding>;
 
@@ -25,12 +26,17 @@ export class Mutes {
     private readonly fleet: Fleet,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   /** Null ends the mute. */
-  async set(actor: Actor, id: string, mute: Mute | null): Promise<FindingView> {
+  async set(
+    actor: Actor,
+    { id, resourceVersion }: ParamsOf<typeof muteFinding>,
+    mute: Mute | null,
+  ): Promise<FindingView> {
     const { prisma } = this.database;
-    if (mute && Date.parse(mute.until) <= Date.now())
+    if (mute && Date.parse(mute.until) <= this.clock.now().getTime())
       throw new DomainError('invalid', 'finding_mute_in_past');
     const row = await prisma.finding.findFirst({ where: { id, cleared: false } });
     const cluster = (await this.fleet.clusters(actor)).find((each) => each.id === row?.clusterId);
@@ -39,22 +45,27 @@ export class Mutes {
       throw new DomainError('forbidden', 'finding_mute_forbidden', { cluster: cluster.name, name: row.name });
     const data = {
       mutedUntil: mute && new Date(mute.until),
+      mutedCauses: mute ? row.causes : [],
       mutedBy: namedActor(actor),
       muteReason: mute?.reason ?? null,
     };
     await prisma.$transaction(async (transaction) => {
-      if ((await transaction.finding.updateMany({ where: { id }, data })).count === 0) throw notFound();
+      await transaction.$executeRaw`SELECT FROM findings WHERE id = ${id} FOR UPDATE`;
+      const latest = await transaction.finding.findUnique({ where: { id } });
+      if (!latest) throw notFound();
+      refuseStale(resourceVersion, editableOf(latest));
+      await transaction.finding.update({ where: { id }, data });
       const event = {
         action: mute ? 'finding.muted' : 'finding.unmuted',
         target: `${row.rule} ${row.subjectKind}/${row.name}`,
         cluster: cluster.name,
         namespace: row.namespace ?? undefined,
-        details: { finding: id, ...mute },
+        details: { finding: id, causes: row.causes, ...mute },
       };
       await this.accessLog.record(actor, event, transaction);
     });
     await this.events.raise('findings', cluster.name);
-    const [view] = await findingViews(prisma, [{ ...row, ...data }], [cluster]);
+    const [view] = await findingViews(prisma, [{ ...row, ...data }], [cluster], this.clock.now());
     if (!view) throw notFound();
     return view;
   }

@@ -126,6 +126,24 @@ describe('two replicas tell once of', () => {
     await eventually(() => expect(told()).toEqual(['new', 'newer']));
   });
 
+  it('a muted finding that gains another cause', async () => {
+    const drifting = (...taints) =>
+      upload(
+        server,
+        'drift',
+        [[], [], taints].map((own, at) => node(`n${at}`, { taints: own, labels: { pool: 'a' } })),
+      );
+    await drifting('known:NoSchedule');
+    const [{ id }] = (await server.call('GET', '/findings?cluster=drift')).items;
+    await server.call('PUT', `/findings/${id}/mute`, { reason: 'Known', until: '2099-01-01T00:00:00Z' });
+    await drifting('known:NoSchedule', 'new:NoExecute');
+    await eventually(() =>
+      expect(all.groups('finding.new').filter(({ cluster }) => cluster === 'drift')).toMatchObject([
+        { keys: ['known', 'new'] },
+      ]),
+    );
+  });
+
   it('a cluster that is unreachable, and of its return', async () => {
     const keyed = await listen('keyed', { keys: ['nothing'], events: ['cluster.unreachable'] });
     await proxy.refuse();

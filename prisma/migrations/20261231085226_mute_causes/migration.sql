@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "findings" ADD COLUMN     "causes" TEXT[],
+ADD COLUMN     "muted_causes" TEXT[];
