@@ -1,15 +1,32 @@
+export { assess, editOf, mayHarm, withFault, type Assessment, type PlannedEdit } from './assess/assess';
+export { agreedHarm } from './assess/caused-harm';
+export { extraEvictions, growthOf, type Comparison } from './assess/growth';
+export { replacementsAmong } from './assess/replacements';
+export { bySeverity, folded, warning, type Warning } from './assess/warning';
+export { changeOfRecord, changeOfStep, type AppliedChange } from './drafting/applied-change';
+export { chooseNodes, type ClusterDraft, type NodeChoice } from './drafting/draft';
+export { RequestDraft } from './drafting/draft-request';
+export { draftReversal } from './drafting/draft-reversal';
+export { checkTaintRequest } from './drafting/draft-taints';
+export { checkTolerationRequest } from './drafting/draft-tolerations';
+export { withHoldingTaints } from './drafting/holding-taints';
+export { drainedIn, notesOn, notesOnDrain } from './drafting/notes';
+export { snippetsFor, type Snippet } from './drafting/snippets';
+export { inWaves } from './drafting/waves';
+export type { Goal } from './fields/editable-field';
 export {
   changesBetween,
+  fieldNames,
   fieldsOf,
   keysAndEffects,
-  plainTaints,
   withEdit,
   type EditableFields,
 } from './fields/fields';
+export type { Intent } from './fields/intent';
+export { plainTaints, taintsChangedBy } from './fields/taints';
 export * from './intent/find-target';
 export * from './intent/intent';
-export * from './intent/node-intent';
-export * from './intent/undo';
-export * from './intent/workload-intent';
+export { addsNoExecute } from './intent/node-intent';
+
 export * from './plan/phases';
 export * from './plan/plan';

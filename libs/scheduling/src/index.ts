@@ -1,5 +1,5 @@
 export * from './model';
-export { InvalidInput, reason } from './reason';
+export { InvalidInput, reason, refuse } from './reason';
 export { byName, compareText, subjectKey, subjectOf } from './subject';
 
 export { ClusterStore, type RecordOf } from './state/cluster-store';
@@ -7,6 +7,7 @@ export { stateOf, stateOfWorkloads } from './state/state-of';
 export type { WorkloadChange } from './state/workload-index';
 
 export { type KubectlTaint, parseKubectlTaint } from './taints/kubectl-taint';
+export { mergeTolerations, reorders } from './taints/merge-tolerations';
 export {
   cordonTaint,
   formatTaint,
@@ -37,7 +38,7 @@ export { isDedicated, knownTaint } from './platforms/known-taints';
 export { type Manager, managerOf } from './platforms/manager';
 export { holdsDeletedPods } from './platforms/node-roles';
 export { type Platform, platformOf } from './platforms/platform';
-export { detectPoolLabel, poolLabelOf, poolOf, zoneOf } from './platforms/pools';
+export { detectPoolLabel, platformPoolOf, poolLabelOf, poolOf, zoneOf } from './platforms/pools';
 
 export { parseQuantity, type Quantities, resourcesOf } from './resources/quantity';
 export { type RawPodResources, type RawPodResourceStatus, requestsOf } from './resources/requests';
@@ -69,10 +70,11 @@ export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placemen
 
 export * from './impact/impact-model';
 export { underSeveralBudgets } from './impact/budgets';
-export { drainOf } from './impact/drain';
+export { drainOf, drainSteps, holdingTaintsOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
 export { assessImpact, impactSteps, stateAfter } from './impact/impact';
+export { locate, type Located } from './impact/locate';
 export { lossSteps } from './impact/losses';
 export { taintEditNotes } from './impact/taint-edit-notes';
 export { applyTolerationEdit } from './impact/toleration-edit';
@@ -95,6 +97,7 @@ export { tolerationsFor } from './findings/placement-rules';
 export { firstContradiction } from './rules/contradictions';
 export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
+export { atOnce } from './steps';
 export { groupBy } from './group-by';
 export { sameValue } from './same-value';
 export { isFinished, isRunning, isWaiting } from './pod-facts';

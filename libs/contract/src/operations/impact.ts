@@ -165,15 +165,18 @@ export const harmDifference = named(
   'HarmDifference',
   z.object({
     cluster,
-    evicted: z.array(subject).describe('Workloads that were not going to lose a pod.'),
+    evicted: z
+      .array(subject)
+      .describe('Workloads that were not going to lose a pod, or to be evicted in a loop.'),
+    neverReturn: z.array(subject).describe('Workloads that would lose more pods for good.'),
     stranded: z.array(subject),
-    budgets: z.array(subject),
+    budgets: z.array(subject).describe('Those that were not going to break, or would lose more pods.'),
     pending: z.array(subject).describe('Workloads with more Pending pods than were shown.'),
     outages: z.array(subject).describe('Outages that were not shown, or were shown as brief and now last.'),
-    hidden: z.int().describe('How many more of those five are in namespaces that you may not see.'),
+    hidden: z.int().describe('How many more of those are in namespaces that you may not see.'),
     evictions: named('EvictionGrowth', z.object({ shown: z.int(), now: z.int() }))
       .nullable()
-      .describe('Set when there are a fifth more.'),
+      .describe('Set when the plan would evict more in all than was confirmed, which is `shown`.'),
     turnedUnknown: z.boolean(),
   }),
   'How the harm in one cluster has grown since the preview.',

@@ -52,11 +52,21 @@ const tolerationEditInput = named(
     add: tolerations,
     remove: tolerations,
     set: tolerations.describe('The whole list, in order, instead of `add` and `remove`.'),
+    base: tolerations.describe(
+      'With `set`: the list that it was made from. What others have added or removed since then stays so.',
+    ),
   }),
 );
 export type TolerationEditInput = Shape<typeof tolerationEditInput>;
 
 export const planReason = z.string().trim().min(1).max(2000);
+
+export const maxEvictions = z
+  .int()
+  .min(0)
+  .max(10_000_000)
+  .optional()
+  .describe('Allows more evictions than the preview shows, up to this many in all clusters together.');
 
 export const planInput = named(
   'PlanInput',
@@ -77,6 +87,7 @@ export const planInput = named(
       .describe(
         'Put NoSchedule on all targets of a cluster before the first NoExecute. A drain always does.',
       ),
+    maxEvictions,
     waves: named(
       'WavesInput',
       z.strictObject({

@@ -44,12 +44,18 @@ const planSnippet = named(
   'PlanSnippet',
   z.object({
     cluster,
-    purpose: z.string().describe('`pool`: the durable change. `patch`: the tolerations, for Git.'),
+    purpose: z
+      .string()
+      .describe(
+        '`pool`: the durable change, for a lasting edit of a whole pool. `patch`: the tolerations, for Git.',
+      ),
     title: z.string().describe('The pool, or the workload.'),
     subject: subject.nullable(),
     platform: z.string().nullable(),
     language: z.string().describe('`shell` or `yaml`.'),
     text: z.string(),
+    evictions: z.int().nullable().describe("How many pods a pool's change would evict, where that is known."),
+    note: reason.nullable().describe('What it does to the pool. Show it with the text.'),
   }),
 );
 export type PlanSnippet = Shape<typeof planSnippet>;
@@ -92,6 +98,10 @@ export const planSummary = named(
     sourcePlanId: z.string().nullable().describe('The plan that it reverses, or is a fresh preview of.'),
     sourceChangeId: z.string().nullable().describe('The change record that it undoes.'),
     strategy: z.string(),
+    maxEvictions: z
+      .int()
+      .nullable()
+      .describe('The most pods that it may evict. Null: no more than `impact.counts.evictions`.'),
     clusters: z.array(z.string()),
     changes: z
       .array(z.string())

@@ -1,25 +1,27 @@
-import {
-  cordonTaint,
-  sameTaintIdentity,
-  sameTaints,
-  sameToleration,
-  sameTolerations,
-  taintsMissingFrom,
-  type ClusterRecord,
-  type Taint,
-  type Toleration,
-  type Workload,
-} from '@taintdeck/scheduling';
+import type { ClusterRecord, Taint, Toleration, Workload } from '@taintdeck/scheduling';
+import { cordonField } from './cordon';
+import type { EditableField } from './editable-field';
+import { taintsField } from './taints';
+import { tolerationsField } from './tolerations';
 
-/** The parts of an object whose changes are history. A node has the first two; a workload the last. */
+/** The parts of an object that plans edit, and whose changes are history. A node has the first two. */
 export interface EditableFields {
   readonly taints?: readonly Taint[];
   readonly cordon?: boolean;
   readonly tolerations?: readonly Toleration[];
 }
+export type FieldName = keyof EditableFields;
+
+/** In the order in which history records the changes of one write. */
+export const editableFields: Readonly<Record<FieldName, EditableField<unknown>>> = {
+  cordon: cordonField,
+  taints: taintsField,
+  tolerations: tolerationsField,
+};
+export const fieldNames = Object.keys(editableFields) as FieldName[];
 
 export interface FieldChange {
-  readonly type: keyof EditableFields;
+  readonly type: FieldName;
   readonly before: unknown;
   readonly after: unknown;
   readonly keys: readonly string[];
@@ -27,13 +29,12 @@ export interface FieldChange {
 }
 
 export function fieldsOf(object: ClusterRecord | Workload): EditableFields {
-  if ('unschedulable' in object) return { taints: object.taints, cordon: object.unschedulable };
-  if ('template' in object) return { tolerations: object.template.tolerations };
-  return 'spec' in object && 'tolerations' in object.spec ? { tolerations: object.spec.tolerations } : {};
-}
-
-export function plainTaints(taints: readonly Taint[]): Taint[] {
-  return taints.map(({ key, value, effect }) => (value ? { key, value, effect } : { key, effect }));
+  const fields: Record<string, unknown> = {};
+  for (const name of fieldNames) {
+    const value = editableFields[name].read(object);
+    if (value !== undefined) fields[name] = value;
+  }
+  return fields;
 }
 
 export function keysAndEffects(
@@ -47,47 +48,14 @@ export function keysAndEffects(
   };
 }
 
+/** Of the fields that both sides have. */
 export function changesBetween(before: EditableFields, after: EditableFields): FieldChange[] {
-  const changes: FieldChange[] = [];
-  if (before.cordon !== undefined && after.cordon !== undefined && before.cordon !== after.cordon) {
-    changes.push({
-      type: 'cordon',
-      before: before.cordon,
-      after: after.cordon,
-      ...keysAndEffects([cordonTaint]),
-    });
-  }
-  if (before.taints && after.taints && !sameTaints(before.taints, after.taints)) {
-    const touched = [
-      ...taintsMissingFrom(before.taints, after.taints),
-      ...taintsMissingFrom(after.taints, before.taints),
-    ];
-    changes.push({
-      type: 'taints',
-      before: plainTaints(before.taints),
-      after: plainTaints(after.taints),
-      ...keysAndEffects(touched),
-    });
-  }
-  if (before.tolerations && after.tolerations && !sameTolerations(before.tolerations, after.tolerations)) {
-    const touched = tolerationsThatDiffer(before.tolerations, after.tolerations);
-    changes.push({
-      type: 'tolerations',
-      before: before.tolerations,
-      after: after.tolerations,
-      ...keysAndEffects(touched),
-    });
-  }
-  return changes;
-}
-
-function tolerationsThatDiffer(before: readonly Toleration[], after: readonly Toleration[]): Toleration[] {
-  const missing = (from: readonly Toleration[], within: readonly Toleration[]): Toleration[] =>
-    from.filter((one) => !within.some((other) => sameToleration(one, other)));
-  const addedOrRemoved = [...missing(before, after), ...missing(after, before)];
-  if (addedOrRemoved.length > 0) return addedOrRemoved;
-  const [longer, shorter] = before.length > after.length ? [before, after] : [after, before];
-  return longer.filter((one, index) => !sameToleration(one, shorter[index] ?? {}));
+  return fieldNames.flatMap((type) => {
+    const [field, was, is] = [editableFields[type], before[type], after[type]];
+    const entries = was === is || was === undefined || is === undefined ? [] : field.diff(was, is);
+    if (entries.length === 0) return [];
+    return { type, before: field.recorded(was), after: field.recorded(is), ...keysAndEffects(entries) };
+  });
 }
 
 /** `base` with the edit that leads from `before` to `after`, leaving its other taints alone. */
@@ -96,16 +64,9 @@ export function withEdit(
   before: EditableFields,
   after: EditableFields,
 ): EditableFields {
-  const edited = { ...base };
-  for (const { type } of changesBetween(before, after)) {
-    if (type === 'cordon') edited.cordon = after.cordon;
-    else if (type === 'tolerations') edited.tolerations = after.tolerations;
-    else {
-      const added = taintsMissingFrom(after.taints ?? [], before.taints ?? []);
-      const touched = [...added, ...taintsMissingFrom(before.taints ?? [], after.taints ?? [])];
-      const kept = base.taints?.filter((taint) => !touched.some((other) => sameTaintIdentity(taint, other)));
-      edited.taints = [...added, ...(kept ?? [])];
-    }
-  }
-  return edited;
+  const edited = changesBetween(before, after).map(({ type }) => [
+    type,
+    editableFields[type].replay(base[type] ?? before[type], before[type], after[type]),
+  ]);
+  return { ...base, ...(Object.fromEntries(edited) as EditableFields) };
 }

@@ -1,18 +1,15 @@
-import type { ClusterState, Subject } from '@taintdeck/scheduling';
-import type { Target } from './intent';
+import {
+  locate,
+  type ClusterState,
+  type ControllerRecord,
+  type NodeRecord,
+  type PodRecord,
+  type Subject,
+} from '@taintdeck/scheduling';
 
 /** The object that a step writes to. It can also be a pod, ReplicaSet or Job under some owner. */
+export type Target = NodeRecord | ControllerRecord | PodRecord;
+
 export function findTarget(state: ClusterState, subject: Subject): Target | undefined {
-  if (subject.kind === 'Node') return state.node(subject.name);
-  const isIt = (record: Target | null | undefined): record is Target =>
-    record?.kind === subject.kind && record.name === subject.name;
-  const own = state.workload(subject);
-  if (isIt(own?.controller)) return own.controller;
-  for (const workload of own ? [own] : state.workloads) {
-    if (workload.namespace !== subject.namespace) continue;
-    const pods = state.podsOf(workload);
-    const found = [workload.controller, ...pods, ...pods.map((pod) => state.controllerOf(pod))].find(isIt);
-    if (found) return found;
-  }
-  return undefined;
+  return subject.kind === 'Node' ? state.node(subject.name) : locate(state, subject)?.record;
 }

@@ -1,31 +1,24 @@
-import {
-  cordonTaint,
-  formatTaint,
-  formatToleration,
-  reason,
-  sameTaints,
-  sameTolerations,
-  tolerationsMissingFrom,
-  type ControllerRecord,
-  type NodeRecord,
-  type PodRecord,
-  type Reason,
-  type Subject,
-} from '@taintdeck/scheduling';
-import { fieldsOf, type EditableFields } from '../fields/fields';
-import { decideNode, nodeShows, taintsChangedBy, type NodeIntent, type NodeStage } from './node-intent';
-import { decideWorkload, workloadShows, type WorkloadIntent } from './workload-intent';
-
-export type Intent = NodeIntent | WorkloadIntent;
-export type Target = NodeRecord | ControllerRecord | PodRecord;
+import { reason, type Reason, type Subject } from '@taintdeck/scheduling';
+import type { EditableField, Goal, Right } from '../fields/editable-field';
+import { editableFields, fieldNames, type EditableFields, type FieldName } from '../fields/fields';
+import type { Edit, Intent } from '../fields/intent';
+import type { Target } from './find-target';
 
 export type Decision =
   | { readonly outcome: 'reached' }
   | { readonly outcome: 'conflict'; readonly reason: Reason }
-  /** `after` holds only the facets to write. */
+  /** `after` holds only the fields to write. */
   | { readonly outcome: 'write'; readonly after: EditableFields };
 
-/** The one judgement of what a step does to its target as it is now: previews and writes both use it. */
+function editsIn(intent: Intent): { name: FieldName; field: EditableField<unknown>; edit: Edit<unknown> }[] {
+  return fieldNames.flatMap((name) => {
+    const field = editableFields[name];
+    const edit = field.editIn(intent);
+    return edit ? { name, field, edit } : [];
+  });
+}
+
+/** What a step does to its target as it is now. Previews and writes both ask here. */
 export function decide(
   {
     intent,
@@ -33,40 +26,42 @@ export function decide(
     written,
   }: { readonly intent: Intent; readonly uid: string; readonly written: object | null },
   target: Target | null | undefined,
-  goal: NodeStage['goal'] = 'final',
+  goal: Goal = 'final',
 ): Decision {
   if (!target) return { outcome: 'conflict', reason: reason('step_target_gone') };
   if (target.uid !== uid) return { outcome: 'conflict', reason: reason('step_target_recreated') };
-  const { taints = [], cordon = false, tolerations = [] } = fieldsOf(target);
-  return intent.type === 'node'
-    ? decideNode(intent, { taints, unschedulable: cordon }, { goal, mayBeFenced: written !== null })
-    : decideWorkload(intent, tolerations);
+  const after: Record<string, unknown> = {};
+  for (const { name, field, edit } of editsIn(intent)) {
+    const patch = field.patch(edit, field.read(target), { goal, mayBeHeld: written !== null });
+    if (patch && 'conflict' in patch) return { outcome: 'conflict', reason: patch.conflict };
+    if (patch) after[name] = patch.value;
+  }
+  return Object.keys(after).length === 0 ? { outcome: 'reached' } : { outcome: 'write', after };
 }
 
-/** Whether the facets given hold what the intent asked for, whatever else they hold. */
-export function shows(intent: Intent, facets: EditableFields): boolean {
-  if (intent.type === 'node') return nodeShows(intent, facets);
-  return !facets.tolerations || workloadShows(intent, facets.tolerations);
-}
-
-export function changesAnything(intent: Intent): boolean {
-  if (intent.type === 'workload') return !sameTolerations(intent.from, intent.to);
-  return !sameTaints(intent.from, intent.to) || intent.cordon?.from !== intent.cordon?.to;
+/** Whether the fields given hold what the intent asked for, whatever else they hold. */
+export function shows(intent: Intent, fields: EditableFields): boolean {
+  return editsIn(intent).every(
+    ({ name, field, edit }) => fields[name] === undefined || field.shows(edit, fields[name]),
+  );
 }
 
 /** The keys and effects that it changes. An empty one, from a toleration, stands for all. */
 export function entriesChangedBy(intent: Intent): { key: string; effect: string }[] {
-  if (intent.type === 'node') {
-    const { add, remove } = taintsChangedBy(intent);
-    return [...add, ...remove, ...(intent.cordon?.from === intent.cordon?.to ? [] : [cordonTaint])];
-  }
-  const { from, to } = intent;
-  const differing = [...tolerationsMissingFrom(to, from), ...tolerationsMissingFrom(from, to)];
-  const moved = to.filter((entry, index) => !sameTolerations([entry], from.slice(index, index + 1)));
-  return (differing.length > 0 ? differing : moved).map(({ key = '', effect = '' }) => ({ key, effect }));
+  return editsIn(intent)
+    .flatMap(({ field, edit }) => field.diff(edit.from, edit.to))
+    .map(({ key = '', effect = '' }) => ({ key, effect }));
 }
 
-/** In kubectl's words, as far as it has any. */
+export function changesAnything(intent: Intent): boolean {
+  return entriesChangedBy(intent).length > 0;
+}
+
+export function rightsFor(intent: Intent): Right[] {
+  return editsIn(intent).flatMap(({ field, edit }) => field.rights(edit));
+}
+
+/** A line for each change of a node, and one for a workload, which it names. */
 export function briefOf({
   intent,
   subject,
@@ -74,18 +69,9 @@ export function briefOf({
   readonly intent: Intent;
   readonly subject: Subject;
 }): string[] {
-  if (intent.type === 'node') {
-    const { add, remove } = taintsChangedBy(intent);
-    const { cordon } = intent;
-    return [
-      ...add.map(formatTaint),
-      ...remove.map(({ key, effect }) => `${key}:${effect}-`),
-      ...(cordon && cordon.from !== cordon.to ? [cordon.to ? 'cordon' : 'uncordon'] : []),
-    ];
-  }
-  const edits = [
-    ...tolerationsMissingFrom(intent.to, intent.from).map((entry) => `+${formatToleration(entry)}`),
-    ...tolerationsMissingFrom(intent.from, intent.to).map((entry) => `-${formatToleration(entry)}`),
-  ];
-  return [[`${subject.kind} ${subject.namespace ?? ''}/${subject.name}`, ...edits].join(' ')];
+  const changes = editsIn(intent)
+    .reverse()
+    .flatMap(({ field, edit }) => field.describe(edit));
+  const { kind, namespace, name } = subject;
+  return intent.type === 'node' ? changes : [[`${kind} ${namespace ?? ''}/${name}`, ...changes].join(' ')];
 }

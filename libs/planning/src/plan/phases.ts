@@ -1,5 +1,5 @@
-import type { Intent } from '../intent/intent';
-import { taintsChangedBy } from '../intent/node-intent';
+import type { Intent } from '../fields/intent';
+import { taintsChangedBy } from '../fields/taints';
 import type { Step } from './plan';
 
 export const phases = ['lift', 'tolerate', 'restrict'] as const;

@@ -1,6 +1,6 @@
 import type { Labels, Reason, Subject } from '@taintdeck/scheduling';
 import type { EditableFields } from '../fields/fields';
-import type { Intent } from '../intent/intent';
+import type { Intent } from '../fields/intent';
 
 export const planStatuses = [
   'planned',
@@ -35,6 +35,8 @@ export interface Method {
   readonly strategy: 'direct' | 'drain';
   readonly drainTimeoutSeconds: number;
   readonly fenceFirst: boolean;
+  /** Over all clusters. Without it, no more than the preview showed. */
+  readonly maxEvictions?: number | undefined;
   readonly waves?: { readonly canary: number; readonly size?: number; readonly pauseSeconds: number };
 }
 

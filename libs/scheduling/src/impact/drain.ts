@@ -5,7 +5,7 @@ import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { isFinished } from '../pod-facts';
 import type { BoundPod } from '../simulation/batch';
-import { atOnce } from '../steps';
+import { atOnce, type Steps } from '../steps';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit } from '../taints/taint-edit';
 import { evictionOf } from '../tolerations/eviction';
@@ -19,13 +19,18 @@ type Hold = Drain['fences'][number];
 
 /** What the `drain` strategy has to do for this edit, on the state as it is, with or without its holding taints. */
 export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
+  return atOnce(drainSteps(state, edit));
+}
+
+export function holdingTaintsOf(state: ClusterState, edit: ClusterEdit): Hold[] {
   const transition = new Transition(state, edit);
-  const held = [...transition.nodes.keys()]
-    .flatMap((name) => state.node(name) ?? [])
-    .filter((node) => addedNoExecute(node, transition.nodeAfter(node)).length > 0);
-  const moved = atOnce(podOutcomes(transition)).deletions.filter((deletion) =>
-    isMovedByDrain(transition, deletion),
-  );
+  return heldNodes(transition).map((node) => holdOf(node, transition.nodeAfter(node)));
+}
+
+export function* drainSteps(state: ClusterState, edit: ClusterEdit): Steps<Drain> {
+  const transition = new Transition(state, edit);
+  const held = heldNodes(transition);
+  const { deletions } = yield* podOutcomes(transition);
   const shifts = shiftsOf(transition, held);
   const verdicts = new Map<Profile, boolean>();
 
@@ -49,11 +54,21 @@ export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
     return comesBack(pod.owner ? maker : { ...maker, spec: { ...maker.spec, nodeName: null } });
   };
   const named = ({ pod }: BoundPod): PodOnNode => podOnNode(pod, state.workloadOf(pod));
-  return {
-    fences: held.map((node) => holdOf(node, transition.nodeAfter(node))),
-    pods: moved.map(named),
-    blockers: moved.filter(blocks).map(named),
-  };
+  const pods: PodOnNode[] = [];
+  const blockers: PodOnNode[] = [];
+  for (const deletion of deletions) {
+    yield;
+    if (!isMovedByDrain(transition, deletion)) continue;
+    pods.push(named(deletion));
+    if (blocks(deletion)) blockers.push(named(deletion));
+  }
+  return { fences: held.map((node) => holdOf(node, transition.nodeAfter(node))), pods, blockers };
+}
+
+function heldNodes(transition: Transition): NodeRecord[] {
+  return [...transition.nodes.keys()]
+    .flatMap((name) => transition.before.node(name) ?? [])
+    .filter((node) => addedNoExecute(node, transition.nodeAfter(node)).length > 0);
 }
 
 /** Daemon pods have no other node to go to, and evicting a mirror pod stops nothing. */

@@ -7,7 +7,7 @@ import { applyTaintEdit, type TaintEdit } from '../taints/taint-edit';
 import type { DurableSnippet } from './impact-model';
 
 type Node = Pick<NodeRecord, 'labels' | 'markers' | 'taints'>;
-type Text = Omit<DurableSnippet, 'platform'>;
+type Text = Omit<DurableSnippet, 'platform' | 'reach'>;
 
 interface PoolChange {
   readonly node: Node;
@@ -31,6 +31,13 @@ const writers = new Map<string, (change: PoolChange) => Text | null>([
   ['k3s', (change) => registration('k3s', change)],
 ]);
 
+const reaches = new Map<string, DurableSnippet['reach']>([
+  ['Karpenter', 'replaces'],
+  ['kOps', 'replaces'],
+  ['RKE2', 'node'],
+  ['k3s', 'node'],
+]);
+
 /**
  * The same edit made at the node's pool, where it outlives the node. `node` is as it was before the edit.
  * Null on a platform without a known way, and for taints that no pool sets, such as a stuck autoscaler's.
@@ -44,7 +51,7 @@ export function durableSnippet(node: Node, pool: string | null, edit: TaintEdit)
   const taints = applyTaintEdit(before, { add, remove: edit.remove }, { overwrite: true });
   const removed = before.filter((old) => !taints.some((taint) => sameTaintIdentity(taint, old)));
   const text = add.length + removed.length > 0 ? write({ node, pool, add, removed, taints }) : null;
-  return text && { platform, ...text };
+  return text && { platform, reach: reaches.get(platform) ?? 'pool', ...text };
 }
 
 function eks({ node, add, removed }: PoolChange): Text | null {

@@ -1,40 +1,77 @@
 import { groupBy } from '../group-by';
-import { subjectOf } from '../subject';
-import type { Harm, HarmGrowth, Outage } from './impact-model';
+import type { Subject } from '../model';
+import { subjectKey, subjectOf } from '../subject';
+import type { ClusterImpact, HarmGrowth, Outage, PodEviction } from './impact-model';
 
-/**
- * What has grown since the preview; null when nothing has. It goes by workloads, since pods come and go.
- * `expected` is how many of the evictions shown are still to come.
- */
-export function harmGrowth(shown: Harm, now: Harm, expected = shown.evictions.length): HarmGrowth | null {
-  const evicted = newIn(shown.evictions, now.evictions, ({ group }) => group).map(({ workload }) => workload);
-  const stranded = newIn(shown.stranded, now.stranded, ({ group }) => group).map(subjectOf);
-  const budgets = newIn(shown.budgets, now.budgets, ({ namespace, name }) => `${namespace}/${name}`).map(
-    ({ namespace, name }) => ({ kind: 'PodDisruptionBudget', namespace, name }),
-  );
-  const pendingShown = groupBy(shown.pending, ({ group }) => group);
-  const podsIn = (entries: Harm['pending'] = []): number => entries.reduce((sum, { pods }) => sum + pods, 0);
-  const pending = [...groupBy(now.pending, ({ group }) => group)]
-    .filter(([group, entries]) => podsIn(entries) > podsIn(pendingShown.get(group)))
-    .map(([, [first]]) => subjectOf(first));
-  const foreseen = ({ group, lasting }: Outage): boolean =>
-    shown.outages.some((other) => other.group === group && (other.lasting || !lasting));
-  const outages = newIn(
-    [],
-    now.outages.filter((outage) => !foreseen(outage)),
-    ({ group }) => group,
-  ).map(subjectOf);
-  const counts = { shown: expected, now: now.evictions.length };
-  const evictions = counts.now > 0 && counts.now * 5 >= counts.shown * 6 ? counts : null;
-  const turnedUnknown = shown.complete && !now.complete;
-  const grown =
-    [evicted, stranded, budgets, pending, outages].some(({ length }) => length > 0) ||
-    evictions !== null ||
-    turnedUnknown;
-  return grown ? { evicted, stranded, budgets, pending, outages, evictions, turnedUnknown } : null;
+interface Evictions {
+  /** How many the plan will have caused in all. Without it, those that are ahead now. */
+  readonly expected?: number;
+  /** How many more than were shown have been confirmed. */
+  readonly spare?: number;
 }
 
-function newIn<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set(before.map(keyOf));
-  return after.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+/** What has grown since the preview; null when nothing has. It goes by workloads, since pods come and go. */
+export function harmGrowth(
+  shown: ClusterImpact,
+  now: ClusterImpact,
+  { expected = now.evictions.length, spare = 0 }: Evictions = {},
+): HarmGrowth | null {
+  const isForGood = ({ fate }: PodEviction): boolean => fate === 'lost' || fate === 'job-fails';
+  const isForeseen = ({ group, lasting }: Outage): boolean =>
+    shown.outages.some((other) => other.group === group && (other.lasting || !lasting));
+  const grownIn = <Entry>(
+    list: (impact: ClusterImpact) => readonly Entry[],
+    keyOf: (entry: Entry) => string,
+    isWorse: (was: readonly Entry[], is: readonly Entry[]) => boolean = () => false,
+  ): Entry[] => {
+    const before = groupBy(list(shown), keyOf);
+    return [...groupBy(list(now), keyOf)].flatMap(([key, entries]) => {
+      const was = before.get(key);
+      return !was || isWorse(was, entries) ? [entries[0]] : [];
+    });
+  };
+  const evicted = grownIn(({ evictions }) => evictions, groupOf).map(({ workload }) => workload);
+  const looping = grownIn(({ loops }) => loops, subjectKey).map(subjectOf);
+  const lists = {
+    evicted: distinct([...evicted, ...looping]),
+    neverReturn: grownIn(
+      ({ evictions }) => evictions.filter(isForGood),
+      groupOf,
+      (was, is) => is.length > was.length,
+    ).map(({ workload }) => workload),
+    stranded: grownIn(({ stranded }) => stranded, groupOf).map(subjectOf),
+    budgets: grownIn(
+      ({ budgets }) => budgets,
+      ({ namespace, name }) => `${namespace}/${name}`,
+      (was, is) => sum(is, 'evicted') > sum(was, 'evicted') + spare,
+    ).map(({ namespace, name }) => ({ kind: 'PodDisruptionBudget', namespace, name })),
+    pending: grownIn(
+      ({ pending }) => pending,
+      groupOf,
+      (was, is) => sum(is, 'pods') > sum(was, 'pods'),
+    ).map(subjectOf),
+    outages: [...groupBy(now.outages, groupOf).values()].flatMap((outages) =>
+      outages.every(isForeseen) ? [] : subjectOf(outages[0]),
+    ),
+  };
+  const confirmed = shown.evictions.length + spare;
+  const evictions = expected > confirmed ? { shown: confirmed, now: expected } : null;
+  // One doubt that was accepted does not cover another, such as pods that can no longer be read.
+  const turnedUnknown =
+    (shown.complete && !now.complete) ||
+    now.unknown.some(({ code }) => shown.unknown.every((known) => known.code !== code));
+  const grown = Object.values(lists).some(({ length }) => length > 0) || evictions !== null || turnedUnknown;
+  return grown ? { ...lists, evictions, turnedUnknown } : null;
+}
+
+function groupOf({ group }: { readonly group: string }): string {
+  return group;
+}
+
+function sum<Field extends string>(entries: readonly Record<Field, number>[], field: Field): number {
+  return entries.reduce((total, entry) => total + entry[field], 0);
+}
+
+function distinct(subjects: readonly Subject[]): Subject[] {
+  return [...new Map(subjects.map((subject) => [subjectKey(subject), subject])).values()];
 }

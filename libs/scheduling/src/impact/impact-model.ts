@@ -206,26 +206,19 @@ export interface ClusterImpact {
   readonly rescued: readonly PodOnNode[];
 }
 
-/** What `harmGrowth` compares: a `ClusterImpact`, or one read back from storage. */
-export interface Harm {
-  readonly complete: boolean;
-  readonly evictions: readonly Pick<PodEviction, 'group' | 'workload'>[];
-  readonly stranded: readonly (WorkloadName & { readonly group: string })[];
-  readonly budgets: readonly Pick<BudgetImpact, 'namespace' | 'name'>[];
-  readonly pending: readonly Pick<PendingWorkload, keyof WorkloadName | 'group' | 'pods'>[];
-  readonly outages: readonly Outage[];
-}
-
 export interface HarmGrowth {
-  /** Workloads that were not going to lose a pod. */
+  /** Workloads that were not going to lose a pod, or to be evicted in a loop. */
   readonly evicted: readonly Subject[];
+  /** Workloads that lose more pods for good. */
+  readonly neverReturn: readonly Subject[];
   readonly stranded: readonly Subject[];
+  /** Those that were not going to break, or that lose more healthy pods. */
   readonly budgets: readonly Subject[];
   /** Workloads with more Pending pods than were shown. */
   readonly pending: readonly Subject[];
   /** Outages that were not shown, or were shown as brief and now last. */
   readonly outages: readonly Subject[];
-  /** Set when there are a fifth more. */
+  /** Set when the plan would evict more in all than was confirmed. */
   readonly evictions: { readonly shown: number; readonly now: number } | null;
   readonly turnedUnknown: boolean;
 }
@@ -247,7 +240,8 @@ export interface Drain {
 
 export type TolerationEdit =
   | { readonly add?: readonly Toleration[]; readonly remove?: readonly Toleration[] }
-  | { readonly set: readonly Toleration[] };
+  /** With the `base` that it was made from, a whole list keeps what others have changed since. */
+  | { readonly set: readonly Toleration[]; readonly base?: readonly Toleration[] | undefined };
 
 export interface TolerationEditNotes {
   readonly editable: boolean;
@@ -265,6 +259,8 @@ export interface TaintEditNote {
 
 export interface DurableSnippet {
   readonly platform: string;
+  /** It changes one `node` when that registers, or every node of the `pool` at once, or it `replaces` them all. */
+  readonly reach: 'node' | 'pool' | 'replaces';
   readonly language: 'shell' | 'yaml';
   readonly text: string;
 }

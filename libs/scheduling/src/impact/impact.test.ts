@@ -226,9 +226,27 @@ describe('harm since the preview', () => {
     expect(harmGrowth(impact(), impact())).toBeNull();
   });
 
-  it('has grown at a fifth more evictions, and not before', () => {
-    expect(harmGrowth(impact(web(10)), impact(web(11)))).toBeNull();
-    expect(harmGrowth(impact(web(10)), impact(web(12))).evictions).toEqual({ shown: 10, now: 12 });
+  it('has grown at one eviction more than was confirmed', () => {
+    const growth = (count, spare?) => harmGrowth(impact(web(10)), impact(web(count)), { spare });
+    expect([growth(9), growth(10), growth(12, 2)]).toEqual([null, null, null]);
+    expect(growth(11).evictions).toEqual({ shown: 10, now: 11 });
+    expect(growth(13, 2).evictions).toEqual({ shown: 12, now: 13 });
+  });
+
+  it('has grown when the same number of evictions does more harm', () => {
+    const api = (count) => app('StatefulSet', 'api', Array(count).fill('n1'));
+    const guarded = (count) => [web(count), budget('web', status(count, count))];
+    expect(harmGrowth(impact(...guarded(1), api(3)), impact(...guarded(3), api(1)))).toMatchObject({
+      budgets: [{ name: 'web' }],
+      evictions: null,
+    });
+    const runners = [runner('runner-a'), runner('runner-b')];
+    expect(harmGrowth(impact(web(2), runners[0]), impact(web(1), runners))).toMatchObject({
+      neverReturn: [{ kind: 'Pod' }],
+      evictions: null,
+    });
+    const loops = [subject('Deployment', 'api')];
+    expect(harmGrowth(impact(), { ...impact(), loops }).evicted).toEqual(loops);
   });
 
   it('names another workload evicted or stranded, and another budget broken', () => {
@@ -236,11 +254,12 @@ describe('harm since the preview', () => {
       harmGrowth(impact(web(10)), impact(web(10), runner('runner-a'), budget('web', status(10, 10)))),
     ).toEqual({
       evicted: [subject('Pod', 'runner-a')],
+      neverReturn: [subject('Pod', 'runner-a')],
       stranded: [subject('Pod', 'runner-a')],
       budgets: [subject('PodDisruptionBudget', 'web')],
       pending: [],
       outages: [subject('Pod', 'runner-a')],
-      evictions: null,
+      evictions: { shown: 10, now: 11 },
       turnedUnknown: false,
     });
   });
@@ -249,5 +268,9 @@ describe('harm since the preview', () => {
     const unknown = { ...impact(), complete: false };
     expect(harmGrowth(impact(), unknown).turnedUnknown).toBe(true);
     expect(harmGrowth(unknown, unknown)).toBeNull();
+    const because = (code) => ({ ...unknown, unknown: [{ code, params: {} }] });
+    expect(harmGrowth(because('impact_not_judged'), because('impact_pods_unreadable')).turnedUnknown).toBe(
+      true,
+    );
   });
 });

@@ -1,10 +1,11 @@
 import type { Toleration } from '../model';
+import { mergeTolerations } from '../taints/merge-tolerations';
 import { sameTolerationIdentity } from '../taints/taint';
 import type { TolerationEdit } from './impact-model';
 
 /** Removals come first. Adding what is there, or removing what is not, changes nothing. */
 export function applyTolerationEdit(before: readonly Toleration[], edit: TolerationEdit): Toleration[] {
-  if ('set' in edit) return [...edit.set];
+  if ('set' in edit) return mergeTolerations({ base: edit.base ?? before, ours: edit.set, theirs: before });
   let list = [...before];
   for (const unwanted of edit.remove ?? []) list = without(list, unwanted);
   for (const added of edit.add ?? []) {

@@ -49,6 +49,15 @@ export function poolOf(
   if (poolLabel === null) return null;
   const own = valueOf(node, poolLabel);
   if (own !== null || !platformPoolLabels.includes(poolLabel)) return own;
+  return platformsOwnPool(node);
+}
+
+/** The pool that a platform's commands act on, which a cluster's own pool label may cut across. */
+export function platformPoolOf(state: ClusterState, node: NodeRecord): string | null {
+  return platformsOwnPool(node) ?? poolOf(node, poolLabelOf(state));
+}
+
+function platformsOwnPool(node: Pick<NodeRecord, 'labels' | 'markers'>): string | null {
   for (const label of platformPoolLabels) {
     const pool = valueOf(node, label);
     if (pool !== null) return pool;

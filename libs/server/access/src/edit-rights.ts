@@ -17,8 +17,6 @@ import {
 import { grantSetsOf } from './sight';
 import { inScope } from './wildcard';
 
-export { tolerationsTouched } from './grants/tolerations-touched';
-
 export interface Decision {
   readonly allowed: boolean;
   /** The actor's own grant that allows it. */

@@ -1,13 +1,7 @@
 export { AccessLog } from './access-log';
 export { AccessGuard } from './access.guard';
 export { AccessModule } from './access.module';
-export {
-  mayApproveTaint,
-  mayApproveToleration,
-  mayChangeTaint,
-  mayChangeToleration,
-  tolerationsTouched,
-} from './edit-rights';
+export { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from './edit-rights';
 export { RefusalLog } from './log/refusal-log';
 export { Setup } from './people/setup';
 export { hashOf, randomSecret } from './random-secret';

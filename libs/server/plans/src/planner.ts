@@ -12,8 +12,6 @@ import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { approvalReasonsOf } from './preview/approval-need';
-import type { PartDraft } from './drafting/draft';
-import { inheritFences } from './drafting/inherit-fences';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
 import { conclude } from './life/settle';
@@ -24,10 +22,13 @@ import { requireAllowed, requireOpen } from './rights/plan-actions';
 import type { WholePlan } from './store/plan-model';
 import { insertPlan } from './store/plan-rows';
 import { PlanStore } from './store/plan-store';
-import { Previewer } from './preview/previewer';
+import { Previewer, type PartDraft } from './preview/previewer';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { previewView } from './reading/preview-view';
 import { partsSeenBy, seesAllOf } from './store/visibility';
+
+/** To prove that a large cluster's watches are up to date takes a second, and apply will do that. */
+const forPreview = { maxAge: 10_000 };
 
 /** Makes plans. Nothing here changes a cluster. */
 @Injectable()
@@ -45,7 +46,7 @@ export class Planner {
   async preview(actor: Actor, input: PlanPreviewInput): Promise<DraftOf<typeof previewPlan>> {
     const { askApiServer } = input;
     if (input.expiresAt !== undefined) futureInstant(input.expiresAt);
-    const drafts = await this.requests.draft(actor, input, askApiServer ? 'recent' : 'current');
+    const drafts = await this.requests.draft(actor, input, askApiServer ? forPreview : {});
     const contents = await this.previewer.preview(drafts, {
       actor,
       method: methodOf(input),
@@ -61,8 +62,7 @@ export class Planner {
 
   async create(actor: Actor, input: PlanInput, refreshed?: WholePlan): Promise<PlanView> {
     const expiresAt = input.expiresAt === undefined ? null : futureInstant(input.expiresAt);
-    const asked = await this.requests.draft(actor, input, 'recent');
-    const drafts = refreshed ? asked.map((draft) => inheritFences(draft, refreshed.steps)) : asked;
+    const drafts = await this.requests.draft(actor, input, forPreview, refreshed?.steps);
     const method = methodOf(input);
     return this.save(actor, drafts, {
       origin: 'edit',
@@ -124,19 +124,20 @@ export class Planner {
       if (bar) throw bar;
     }
     const { prisma } = this.database;
-    const contents = await this.previewer.preview(drafts, {
+    const { method, ...contents } = await this.previewer.preview(drafts, {
       actor,
       method: fields.method ?? directly,
+      isRefresh: Boolean(fields.sourcePlanId),
       askApiServer: true,
       lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
     const [approvalReasons] = await Promise.all([
-      approvalReasonsOf(prisma, contents),
+      approvalReasonsOf(prisma, { ...contents, method }),
       refuseOverlap(prisma, contents.steps, [fields.sourcePlanId ?? null]),
     ]);
     const whole = {
       ...contents,
-      plan: newPlan(contents, { ...fields, author: personOf(actor), approvalReasons }),
+      plan: newPlan(contents, { ...fields, method, author: personOf(actor), approvalReasons }),
     };
     await this.database.sqlTransaction((transaction) => insertPlan(transaction, whole));
     await this.store.announce(whole.plan.id, whole.parts);
@@ -144,6 +145,6 @@ export class Planner {
   }
 }
 
-function methodOf({ strategy, drainTimeoutSeconds, fenceFirst, waves }: Method): Method {
-  return { strategy, drainTimeoutSeconds, fenceFirst, waves };
+function methodOf({ strategy, drainTimeoutSeconds, fenceFirst, maxEvictions, waves }: Method): Method {
+  return { strategy, drainTimeoutSeconds, fenceFirst, maxEvictions, waves };
 }

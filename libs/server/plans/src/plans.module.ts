@@ -43,6 +43,6 @@ import { PlanViews } from './reading/plan-views';
     RequestDrafter,
     ReversalDrafter,
   ],
-  exports: [Observations, Planner],
+  exports: [Planner],
 })
 export class PlansModule {}

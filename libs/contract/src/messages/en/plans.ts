@@ -5,7 +5,19 @@ export const plans = {
   plan_edit_empty: 'An edit of nodes needs specs, changeEffects or cordon.',
   plan_needs_one_cluster_choice: 'Give either clusters or clusterSelector.',
   plan_needs_one_node_choice: 'Give exactly one of nodes, selector, pool and all.',
-  plan_needs_one_toleration_form: 'Give either add and remove, or set.',
+  plan_needs_one_toleration_form: 'Give either add and remove, or set. base goes only with set.',
+  toleration_seconds_too_large:
+    'A new tolerationSeconds can be at most {most}. Leave it out to tolerate the taint for ever.',
+  max_evictions_too_low:
+    'This plan evicts {count, plural, one {# pod} other {# pods}}, which is more than the {most} that maxEvictions allows.',
+  max_evictions_dropped:
+    'The first request allowed {most} evictions, and this preview shows more. This plan may evict only what it shows.',
+  snippet_evicts:
+    'This changes {nodes, plural, one {the only node} other {all # nodes}} of the pool at once. {count, plural, =0 {It evicts no pod.} one {Run now, it evicts # pod, whatever its disruption budget says.} other {Run now, it evicts # pods, whatever their disruption budgets say.}}',
+  snippet_replaces_nodes:
+    'This has {nodes, plural, one {the only node} other {all # nodes}} of the pool replaced, which evicts {count, plural, =0 {no pod} one {# pod} other {# pods}}.',
+  snippet_evicts_unknown:
+    'This changes every node of the pool, whichever nodes the plan chose. How many pods it evicts is not known.',
   plan_effect_same: 'The effect of {key} would change from {effect} to itself.',
   plan_matches_no_cluster: 'No cluster matches {selector}.',
   plan_matches_no_node: 'No node matches {choice}.',

@@ -7,7 +7,15 @@ export const plans: Record<keyof typeof english, string> = {
   plan_edit_empty: '对节点的编辑需要 specs、changeEffects 或 cordon。',
   plan_needs_one_cluster_choice: '请提供 clusters 或 clusterSelector 中的一个。',
   plan_needs_one_node_choice: '请只提供 nodes、selector、pool 和 all 中的一个。',
-  plan_needs_one_toleration_form: '请提供 add 和 remove，或者只提供 set。',
+  plan_needs_one_toleration_form: '请提供 add 和 remove，或者只提供 set。base 只能与 set 一起使用。',
+  toleration_seconds_too_large: '新的 tolerationSeconds 最大为 {most}。若要永久容忍该污点，请不要填写。',
+  max_evictions_too_low: '此计划会驱逐 {count} 个 Pod，超过了 maxEvictions 允许的 {most} 个。',
+  max_evictions_dropped:
+    '原请求最多允许驱逐 {most} 个 Pod，而本次预览显示的更多。此计划只能驱逐预览所示的数量。',
+  snippet_evicts:
+    '这会同时更改节点池的全部 {nodes} 个节点。{count, plural, =0 {不会驱逐任何 Pod。} other {现在执行会驱逐 # 个 Pod，且不受干扰预算限制。}}',
+  snippet_replaces_nodes: '这会替换节点池的全部 {nodes} 个节点，并驱逐 {count} 个 Pod。',
+  snippet_evicts_unknown: '无论计划选择了哪些节点，这都会更改节点池的所有节点。会驱逐多少个 Pod 尚不清楚。',
   plan_effect_same: '{key} 的效果在更改前后都是 {effect}。',
   plan_matches_no_cluster: '没有集群匹配 {selector}。',
   plan_matches_no_node: '没有节点匹配 {choice}。',

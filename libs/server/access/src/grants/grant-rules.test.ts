@@ -1,12 +1,6 @@
 import { anonymous } from '@taintdeck/platform';
 import fc from 'fast-check';
-import {
-  mayApproveTaint,
-  mayApproveToleration,
-  mayChangeTaint,
-  mayChangeToleration,
-  tolerationsTouched,
-} from '../edit-rights';
+import { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from '../edit-rights';
 import { holdsRole, sightOf } from '../sight';
 import { matchesWildcard } from '../wildcard';
 import { isWithinRights } from './within-rights';
@@ -170,21 +164,5 @@ it('reads * as any run of characters, and every other character as itself', () =
       return matchesWildcard(pattern, name) === expression.test(name);
     }),
     3000,
-  );
-});
-
-it('leaves the untouched tolerations of a list present, and in their order', () => {
-  const list = fc.array(
-    fc.constantFrom(...['a', 'b', 'c', 'd'].map((key) => ({ key, operator: 'Exists' }))),
-    { maxLength: 6 },
-  );
-  holdsFor(
-    fc.property(list, list, (before, after) => {
-      const touched = new Set(tolerationsTouched(before, after));
-      const untouched = (entries) => entries.filter((entry) => !touched.has(entry));
-      expect(untouched(after)).toEqual(untouched(before));
-      expect(tolerationsTouched(before, [...before, ...after])).toEqual(after);
-    }),
-    1000,
   );
 });

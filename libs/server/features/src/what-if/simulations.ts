@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ClusterDirectory, type ClusterEntry } from '@taintdeck/fleet';
-import { Observations, type Observation } from '@taintdeck/plans';
+import { ClusterDirectory, ClusterStates, type ClusterEntry, type Snapshot } from '@taintdeck/fleet';
 import { DomainError } from '@taintdeck/platform';
 import {
   impactSteps,
@@ -50,7 +49,7 @@ export class Simulations {
 
   constructor(
     private readonly directory: ClusterDirectory,
-    private readonly observations: Observations,
+    private readonly states: ClusterStates,
   ) {}
 
   async impact(
@@ -59,7 +58,7 @@ export class Simulations {
     signal: AbortSignal,
   ): Promise<Simulated<LossImpact>> {
     // A mistyped name is refused at once, not after its wait.
-    lostNodes((await this.observations.current(cluster)).state, choice);
+    lostNodes((await this.states.read(cluster)).state, choice);
     const key = JSON.stringify([basisOf(cluster), choice.zone, choice.pool, choice.selector, choice.node]);
     const { result } = await this.inTurn(cluster, key, signal, (state) => lossImpactSteps(state, choice));
     return result;
@@ -86,7 +85,7 @@ export class Simulations {
     return queue.run(key, signal, async () => {
       const cluster = await this.directory.byId(id);
       if (!cluster) throw new DomainError('not-found', 'cluster_not_found', { name });
-      const observation = await this.observations.current(cluster);
+      const observation = await this.states.read({ ...cluster, seesConnection: true });
       return dated(observation, stepsOn(observation.state));
     });
   }
@@ -98,7 +97,7 @@ function basisOf({ id, status, settings, revision, health }: ClusterEntry): stri
 }
 
 function* dated<Result>(
-  { observedAt, fault }: Observation,
+  { observedAt, fault }: Snapshot,
   steps: Generator<void, Result>,
 ): Generator<void, Simulated<Result>> {
   const simulatedAt = new Date().toISOString();

@@ -1,5 +1,5 @@
 import { assessImpact, stateOf } from '@taintdeck/scheduling';
-import { evicting, replica, room, web } from './replicas.test-kit';
+import { evicting, replica, room, web } from '@taintdeck/planning/replicas.test-kit';
 import { Watch } from './watch';
 
 const finishedAt = new Date('2027-01-02T00:00:00Z');

@@ -1,5 +1,5 @@
+import { replacementsAmong } from '@taintdeck/planning';
 import {
-  compareText,
   diagnose,
   groupBy,
   isFinished,
@@ -8,7 +8,6 @@ import {
   type ClusterImpact,
   type ClusterState,
   type PodFate,
-  type PodRecord,
   type WorkloadOutcome,
 } from '@taintdeck/scheduling';
 import type { WorkloadAftermath } from '../store/plan-model';
@@ -28,14 +27,6 @@ export function watchedIn({ workloads, evictions }: ClusterImpact): Watched[] {
       uids: new Set(podsOf.get(subjectKey(outcome))?.map(({ uid }) => uid)),
       ...outcome,
     }));
-}
-
-/** The pods that stand in for `count` that have gone. Clocks differ, so they are told by being the newest. */
-export function replacementsAmong(pods: readonly PodRecord[], count: number): PodRecord[] {
-  return pods
-    .filter((pod) => !pod.terminating && !isFinished(pod))
-    .sort((a, b) => compareText(b.createdAt ?? '', a.createdAt ?? '') || Number(a.ready) - Number(b.ready))
-    .slice(0, count);
 }
 
 export function aftermathOf(state: ClusterState, watched: Watched): WorkloadAftermath {

@@ -1,13 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { sightOf } from '@taintdeck/access';
+import { mayChangeTaint, sightOf } from '@taintdeck/access';
 import type { PlanInput, TaintEditInput, TolerationEditInput } from '@taintdeck/contract';
-import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
+import { Fleet, type ReadOptions, type VisibleCluster } from '@taintdeck/fleet';
+import {
+  checkTaintRequest,
+  checkTolerationRequest,
+  RequestDraft,
+  stepsOf,
+  type Step,
+} from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Observations } from '../observing/observations';
-import type { PartDraft } from './draft';
-import { checkTaintEdit, NodeWishes } from './draft-taints';
-import { checkTolerationEdit, WorkloadWishes } from './draft-tolerations';
-import { inPhases } from './waves';
+import type { PartDraft } from '../preview/previewer';
 
 type Edit = TaintEditInput | TolerationEditInput;
 
@@ -19,31 +23,40 @@ export class RequestDrafter {
     private readonly observations: Observations,
   ) {}
 
+  /** @param earlier The steps of the plan that this is a fresh preview of. */
   async draft(
     actor: Actor,
     { taints, tolerations }: Pick<PlanInput, 'taints' | 'tolerations'>,
-    age: 'recent' | 'current',
+    read: ReadOptions,
+    earlier: readonly Step[] = [],
   ): Promise<PartDraft[]> {
     if (taints.length + tolerations.length === 0) throw new DomainError('invalid', 'plan_empty');
-    taints.forEach(checkTaintEdit);
-    tolerations.forEach(checkTolerationEdit);
+    taints.forEach(checkTaintRequest);
+    tolerations.forEach(checkTolerationRequest);
     const chosen = new Map<Edit, VisibleCluster[]>();
     for (const edit of [...taints, ...tolerations]) chosen.set(edit, await this.clustersOf(actor, edit));
 
-    const clusters = new Map([...chosen.values()].flat().map((cluster) => [cluster.id, cluster]));
-    const observed = await Promise.all(
-      [...clusters.values()].map((cluster) => this.observations[age](cluster)),
+    const ids = new Set([...chosen.values()].flat().map(({ id }) => id));
+    const snapshots = await this.observations.ofParts(
+      [...ids].map((clusterId) => ({ clusterId })),
+      read,
     );
-    const parts = observed.map((observation) => ({
-      observation,
-      nodes: new NodeWishes(observation, actor),
-      workloads: new WorkloadWishes(observation),
+    const parts = snapshots.map((snapshot) => ({
+      ...snapshot,
+      draft: new RequestDraft(snapshot, stepsOf({ clusterId: snapshot.cluster.id }, earlier)),
     }));
     const partsOf = (edit: Edit): typeof parts =>
-      parts.filter(({ observation }) => chosen.get(edit)?.some(({ id }) => id === observation.cluster.id));
+      parts.filter(({ cluster }) => chosen.get(edit)?.some(({ id }) => id === cluster.id));
 
     for (const edit of taints) {
-      const found = new Set(partsOf(edit).flatMap(({ nodes }) => nodes.add(edit)));
+      const names = partsOf(edit).flatMap(({ cluster: { name: cluster }, draft }) =>
+        // Advice to overwrite would lead someone who may not touch the key to a second refusal.
+        draft.addTaints(edit, ({ labels: nodeLabels }, { key, effect }) => {
+          const { refusal } = mayChangeTaint(actor, { cluster, nodeLabels, key, effect });
+          if (refusal) throw new DomainError('forbidden', refusal);
+        }),
+      );
+      const found = new Set(names);
       const missing = edit.nodes?.find((name) => !found.has(name));
       if (missing !== undefined) throw new DomainError('invalid', 'plan_node_missing', { name: missing });
       if (found.size === 0) {
@@ -53,18 +66,13 @@ export class RequestDrafter {
       }
     }
     for (const edit of tolerations) {
-      const found = partsOf(edit).map(({ workloads }) => workloads.add(edit));
+      const found = partsOf(edit).map(({ draft }) => draft.addTolerations(edit));
       if (!found.includes(true)) {
         const { kind, namespace, name } = edit;
         throw new DomainError('not-found', 'plan_workload_missing', { kind, namespace, name });
       }
     }
-    return parts.map(({ observation, nodes, workloads }) => ({
-      ...observation,
-      steps: inPhases([...workloads.steps(), ...nodes.steps()]),
-      choices: nodes.choices,
-      warnings: [...nodes.warnings, ...workloads.warnings],
-    }));
+    return parts.map(({ draft, ...snapshot }) => ({ ...snapshot, ...draft.finish() }));
   }
 
   private async clustersOf(actor: Actor, edit: Edit): Promise<VisibleCluster[]> {

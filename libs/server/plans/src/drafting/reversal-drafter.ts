@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { sightOf } from '@taintdeck/access';
-import { stepsOf } from '@taintdeck/planning';
+import type { ReadOptions } from '@taintdeck/fleet';
+import { changeOfRecord, changeOfStep, draftReversal, stepsOf, warning } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { Observations, type Age } from '../observing/observations';
+import { Observations } from '../observing/observations';
 import { evictedPods } from '../aftermath/recorded';
 import type { WholePlan } from '../store/plan-model';
-import { deedOfChange } from './deed-of-change';
-import { warning, type PartDraft } from './draft';
-import { deedOf, draftReversal } from './draft-reversal';
+import type { PartDraft } from '../preview/previewer';
 
 /** Drafts what takes a plan or a change record back, from the clusters as they are now. */
 @Injectable()
@@ -19,15 +18,13 @@ export class ReversalDrafter {
     private readonly observations: Observations,
   ) {}
 
-  async ofPlan({ plan, parts, steps }: WholePlan, age: Age = 'fresh'): Promise<PartDraft[]> {
+  async ofPlan({ plan, parts, steps }: WholePlan, read: ReadOptions = { maxAge: 0 }): Promise<PartDraft[]> {
     const written = parts.filter((part) => stepsOf(part, steps).some((step) => step.written !== null));
     const evicted = await evictedPods(this.database.prisma, plan, written);
-    return (await this.observations.ofParts(written, age)).map((observation) => {
+    return (await this.observations.ofParts(written, read)).map((observation) => {
       const { id } = observation.cluster;
-      const draft = draftReversal(
-        observation,
-        steps.filter(({ clusterId }) => clusterId === id).flatMap(deedOf),
-      );
+      const changes = stepsOf({ clusterId: id }, steps).flatMap(changeOfStep);
+      const draft = { ...observation, ...draftReversal(observation, changes) };
       const pods = evicted.get(id) ?? [];
       if (pods.length === 0) return draft;
       const gone = new Set(pods.map(({ uid }) => uid));
@@ -53,10 +50,11 @@ export class ReversalDrafter {
     if (!change || !sightOf(actor, change.cluster.name)?.sees(change.namespace)) {
       throw new DomainError('not-found', 'undo_change_not_found');
     }
-    const deed = deedOfChange(change);
-    const observed = await this.observations.ofParts([change], 'fresh');
+    const { subjectKind: kind, namespace, name, uid } = change;
+    const applied = changeOfRecord({ ...change, subject: { kind, namespace, name }, uid: uid ?? '' });
+    const observed = await this.observations.ofParts([change], { maxAge: 0 });
     return {
-      drafts: observed.map((observation) => draftReversal(observation, [deed])),
+      drafts: observed.map((observation) => ({ ...observation, ...draftReversal(observation, [applied]) })),
       planId: change.planId,
     };
   }

@@ -1,26 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { totalHarm } from '@taintdeck/contract';
-import { isOutstanding, isWaiting, personOf, stepsOf, type Plan } from '@taintdeck/planning';
+import type { Snapshot } from '@taintdeck/fleet';
+import {
+  extraEvictions,
+  growthOf,
+  isOutstanding,
+  isWaiting,
+  personOf,
+  stepsOf,
+  type Plan,
+} from '@taintdeck/planning';
 import { Config, DomainError, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import type { Transaction } from '@taintdeck/store';
+import { Database, type Transaction } from '@taintdeck/store';
 import { approvalReasonsOf } from '../preview/approval-need';
-import type { Part, PreviewedPart, WholePlan } from '../store/plan-model';
+import type { EvictedPod, Part, PreviewedPart, WholePlan } from '../store/plan-model';
 import { conclude } from './settle';
 import { refuseOverlap } from '../store/expiry-overlap';
 import { launch } from './launch';
-import { Observations, statesIn, type Observation } from '../observing/observations';
+import { Observations, statesIn } from '../observing/observations';
 import { requireAllowed, requireOpen } from '../rights/plan-actions';
 import { PlanLog } from '../store/plan-log';
 import { updatePart, updatePlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
-import { causedHarm } from '../preview/caused-harm';
-import { impactOfSteps } from '../preview/edit-of';
-import { evictionsAhead } from '../preview/evictions-ahead';
-import { growthOf } from '../preview/growth';
-import { midwayBlockers } from '../preview/midway-harm';
-import { drainBlockers } from '../preview/previewer';
-import { gravityOf, summaryOf } from '../preview/summary';
+import { assessInSlices } from '../preview/assess-in-slices';
+import { spareEvictions } from '../preview/summary';
+import { evictedPods } from '../aftermath/recorded';
 import { differenceView } from '../reading/impact-view';
 import { PlanViews, type PlanView } from '../reading/plan-views';
 import { blockersView } from '../reading/preview-view';
@@ -39,6 +43,7 @@ interface Verdict {
 @Injectable()
 export class Applier {
   constructor(
+    private readonly database: Database,
     private readonly store: PlanStore,
     private readonly observations: Observations,
     private readonly planLog: PlanLog,
@@ -49,11 +54,15 @@ export class Applier {
   async start(actor: Actor, id: string, action: Start): Promise<PlanView> {
     const whole = await this.store.find(actor, id);
     const needed = action === 'apply' ? isWaiting(whole.plan) : whole.plan.status !== 'applying';
-    const observed = await this.observations.ofParts(whole.parts, needed ? 'fresh' : 'current');
+    const observed = await this.observations.ofParts(whole.parts, needed ? { maxAge: 0 } : {});
     requireAllowed(actor, action, whole, statesIn(observed));
     if (this.config.flags.readOnly) throw new DomainError('forbidden', 'read_only');
     if (!hasStarted(actor, action, whole)) {
-      const verdict = await judge(whole, observed);
+      const verdict = await judge(
+        whole,
+        observed,
+        await evictedPods(this.database.prisma, whole.plan, whole.parts),
+      );
       // A refusal can change the plan, so it is thrown only once that is committed.
       const refusal = await this.store.change(id, async (transaction, plan) => {
         if (hasStarted(actor, action, { ...whole, plan })) return null;
@@ -94,9 +103,11 @@ export class Applier {
       );
       return new DomainError('conflict', 'plan_blocked', {}, { blockers });
     }
-    if (await this.holdForApproval(transaction, whole, judged))
+    if (await this.holdForApproval(transaction, whole))
       return new DomainError('conflict', 'approval_required');
     await refuseOverlap(transaction, steps.filter(isOutstanding), [planId, plan.sourcePlanId]);
+    for (const { clusterId, summary } of judged)
+      await updatePart(transaction, { planId, clusterId }, { summary });
     await launch(transaction, plan, {
       by: personOf(actor),
       judged: judged.map(({ clusterId }) => clusterId),
@@ -109,38 +120,17 @@ export class Applier {
     return null;
   }
 
-  /** Goes by today's rules. Growth too small to make a plan stale still ends its approval, and is then shown. */
+  /** Goes by today's rules. */
   private async holdForApproval(
     transaction: Transaction,
     { plan, parts, steps }: WholePlan,
-    judged: readonly PreviewedPart[],
   ): Promise<boolean> {
-    if (plan.origin === 'expiry' && plan.approvalReasons.length === 0) return false;
-    const grown: PreviewedPart[] = [];
-    const worst = parts.map((shown) => {
-      const now = judged.find(({ clusterId }) => clusterId === shown.clusterId);
-      const ahead = evictionsAhead(
-        causedHarm(shown.preview.impact),
-        stepsOf(shown, steps).filter(isOutstanding),
-      );
-      if (!now || evictionsIn(now) <= ahead) return shown;
-      grown.push(now);
-      return withPastHarm(now, shown, ahead);
-    });
-    const byRules = await approvalReasonsOf(transaction, { parts: worst, steps });
+    if (plan.approval || (plan.origin === 'expiry' && plan.approvalReasons.length === 0)) return false;
+    const byRules = await approvalReasonsOf(transaction, { parts, steps, method: plan.method });
     const approvalReasons = byRules.length > 0 ? byRules : await inheritedApprovalReasons(transaction, plan);
-    if (approvalReasons.length === 0 || (plan.approval && grown.length === 0)) return false;
-    for (const { clusterId, preview, summary } of grown) {
-      await updatePart(transaction, { planId: plan.id, clusterId }, { preview, summary });
-    }
-    const lapsed =
-      plan.approval !== null || plan.approvalReasons.some(({ code }) => code === 'approval_lapsed');
-    if (plan.status === 'awaiting_approval' && grown.length === 0) return true;
-    await updatePlan(transaction, plan.id, {
-      status: 'awaiting_approval',
-      approval: null,
-      approvalReasons: [...approvalReasons, ...(lapsed ? [reason('approval_lapsed')] : [])],
-    });
+    if (approvalReasons.length === 0) return false;
+    if (plan.status !== 'awaiting_approval')
+      await updatePlan(transaction, plan.id, { status: 'awaiting_approval', approvalReasons });
     return true;
   }
 }
@@ -166,22 +156,11 @@ function staleError(actor: Actor, parts: readonly Part[]): DomainError {
   );
 }
 
-/** A rule's limit is for the whole plan, also what it did before a retry. */
-function withPastHarm(now: Part, shown: Part, evictionsLeft: number): Part {
-  const { complete, counts } = gravityOf(now.summary);
-  const [before, rest] = [totalHarm(gravityOf(shown.summary).counts), totalHarm(counts)];
-  const most = (harm: 'pending' | 'outages'): number | null =>
-    before[harm] === null ? null : Math.max(before[harm], rest[harm] ?? 0);
-  const evictions = before.evictions - evictionsLeft + rest.evictions;
-  const whole = { ...rest, evictions, pending: most('pending'), outages: most('outages') };
-  return { ...now, summary: { ...now.summary, agreed: { complete, counts: [whole] } } };
-}
-
-function evictionsIn({ summary }: Part): number {
-  return totalHarm(gravityOf(summary).counts).evictions;
-}
-
-async function judge({ plan, parts, steps }: WholePlan, observed: readonly Observation[]): Promise<Verdict> {
+async function judge(
+  { plan, parts, steps }: WholePlan,
+  observed: readonly Snapshot[],
+  evicted: ReadonlyMap<string, EvictedPod[]>,
+): Promise<Verdict> {
   const judged: PreviewedPart[] = [];
   const unreachable = new Map<string, Reason>();
   for (const part of parts) {
@@ -194,21 +173,19 @@ async function judge({ plan, parts, steps }: WholePlan, observed: readonly Obser
       continue;
     }
     const { state } = observation;
-    const impact = await impactOfSteps(state, outstanding, plan.method);
-    const blockers = [
-      ...drainBlockers(state, outstanding, plan.method),
-      ...(await midwayBlockers(state, outstanding, impact)),
-    ];
+    const { impact, blockers } = await assessInSlices(state, { steps: outstanding, method: plan.method });
+    const comparison = {
+      shown: part.preview.impact,
+      now: impact,
+      state,
+      steps: own,
+      evicted: plan.appliedAt && (evicted.get(part.clusterId) ?? []),
+    };
+    const latest = parts.map((one) => judged.find(({ clusterId }) => clusterId === one.clusterId) ?? one);
     judged.push({
       ...part,
-      growth: growthOf({
-        shown: part.preview.impact,
-        now: impact,
-        state,
-        outstanding,
-        started: plan.appliedAt !== null,
-      }),
-      summary: summaryOf(impact, own, observation),
+      growth: growthOf(comparison, spareEvictions(plan.method, latest, part.clusterId)),
+      summary: { ...part.summary, extraEvictions: extraEvictions(comparison) },
       preview: { ...part.preview, impact, blockers },
     });
   }

@@ -1,14 +1,15 @@
 import { inScope } from '@taintdeck/access';
 import { totalHarm } from '@taintdeck/contract';
-import { changesAnything, entriesChangedBy, type Step } from '@taintdeck/planning';
+import { changesAnything, entriesChangedBy, type Method, type Step } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import type { Part } from '../store/plan-model';
-import { gravityOf } from './summary';
+import { spareEvictions } from './summary';
 
 interface Judged {
   readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
   readonly steps: readonly Step[];
+  readonly method: Method;
 }
 
 export async function approvalReasonsOf(client: Transaction, judged: Judged): Promise<Reason[]> {
@@ -17,7 +18,10 @@ export async function approvalReasonsOf(client: Transaction, judged: Judged): Pr
 }
 
 /** Limits count over all the clusters that the rule names. */
-export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, steps }: Judged): boolean {
+export function meets(
+  rule: Omit<rows.ApprovalRule, 'id' | 'name'>,
+  { parts, steps, method }: Judged,
+): boolean {
   const changing = steps.filter(({ intent }) => changesAnything(intent));
   const changed = new Set(changing.map(({ clusterId }) => clusterId));
   const covered = parts.filter(
@@ -29,7 +33,7 @@ export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, ste
   const hasEffect = ({ intent }: Step): boolean =>
     rule.effects.length === 0 ||
     entriesChangedBy(intent).some(({ effect }) => effect === '' || rule.effects.includes(effect));
-  const gravities = covered.map(({ summary }) => gravityOf(summary));
+  const gravities = covered.map(({ summary }) => summary.agreed ?? summary);
   const unknown = gravities.some(({ complete }) => !complete);
   const { evictions, pending, outages } = totalHarm(gravities.flatMap(({ counts }) => counts));
   const isOver = (limit: number | null, count: number | null): boolean =>
@@ -37,7 +41,7 @@ export function meets(rule: Omit<rows.ApprovalRule, 'id' | 'name'>, { parts, ste
   return (
     own.some(hasEffect) &&
     isOver(rule.nodesOver, own.filter(({ intent }) => intent.type === 'node').length) &&
-    isOver(rule.evictionsOver, evictions) &&
+    isOver(rule.evictionsOver, evictions + spareEvictions(method, parts)) &&
     isOver(rule.pendingOver, pending) &&
     isOver(rule.outagesOver, outages)
   );

@@ -1,28 +1,31 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Collectors, Connections, type ClusterEntry } from '@taintdeck/fleet';
-import { KubeWriter } from '@taintdeck/kube';
-import { entriesChangedBy, taintsChangedBy, withFence, type Method, type Step } from '@taintdeck/planning';
-import { Config, DomainError, type Actor } from '@taintdeck/platform';
+import { ClusterSessions, type ClusterEntry, type Snapshot } from '@taintdeck/fleet';
 import {
-  drainOf,
-  reason,
-  underSeveralBudgets,
-  type ClusterImpact,
-  type ClusterState,
-  type PodOnNode,
-  type Reason,
-} from '@taintdeck/scheduling';
-import { warning, type PartDraft } from '../drafting/draft';
-import { inWaves } from '../drafting/waves';
-import { faultOf, statesIn, type Observation } from '../observing/observations';
+  drainedIn,
+  entriesChangedBy,
+  folded,
+  inWaves,
+  notesOn,
+  notesOnDrain,
+  snippetsFor,
+  warning,
+  withFault,
+  withHoldingTaints,
+  type ClusterDraft,
+  type Method,
+  type Step,
+  type Warning,
+} from '@taintdeck/planning';
+import { Config, DomainError, type Actor } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { statesIn } from '../observing/observations';
 import { requireRight } from '../rights/plan-rights';
-import type { Contents, PreviewedPart, Warning } from '../store/plan-model';
-import { dryRuns } from './dry-runs';
-import { editOf, impactOfSteps } from './edit-of';
-import { midwayBlockers } from './midway-harm';
-import { folded, notesOn, snippetsFor } from './notes';
-import { drainedIn, summaryOf } from './summary';
+import type { Contents, PreviewedPart } from '../store/plan-model';
+import { assessInSlices } from './assess-in-slices';
+import { dryRuns, trialsOfEvictions, trialsOfSteps } from './dry-runs';
+import { evictionsShown, summaryOf } from './summary';
+
+export type PartDraft = ClusterDraft & Snapshot;
 
 interface Request {
   readonly actor: Actor;
@@ -30,18 +33,18 @@ interface Request {
   readonly askApiServer: boolean;
   /** False for an edit that expires, and for one that takes another back. */
   readonly lasting: boolean;
+  readonly isRefresh?: boolean;
 }
 
 /** Works out all that a plan shows before it is applied. */
 @Injectable()
 export class Previewer {
   constructor(
-    private readonly connections: Connections,
-    private readonly collectors: Collectors,
+    private readonly sessions: ClusterSessions,
     private readonly config: Config,
   ) {}
 
-  async preview(drafts: readonly PartDraft[], request: Request): Promise<Contents> {
+  async preview(drafts: readonly PartDraft[], request: Request): Promise<Contents & { method: Method }> {
     const { actor, method } = request;
     const numbered = inWaves(
       drafts.flatMap(({ steps }) => steps),
@@ -49,27 +52,25 @@ export class Previewer {
     );
     const named = drafts.map(({ cluster }) => ({ clusterId: cluster.id, clusterName: cluster.name }));
     requireRight(actor, 'edit', { method, parts: named, steps: numbered }, statesIn(drafts));
-    const perCluster = drafts.map((draft) => {
-      const own = numbered.filter(({ clusterId }) => clusterId === draft.cluster.id);
-      const changing = own.filter(({ status }) => status === 'pending');
-      const notes = changing.flatMap((step) => notesOn(draft.state, step));
-      return { draft, changing, notes, steps: withFences(draft.state, own, method) };
+    // Every refusal comes before the first dry run.
+    const checked = drafts.map(({ cluster, state, ...draft }) => {
+      const own = numbered.filter(({ clusterId }) => clusterId === cluster.id);
+      const notes = own.filter(isChanging).flatMap((step) => notesOn(state, step));
+      const steps = withHoldingTaints(state, { steps: own, method });
+      return { ...draft, cluster, state, steps, warnings: [...draft.warnings, ...notes] };
     });
-    const parts = await Promise.all(
-      perCluster.map(async ({ draft, steps, changing, notes }) => {
-        const ask = (asked: readonly Step[], drained: readonly PodOnNode[]): Promise<Warning[]> =>
-          request.askApiServer ? this.askApiServer(draft, asked, drained) : Promise.resolve([]);
-        // The API server judges the steps while their impact is worked out.
-        const [onSteps, part] = await Promise.all([
-          ask(changing, []),
-          nextTurn().then(() => this.partOf(draft, steps, changing, request)),
-        ]);
-        const onEvictions = await ask([], drainedIn(part.preview.impact));
-        const warnings = folded([...onSteps, ...onEvictions, ...part.preview.warnings, ...notes]);
-        return { ...part, preview: { ...part.preview, warnings } };
-      }),
-    );
-    return { parts, steps: perCluster.flatMap(({ steps }) => steps) };
+    const parts = await Promise.all(checked.map((draft) => this.partOf(draft, request)));
+    const steps = checked.flatMap((draft) => draft.steps);
+    const [count, most = Infinity] = [evictionsShown(parts), method.maxEvictions];
+    if (count <= most) return { parts, steps, method };
+    if (!request.isRefresh) throw new DomainError('invalid', 'max_evictions_too_low', { count, most });
+    // A plan that went stale by outgrowing its figure must still get a fresh preview.
+    const dropped = warning('warning', null, reason('max_evictions_dropped', { most }));
+    const warned = parts.map(({ preview, ...part }, index) => ({
+      ...part,
+      preview: index === 0 ? { ...preview, warnings: [dropped, ...preview.warnings] } : preview,
+    }));
+    return { parts: warned, steps, method: { ...method, maxEvictions: undefined } };
   }
 
   /** Why nothing may be written to the cluster. */
@@ -80,15 +81,21 @@ export class Previewer {
   }
 
   private async partOf(
-    draft: PartDraft,
-    steps: readonly Step[],
-    changing: readonly Step[],
-    { method, lasting }: Request,
+    draft: Omit<PartDraft, 'steps'> & { readonly steps: readonly Step[] },
+    { method, lasting, askApiServer }: Request,
   ): Promise<PreviewedPart> {
-    const { cluster, state, choices } = draft;
-    const impact = await observedImpact(draft, steps, method);
+    const { cluster, state, fault, steps, choices } = draft;
+    const changing = steps.filter(isChanging);
     const bar = steps.length > 0 ? this.writeBar(cluster) : null;
-    const idleDrain = method.strategy === 'drain' && changing.length > 0 && !steps.some(addsNoExecute);
+    const ask = async (trials: Parameters<typeof dryRuns>[1]): Promise<Warning[]> =>
+      askApiServer && !fault && !bar ? dryRuns(this.sessions.open(cluster), trials) : [];
+    const [onSteps, assessment] = await Promise.all([
+      ask(trialsOfSteps(state, changing)),
+      assessInSlices(state, { steps, method }),
+    ]);
+    const impact = withFault(assessment.impact, fault);
+    const onEvictions = await ask(trialsOfEvictions(drainedIn(impact)));
+    const onDrain = notesOnDrain(state, { steps, method }, impact);
     return {
       clusterId: cluster.id,
       clusterName: cluster.name,
@@ -96,17 +103,9 @@ export class Previewer {
       summary: summaryOf(impact, steps, draft),
       preview: {
         impact,
-        warnings: [
-          ...draft.warnings,
-          ...drainDoubts(state, impact),
-          ...(idleDrain ? [warning('warning', null, 'drain_moves_nothing')] : []),
-        ],
-        blockers: [
-          ...(bar ? [warning('error', null, bar.reason)] : []),
-          ...drainBlockers(state, steps, method),
-          ...(await midwayBlockers(state, steps, impact)),
-        ],
-        snippets: snippetsFor(state, changing, lasting),
+        warnings: folded([...onSteps, ...onEvictions, ...onDrain, ...draft.warnings]),
+        blockers: [...(bar ? [warning('error', null, bar.reason)] : []), ...assessment.blockers],
+        snippets: snippetsFor(state, steps, lasting),
       },
       choices,
       growth: null,
@@ -117,64 +116,8 @@ export class Previewer {
       watchedSince: null,
     };
   }
-
-  private async askApiServer(
-    { cluster, state, fault }: PartDraft,
-    steps: readonly Step[],
-    drained: readonly PodOnNode[],
-  ): Promise<Warning[]> {
-    if (steps.length + drained.length === 0 || fault || this.writeBar(cluster)) return [];
-    try {
-      const connection = await this.connections.of(cluster);
-      const writer = new KubeWriter(connection, this.collectors.of(cluster.id)?.socketsTo(cluster));
-      return await dryRuns(writer, state, steps, drained);
-    } catch (error) {
-      return [warning('warning', null, faultOf(error))];
-    }
-  }
 }
 
-/** What rests on an old state is not known to be all. */
-async function observedImpact(
-  { state, fault }: Observation,
-  steps: readonly Step[],
-  method: Method,
-): Promise<ClusterImpact> {
-  const impact = await impactOfSteps(state, steps, method);
-  return fault ? { ...impact, complete: false, unknown: [fault, ...impact.unknown] } : impact;
-}
-
-export function drainBlockers(state: ClusterState, steps: readonly Step[], method: Method): Warning[] {
-  if (method.strategy !== 'drain' || !steps.some(addsNoExecute)) return [];
-  if (state.unreadable.includes('Pod')) return [warning('error', null, 'drain_needs_pods')];
-  return drainOf(state, editOf(state, steps, method)).blockers.map(({ namespace, pod }) =>
-    warning('error', { kind: 'Pod', namespace, name: pod }, passesFence(namespace, pod)),
-  );
-}
-
-/** No blocker, because a budget can be put right while the drain waits. */
-function drainDoubts(state: ClusterState, impact: ClusterImpact): Warning[] {
-  return underSeveralBudgets(state, drainedIn(impact)).map(({ workload }) =>
-    warning('error', workload, reason('drain_several_budgets', { kind: workload.kind, name: workload.name })),
-  );
-}
-
-export function passesFence(namespace: string, pod: string): Reason {
-  return reason('drain_fence_passed', { namespace, pod });
-}
-
-export function addsNoExecute({ intent }: Step): boolean {
-  return intent.type === 'node' && taintsChangedBy(intent).add.some(({ effect }) => effect === 'NoExecute');
-}
-
-function withFences(state: ClusterState, steps: readonly Step[], method: Method): readonly Step[] {
-  if (method.strategy !== 'drain' && !method.fenceFirst) return steps;
-  const fences = new Map(
-    drainOf(state, editOf(state, steps, method)).fences.map(({ node, taints }) => [node, taints]),
-  );
-  return steps.map((step) => {
-    const fence = fences.get(step.subject.name);
-    if (!fence || step.intent.type !== 'node') return step;
-    return { ...step, intent: { ...step.intent, fence: withFence(step.intent.fence, fence) } };
-  });
+function isChanging({ status }: Step): boolean {
+  return status === 'pending';
 }

@@ -1,14 +1,13 @@
-import { harmByNamespace } from '@taintdeck/contract';
-import { briefOf, type Step } from '@taintdeck/planning';
-import { underSeveralBudgets, type ClusterImpact, type PodOnNode } from '@taintdeck/scheduling';
-import type { Observation } from '../observing/observations';
-import type { Gravity, PartSummary } from '../store/plan-model';
-import { agreedHarm } from './caused-harm';
+import { harmByNamespace, totalHarm } from '@taintdeck/contract';
+import type { Snapshot } from '@taintdeck/fleet';
+import { agreedHarm, briefOf, drainedIn, type Method, type Step } from '@taintdeck/planning';
+import { underSeveralBudgets, type ClusterImpact } from '@taintdeck/scheduling';
+import type { Part, PartSummary } from '../store/plan-model';
 
 export function summaryOf(
   impact: ClusterImpact,
   steps: readonly Step[],
-  { state, observedAt }: Pick<Observation, 'state' | 'observedAt'>,
+  { state, observedAt }: Pick<Snapshot, 'state' | 'observedAt'>,
 ): PartSummary {
   // The empty text stands for steps that change nothing: these entries also decide who sees the plan.
   const changes = steps.flatMap((step) => {
@@ -19,6 +18,8 @@ export function summaryOf(
     );
   });
   const agreed = agreedHarm(impact);
+  // Once it has started, a plan may leave as many Pending as the worst order of scheduling does.
+  const pending = agreed.pending.map((entry) => ({ ...entry, pods: Math.max(entry.pods, entry.atMost) }));
   return {
     changes: [...new Map(changes).values()],
     complete: impact.complete,
@@ -27,14 +28,25 @@ export function summaryOf(
     drainStuck:
       impact.waitsOn.some(({ stuck }) => stuck) || underSeveralBudgets(state, drainedIn(impact)).length > 0,
     counts: harmByNamespace(impact),
-    ...(agreed !== impact && { agreed: { complete: agreed.complete, counts: harmByNamespace(agreed) } }),
+    agreed: { complete: agreed.complete, counts: harmByNamespace({ ...agreed, pending }) },
   };
 }
 
-export function gravityOf(summary: PartSummary): Gravity {
-  return summary.agreed ?? summary;
+/**
+ * How many evictions beyond those shown `maxEvictions` leaves. For one cluster, that is without what the others
+ * have taken of it; the caller holds the plan's lock, and stores what this one takes as `extraEvictions`.
+ */
+export function spareEvictions(
+  { maxEvictions }: Method,
+  parts: readonly Pick<Part, 'clusterId' | 'summary'>[],
+  clusterId?: string,
+): number {
+  if (maxEvictions === undefined) return 0;
+  const others = parts.filter((part) => clusterId !== undefined && part.clusterId !== clusterId);
+  const taken = others.reduce((sum, { summary }) => sum + (summary.extraEvictions ?? 0), 0);
+  return Math.max(0, maxEvictions - evictionsShown(parts) - taken);
 }
 
-export function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {
-  return evictions.filter(({ cause }) => cause === 'drain');
+export function evictionsShown(parts: readonly Pick<Part, 'summary'>[]): number {
+  return totalHarm(parts.flatMap(({ summary }) => summary.counts)).evictions;
 }

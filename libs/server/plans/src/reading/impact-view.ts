@@ -42,6 +42,7 @@ export function differenceView(parts: readonly Seen<Part>[]): HarmDifference[] {
       subjects.filter(({ namespace }) => sight.sees(namespace));
     const all = [
       ...growth.evicted,
+      ...growth.neverReturn,
       ...growth.stranded,
       ...growth.budgets,
       ...growth.pending,
@@ -50,6 +51,7 @@ export function differenceView(parts: readonly Seen<Part>[]): HarmDifference[] {
     return {
       cluster,
       evicted: visible(growth.evicted),
+      neverReturn: visible(growth.neverReturn),
       stranded: visible(growth.stranded),
       budgets: visible(growth.budgets),
       pending: visible(growth.pending),

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { DraftOf, getPlan } from '@taintdeck/contract';
-import { stepsOf } from '@taintdeck/planning';
+import { chooseNodes, stepsOf } from '@taintdeck/planning';
 import { Config, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { chooseNodes } from '../drafting/choose-nodes';
 import { Observations } from '../observing/observations';
 import { actionRefusal, openActions, type Action } from '../rights/plan-actions';
 import type { EvictedPod, PreviewedPart, States, WholePlan } from '../store/plan-model';

@@ -1,9 +1,7 @@
 import type { Draft, planPreview } from '@taintdeck/contract';
-import { waveCountOf, type Step } from '@taintdeck/planning';
+import { bySeverity, warning, waveCountOf, type Step, type Warning } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import { warning } from '../drafting/draft';
-import { bySeverity } from '../preview/notes';
-import type { PreviewedPart, Warning } from '../store/plan-model';
+import type { PreviewedPart } from '../store/plan-model';
 import { impactView } from './impact-view';
 import type { Seen } from '../store/visibility';
 

@@ -37,6 +37,7 @@ export function summaryView(
   return {
     ...plan,
     strategy: plan.method.strategy,
+    maxEvictions: plan.method.maxEvictions ?? null,
     clusters: parts.filter(hasVisibleStep).map(({ clusterName }) => clusterName),
     changes: [...new Set(changes)].slice(0, briefChanges),
     createdAt: plan.createdAt.toISOString(),

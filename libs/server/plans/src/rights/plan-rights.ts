@@ -4,9 +4,8 @@ import {
   mayChangeTaint,
   mayChangeToleration,
   sightOf,
-  tolerationsTouched,
 } from '@taintdeck/access';
-import type { Method, Step } from '@taintdeck/planning';
+import { rightsFor, type Method, type Step } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason, taintEffects, type ClusterState, type Reason } from '@taintdeck/scheduling';
 import type { Part, States } from '../store/plan-model';
@@ -65,19 +64,20 @@ function stepRefusal(
 ): Reason | null {
   const { intent, subject } = step;
   const check = checks[right];
-  if (intent.type === 'workload') {
-    const namespace = subject.namespace ?? '';
-    return firstOf([...tolerationsTouched(intent.from, intent.to), ...intent.named], (toleration) => {
-      return check.toleration(actor, { cluster, namespace, toleration }).refusal;
-    });
-  }
   const node = state?.node(subject.name);
   const nodeLabels = node?.uid === step.uid ? node.labels : step.labels;
-  const draining =
-    method.strategy === 'drain' ? intent.rights.map(({ key }) => ({ key, effect: 'NoExecute' })) : [];
-  return firstOf([...intent.rights, ...draining], ({ key, effect }) => {
+  const rights = rightsFor(intent);
+  const draining = rights.flatMap((one) =>
+    method.strategy === 'drain' && 'taint' in one
+      ? { taint: { key: one.taint.key, effect: 'NoExecute' } }
+      : [],
+  );
+  return firstOf([...rights, ...draining], (one) => {
+    if ('toleration' in one)
+      return check.toleration(actor, { cluster, namespace: subject.namespace ?? '', ...one }).refusal;
+    const { key, effect } = one.taint;
     const refusals = (effect === null ? taintEffects : [effect]).map(
-      (one) => check.taint(actor, { cluster, nodeLabels, key, effect: one }).refusal,
+      (each) => check.taint(actor, { cluster, nodeLabels, key, effect: each }).refusal,
     );
     return refusals.includes(null) ? null : (refusals[0] ?? null);
   });

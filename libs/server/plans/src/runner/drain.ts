@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError } from '@taintdeck/kube';
-import type { Method, Step } from '@taintdeck/planning';
+import { editOf, type Method, type Step } from '@taintdeck/planning';
 import { drainOf, reason, subjectKey, type PodOnNode, type Reason } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
-import { faultOf } from '../observing/observations';
-import { editOf } from '../preview/edit-of';
-import { passesFence } from '../preview/previewer';
+import { faultOf } from '@taintdeck/fleet';
 import type { DrainProgress } from '../store/plan-model';
 import { EvictionLedger } from './eviction-ledger';
 import type { Cluster } from './step-writer';
@@ -77,7 +75,7 @@ export class Drain {
       const returning = new Set(blockers.map(({ uid }) => uid));
       const obstacleTo = (pod: PodOnNode): Reason | undefined =>
         returning.has(pod.uid)
-          ? passesFence(pod.namespace, pod.pod)
+          ? reason('drain_fence_passed', { namespace: pod.namespace, pod: pod.pod })
           : this.refusals.get(subjectKey(pod.workload));
       const overdue = Date.now() >= Date.parse(this.deadline);
       const movable = left.filter(

@@ -6,7 +6,7 @@ import type { Plan } from '@taintdeck/planning';
 import { Config, DomainError, LiveEvents, Loop } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
-import { faultOf } from '../observing/observations';
+import { faultOf } from '@taintdeck/fleet';
 import { lockPlan, partOfRow, readPlan, readSteps, updatePart } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { PartRun, type RunContext } from './part-run';

@@ -1,19 +1,17 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { directly, personOf, stepsOf, taintsChangedBy, type Step } from '@taintdeck/planning';
+import { directly, personOf, stepsOf, mayHarm } from '@taintdeck/planning';
 import { Config, Loop, systemActor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database, Prisma, type Transaction } from '@taintdeck/store';
 import { approvalReasonsOf } from '../preview/approval-need';
-import type { PartDraft } from '../drafting/draft';
 import { ReversalDrafter } from '../drafting/reversal-drafter';
 import { launch } from '../life/launch';
 import { newPlan } from '../life/new-plan';
-import type { Age } from '../observing/observations';
+import type { ReadOptions } from '@taintdeck/fleet';
 import type { Contents, WholePlan } from '../store/plan-model';
 import { insertPlan, readWholePlan, updatePlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
-import { causedHarm } from '../preview/caused-harm';
-import { Previewer } from '../preview/previewer';
+import { Previewer, type PartDraft } from '../preview/previewer';
 import { Tasks } from './tasks';
 
 /** Reverses plans whose time is up. Every replica tries; the plan's lock lets one of them through. */
@@ -62,11 +60,14 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
     const source = await readWholePlan(this.database.prisma, id);
     if (!source) return;
     // A slow cluster must not make the others late, but it gets its time before a person is called for it.
-    const prompt = await this.reversalOf(source, 'prompt');
-    const inDoubt = mayHarm(prompt.contents) && prompt.drafts.some(({ fault }) => fault);
-    const { drafts, contents } = inDoubt ? await this.reversalOf(source, 'fresh') : prompt;
-    const approvalReasons = mayHarm(contents)
-      ? [reason('expiry_would_harm'), ...(await approvalReasonsOf(this.database.prisma, contents))]
+    const prompt = await this.reversalOf(source, { maxAge: 0, timeout: 4000 });
+    const inDoubt = isRisky(prompt.contents) && prompt.drafts.some(({ fault }) => fault);
+    const { drafts, contents } = inDoubt ? await this.reversalOf(source, { maxAge: 0 }) : prompt;
+    const approvalReasons = isRisky(contents)
+      ? [
+          reason('expiry_would_harm'),
+          ...(await approvalReasonsOf(this.database.prisma, { ...contents, method: directly })),
+        ]
       : [];
     const author = personOf(systemActor);
     const plan = newPlan(contents, {
@@ -90,7 +91,7 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async reversalOf(
     source: WholePlan,
-    age: Age,
+    age: ReadOptions,
   ): Promise<{ drafts: PartDraft[]; contents: Contents }> {
     const drafts = await this.reversals.ofPlan(source, age);
     const request = { actor: systemActor, method: directly, askApiServer: false, lasting: false };
@@ -103,18 +104,6 @@ async function isBeingReverted(client: Transaction, sourcePlanId: string): Promi
   return (await client.plan.count({ where: { sourcePlanId, origin: 'revert', status: 'applying' } })) > 0;
 }
 
-/** Lifting a taint or a cordon harms nothing, so that goes ahead even where the impact is unknown. */
-function mayHarm({ parts, steps }: Contents): boolean {
-  const restricts = ({ intent, status }: Step): boolean =>
-    status === 'pending' &&
-    (intent.type === 'workload' || taintsChangedBy(intent).add.length > 0 || intent.cordon?.to === true);
-  return parts.some((part) => {
-    const { evictions, stranded, complete } = causedHarm(part.preview.impact);
-    const evictsMidway = part.preview.blockers.some(({ reason: { code } }) => code === 'plan_evicts_midway');
-    return (
-      evictsMidway ||
-      evictions.length + stranded.length > 0 ||
-      (!complete && stepsOf(part, steps).some(restricts))
-    );
-  });
+function isRisky({ parts, steps }: Contents): boolean {
+  return parts.some((part) => mayHarm(part.preview, stepsOf(part, steps)));
 }

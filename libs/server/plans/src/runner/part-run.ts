@@ -1,25 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findTarget, phaseOf, restsOnApproval, type Plan, type Step } from '@taintdeck/planning';
+import {
+  addsNoExecute,
+  extraEvictions,
+  findTarget,
+  growthOf,
+  phaseOf,
+  type Plan,
+  type Step,
+} from '@taintdeck/planning';
 import { planAttribution } from '@taintdeck/history';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
 import pLimit from 'p-limit';
-import { faultOf } from '../observing/observations';
+import { faultOf } from '@taintdeck/fleet';
 import type { Part } from '../store/plan-model';
 import {
   lockPlan,
+  readParts,
   readPlan,
   readPreviewedParts,
   readSteps,
   updatePart,
   updatePlan,
 } from '../store/plan-rows';
-import { causedHarm } from '../preview/caused-harm';
-import { impactOfSteps } from '../preview/edit-of';
-import { evictionsAhead } from '../preview/evictions-ahead';
-import { growthOf } from '../preview/growth';
-import { addsNoExecute } from '../preview/previewer';
-import { undoneSteps } from '../aftermath/recorded';
+import { assessInSlices } from '../preview/assess-in-slices';
+import { spareEvictions } from '../preview/summary';
+import { evictedPods, undoneSteps } from '../aftermath/recorded';
 import { Drain } from './drain';
 import { isInDoubt, provenSteps } from './recovery';
 import type { StepLedger } from './step-ledger';
@@ -30,8 +36,6 @@ const inFlight = 16;
 const underWay = 64;
 /** A judgement made at apply serves the first wave, unless the executor comes to it late. */
 const judgementLastsMs = 5000;
-
-const noGrowth = { evicted: [], stranded: [], budgets: [], pending: [], outages: [], turnedUnknown: false };
 
 export interface RunContext {
   readonly database: Database;
@@ -156,16 +160,21 @@ export class PartRun {
     if (this.halted) return;
     const [shown] = await readPreviewedParts(database.prisma, this.where);
     if (!shown) return;
-    const [state, outstanding] = [cluster.collector.state(), ledger.unfinished()];
-    const now = await impactOfSteps(state, outstanding, plan.method);
-    const evictions = {
-      shown: evictionsAhead(causedHarm(shown.preview.impact), outstanding),
-      now: causedHarm(now).evictions.length,
-    };
-    const beyondApproval = restsOnApproval(plan) && evictions.now > evictions.shown;
-    const growth =
-      growthOf({ shown: shown.preview.impact, now, state, outstanding, started: true }) ??
-      (beyondApproval ? { ...noGrowth, evictions } : null);
+    await ledger.flush();
+    const [state, steps] = [cluster.collector.state(), await readSteps(database.prisma, this.where)];
+    const { impact: now } = await assessInSlices(state, { steps: ledger.unfinished(), method: plan.method });
+    const evicted = (await evictedPods(database.prisma, plan, [shown])).get(shown.clusterId) ?? [];
+    const comparison = { shown: shown.preview.impact, now, state, steps, evicted };
+    const summary = { ...shown.summary, extraEvictions: extraEvictions(comparison) };
+    let spare = 0;
+    if (plan.method.maxEvictions !== undefined) {
+      await ledger.fenced(async (transaction) => {
+        await lockPlan(transaction, plan.id);
+        spare = spareEvictions(plan.method, await readParts(transaction, plan.id), shown.clusterId);
+        await updatePart(transaction, this.where, { summary });
+      });
+    }
+    const growth = growthOf(comparison, spare);
     if (growth) await this.stopPlan(reason('plan_stale'), { growth });
   }
 

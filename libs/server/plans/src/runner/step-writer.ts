@@ -8,7 +8,7 @@ import {
   findTarget,
   shows,
   type EditableFields,
-  type NodeStage,
+  type Goal,
   type Step,
   type StepStatus,
   type Target,
@@ -16,9 +16,9 @@ import {
 } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { LimitFunction } from 'p-limit';
-import { patch } from '../preview/patch';
+import { patch } from './patch';
 
-export type Goal = NodeStage['goal'];
+export type { Goal };
 
 export interface Cluster {
   readonly collector: Collector;

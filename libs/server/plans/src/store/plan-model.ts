@@ -1,13 +1,6 @@
-import type { HarmCounts, PlanInput, PlanSnippet } from '@taintdeck/contract';
-import type { Plan, Step } from '@taintdeck/planning';
-import type {
-  ClusterImpact,
-  ClusterState,
-  HarmGrowth,
-  Reason,
-  Subject,
-  WorkloadName,
-} from '@taintdeck/scheduling';
+import type { HarmCounts, PlanInput } from '@taintdeck/contract';
+import type { NodeChoice, Plan, Snippet, Step, Warning } from '@taintdeck/planning';
+import type { ClusterImpact, ClusterState, HarmGrowth, Reason, WorkloadName } from '@taintdeck/scheduling';
 
 export interface StoredPlan extends Plan {
   /** The request, for a fresh preview. Null for a reversal. */
@@ -17,19 +10,11 @@ export interface StoredPlan extends Plan {
 /** By cluster id. Where a cluster or node is missing, its labels at creation count. */
 export type States = ReadonlyMap<string, ClusterState>;
 
-export interface Warning {
-  readonly severity: 'error' | 'warning' | 'info';
-  readonly subject: Subject | null;
-  readonly count: number;
-  readonly taint: string | null;
-  readonly reason: Reason;
-}
-
 export interface PartPreview {
   readonly impact: ClusterImpact;
   readonly warnings: readonly Warning[];
   readonly blockers: readonly Warning[];
-  readonly snippets: readonly Omit<PlanSnippet, 'cluster'>[];
+  readonly snippets: readonly Snippet[];
 }
 
 /** Kept by namespace, so that each reader can be shown their share without loading the preview. */
@@ -40,11 +25,13 @@ export interface PartSummary {
   readonly observedAt: string | null;
   readonly drainStuck: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
-  /** What approval goes by, where that differs from `counts`: see `agreedHarm`. */
+  /** What approval goes by: see `agreedHarm`. Without it, `counts`. */
   readonly agreed?: Gravity;
+  /** How many evictions beyond those shown this cluster has taken of the plan's `maxEvictions`. */
+  readonly extraEvictions?: number;
 }
 
-export interface Gravity {
+interface Gravity {
   readonly complete: boolean;
   readonly counts: readonly HarmCounts[];
 }
@@ -61,11 +48,6 @@ export interface Aftermath {
   readonly settled: boolean;
   readonly unknown: Reason | null;
   readonly workloads: readonly WorkloadAftermath[];
-}
-
-export interface NodeChoice {
-  readonly selector?: string;
-  readonly pool?: string;
 }
 
 export interface DrainProgress {

@@ -1,7 +1,7 @@
 import type { Step } from '@taintdeck/planning';
 import { Prisma, storableJson, type rows, type SqlClient, type Transaction } from '@taintdeck/store';
 import type { Part, PartPreview, PreviewedPart, StoredPlan, WholePlan } from './plan-model';
-import { growthOfStored, impactOfStored, summaryOfStored } from './released-rows';
+import { growthOfStored, impactOfStored, snippetOfStored, summaryOfStored } from './released-rows';
 
 const jsonColumns = new Set([
   ...['input', 'method', 'author', 'appliedBy', 'approval', 'approvalReasons', 'outcome'],
@@ -23,7 +23,11 @@ export function partOfRow(row: Omit<rows.PlanPart, 'preview'>): Part {
 
 function previewOfRow(row: rows.PlanPart): PartPreview {
   const preview = JSON.parse(row.preview) as PartPreview;
-  return { ...preview, impact: impactOfStored(preview.impact) };
+  return {
+    ...preview,
+    impact: impactOfStored(preview.impact),
+    snippets: preview.snippets.map(snippetOfStored),
+  };
 }
 
 function columnsOf(fields: object): never {

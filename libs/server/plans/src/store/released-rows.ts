@@ -1,3 +1,4 @@
+import type { Snippet } from '@taintdeck/planning';
 import { groupBy, reason, subjectKey, type ClusterImpact, type HarmGrowth } from '@taintdeck/scheduling';
 import type { PartSummary } from './plan-model';
 
@@ -41,6 +42,17 @@ export function summaryOfStored(
   return { drainStuck: false, ...summary, counts };
 }
 
-export function growthOfStored(growth: Stored<HarmGrowth, 'pending' | 'outages'>): HarmGrowth {
-  return { pending: [], outages: [], ...growth };
+export function growthOfStored(
+  growth: Stored<HarmGrowth, 'neverReturn' | 'pending' | 'outages'>,
+): HarmGrowth {
+  return { neverReturn: [], pending: [], outages: [], ...growth };
+}
+
+/** The release offered a pool's change for any of its nodes, and did not count what it would evict. */
+export function snippetOfStored(snippet: Stored<Snippet, 'evictions' | 'note'>): Snippet {
+  return {
+    evictions: null,
+    note: snippet.purpose === 'pool' ? reason('snippet_evicts_unknown') : null,
+    ...snippet,
+  };
 }

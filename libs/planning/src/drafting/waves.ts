@@ -1,4 +1,6 @@
-import { changesAnything, phaseOf, phases, type Method, type Phase, type Step } from '@taintdeck/planning';
+import { changesAnything } from '../intent/intent';
+import { phaseOf, phases, type Phase } from '../plan/phases';
+import type { Method, Step } from '../plan/plan';
 import type { DraftStep } from './draft';
 
 /** Puts one cluster's steps in the order of writing, which matters only where tolerations are edited. */

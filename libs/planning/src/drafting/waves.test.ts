@@ -1,5 +1,6 @@
-import { firstBehindCanary, nodeIntent, phaseOf } from '@taintdeck/planning';
 import { parseTaintSpecs } from '@taintdeck/scheduling';
+import { nodeIntent } from '../intent/node-intent';
+import { firstBehindCanary, phaseOf } from '../plan/phases';
 import { inPhases, inWaves } from './waves';
 
 const taints = (...specs) => (specs.length > 0 ? parseTaintSpecs(specs).add : []);

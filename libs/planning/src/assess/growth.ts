@@ -1,5 +1,5 @@
-import type { Step } from '@taintdeck/planning';
 import {
+  evictionOf,
   fitsNow,
   groupBy,
   harmGrowth,
@@ -11,26 +11,56 @@ import {
   type Outage,
   type PendingWorkload,
   type PodEviction,
+  type Taint,
 } from '@taintdeck/scheduling';
-import { replacementsAmong } from '../aftermath/workload-aftermath';
+import { isOutstanding, type Step } from '../plan/plan';
 import { agreedHarm, causedHarm } from './caused-harm';
-import { evictionsAhead } from './evictions-ahead';
+import { replacementsAmong } from './replacements';
 
+/** One cluster of a plan, as it was previewed and as it is. */
 export interface Comparison {
   readonly shown: ClusterImpact;
   /** Of the outstanding steps alone, on `state`. */
   readonly now: ClusterImpact;
   readonly state: ClusterState;
-  readonly outstanding: readonly Step[];
-  /** Whether the plan may have evicted pods already. */
-  readonly started: boolean;
+  /** All of them, also those that are done. */
+  readonly steps: readonly Step[];
+  /** The pods that the plan is known to have evicted here. Null until it has started. */
+  readonly evicted: readonly { readonly uid: string }[] | null;
 }
 
-/** What makes a plan stale; null when nothing does. */
-export function growthOf(comparison: Comparison): HarmGrowth | null {
+/**
+ * What makes a plan stale; null when nothing does.
+ * @param spare How many evictions more than were shown this cluster may have.
+ */
+export function growthOf(comparison: Comparison, spare = 0): HarmGrowth | null {
   const [shown, now] = [agreedHarm(comparison.shown), causedHarm(comparison.now)];
-  const allowed = comparison.started ? allowedMidway(comparison.state, shown, now) : shown;
-  return harmGrowth(allowed, now, evictionsAhead(shown, comparison.outstanding));
+  const allowed = comparison.evicted ? allowedMidway(comparison.state, shown, now) : shown;
+  return harmGrowth(allowed, now, { expected: shown.evictions.length + extraEvictions(comparison), spare });
+}
+
+/** How many more pods than were shown the plan will have evicted in this cluster, if it goes on. */
+export function extraEvictions({ shown, now, state, steps, evicted }: Comparison): number {
+  const past = new Set([...(evicted ?? []), ...dueForEviction(state, steps)].map(({ uid }) => uid));
+  for (const { uid, cause } of shown.evictions) if (cause === 'running-timer') past.delete(uid);
+  const ahead = causedHarm(now).evictions.filter(({ uid }) => !past.has(uid));
+  const { evictions } = causedHarm(shown);
+  // History may lag, so the steps that are done count for no fewer than were shown for them.
+  const outstanding = steps.filter(isOutstanding).map(({ subject }) => subject);
+  const places = new Set(outstanding.map(({ namespace, name }) => (namespace ? `/${namespace}` : name)));
+  const behind = evictions.filter(({ node, namespace }) => !places.has(node) && !places.has(`/${namespace}`));
+  return Math.max(0, Math.max(past.size, behind.length) + ahead.length - evictions.length);
+}
+
+/** The pods whose timers the applied steps have started. */
+function dueForEviction(state: ClusterState, steps: readonly Step[]): { uid: string }[] {
+  return steps.flatMap(({ subject, status, planned: { before, after } }) =>
+    (status === 'applied' && subject.kind === 'Node' ? state.podsOn(subject.name) : []).filter((pod) => {
+      const goes = (taints: readonly Taint[] = []): boolean =>
+        evictionOf(taints, pod.spec.tolerations, state.settings).afterSeconds !== null;
+      return !pod.terminating && !pod.mirror && goes(after.taints) && !goes(before.taints);
+    }),
+  );
 }
 
 /**

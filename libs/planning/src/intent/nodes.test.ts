@@ -1,7 +1,8 @@
 import { formatTaint, taintEffects } from '@taintdeck/scheduling';
 import fc from 'fast-check';
-import { decideNode, nodeIntent, nodeShows } from './node-intent';
-import { undoTaints } from './undo';
+import { taintsField } from '../fields/taints';
+import { decide as decideStep, shows } from './intent';
+import { nodeIntent } from './node-intent';
 
 const identityOf = ({ key, effect }) => `${key}:${effect}`;
 const taintsWith = (...keys) =>
@@ -22,8 +23,8 @@ const holds = (...property) => fc.assert(fc.property(...property), { seed: 1, nu
 
 const nodeWith = (taints) => ({ taints, unschedulable: false });
 const intentOf = (from, to) => nodeIntent(nodeWith(from), { taints: to, named: [] });
-const decide = (intent, taints, stage = {}) =>
-  decideNode(intent, nodeWith(taints), { goal: 'final', mayBeFenced: false, ...stage });
+const decide = (intent, taints, { goal = 'final', written = null } = {}) =>
+  decideStep({ intent, written }, nodeWith(taints), goal);
 const listAfter = (intent, taints, stage?) => decide(intent, taints, stage).after?.taints ?? taints;
 
 describe('a node’s intent', () => {
@@ -34,7 +35,7 @@ describe('a node’s intent', () => {
       const written = listAfter(intent, [...stamped, ...from]);
       expect(texts(written)).toEqual(texts([...to, ...others]));
       expect(written.filter(({ key }) => key > 'b')).toEqual(stamped);
-      expect(nodeShows(intent, { taints: written })).toBe(true);
+      expect(shows(intent, { taints: written })).toBe(true);
       expect(decide(intent, written)).toEqual({ outcome: 'reached' });
     });
   });
@@ -57,9 +58,9 @@ describe('a node’s intent', () => {
       const intent = { ...intentOf(from, [...rest, evicting]), fence: [twin] };
       const fenced = listAfter(intent, from, { goal: 'fence' });
       expect(texts(fenced)).toEqual(texts([...from, twin]));
-      expect(texts(listAfter(intent, fenced, { mayBeFenced: true }))).toEqual(texts([...rest, evicting]));
+      expect(texts(listAfter(intent, fenced, { written: {} }))).toEqual(texts([...rest, evicting]));
       expect(decide(intent, fenced).outcome).toBe('conflict');
-      expect(texts(undoTaints(from, [[...rest, evicting], fenced], fenced).list)).toEqual(texts(from));
+      expect(texts(taintsField.undo(from, [[...rest, evicting], fenced], fenced).value)).toEqual(texts(from));
     });
   });
 });
@@ -67,13 +68,15 @@ describe('a node’s intent', () => {
 describe('undoing taints', () => {
   it('restores each key and effect that is as the change left it, and touches no other', () => {
     holds(ours, ours, ours, (before, after, present) => {
-      const { list, kept } = undoTaints(before, [after], present);
+      const { value: list, kept } = taintsField.undo(before, [after], present);
       for (const identity of new Set([...before, ...after, ...present, ...list].map(identityOf))) {
         const [was, became, is, will] = [before, after, present, list].map((taints) =>
           texts(taints.filter((taint) => identityOf(taint) === identity)).join(),
         );
         expect(will).toBe(is === became ? was : is);
-        expect(kept.map(identityOf).includes(identity)).toBe(new Set([was, became, is]).size === 3);
+        expect(kept.map((text) => text.replace(/=\d/, '')).includes(identity)).toBe(
+          new Set([was, became, is]).size === 3,
+        );
       }
     });
   });
