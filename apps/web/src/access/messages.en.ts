@@ -1,7 +1,7 @@
 const reach =
   '{reach, select, taints {taints on <nodes></nodes>} tolerations {tolerations in <namespaces></namespaces>} other {taints on <nodes></nodes> and tolerations in <namespaces></namespaces>}}';
 const limits = 'with <keys></keys> and the effect <effects></effects>, in <clusters></clusters>';
-const sight = 'may see <clusters></clusters>, with the workloads in <namespaces></namespaces>';
+const maySee = 'may see <clusters></clusters>, with the workloads in <namespaces></namespaces>';
 
 export const en = {
   title: 'Access',
@@ -35,8 +35,8 @@ export const en = {
   },
   roles: { viewer: 'Viewer', auditor: 'Auditor', editor: 'Editor', approver: 'Approver', admin: 'Admin' },
   sentence: {
-    viewer: `: ${sight}.`,
-    auditor: `: ${sight}, and read and export the access log for them.`,
+    viewer: `: ${maySee}.`,
+    auditor: `: ${maySee}, and read and export the access log for them.`,
     editor: `: may change ${reach}, ${limits}.`,
     approver: `: may approve others’ changes to ${reach}, ${limits}.`,
     admin: ': may see, change and manage everything.',

@@ -4,7 +4,7 @@ import { en } from './messages.en';
 const reach =
   '{reach, select, taints {<nodes></nodes>上的污点} tolerations {<namespaces></namespaces>中的容忍度} other {<nodes></nodes>上的污点和<namespaces></namespaces>中的容忍度}}';
 const limits = '<keys></keys>，效果为 <effects></effects>';
-const sight = '可查看<clusters></clusters>，以及其中<namespaces></namespaces>的工作负载';
+const maySee = '可查看<clusters></clusters>，以及其中<namespaces></namespaces>的工作负载';
 
 export const access = translated(en, {
   title: '访问控制',
@@ -32,8 +32,8 @@ export const access = translated(en, {
   status: { active: '正常', invited: '已邀请', disabled: '已停用', expired: '已过期', revoked: '已吊销' },
   roles: { viewer: '查看者', auditor: '审计员', editor: '编辑者', approver: '审批人', admin: '管理员' },
   sentence: {
-    viewer: `：${sight}。`,
-    auditor: `：${sight}，并可读取和导出相关访问日志。`,
+    viewer: `：${maySee}。`,
+    auditor: `：${maySee}，并可读取和导出相关访问日志。`,
     editor: `：可在<clusters></clusters>中变更${reach}，${limits}。`,
     approver: `：可在<clusters></clusters>中审批他人对${reach}的变更，${limits}。`,
     admin: '：可查看、变更和管理一切。',

@@ -4,7 +4,7 @@ import { Reflector } from '@nestjs/core';
 import type { AccessRule } from '@taintdeck/contract';
 import { Allows, Config, DomainError, exchangeOf, refuseForeignPage } from '@taintdeck/platform';
 import { Authenticator, bearerTokenOf } from './authenticator';
-import { holdsRole, roleNames } from './sight';
+import { holdsRole, roleNames } from './namespace-scope';
 
 /** Stands before every route and resolver, and refuses one that declares no rule. */
 @Injectable()

@@ -14,7 +14,7 @@ import {
   type Reason,
   type Toleration,
 } from '@taintdeck/scheduling';
-import { grantSetsOf } from './sight';
+import { grantSetsOf } from './namespace-scope';
 import { inScope } from './wildcard';
 
 export interface Decision {

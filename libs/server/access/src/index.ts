@@ -10,6 +10,13 @@ export { recoverPassword } from './recovery/recover-password';
 export { rotateKey } from './recovery/rotate-key';
 export { sealedColumns, sealedValues } from './recovery/sealed-columns';
 export { operator, refuseMissingDatabase, type Installation } from './recovery/with-database';
-export { grantSetsOf, holdsRole, seesEverything, Sight, sightOf, type RoleRule } from './sight';
+export {
+  grantSetsOf,
+  holdsRole,
+  seesEverything,
+  NamespaceScope,
+  namespaceScopeOf,
+  type RoleRule,
+} from './namespace-scope';
 export { inScope } from './wildcard';
 export { isUserName } from './people/is-user-name';

@@ -21,11 +21,11 @@ const defaults = {
 
 const aboutTaint = { needed: ['in', 'node', 'key', 'effect'], optional: [] } as const;
 const aboutToleration = { needed: ['in', 'namespace'], optional: ['key', 'effect'] } as const;
-const aboutSight = { needed: ['in'], optional: ['namespace'] } as const;
+const aboutReading = { needed: ['in'], optional: ['namespace'] } as const;
 
 export const fieldsFor: Record<Action, Record<'needed' | 'optional', readonly Field[]>> = {
-  read: aboutSight,
-  audit: aboutSight,
+  read: aboutReading,
+  audit: aboutReading,
   'change-taint': aboutTaint,
   'approve-taint': aboutTaint,
   'change-toleration': aboutToleration,

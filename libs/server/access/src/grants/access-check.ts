@@ -11,7 +11,7 @@ import {
   mayChangeToleration,
   type Decision,
 } from '../edit-rights';
-import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../sight';
+import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../namespace-scope';
 import { inScope } from '../wildcard';
 import { storedGrants } from './check-grants';
 

@@ -1,7 +1,7 @@
 import { anonymous } from '@taintdeck/platform';
 import fc from 'fast-check';
 import { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from '../edit-rights';
-import { holdsRole, sightOf } from '../sight';
+import { holdsRole, namespaceScopeOf } from '../namespace-scope';
 import { matchesWildcard } from '../wildcard';
 import { isWithinRights } from './within-rights';
 
@@ -52,7 +52,7 @@ function deedsOf(actor) {
     holdsRole(actor, 'admin'),
     ...['read', 'audit'].flatMap((rule) =>
       clusters.flatMap((cluster) =>
-        [null, ...namespaces].map((name) => sightOf(actor, cluster, rule)?.sees(name) ?? false),
+        [null, ...namespaces].map((name) => namespaceScopeOf(actor, cluster, rule)?.sees(name) ?? false),
       ),
     ),
     ...[mayChangeTaint, mayApproveTaint].flatMap((may) =>
@@ -117,7 +117,9 @@ describe('grants', () => {
     holdsFor(
       fc.property(grant, fc.constantFrom(...clusters), (one, cluster) => {
         const viewer = { role: 'viewer', clusters: one.clusters, namespaces: one.namespaces };
-        expect(sightOf(actorWith([one]), cluster)).toEqual(sightOf(actorWith([viewer]), cluster));
+        expect(namespaceScopeOf(actorWith([one]), cluster)).toEqual(
+          namespaceScopeOf(actorWith([viewer]), cluster),
+        );
       }),
     );
   });

@@ -19,7 +19,7 @@ import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { AccessLog } from '../access-log';
 import { isUserName } from '../people/is-user-name';
-import { seesDetails, visibleEntries } from './entry-sight';
+import { seesDetails, visibleEntries } from './visible-entries';
 
 type Where = Prisma.AccessEntryWhereInput;
 

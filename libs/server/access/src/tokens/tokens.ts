@@ -26,7 +26,7 @@ import { AccessLog } from '../access-log';
 import { checkGrants, storedGrants } from '../grants/check-grants';
 import { isWithinRights } from '../grants/within-rights';
 import { hashOf, randomSecret } from '../random-secret';
-import { holdsRole } from '../sight';
+import { holdsRole } from '../namespace-scope';
 import { actorOfToken, statusOf, type TokenRow } from './token-rights';
 
 const defaultLifetimeMs = 90 * 24 * 3_600_000;

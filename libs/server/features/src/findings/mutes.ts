@@ -40,7 +40,7 @@ export class Mutes {
       throw new DomainError('invalid', 'finding_mute_in_past');
     const row = await prisma.finding.findFirst({ where: { id, cleared: false } });
     const cluster = (await this.fleet.clusters(actor)).find((each) => each.id === row?.clusterId);
-    if (!row || !cluster?.sight.sees(row.namespace)) throw notFound();
+    if (!row || !cluster?.scope.sees(row.namespace)) throw notFound();
     if (!(await this.mayMute(actor, cluster, row)))
       throw new DomainError('forbidden', 'finding_mute_forbidden', { cluster: cluster.name, name: row.name });
     const data = {

@@ -43,7 +43,7 @@ export class ChangeHistory {
       select: { clusterId: true, namespace: true },
     });
     const clusters = (await this.fleet.everSeen(actor)).filter(
-      (cluster) => cluster.id === row?.clusterId && cluster.sight.sees(row.namespace),
+      (cluster) => cluster.id === row?.clusterId && cluster.scope.sees(row.namespace),
     );
     const [view] = clusters.length > 0 ? await readChanges(prisma, clusters, [id]) : [];
     if (!view) throw new DomainError('not-found', 'change_not_found');

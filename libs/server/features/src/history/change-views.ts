@@ -51,7 +51,7 @@ export function forList(view: ChangeView): ChangeView {
   return { ...view, evicted: view.evicted.slice(0, podsInLists) };
 }
 
-/** By the id of the change, without the pods of namespaces that are out of sight. */
+/** By the id of the change, without the pods of namespaces that are outside the scope. */
 export async function readSequels(
   client: Transaction,
   clusters: readonly VisibleCluster[],
@@ -60,7 +60,7 @@ export async function readSequels(
   const annotations = await client.$queryRaw<Annotation[]>`
     SELECT refers_to AS "refersTo", cluster_id AS "clusterId", type, actor_name AS "actorName", details
     FROM changes WHERE refers_to = ANY(${ids}::text[]) AND type = ANY(${annotationTypes}) ORDER BY sequence`;
-  const sights = new Map(clusters.map(({ id, sight }) => [id, sight]));
+  const scopes = new Map(clusters.map(({ id, scope }) => [id, scope]));
   const sequels = new Map<string, Sequel>();
   for (const { refersTo, clusterId, type, actorName, details } of annotations) {
     const sequel = sequels.get(refersTo) ?? { attribution: null, evicted: [] };
@@ -68,7 +68,7 @@ export async function readSequels(
     // A later attribution corrects an earlier one.
     if (type === 'attribution') sequel.attribution = { name: actorName, audit: auditOf(details ?? {}) };
     for (const { namespace, name, at } of details?.pods ?? [])
-      if (sights.get(clusterId)?.sees(namespace)) sequel.evicted.push({ namespace, name, at });
+      if (scopes.get(clusterId)?.sees(namespace)) sequel.evicted.push({ namespace, name, at });
   }
   return sequels;
 }

@@ -3,11 +3,11 @@ import { Prisma } from '@taintdeck/store';
 
 /** The condition on `changes` that keeps to these clusters, and to the namespaces visible in each. */
 export function visibleChanges(clusters: readonly VisibleCluster[]): Prisma.Sql {
-  const whole = clusters.filter(({ sight }) => sight.everything).map(({ id }) => id);
+  const whole = clusters.filter(({ scope }) => scope.everything).map(({ id }) => id);
   const partial = clusters
-    .filter(({ sight }) => !sight.everything)
-    .map(({ id, sight }) => {
-      const matches = sight.patternLists.map(
+    .filter(({ scope }) => !scope.everything)
+    .map(({ id, scope }) => {
+      const matches = scope.patternLists.map(
         (patterns) => Prisma.sql`namespace LIKE ANY(${patterns.map(likePattern)})`,
       );
       return Prisma.sql`(cluster_id = ${id} AND (namespace IS NULL OR ${Prisma.join(matches, ' AND ')}))`;

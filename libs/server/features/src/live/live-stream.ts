@@ -1,4 +1,4 @@
-import { sightOf } from '@taintdeck/access';
+import { namespaceScopeOf } from '@taintdeck/access';
 import type { LiveEvent } from '@taintdeck/contract';
 import type { Actor, LiveEvents } from '@taintdeck/platform';
 
@@ -12,7 +12,7 @@ export async function* liveStream(
   let wake = (): void => undefined;
   signal.addEventListener('abort', () => wake(), { once: true });
   const stopListening = live.listen((event) => {
-    if (event.cluster !== null && sightOf(actor, event.cluster) === null) return;
+    if (event.cluster !== null && namespaceScopeOf(actor, event.cluster) === null) return;
     waiting.set(keyOf(event), event);
     wake();
   });

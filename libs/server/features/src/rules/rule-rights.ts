@@ -1,11 +1,11 @@
-import { mayChangeTaint, sightOf } from '@taintdeck/access';
+import { mayChangeTaint, namespaceScopeOf } from '@taintdeck/access';
 import type { Actor } from '@taintdeck/platform';
 import { effectsOfPattern, labelsRequiredBy, patternOf, type PoolRule } from '@taintdeck/scheduling';
 
 /** Without the names of hidden clusters. Null when it names no others. */
 export function ruleSeenBy(actor: Actor, rule: PoolRule): PoolRule | null {
   if (!rule.clusters) return rule;
-  const clusters = rule.clusters.filter((name) => sightOf(actor, name) !== null);
+  const clusters = rule.clusters.filter((name) => namespaceScopeOf(actor, name) !== null);
   return clusters.length > 0 ? { ...rule, clusters } : null;
 }
 

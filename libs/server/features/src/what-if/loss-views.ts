@@ -1,4 +1,4 @@
-import type { Sight } from '@taintdeck/access';
+import type { NamespaceScope } from '@taintdeck/access';
 import type { Draft, loss } from '@taintdeck/contract';
 import type { Loss, Outage, Reason } from '@taintdeck/scheduling';
 
@@ -20,11 +20,11 @@ const first = (leads: boolean): string => (leads ? '0' : '1');
 export function lossView(
   { type, name, nodeCount, outages, unknown: unjudged }: Loss,
   fault: Reason | null,
-  sight: Sight,
+  scope: NamespaceScope,
   listLimit: number,
 ): Draft<typeof loss> {
   const unknown = fault ? [fault, ...unjudged] : unjudged;
-  const visible = outages.filter(({ namespace }) => sight.sees(namespace));
+  const visible = outages.filter(({ namespace }) => scope.sees(namespace));
   const [counts, seen] = [countsOf(outages), countsOf(visible)];
   return {
     type,

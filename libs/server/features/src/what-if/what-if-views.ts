@@ -33,7 +33,7 @@ export class WhatIfViews {
         cluster: cluster.name,
         impact: { ...impact, unknown, complete: impact.complete && !fault },
         observedAt,
-        sees: (namespace) => cluster.sight.sees(namespace),
+        sees: (namespace) => cluster.scope.sees(namespace),
       },
     ]);
     const [own, inImpact] = [cutLists({ nodes }, listLimit), cutLists(drafted, listLimit)];
@@ -58,7 +58,7 @@ export class WhatIfViews {
     const { items, nextCursor } = pageOf(result, rankOf, request);
     const told = fault && faultFor(cluster, fault);
     return {
-      items: items.map((loss) => lossView(loss, told, cluster.sight, listLimit)),
+      items: items.map((loss) => lossView(loss, told, cluster.scope, listLimit)),
       nextCursor,
       total: result.length,
       simulatedAt,

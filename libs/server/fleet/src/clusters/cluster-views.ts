@@ -54,7 +54,7 @@ export class ClusterViews {
       taintedNodeCount: health.taintedNodeCount,
       podCount: podCounts.get(cluster.id) ?? health.podCount,
     };
-    if (cluster.sight.everything) this.kept.set(cluster, view);
+    if (cluster.scope.everything) this.kept.set(cluster, view);
     return view;
   }
 }

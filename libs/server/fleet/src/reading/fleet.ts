@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { holdsRole, seesEverything, Sight, sightOf, type RoleRule } from '@taintdeck/access';
+import {
+  holdsRole,
+  seesEverything,
+  NamespaceScope,
+  namespaceScopeOf,
+  type RoleRule,
+} from '@taintdeck/access';
 import type { NodeVersion } from '@taintdeck/history';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
@@ -10,7 +16,7 @@ import { orMissing, type UnreadCluster } from './unread-clusters';
 import { visibleState } from './visible-state';
 
 export interface VisibleCluster extends ClusterEntry {
-  readonly sight: Sight;
+  readonly scope: NamespaceScope;
   readonly seesConnection: boolean;
 }
 
@@ -79,7 +85,7 @@ export class Fleet {
 
   async state(cluster: VisibleCluster, at?: string): Promise<ClusterState> {
     const state = at === undefined ? this.states.current(cluster) : this.states.at(cluster, new Date(at));
-    return visibleState(await state, cluster.sight);
+    return visibleState(await state, cluster.scope);
   }
 
   nodes(cluster: VisibleCluster, at?: string): Promise<readonly NodeVersion[]> {
@@ -122,8 +128,8 @@ function visibleAmong(
   const visible = seesEverything(actor, rule)
     ? chosen.map((entry) => seenWhole(entry, seesConnection))
     : chosen.flatMap((entry) => {
-        const sight = sightOf(actor, entry.name, rule);
-        return sight ? [asSeen(entry, sight, seesConnection)] : [];
+        const scope = namespaceScopeOf(actor, entry.name, rule);
+        return scope ? [asSeen(entry, scope, seesConnection)] : [];
       });
   if (named.size === 0) return visible;
   for (const { name } of visible) named.delete(name);
@@ -136,16 +142,16 @@ function visibleAmong(
 function seenWhole(entry: ClusterEntry, seesConnection: boolean): VisibleCluster {
   const kept = seesConnection ? wholeClusters.withConnection : wholeClusters.without;
   let cluster = kept.get(entry);
-  if (!cluster) kept.set(entry, (cluster = asSeen(entry, new Sight([]), seesConnection)));
+  if (!cluster) kept.set(entry, (cluster = asSeen(entry, new NamespaceScope([]), seesConnection)));
   return cluster;
 }
 
-function asSeen(entry: ClusterEntry, sight: Sight, seesConnection: boolean): VisibleCluster {
+function asSeen(entry: ClusterEntry, scope: NamespaceScope, seesConnection: boolean): VisibleCluster {
   const { name, error, health } = entry;
-  if (!error && !health.error && health.unreadable.length === 0) return { sight, seesConnection, ...entry };
+  if (!error && !health.error && health.unreadable.length === 0) return { scope, seesConnection, ...entry };
   const reader = { name, seesConnection };
   return {
-    sight,
+    scope,
     seesConnection,
     ...entry,
     error: error && faultFor(reader, error),

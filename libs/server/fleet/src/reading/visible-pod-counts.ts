@@ -15,14 +15,14 @@ export class VisiblePodCounts {
 
   /** By the cluster's id. One that is seen whole is left out: its health has the count. */
   async of(clusters: readonly VisibleCluster[]): Promise<Map<string, number>> {
-    const partly = clusters.filter(({ sight }) => !sight.everything);
+    const partly = clusters.filter(({ scope }) => !scope.everything);
     const atHand = new Map(partly.map(({ id }) => [id, this.collectors.of(id)?.podsByNamespace()]));
     const stored = await this.stored([...atHand.keys()].filter((id) => !atHand.get(id)));
     const counts = new Map<string, number>();
     for (const cluster of partly) {
-      const { id, sight, health } = cluster;
+      const { id, scope, health } = cluster;
       const namespaces = atHand.get(id) ?? stored.get(id);
-      const seen = namespaces?.reduce((sum, [name, count]) => sum + (sight.sees(name) ? count : 0), 0);
+      const seen = namespaces?.reduce((sum, [name, count]) => sum + (scope.sees(name) ? count : 0), 0);
       counts.set(id, seen ?? (health.nodeCount === 0 ? 0 : (await this.fleet.state(cluster)).podCount));
     }
     return counts;

@@ -1,4 +1,4 @@
-import { Sight } from '@taintdeck/access';
+import { NamespaceScope } from '@taintdeck/access';
 import { Interner, slim } from '@taintdeck/kube';
 import { stateOf } from '@taintdeck/scheduling';
 import { visibleState } from './visible-state';
@@ -35,7 +35,7 @@ const lookups = (state, namespace) => [
 ];
 
 it('shows the pods, claims, volumes and rules of a namespace only to those who see it', () => {
-  const state = visibleState(stateOf(['shop', 'secret'].flatMap(contentsOf)), new Sight([['shop']]));
+  const state = visibleState(stateOf(['shop', 'secret'].flatMap(contentsOf)), new NamespaceScope([['shop']]));
   expect(JSON.stringify(lookups(state, 'secret'))).not.toContain('secret');
   for (const found of lookups(state, 'shop')) expect(JSON.stringify(found)).toContain('shop');
 });

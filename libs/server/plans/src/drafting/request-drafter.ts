@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { mayChangeTaint, sightOf } from '@taintdeck/access';
+import { mayChangeTaint, namespaceScopeOf } from '@taintdeck/access';
 import type { PlanInput, TaintEditInput, TolerationEditInput } from '@taintdeck/contract';
 import { Fleet, type ReadOptions, type VisibleCluster } from '@taintdeck/fleet';
 import {
@@ -88,9 +88,9 @@ export class RequestDrafter {
     // Before anything is looked up, so that the answer does not tell whether a hidden workload exists.
     const namespace = 'namespace' in edit ? edit.namespace : null;
     for (const { name: cluster } of clusters) {
-      const sight = sightOf(actor, cluster, 'edit');
-      if (sight?.sees(namespace)) continue;
-      const code = sight ? 'grant_lacks_namespace' : 'grant_lacks_cluster';
+      const scope = namespaceScopeOf(actor, cluster, 'edit');
+      if (scope?.sees(namespace)) continue;
+      const code = scope ? 'grant_lacks_namespace' : 'grant_lacks_cluster';
       throw new DomainError('forbidden', code, { cluster, role: 'editor', namespace: namespace ?? '' });
     }
     return clusters;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { sightOf } from '@taintdeck/access';
+import { namespaceScopeOf } from '@taintdeck/access';
 import type { ReadOptions } from '@taintdeck/fleet';
 import { changeOfRecord, changeOfStep, draftReversal, stepsOf, warning } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
@@ -47,7 +47,7 @@ export class ReversalDrafter {
       where: { id },
       include: { cluster: { select: { name: true } } },
     });
-    if (!change || !sightOf(actor, change.cluster.name)?.sees(change.namespace)) {
+    if (!change || !namespaceScopeOf(actor, change.cluster.name)?.sees(change.namespace)) {
       throw new DomainError('not-found', 'undo_change_not_found');
     }
     const { subjectKind: kind, namespace, name, uid } = change;

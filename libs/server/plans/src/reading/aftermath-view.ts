@@ -9,11 +9,11 @@ export function aftermathView(
   parts: readonly Seen<PreviewedPart>[],
 ): DraftOf<typeof getPlan>['aftermath'] {
   if (appliedAt === null) return [];
-  return parts.flatMap(({ clusterName: cluster, aftermath, watchedSince, preview, sight }) => {
+  return parts.flatMap(({ clusterName: cluster, aftermath, watchedSince, preview, scope }) => {
     const all = aftermath?.workloads ?? [];
     if (aftermath ? all.length === 0 && !aftermath.unknown : preview.impact.evictions.length === 0) return [];
     const settled = watchedSince === null;
-    const workloads = all.filter(({ namespace }) => sight.sees(namespace));
+    const workloads = all.filter(({ namespace }) => scope.sees(namespace));
     return {
       cluster,
       asOf: aftermath?.asOf ?? null,

@@ -20,26 +20,26 @@ export function impactSummaryView(parts: readonly Seen<Part>[]): Draft<typeof im
     drainStuck: parts.some(({ summary }) => summary.drainStuck),
     counts: totalHarm(parts.flatMap(({ summary }) => summary.counts)),
     hidden: totalHarm(
-      parts.flatMap(({ summary, sight }) => summary.counts.filter(({ namespace }) => !sight.sees(namespace))),
+      parts.flatMap(({ summary, scope }) => summary.counts.filter(({ namespace }) => !scope.sees(namespace))),
     ),
   };
 }
 
 export function impactView(parts: readonly Seen<PreviewedPart>[]): Draft<typeof impact> {
-  const clusters = parts.map(({ clusterName: cluster, preview, summary, sight }) => ({
+  const clusters = parts.map(({ clusterName: cluster, preview, summary, scope }) => ({
     cluster,
     impact: preview.impact,
     observedAt: summary.observedAt,
-    sees: (namespace: string) => sight.sees(namespace),
+    sees: (namespace: string) => scope.sees(namespace),
   }));
   return { ...draftImpact(clusters), ...impactSummaryView(parts) };
 }
 
 export function differenceView(parts: readonly Seen<Part>[]): HarmDifference[] {
-  return parts.flatMap(({ clusterName: cluster, growth, sight }) => {
+  return parts.flatMap(({ clusterName: cluster, growth, scope }) => {
     if (!growth) return [];
     const visible = (subjects: readonly Subject[]): Subject[] =>
-      subjects.filter(({ namespace }) => sight.sees(namespace));
+      subjects.filter(({ namespace }) => scope.sees(namespace));
     const all = [
       ...growth.evicted,
       ...growth.neverReturn,

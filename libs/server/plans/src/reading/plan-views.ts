@@ -57,12 +57,12 @@ export class PlanViews {
         refusal: actionRefusal(actor, name, whole, states) ?? this.obstacleTo(name, whole),
       })),
       difference: differenceView(parts),
-      draining: parts.flatMap(({ clusterName: cluster, drain, sight }) => {
+      draining: parts.flatMap(({ clusterName: cluster, drain, scope }) => {
         if (!drain || drain.remaining === 0) return [];
         return {
           ...drain,
           cluster,
-          waitingOn: drain.waitingOn.filter(({ namespace }) => sight.sees(namespace)),
+          waitingOn: drain.waitingOn.filter(({ namespace }) => scope.sees(namespace)),
         };
       }),
       evicted: evictedView(parts, evicted),
@@ -86,7 +86,7 @@ function evictedView(
   parts: readonly Seen<PreviewedPart>[],
   evicted: ReadonlyMap<string, EvictedPod[]>,
 ): PlanView['evicted'] {
-  const pods = parts.flatMap(({ clusterId, clusterName: cluster, preview, sight }) => {
+  const pods = parts.flatMap(({ clusterId, clusterName: cluster, preview, scope }) => {
     const predicted = new Set(preview.impact.evictions.map(({ uid }) => uid));
     return (evicted.get(clusterId) ?? []).map(({ namespace, name, uid, at }) => {
       return {
@@ -95,7 +95,7 @@ function evictedView(
         pod: name,
         at,
         predicted: predicted.has(uid),
-        visible: sight.sees(namespace),
+        visible: scope.sees(namespace),
       };
     });
   });

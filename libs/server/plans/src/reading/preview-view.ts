@@ -17,7 +17,7 @@ export function previewView(
     impact: impactView(parts),
     steps: steps.flatMap((step) => {
       const part = byId.get(step.clusterId);
-      if (!part?.sight.sees(step.subject.namespace)) return [];
+      if (!part?.scope.sees(step.subject.namespace)) return [];
       const why = step.reason && part.told(step.reason);
       return {
         reason: why,
@@ -50,11 +50,11 @@ export function blockersView(
 }
 
 function visibleIn<Item extends Pick<Warning, 'subject'>>(
-  { clusterName: cluster, sight }: Seen<PreviewedPart>,
+  { clusterName: cluster, scope }: Seen<PreviewedPart>,
   items: readonly Item[],
 ): (Item & { cluster: string })[] {
   return items
-    .filter(({ subject }) => sight.sees(subject?.namespace ?? null))
+    .filter(({ subject }) => scope.sees(subject?.namespace ?? null))
     .map((item) => ({ ...item, cluster }));
 }
 

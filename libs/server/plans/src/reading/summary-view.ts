@@ -22,16 +22,16 @@ export function summaryView(
   parts: readonly Seen<Part>[],
   tallies: readonly StepTally[],
 ): Draft<typeof planSummary> {
-  const sights = new Map(parts.map(({ clusterId, sight }) => [clusterId, sight]));
-  const visible = tallies.filter(({ clusterId, namespace }) => sights.get(clusterId)?.sees(namespace));
+  const scopes = new Map(parts.map(({ clusterId, scope }) => [clusterId, scope]));
+  const visible = tallies.filter(({ clusterId, namespace }) => scopes.get(clusterId)?.sees(namespace));
   const count = (wanted?: StepStatus): number =>
     visible.reduce(
       (sum, { status, count }) => sum + (wanted === undefined || status === wanted ? count : 0),
       0,
     );
-  const changes = parts.flatMap(({ summary, sight }) =>
+  const changes = parts.flatMap(({ summary, scope }) =>
     summary.changes
-      .filter(({ namespace, text }) => text !== '' && sight.sees(namespace))
+      .filter(({ namespace, text }) => text !== '' && scope.sees(namespace))
       .map(({ text }) => text),
   );
   return {

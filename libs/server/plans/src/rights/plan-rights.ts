@@ -3,7 +3,7 @@ import {
   mayApproveToleration,
   mayChangeTaint,
   mayChangeToleration,
-  sightOf,
+  namespaceScopeOf,
 } from '@taintdeck/access';
 import { rightsFor, type Method, type Step } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
@@ -36,7 +36,10 @@ export function refusalOf(
   states: States,
 ): Reason | null {
   for (const { clusterId, clusterName } of parts) {
-    const [visible, entitled] = [sightOf(actor, clusterName), sightOf(actor, clusterName, right)];
+    const [visible, entitled] = [
+      namespaceScopeOf(actor, clusterName),
+      namespaceScopeOf(actor, clusterName, right),
+    ];
     for (const step of steps) {
       if (step.clusterId !== clusterId) continue;
       if (!visible?.sees(step.subject.namespace)) return reason('plan_partly_hidden');

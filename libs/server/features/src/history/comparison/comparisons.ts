@@ -18,9 +18,9 @@ export class Comparisons {
     const right = await this.fleet.cluster(actor, rightName, rightAt);
     const unknownOfEither = [...left.health.unknownKinds, ...right.health.unknownKinds];
     const unknownKinds = [...new Set<string>(unknownOfEither.filter((kind) => !isSupporting(kind)))];
-    // What is out of sight on one side would look as if it were missing there.
+    // What is outside the scope on one side would look as if it were missing there.
     const comparable = ({ subject: { kind, namespace } }: Described): boolean =>
-      !unknownKinds.includes(kind) && left.sight.sees(namespace) && right.sight.sees(namespace);
+      !unknownKinds.includes(kind) && left.scope.sees(namespace) && right.scope.sees(namespace);
     const [before = [], after = []] = [
       await this.fleet.state(left, leftAt),
       await this.fleet.state(right, rightAt),

@@ -30,6 +30,6 @@ export class PlacementStates {
     const whole = await (at === undefined
       ? this.states.current(cluster)
       : this.states.at(cluster, new Date(at)));
-    return { cluster, whole, visible: visibleState(whole, cluster.sight) };
+    return { cluster, whole, visible: visibleState(whole, cluster.scope) };
   }
 }

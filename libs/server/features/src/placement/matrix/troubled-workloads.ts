@@ -13,7 +13,7 @@ export class TroubledWorkloads {
 
   /** Their UIDs. */
   in(cluster: VisibleCluster, state: ClusterState, census: PodCensus): ReadonlySet<string> {
-    const key = JSON.stringify([cluster.id, cluster.sight.patternLists]);
+    const key = JSON.stringify([cluster.id, cluster.scope.patternLists]);
     const uids =
       this.recent.get(key) ??
       new Set(state.workloads.filter((workload) => census.hasPodInTrouble(workload)).map(({ uid }) => uid));

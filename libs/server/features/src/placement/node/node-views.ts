@@ -99,7 +99,7 @@ export class NodeViews {
   private async freeOn(cluster: VisibleCluster, name: string): Promise<Resources | null> {
     const whole = await this.states.current(cluster);
     const free = freeCapacity(whole, findNode(cluster, whole, name));
-    if (!free || cluster.sight.everything) return free;
+    if (!free || cluster.scope.everything) return free;
     return Object.fromEntries(Object.entries(free).filter(([resource]) => resource !== 'pods'));
   }
 }

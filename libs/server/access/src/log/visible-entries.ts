@@ -1,6 +1,6 @@
 import type { Actor } from '@taintdeck/platform';
 import type { Prisma, Transaction } from '@taintdeck/store';
-import { seesEverything, sightOf } from '../sight';
+import { seesEverything, namespaceScopeOf } from '../namespace-scope';
 
 /** Outside their details, these name nothing but people, groups and tokens. */
 const aboutPeople = ['sign-', 'user.', 'group.', 'token.'];
@@ -15,7 +15,8 @@ export async function visibleEntries(
   return {
     OR: [
       ...places.filter(
-        ({ cluster, namespace }) => cluster !== null && sightOf(actor, cluster, 'audit')?.sees(namespace),
+        ({ cluster, namespace }) =>
+          cluster !== null && namespaceScopeOf(actor, cluster, 'audit')?.sees(namespace),
       ),
       ...aboutPeople.map((startsWith) => ({ cluster: null, action: { startsWith } })),
     ],
@@ -28,5 +29,5 @@ export function seesDetails(
   { cluster, namespace }: { readonly cluster: string | null; readonly namespace: string | null },
 ): boolean {
   if (cluster === null) return seesEverything(actor, 'audit');
-  return namespace !== null || sightOf(actor, cluster, 'audit')?.everything === true;
+  return namespace !== null || namespaceScopeOf(actor, cluster, 'audit')?.everything === true;
 }

@@ -26,7 +26,7 @@ export function holdsRole(actor: Actor, rule: RoleRule): boolean {
 }
 
 /** The namespaces of one cluster that an actor may see. */
-export class Sight {
+export class NamespaceScope {
   /** A namespace must match a pattern in each list. No lists: every namespace. */
   constructor(readonly patternLists: readonly (readonly string[])[]) {}
 
@@ -41,13 +41,17 @@ export class Sight {
 }
 
 /** Null when the cluster is invisible to the actor, or no grant for it meets the rule. */
-export function sightOf(actor: Actor, clusterName: string, rule: RoleRule = 'read'): Sight | null {
+export function namespaceScopeOf(
+  actor: Actor,
+  clusterName: string,
+  rule: RoleRule = 'read',
+): NamespaceScope | null {
   const sets = grantSetsOf(actor, rule).map((grants) =>
     grants.filter(({ clusters }) => inScope(clusters, clusterName)),
   );
   if (sets.some((grants) => grants.length === 0)) return null;
   const patternLists = sets.map((grants) => grants.flatMap(({ namespaces }) => namespaces ?? ['*']));
-  return new Sight(patternLists.filter((patterns) => !patterns.includes('*')));
+  return new NamespaceScope(patternLists.filter((patterns) => !patterns.includes('*')));
 }
 
 /** Whether no cluster or namespace, present or future, is hidden from the actor. */
