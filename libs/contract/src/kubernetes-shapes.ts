@@ -21,9 +21,17 @@ export const toleration = named(
   z.object({ ...tolerationFields, tolerationSeconds: z.number().optional() }),
 );
 
+/** `z.int()` ends at 2^53, and would refuse a list that was read from a cluster and sent back. */
+const int64 = z
+  .number()
+  .min(-(2 ** 63))
+  .max(2 ** 63)
+  .refine(Number.isInteger, 'must be a whole number')
+  .meta({ type: 'integer' });
+
 export const tolerationInput = named(
   'TolerationInput',
-  z.strictObject({ ...tolerationFields, tolerationSeconds: z.int().optional() }),
+  z.strictObject({ ...tolerationFields, tolerationSeconds: int64.optional() }),
 );
 
 export const subject = named(

@@ -18,4 +18,3 @@ export { isSupporting, resources } from './api/resources';
 export { ClusterWatcher } from './watch/cluster-watcher';
 export { unreadHealth, type WatchHealth, type WatchListener, type WatchOptions } from './watch/listener';
 export { fieldManager, KubeWriter, type EvictionResult, type WriteResult } from './writer';
-export type { SocketPool } from './connection/socket-pool';

@@ -8,11 +8,16 @@ import type {
 } from '@taintdeck/scheduling';
 import type { Connection } from './connection/connection';
 import { isMissing, Refusal } from './connection/failures';
-import type { SocketPool } from './connection/socket-pool';
 import { Transport } from './connection/transport';
 import { Interner, slim } from './records';
 import { templatePath } from './records/controllers';
-import { fields, text } from './records/fields';
+import {
+  hasRoundedSeconds,
+  quoteLongSeconds,
+  unquoteSeconds,
+  withExactSeconds,
+} from './records/exact-seconds';
+import { fields, fieldsAt, items, text } from './records/fields';
 import { objectPath } from './api/resources';
 
 export type WriteResult<Written> =
@@ -50,9 +55,8 @@ export class KubeWriter {
   private readonly transport: Transport;
   private readonly interner = new Interner(256);
 
-  /** @param borrowed For dry runs. A real write takes a new connection, which cannot have died unnoticed. */
-  constructor(connection: Connection, borrowed?: SocketPool) {
-    this.transport = new Transport(connection, borrowed);
+  constructor(connection: Connection) {
+    this.transport = new Transport(connection);
   }
 
   patchNode(
@@ -69,15 +73,29 @@ export class KubeWriter {
     return this.patch(node, replacements, options);
   }
 
-  patchTolerations(
+  async patchTolerations(
     target: ControllerRecord | PodRecord,
     tolerations: readonly Toleration[],
     options: WriteOptions = {},
   ): Promise<WriteResult<ControllerRecord | PodRecord>> {
-    const [parents, spec] =
+    const [parents, { tolerations: asRead }] =
       target.kind === 'Pod' ? [[], target.spec] : [templatePath(target.kind), target.template];
-    const path = ['', ...parents, 'spec', 'tolerations'].join('/');
-    return this.patch(target, [{ path, asRead: orAbsent(spec.tolerations), value: tolerations }], options);
+    let stored: readonly unknown[] = [];
+    if (asRead.some(hasRoundedSeconds)) {
+      const path = objectPath(target.kind, target.namespace, target.name);
+      const body = await this.transport.bytes({ path }).catch((error: unknown) => {
+        if (!isMissing(error)) throw error;
+      });
+      if (!body) return { outcome: 'gone' };
+      const object = this.transport.parse(quoteLongSeconds(body.toString()));
+      stored = items(fieldsAt(object, ...parents, 'spec').tolerations);
+    }
+    const replacement = {
+      path: ['', ...parents, 'spec', 'tolerations'].join('/'),
+      asRead: orAbsent(withExactSeconds(asRead, stored)),
+      value: withExactSeconds(tolerations, stored),
+    };
+    return this.patch(target, [replacement], options);
   }
 
   /** Through the Eviction API, which honours disruption budgets. A newer pod of the same name is left alone. */
@@ -138,7 +156,7 @@ export class KubeWriter {
         query: { fieldManager, ...(dryRun && { dryRun: 'All' }) },
         body: {
           type: 'application/json-patch+json',
-          text: restoreLargestInteger(JSON.stringify(operations)),
+          text: unquoteSeconds(JSON.stringify(operations)),
         },
         patience: dryRun ? undefined : 0,
         silenceSeconds,
@@ -170,12 +188,4 @@ function orAbsent(list: readonly object[]): readonly object[] | null {
 function isFailedGuard(error: unknown): boolean {
   if (!(error instanceof Refusal) || !error.fromKubernetes || error.words.includes('denied')) return false;
   return error.status === 409 || (error.status === 422 && error.causes.length === 0);
-}
-
-/** People write the largest int64 to mean "forever", and a JavaScript number rounds it out of range. */
-function restoreLargestInteger(json: string): string {
-  return json.replaceAll(
-    '"tolerationSeconds":9223372036854776000',
-    '"tolerationSeconds":9223372036854775807',
-  );
 }

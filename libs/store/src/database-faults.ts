@@ -14,3 +14,20 @@ export function isDatabaseOutage(error: unknown): boolean {
 export function isUniqueViolation(error: unknown): boolean {
   return /P2002|23505/.test(describe(error));
 }
+
+function sqlStateOf(error: unknown): string {
+  const { meta } = error as { meta?: { driverAdapterError?: { cause?: { originalCode?: string } } } };
+  return meta?.driverAdapterError?.cause?.originalCode ?? '';
+}
+
+/** A value that no later try will get in: it is malformed, out of range or too large for an index. */
+export function isRefusedValue(error: unknown): boolean {
+  return /^(22|54)/.test(sqlStateOf(error));
+}
+
+/** In a word that holds nothing of the data or of the database's address. */
+export function causeOfFailure(error: unknown): 'full' | 'readOnly' | 'unreachable' | 'other' {
+  if (sqlStateOf(error) === '53100') return 'full';
+  if (sqlStateOf(error) === '25006') return 'readOnly';
+  return isDatabaseOutage(error) ? 'unreachable' : 'other';
+}

@@ -8,7 +8,7 @@ import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded'
 import { vacuumAndCheckpoint } from './embedded/upkeep';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
-import { asQuick, createPool, liftUseLimit, useLimitMs } from './pool';
+import { asQuick, createLeasePool, createPool, liftUseLimit, useLimitMs } from './pool';
 import { inSqlTransaction, type SqlClient } from './sql-transaction';
 import { StoreError } from './store-error';
 
@@ -28,17 +28,17 @@ export type Transaction = Prisma.TransactionClient;
  */
 export class Database {
   readonly prisma: PrismaClient;
+  /** A connection that no request can occupy. The embedded database has none to spare, and gives `prisma`. */
+  readonly forLeases: PrismaClient;
 
   private constructor(
     private readonly pool: pg.Pool,
+    private readonly leasePool: pg.Pool | null,
     readonly embedded: EmbeddedDatabase | null,
     private readonly assetsDirectory: string,
   ) {
-    this.prisma = new PrismaClient({
-      adapter: new PrismaPg(pool),
-      transactionOptions: { maxWait: 30_000, timeout: useLimitMs },
-      errorFormat: 'minimal',
-    });
+    this.prisma = clientOf(pool);
+    this.forLeases = leasePool ? clientOf(leasePool) : this.prisma;
   }
 
   static async open(location: DatabaseLocation): Promise<Database> {
@@ -62,7 +62,8 @@ export class Database {
       databaseUrl === null
         ? await startEmbedded(join(assetsDirectory, 'embedded-database.mjs'), dataDirectory)
         : null;
-    return new Database(createPool(databaseUrl, embedded), embedded, assetsDirectory);
+    const leasePool = databaseUrl === null ? null : createLeasePool(databaseUrl);
+    return new Database(createPool(databaseUrl, embedded), leasePool, embedded, assetsDirectory);
   }
 
   /**
@@ -95,7 +96,7 @@ export class Database {
 
   async close(): Promise<void> {
     await this.prisma.$disconnect();
-    await this.pool.end();
+    await Promise.all([this.pool.end(), this.leasePool?.end()]);
     await this.embedded?.stop();
   }
 
@@ -116,4 +117,12 @@ export class Database {
       client.release();
     }
   }
+}
+
+function clientOf(pool: pg.Pool): PrismaClient {
+  return new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: 30_000, timeout: useLimitMs },
+    errorFormat: 'minimal',
+  });
 }

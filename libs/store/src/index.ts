@@ -2,7 +2,7 @@ export { BackupError } from './backup/backup-file';
 export type { RestoreSummary } from './backup/restore-backup';
 export type { BackupSummary } from './backup/write-backup';
 export { Database, type DatabaseLocation, type Transaction } from './database';
-export { isDatabaseOutage, isUniqueViolation } from './database-faults';
+export { causeOfFailure, isDatabaseOutage, isRefusedValue, isUniqueViolation } from './database-faults';
 export { Prisma } from './generated/client';
 export type * as rows from './generated/client';
 export type { SqlClient } from './sql-transaction';

@@ -8,7 +8,11 @@ const quickLimitMs = 10_000;
 const limits = new WeakMap<pg.ClientBase, NodeJS.Timeout>();
 
 /** A connection that is taken for longer than `useLimitMs` is closed, which fails its query. */
-export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabase | null): pg.Pool {
+export function createPool(
+  databaseUrl: string | null,
+  embedded: EmbeddedDatabase | null,
+  overrides?: pg.PoolConfig,
+): pg.Pool {
   // A paused replica must not keep a lease row locked long after its lease.
   const idleLimit = embedded ? '' : "; SET idle_in_transaction_session_timeout = '7s'";
   const pool = new pg.Pool({
@@ -30,6 +34,7 @@ export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabas
           idleTimeoutMillis: quickLimitMs,
           keepAlive: true,
         }),
+    ...overrides,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
     onConnect: async (client) => {
       await client.query(asQuick({ text: `SET TIME ZONE 'UTC'${idleLimit}` }, embedded));
@@ -41,6 +46,10 @@ export function createPool(databaseUrl: string | null, embedded: EmbeddedDatabas
   pool.on('acquire', (client) => limits.set(client, setTimeout(() => void client.end(), useLimitMs).unref()));
   pool.on('release', (_error, client) => liftUseLimit(client));
   return pool;
+}
+
+export function createLeasePool(databaseUrl: string): pg.Pool {
+  return createPool(databaseUrl, null, { max: 1, query_timeout: quickLimitMs });
 }
 
 export function liftUseLimit(client: pg.ClientBase): void {

@@ -15,7 +15,8 @@ export function graphqlSchemaOf(operations: readonly Operation[]): string {
   function nameOf(core: z.core.$ZodType, direction: Direction): string {
     if (core instanceof z.ZodArray) return `[${typeOf(core.element, direction)}]`;
     if (core instanceof z.ZodObject) return declare(core, direction);
-    if (core instanceof z.ZodNumber) return core.format?.includes('int') ? 'Int' : 'Float';
+    if (core instanceof z.ZodNumber)
+      return core.format?.includes('int') || core.meta()?.type === 'integer' ? 'Int' : 'Float';
     if (core instanceof z.ZodBoolean) return 'Boolean';
     return ['string', 'enum', 'literal'].includes(core._zod.def.type) ? 'String' : 'JSON';
   }

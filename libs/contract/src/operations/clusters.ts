@@ -1,6 +1,6 @@
 import type { AdmissionPlugin } from '@taintdeck/scheduling';
 import { z } from 'zod';
-import { labels, reason } from '../kubernetes-shapes';
+import { labels, reason, subject } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
 
@@ -29,7 +29,7 @@ export const cluster = named(
   z.object({
     name: z.string(),
     labels,
-    status: z.string().describe('`syncing`, `live`, `unreachable` or `snapshot`.'),
+    status: z.string().describe('`syncing`, `live`, `unreachable`, `not-recording` or `snapshot`.'),
     observedAt: z.string().nullable().describe('When the data was last known to be current.'),
     error: reason.nullable(),
     nodeCount: z.int(),
@@ -47,6 +47,9 @@ export const cluster = named(
       .string()
       .nullable()
       .describe('YAML for `kubectl apply` that lets Taintdeck read the kinds that are forbidden to it.'),
+    setAside: z
+      .array(subject)
+      .describe('Objects whose latest change the database refused, so that history lacks it. At most 20.'),
     polling: z.array(z.string()).describe('Kinds that cannot be watched, and are listed at an interval.'),
     slow: z.boolean().describe('It is `live`, but its API server takes over 2 s to answer.'),
     poolLabel: z.string().nullable().describe('The label that names pools, set or detected.'),

@@ -3,14 +3,14 @@ import { request as secureRequest } from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
+import pRetry from 'p-retry';
 import { KubeError } from './kube-error';
 import { isProtobuf, protobufStatus } from '../protobuf/envelope';
 import { fields, type Fields } from '../records/fields';
 import { bareHost } from './address-guard';
-import { tlsOptions } from './agent';
+import { createAgent, tlsOptions } from './agent';
 import type { Connection, Credentials } from './connection';
 import { connectionFailure, Refusal } from './failures';
-import { SocketPool } from './socket-pool';
 
 export interface Call {
   readonly method?: 'GET' | 'POST' | 'PATCH';
@@ -33,52 +33,40 @@ interface Reply {
 
 const defaultSilenceSeconds = 30;
 const longestRetryAfterSeconds = 30;
-const startLength = 1024;
 const largestBody = 256 * 2 ** 20;
 
 /** Requests to one API server over kept-alive connections. It follows no redirect and throws only KubeError. */
 export class Transport {
-  readonly sockets: SocketPool;
-  private readonly requests = new Set<ClientRequest>();
+  private agent: Agent | null = null;
   private closed = false;
   private secrets: readonly string[] = [];
 
-  /** @param borrowed Another transport's connections to the same server, which closing this one leaves open. */
-  constructor(
-    private readonly connection: Connection,
-    private readonly borrowed?: SocketPool,
-  ) {
-    this.sockets = borrowed ?? new SocketPool();
-  }
+  constructor(private readonly connection: Connection) {}
 
   async json(call: Call): Promise<Fields> {
     return this.parse((await this.bytes(call)).toString());
   }
 
-  /** @param onStart Sees the first bytes while the rest is still on its way. */
-  async bytes(call: Call, onStart?: (start: Buffer) => void): Promise<Buffer> {
-    return this.readAll(await this.open(call), onStart);
+  async bytes(call: Call): Promise<Buffer> {
+    return this.readAll(await this.open(call));
   }
 
   /** The body of a successful answer. Read it to its end, or leave the loop, to free the connection. */
-  async open(call: Call): Promise<AsyncGenerator<Buffer>> {
+  open(call: Call): Promise<AsyncGenerator<Buffer>> {
     let patience = call.patience ?? 3;
-    let mayRenew = true;
-    for (;;) {
-      const credentials = await this.connection.credentials();
-      this.secrets = credentials.secrets;
-      const { response, chunks } = await this.send(call, credentials);
-      const status = response.statusCode ?? 0;
-      if (status >= 200 && status < 300) return chunks;
-
-      const wait = Math.min(Number(response.headers['retry-after']) || 1, 3600);
-      const refusal = this.refusal(status, statusIn(await this.readAll(chunks)), status === 429 ? wait : 0);
-      if (status === 401) this.connection.discard(credentials);
-      if (status === 401 && mayRenew && this.connection.trusted) mayRenew = false;
-      else if (status === 429 && patience-- > 0 && wait <= longestRetryAfterSeconds) {
+    let renewals = this.connection.trusted ? 1 : 0;
+    return pRetry(() => this.attempt(call), {
+      retries: patience + renewals,
+      minTimeout: 0,
+      async shouldRetry({ error }) {
+        if (!(error instanceof Refusal)) return false;
+        const { status, retryAfterSeconds: wait } = error;
+        if (status === 401) return renewals-- > 0;
+        if (status !== 429 || wait > longestRetryAfterSeconds || patience-- <= 0) return false;
         await sleep(wait * (1000 + Math.random() * 250), null, { signal: call.signal }).catch(() => null);
-      } else throw refusal;
-    }
+        return true;
+      },
+    });
   }
 
   parse(text: string): Fields {
@@ -97,8 +85,23 @@ export class Transport {
 
   close(): void {
     this.closed = true;
-    if (this.borrowed) for (const request of this.requests) request.destroy();
-    else this.sockets.close();
+    this.agent?.destroy();
+  }
+
+  /** Whatever silenced one connection has probably silenced the idle ones too. */
+  private dropIdle(): void {
+    for (const socket of Object.values(this.agent?.freeSockets ?? {}).flat()) socket?.destroy();
+  }
+
+  private async attempt(call: Call): Promise<AsyncGenerator<Buffer>> {
+    const credentials = await this.connection.credentials();
+    this.secrets = credentials.secrets;
+    const { response, chunks } = await this.send(call, credentials);
+    const status = response.statusCode ?? 0;
+    if (status >= 200 && status < 300) return chunks;
+    if (status === 401) this.connection.discard(credentials);
+    const wait = status === 429 ? Math.min(Number(response.headers['retry-after']) || 1, 3600) : 0;
+    throw this.refusal(status, statusIn(await this.readAll(chunks)), wait);
   }
 
   private async send(call: Call, credentials: Credentials): Promise<Reply> {
@@ -111,15 +114,16 @@ export class Transport {
       setTimeout(() => {
         silence = new KubeError('kube_timeout', { server, seconds });
         request?.destroy(silence);
-        this.sockets.dropIdle();
+        this.dropIdle();
         giveUp?.(silence);
       }, seconds * 1000);
 
     let timer: NodeJS.Timeout | undefined;
     try {
       const url = new URL(server);
-      const agent = await this.sockets.agentFor(url, credentials.proxyUrl, trusted);
-      if (!agent || this.closed || call.signal?.aborted) throw new KubeError('kube_stopped');
+      const created = this.agent ?? (await createAgent(url, credentials.proxyUrl, trusted));
+      const agent = (this.agent ??= created);
+      if (this.closed || call.signal?.aborted) throw new KubeError('kube_stopped');
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         timer = awaitServer(reject);
         request = this.start(url, agent, call, credentials).on('response', resolve).on('error', reject);
@@ -135,7 +139,7 @@ export class Transport {
     } finally {
       clearTimeout(timer);
     }
-    this.sockets.dropIdle();
+    this.dropIdle();
     return this.send(call, credentials);
   }
 
@@ -143,7 +147,7 @@ export class Transport {
     const secure = url.protocol === 'https:';
     const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
     const query = call.query ? `?${new URLSearchParams(call.query).toString()}` : '';
-    const request = (secure ? secureRequest : plainRequest)({
+    return (secure ? secureRequest : plainRequest)({
       ...tlsOptions(url, credentials),
       agent,
       host: bareHost(url.hostname),
@@ -161,16 +165,12 @@ export class Transport {
         'user-agent': 'taintdeck',
       },
     });
-    this.requests.add(request);
-    return request.once('close', () => this.requests.delete(request));
   }
 
-  private async readAll(chunks: AsyncGenerator<Buffer>, onStart?: (start: Buffer) => void): Promise<Buffer> {
+  private async readAll(chunks: AsyncGenerator<Buffer>): Promise<Buffer> {
     const parts: Buffer[] = [];
     let size = 0;
     for await (const chunk of chunks) {
-      if (size < startLength && size + chunk.length >= startLength)
-        onStart?.(Buffer.concat([...parts, chunk]));
       size += chunk.length;
       if (size > largestBody) throw this.notKubernetes();
       parts.push(chunk);

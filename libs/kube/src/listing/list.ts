@@ -1,20 +1,14 @@
-import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
+import { setImmediate } from 'node:timers/promises';
+import type { RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
 import { isProtobuf, protobufOrJson } from '../protobuf/envelope';
 import { slim, type Interner, type RecordOf } from '../records';
 import { listRequest } from '../api/resources';
-import { glimpseToken, jsonPage, protobufPodPage, type ListPage } from './list-formats';
-import { inOwnTurn, itemsPerTurn } from './own-turn';
+import { jsonPage, protobufPodPage } from './list-formats';
 
 export interface Listing<Kind extends RecordKind = RecordKind> {
   readonly records: RecordOf<Kind>[];
   readonly version: string;
-}
-
-interface PageInFlight {
-  readonly token: string | null;
-  readonly continueToken: Promise<string | null>;
-  readonly body: Promise<Buffer>;
 }
 
 interface ListCall extends Pick<Call, 'query' | 'signal' | 'silenceSeconds'> {
@@ -23,13 +17,8 @@ interface ListCall extends Pick<Call, 'query' | 'signal' | 'silenceSeconds'> {
 }
 
 export const defaultPageSize = 500;
-/** A page of JSON is parsed in one go, during which nothing else runs. */
-const jsonPageSize = 200;
 
-/**
- * Every object of a kind, as one snapshot. Only one page is parsed at a time. Pods come as protobuf,
- * which is cheaper for the API server to write, and in which the bulk of a pod can be skipped unread.
- */
+/** Every object of a kind, as one snapshot. Only one page is parsed at a time. */
 export async function listAll<Kind extends RecordKind>(
   transport: Transport,
   kind: Kind,
@@ -37,36 +26,31 @@ export async function listAll<Kind extends RecordKind>(
   { pageSize = defaultPageSize, apiVersion, ...call }: ListCall,
 ): Promise<Listing<Kind>> {
   let accept = kind === 'Pod' ? protobufOrJson : undefined;
-  const fetchPage = (token: string | null): PageInFlight => {
-    const limit = String(accept ? pageSize : Math.min(pageSize, jsonPageSize));
-    const query = { limit, ...call.query, ...(token && { continue: token }) };
-    return { token, ...requestPage(transport, { ...call, ...listRequest(kind, apiVersion, query), accept }) };
-  };
-  const readPage = async (body: Buffer): Promise<ListPage<ClusterRecord> | null> => {
-    if (accept && isProtobuf(body)) return protobufPodPage(body, interner);
-    const page = await inOwnTurn(() => jsonPage(transport, body));
-    const items: ClusterRecord[] = [];
-    while (items.length < page.items.length) {
-      const some = page.items.slice(items.length, items.length + itemsPerTurn);
-      items.push(...(await inOwnTurn(() => some.map((item) => slim<RecordKind>(kind, item, interner)))));
-    }
-    return { ...page, items };
+  const read = (item: unknown): RecordOf<Kind> => slim(kind, item, interner);
+  const fetchPage = (token: string | null): Promise<Buffer> => {
+    const query = { limit: String(pageSize), ...call.query, ...(token && { continue: token }) };
+    const body = transport.bytes({ ...call, ...listRequest(kind, apiVersion, query), accept });
+    // A page that was asked for ahead may never be awaited.
+    body.catch(() => undefined);
+    return body;
   };
 
   const records: RecordOf<Kind>[] = [];
-  for (let next = fetchPage(null); ;) {
-    // The server prepares the next page while this one arrives and is parsed.
-    const glimpsed = await next.continueToken;
-    const ahead = glimpsed === null ? null : fetchPage(glimpsed);
-    const page = await readPage(await next.body);
-    if (page === null) {
+  for (let token: string | null = null, next = fetchPage(token); ;) {
+    const body = await next;
+    const page = accept && isProtobuf(body) ? protobufPodPage(body, read) : jsonPage(transport, body, read);
+    // The server prepares the next page while this one is read.
+    if (page?.continueToken) next = fetchPage(page.continueToken);
+    await setImmediate();
+    const items = page?.items();
+    if (page && items) {
+      for (const item of items) records.push(item);
+      if (page.continueToken === null) return { records, version: page.version };
+      token = page.continueToken;
+    } else {
       accept = undefined;
-      next = fetchPage(next.token);
-      continue;
+      next = fetchPage(token);
     }
-    for (const record of page.items) records.push(record as RecordOf<Kind>);
-    if (page.continueToken === null) return { records, version: page.version };
-    next = ahead?.token === page.continueToken ? ahead : fetchPage(page.continueToken);
   }
 }
 
@@ -77,15 +61,5 @@ export async function currentVersion(
   { apiVersion, ...call }: ListCall,
 ): Promise<string> {
   const body = await transport.bytes({ ...call, ...listRequest(kind, apiVersion, { limit: '1' }) });
-  return jsonPage(transport, body).version;
-}
-
-function requestPage(transport: Transport, call: Call): Omit<PageInFlight, 'token'> {
-  let glimpse: (token: string | null) => void = () => undefined;
-  const continueToken = new Promise<string | null>((resolve) => (glimpse = resolve));
-  const body = transport.bytes(call, (start) => glimpse(glimpseToken(start)));
-  // This also handles the failure of a page that was fetched ahead and is never awaited.
-  const giveUp = (): void => glimpse(null);
-  body.then(giveUp, giveUp);
-  return { continueToken, body };
+  return jsonPage(transport, body, () => null).version;
 }

@@ -1,3 +1,4 @@
+import { fields } from '../records/fields';
 import { boolean, mapOf, message, present, quantity, someOf, string, type Decoder } from './decoders';
 
 export const requirement = message({ key: [1, string], operator: [2, string], values: [3, string, 'list'] });
@@ -47,5 +48,5 @@ const namedSource = message({ name: [1, string], source: [2, source] });
 /** JSON has a volume's source inline. */
 export const volume: Decoder = (reader) => {
   const { name, source: inline } = namedSource(reader);
-  return Object.assign(inline ?? {}, { name });
+  return { ...fields(inline), name };
 };

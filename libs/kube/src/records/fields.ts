@@ -20,9 +20,12 @@ export function items(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : noItems;
 }
 
+/** No database or terminal takes these. Kubernetes refuses them in every field that Taintdeck writes. */
+const unstorable = /\0|\p{Surrogate}/gu;
+
 /** Null for the empty string too, which Kubernetes does not tell from an absent one. */
 export function text(value: unknown): string | null {
-  if (typeof value === 'string') return value === '' ? null : value;
+  if (typeof value === 'string') return value === '' ? null : value.replace(unstorable, '\ufffd');
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   return value instanceof Date ? value.toISOString() : null;
 }
@@ -37,7 +40,7 @@ export function stringMap(value: unknown): Labels {
   return Object.fromEntries(
     Object.keys(map)
       .sort()
-      .map((key) => [key, text(map[key]) ?? '']),
+      .map((key) => [text(key) ?? '', text(map[key]) ?? '']),
   );
 }
 

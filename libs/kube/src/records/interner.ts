@@ -108,7 +108,7 @@ export class Interner {
       volume.type === 'claim'
         ? { type: 'claim', name: this.string(volume.name), claimName: volume.claimName }
         : this.part(volume);
-    return Object.assign({}, this.part(others), { volumes: volumes.map(shared) });
+    return { ...this.part(others), volumes: volumes.map(shared) };
   }
 
   /** Shares the parts of a record that was parsed from stored JSON. */

@@ -1,5 +1,4 @@
 import {
-  InvalidInput,
   sameTaintIdentity,
   taintEffects,
   type PoolRecord,
@@ -8,7 +7,7 @@ import {
 } from '@taintdeck/scheduling';
 import { count, fields, fieldsAt, labelList, stringMap, text, type Fields } from './fields';
 import { readIdentity, readNamespace } from './metadata';
-import { readResources, readTaints } from './node-rules';
+import { readResources, readTaints, unlessMalformed } from './node-rules';
 
 const capacity = 'capacity.cluster-autoscaler.kubernetes.io';
 const openShift = 'machine.openshift.io';
@@ -39,7 +38,7 @@ export function slimMachineGroup(kind: 'MachineDeployment' | 'MachineSet', group
     labels: stringMap({ ...nodeLabels(kind, template), ...labelList(annotations[`${capacity}/labels`]) }),
     requirements: [],
     taints: nodeTaints(template, annotations),
-    allocatable: statedSize(annotations),
+    allocatable: unlessMalformed(() => nodeSize(annotations)),
     canGrow: active && min !== null && max !== null && replicas < max,
     replicas,
   };
@@ -60,16 +59,6 @@ function nodeTaints(template: Fields, annotations: Fields): Taint[] {
     .filter((taint) => !annotated.some((other) => sameTaintIdentity(taint, other)))
     .map(({ key, value, effect }) => ({ key, value, effect }));
   return readTaints([...templated, ...annotated]).filter(({ key }) => !startupTaint.test(key));
-}
-
-/** Nothing validates an annotation, and a mistyped one must not keep the other groups from being read. */
-function statedSize(annotations: Fields): Resources {
-  try {
-    return nodeSize(annotations);
-  } catch (error) {
-    if (error instanceof InvalidInput) return {};
-    throw error;
-  }
 }
 
 function nodeSize(annotations: Fields): Resources {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Labels, OwnerReference, RecordKind } from '@taintdeck/scheduling';
 import { fields, fieldsAt, items, stringMap, text, type Fields } from './fields';
 
@@ -27,10 +28,22 @@ const markerKeys = new Set([
   'cluster.x-k8s.io/taints-from-machine',
 ]);
 
+const longestName = 253;
+
+/**
+ * Nothing limits what an owner reference or a budget is called, and an index takes 2,700 bytes.
+ * So a name longer than Kubernetes gives to any node or workload is cut, and ends in a digest of the whole.
+ */
+function identifier(value: unknown): string | null {
+  const whole = text(value);
+  if (whole === null || whole.length <= longestName) return whole;
+  return text(`${whole.slice(0, 100)}…${createHash('sha256').update(whole).digest('hex').slice(0, 16)}`);
+}
+
 export function readIdentity(kind: RecordKind, metadata: Fields, namespace: string): Identity {
-  const name = text(metadata.name) ?? text(metadata.generateName) ?? '';
+  const name = identifier(metadata.name) ?? identifier(metadata.generateName) ?? '';
   return {
-    uid: text(metadata.uid) ?? `${kind}/${namespace}/${name}`,
+    uid: identifier(metadata.uid) ?? `${kind}/${namespace}/${name}`,
     name,
     resourceVersion: text(metadata.resourceVersion) ?? '',
     createdAt: text(metadata.creationTimestamp),
@@ -38,14 +51,14 @@ export function readIdentity(kind: RecordKind, metadata: Fields, namespace: stri
 }
 
 export function readNamespace(metadata: Fields): string {
-  return text(metadata.namespace) ?? 'default';
+  return identifier(metadata.namespace) ?? 'default';
 }
 
 export function readOwner(metadata: Fields): OwnerReference | null {
   const owner = items(metadata.ownerReferences).find((reference) => fields(reference).controller === true);
   if (owner === undefined) return null;
   const { kind, name, uid } = fields(owner);
-  return { kind: text(kind) ?? '', name: text(name) ?? '', uid: text(uid) ?? '' };
+  return { kind: identifier(kind) ?? '', name: identifier(name) ?? '', uid: identifier(uid) ?? '' };
 }
 
 export function readMarkers(...maps: unknown[]): Labels {

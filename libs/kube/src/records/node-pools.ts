@@ -1,7 +1,7 @@
 import type { PoolRecord, Requirement, Resources } from '@taintdeck/scheduling';
 import { fields, fieldsAt, stringMap, text, type Fields } from './fields';
 import { findCondition, readIdentity } from './metadata';
-import { readRequirements, readResources, readTaints } from './node-rules';
+import { readRequirements, readResources, readTaints, unlessMalformed } from './node-rules';
 
 /** A Karpenter NodePool. */
 export function slimNodePool(pool: Fields): PoolRecord {
@@ -12,7 +12,7 @@ export function slimNodePool(pool: Fields): PoolRecord {
   const template = fieldsAt(spec, 'template', 'spec');
   const labels = fieldsAt(spec, 'template', 'metadata', 'labels');
   const ready = (findCondition(status, 'Ready').status ?? 'True') === 'True';
-  const headroom = headroomOf(spec, status);
+  const headroom = unlessMalformed(() => headroomOf(spec, status));
   // A limit of no devices only rules out the instance types that have them.
   const atLimit = Object.entries(headroom).some(([name, left]) => left <= 0 && !name.includes('/'));
   const isStatic = spec.replicas != null;

@@ -1,4 +1,5 @@
 import {
+  InvalidInput,
   resourcesOf,
   type LabelSelector,
   type NodeSelectorTerm,
@@ -60,6 +61,16 @@ export function readLabelSelector(selector: unknown): LabelSelector | null {
 
 export function readResources(quantities: unknown): Resources {
   return resourcesOf(fields(quantities) as Quantities);
+}
+
+/** For annotations and custom resources, which may hold any text. One must not keep the others from being read. */
+export function unlessMalformed(read: () => Resources): Resources {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InvalidInput) return {};
+    throw error;
+  }
 }
 
 export function readRequirements(list: unknown): Requirement[] | null {

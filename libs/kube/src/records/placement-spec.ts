@@ -35,7 +35,7 @@ export function readPlacementSpec(
   const constraints = readPodConstraints(podSpec);
   // Beside a feature that they describe, absent constraints would mark a record of format 1.
   const plain = isEmpty(constraints) && spec.unmodelled.every((feature) => feature === 'device-claims');
-  return plain ? spec : Object.assign(spec, { constraints });
+  return plain ? spec : { ...spec, constraints };
 }
 
 /** Only what can rule a node out counts: preferences never change the feasible set. */

@@ -134,7 +134,7 @@ function slimPod(pod: Fields, interner: Interner): PodRecord {
     disruptionReason: disruption.status === 'True' ? interner.string(text(disruption.reason)) : null,
   };
   const details = readPodDetails(pod, scheduled);
-  return isEmpty(details) ? record : Object.assign(record, { details: interner.part(details) });
+  return isEmpty(details) ? record : { ...record, details: interner.part(details) };
 }
 
 function readPodDetails(pod: Fields, scheduled: Fields): PodDetails {

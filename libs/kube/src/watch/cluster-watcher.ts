@@ -1,6 +1,5 @@
 import { recordKinds, sameValue } from '@taintdeck/scheduling';
 import type { Connection } from '../connection/connection';
-import type { SocketPool } from '../connection/socket-pool';
 import { Transport } from '../connection/transport';
 import { KubeError } from '../connection/kube-error';
 import { defaultPageSize } from '../listing/list';
@@ -21,6 +20,7 @@ export class ClusterWatcher {
   /** Those that the cluster cannot be followed without, and the supporting ones. */
   private readonly main: readonly KindAuditor[];
   private readonly supporting: readonly KindAuditor[];
+  private readonly now: () => Date;
   private running: Promise<unknown> | null = null;
   private reported: WatchHealth | null = null;
 
@@ -29,6 +29,7 @@ export class ClusterWatcher {
     private readonly listener: WatchListener,
     options: WatchOptions = {},
   ) {
+    this.now = options.now ?? ((): Date => new Date());
     const settings: WatchSettings = {
       repollSeconds: options.repollSeconds ?? 900,
       pollSeconds: options.pollSeconds ?? 15,
@@ -36,6 +37,7 @@ export class ClusterWatcher {
       stallSeconds: options.stallSeconds ?? 30,
       probeSeconds: options.probeSeconds ?? 4,
       pageSize: options.pageSize ?? defaultPageSize,
+      now: this.now,
       interner: options.interner ?? new Interner(),
       kinds: options.kinds ?? recordKinds,
     };
@@ -53,11 +55,6 @@ export class ClusterWatcher {
     this.kinds = settings.kinds.map((kind) => new KindAuditor(kind, context));
     this.main = this.kinds.filter(({ stream }) => !isSupporting(stream.kind));
     this.supporting = this.kinds.filter(({ stream }) => isSupporting(stream.kind));
-  }
-
-  /** One of them is usually open and idle, between two probes. */
-  get sockets(): SocketPool {
-    return this.transport.sockets;
   }
 
   start(): void {
@@ -85,7 +82,7 @@ export class ClusterWatcher {
     for (let attempt = 1; ; attempt++) {
       await this.link.readyNow();
       const { signal, session } = this.link;
-      const startedAt = new Date();
+      const startedAt = this.now();
       try {
         const lapses = this.lapses();
         const gaps = await Promise.all(this.main.map((kind) => catchUpOrGap(kind, signal)));
@@ -113,7 +110,7 @@ export class ClusterWatcher {
     const becameLive = health.status === 'live' && this.reported?.status !== 'live';
     this.reported = health;
     this.listener.onHealth(health);
-    if (becameLive) this.listener.onContact(new Date());
+    if (becameLive) this.listener.onContact(this.now());
   }
 
   private health(): WatchHealth {

@@ -91,7 +91,7 @@ export class Link {
     let failures = 0;
     while (!this.stopped.aborted) {
       const wasVerified = this.verified;
-      const startedAt = new Date();
+      const startedAt = this.settings.now();
       const error = await (wasVerified ? this.probe() : this.verify()).then(() => null, asObjection);
       if (this.stopping.signal.aborted) return;
       this.rest = new AbortController();

@@ -54,6 +54,8 @@ export interface WatchOptions {
   readonly stallSeconds?: number;
   readonly probeSeconds?: number;
   readonly pageSize?: number;
+  /** What dates `onContact`. */
+  readonly now?: () => Date;
   readonly interner?: Interner;
   readonly kinds?: readonly RecordKind[];
 }

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ClusterRecord, RecordKind } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import type { Listing } from '../listing/list';
@@ -16,8 +15,6 @@ export interface Comparison {
   readonly outdated: boolean;
   end(): void;
 }
-
-const versionsPerTurn = 2500;
 
 /** Versions of one kind in one cluster are increasing integers. Any other form is only ever equal. */
 export function isAtLeast(version: string, other: string): boolean {
@@ -106,13 +103,8 @@ export class WatchPosition {
   }
 
   private async giveList(records: ClusterRecord[], missedEvents: boolean): Promise<void> {
-    const versions = new Map<string, string>();
-    for (const { uid, resourceVersion } of records) {
-      versions.set(uid, resourceVersion);
-      if (versions.size % versionsPerTurn === 0) await nextTurn();
-    }
     await this.listener.onList(this.kind, records, missedEvents);
-    this.versions = versions;
+    this.versions = new Map(records.map(({ uid, resourceVersion }) => [uid, resourceVersion]));
   }
 
   private differsFrom(records: readonly ClusterRecord[]): boolean {

@@ -59,7 +59,9 @@ function scaled(quantity: string | number, powerOfTen: number): number {
   // Shifting the exponent in text keeps 1.1 cores at 1100 millicores; multiplying would round up to 1101.
   const shift = powerOfTen + Number(exponent ?? decimalExponents[suffix ?? ''] ?? 0);
   const amount = Number(`${digits ?? ''}e${shift}`) * (binary ? 1024 ** ('KMGTPE'.indexOf(binary) + 1) : 1);
-  return Number.isFinite(amount) ? amount : refuse('quantity_malformed', { quantity: text });
+  if (Number.isNaN(amount)) return refuse('quantity_malformed', { quantity: text });
+  // An API server stores `1e400`, and counts in int64.
+  return Math.max(-(2 ** 63), Math.min(amount, 2 ** 63));
 }
 
 /** As Kubernetes would write it, such as `250m` or `2Gi`. */

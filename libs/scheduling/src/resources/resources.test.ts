@@ -13,9 +13,10 @@ describe('quantities', () => {
     ['1E', 1e18],
     ['.5', 0.5],
     [3, 3],
+    ['1e999', 2 ** 63],
   ])('read %s', (text, amount) => expect(parseQuantity(text)).toBe(amount));
 
-  it.each(['', '1GB', '1 Gi', '1K', 'Mi', '1e999'])('refuse "%s"', (text) => {
+  it.each(['', '1GB', '1 Gi', '1K', 'Mi', '1e'])('refuse "%s"', (text) => {
     expect(refusal(() => parseQuantity(text))).toBe('quantity_malformed');
   });
 

@@ -14,6 +14,7 @@ import { Connections } from './directory/connections';
 import { Fleet } from './reading/fleet';
 import { Snapshots } from './clusters/snapshots';
 import { VisiblePodCounts } from './reading/visible-pod-counts';
+import { RecordingStatus } from './directory/recording-status';
 import { ClusterSessions } from './session/cluster-sessions';
 
 @Module({
@@ -31,9 +32,18 @@ import { ClusterSessions } from './session/cluster-sessions';
     Connections,
     Fleet,
     Leases,
+    RecordingStatus,
     Snapshots,
     VisiblePodCounts,
   ],
-  exports: [ClusterDirectory, ClusterSessions, ClusterStates, Collectors, Connections, Fleet],
+  exports: [
+    ClusterDirectory,
+    ClusterSessions,
+    ClusterStates,
+    Collectors,
+    Connections,
+    Fleet,
+    RecordingStatus,
+  ],
 })
 export class FleetModule {}

@@ -5,6 +5,8 @@ export const clusters = {
   cluster_is_snapshot: '{name} is a snapshot, which is read-only.',
   cluster_not_pasted:
     'The credentials of {name} come from how the server is started, and cannot be replaced here.',
+  not_recording:
+    'Nothing is being recorded, because {cause, select, full {the database’s disk is full} readOnly {the database is read-only} unreachable {the database does not answer} other {the database takes no writes; the server’s log says why}}. History, edits and expiries wait.',
   cluster_not_configured:
     'No running server has credentials for this cluster. Start one with its --kubeconfig again, or remove it.',
   cluster_credentials_unreadable:

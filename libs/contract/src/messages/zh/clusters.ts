@@ -6,6 +6,8 @@ export const clusters: Record<keyof typeof english, string> = {
   cluster_is_live: '{name} 是在线集群，不能用快照替换。请换一个名称。',
   cluster_is_snapshot: '{name} 是快照，只能查看。',
   cluster_not_pasted: '{name} 的凭据来自服务器的启动方式，无法在此替换。',
+  not_recording:
+    '{cause, select, full {数据库磁盘已满} readOnly {数据库处于只读状态} unreachable {数据库没有响应} other {数据库无法写入（原因见服务器日志）}}，目前没有记录任何内容。历史记录、编辑和到期操作都在等待。',
   cluster_not_configured:
     '没有正在运行的服务器持有该集群的凭据。请重新带上它的 --kubeconfig 启动，或移除该集群。',
   cluster_credentials_unreadable: '已保存的凭据是用另一个密钥加密的。请恢复该密钥，或重新粘贴 kubeconfig。',

@@ -25,7 +25,7 @@ export interface JudgeContext {
 /** Everything but the state that a cluster's findings depend on. */
 export interface Assignment {
   readonly cluster: ClusterEntry;
-  readonly fence: number;
+  readonly leaseEpoch: number;
   readonly poolRules: readonly PoolRule[];
   readonly basis: string;
   /** Null when it has never been judged. */
@@ -111,7 +111,7 @@ export class ClusterJudge {
 
   /** False when another collector or upload has taken the cluster over. */
   private async store(
-    { cluster, fence, basis, storedBasis }: Assignment,
+    { cluster, leaseEpoch, basis, storedBasis }: Assignment,
     changed: readonly FindingRow[],
     ended: readonly string[],
   ): Promise<boolean> {
@@ -136,7 +136,7 @@ export class ClusterJudge {
     );
     for (const write of writes) {
       const held = await database.prisma.$transaction(async (transaction) => {
-        if ((await lockChain(transaction, clusterId)).fence !== fence) return false;
+        if ((await lockChain(transaction, clusterId)).leaseEpoch !== leaseEpoch) return false;
         await write(transaction);
         return true;
       });

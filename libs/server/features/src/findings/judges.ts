@@ -86,9 +86,10 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async judge(assignment: Assignment): Promise<void> {
-    const { cluster, fence } = assignment;
+    const { cluster, leaseEpoch } = assignment;
     const collector = this.collectors.of(cluster.id);
-    const isOurs = cluster.status === 'snapshot' || (collector?.hasState && collector.lease.fence === fence);
+    const isOurs =
+      cluster.status === 'snapshot' || (collector?.hasState && collector.leaseEpoch === leaseEpoch);
     if (!isOurs || !this.canBeJudged(assignment)) return;
     const judge = this.judges.get(cluster.id) ?? new ClusterJudge(this.context);
     this.judges.set(cluster.id, judge);
@@ -110,18 +111,19 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       ...ruleOf(row),
       updatedAt: row.updatedAt,
     }));
-    const rows = await prisma.$queryRaw<{ id: string; fence: number; basis: string | null }[]>`
-        SELECT cluster_id AS id, fence, basis FROM cluster_leases LEFT JOIN judgements USING (cluster_id)
+    const rows = await prisma.$queryRaw<{ id: string; basis: string | null }[]>`
+        SELECT cluster_id AS id, basis FROM judgements
         WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`;
     const byId = new Map(rows.map((row) => [row.id, row]));
     return clusters.map((cluster) => {
-      const { fence = 0, basis: storedBasis = null } = byId.get(cluster.id) ?? {};
+      const { leaseEpoch } = cluster;
+      const storedBasis = byId.get(cluster.id)?.basis ?? null;
       const poolRules = rules.filter((rule) => coversCluster(rule, cluster));
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
-      const source = cluster.status === 'snapshot' ? cluster.observedAt : [fence, cluster.status];
+      const source = cluster.status === 'snapshot' ? cluster.observedAt : [leaseEpoch, cluster.status];
       // With the rules, so that a release which has new ones judges stored snapshots again.
       const basis = digestOfText(JSON.stringify([source, cluster.settings, poolRules, findingRules]));
-      return { cluster, fence, poolRules, basis, storedBasis };
+      return { cluster, leaseEpoch, poolRules, basis, storedBasis };
     });
   }
 

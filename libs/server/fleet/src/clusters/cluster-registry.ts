@@ -4,7 +4,7 @@ import { AccessLog } from '@taintdeck/access';
 import type { addCluster, BodyOf, ParamsOf, updateCluster } from '@taintdeck/contract';
 import { actorAttribution, appendChanges, lockChain } from '@taintdeck/history';
 import { inlineCredentials, type InlineCredentials } from '@taintdeck/kube';
-import { DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
 import { validateTaints, type AdmissionSettings, type Labels } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type Prisma } from '@taintdeck/store';
 import { clusterChange } from '../collector/observer';
@@ -24,6 +24,7 @@ export class ClusterRegistry {
     private readonly views: ClusterViews,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   async add(
@@ -117,14 +118,14 @@ export class ClusterRegistry {
     await this.database.prisma.$transaction(async (transaction) => {
       // Writers of records lock the chain and then the cluster's row. The other order would deadlock with them.
       const head = await lockChain(transaction, id);
-      const now = new Date();
+      const now = this.clock.now();
       await transaction.cluster.update({
         where: { id },
         data: { activeName: null, credentials: null, removedAt: now },
       });
       await transaction.clusterLease.update({
         where: { clusterId: id },
-        data: { holder: null, fence: { increment: 1 }, podsByNamespace: [] },
+        data: { holder: null, leaseEpoch: { increment: 1 }, podsByNamespace: [] },
       });
       await transaction.stateShard.deleteMany({ where: { clusterId: id } });
       await transaction.writeIntent.deleteMany({ where: { clusterId: id } });

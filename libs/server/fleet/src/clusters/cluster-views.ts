@@ -11,8 +11,6 @@ export type ClusterView = Draft<typeof clusterShape>;
 
 @Injectable()
 export class ClusterViews {
-  private readonly kept = new WeakMap<VisibleCluster, ClusterView>();
-
   constructor(
     private readonly fleet: Fleet,
     private readonly podCounts: VisiblePodCounts,
@@ -21,7 +19,7 @@ export class ClusterViews {
   async list(actor: Actor, params: ParamsOf<typeof listClusters>): Promise<Page<ClusterView>> {
     const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], params);
     const podCounts = await this.podCounts.of(page.items);
-    const items = page.items.map((cluster) => this.kept.get(cluster) ?? this.viewOf(cluster, podCounts));
+    const items = page.items.map((cluster) => this.viewOf(cluster, podCounts));
     return { items, nextCursor: page.nextCursor };
   }
 
@@ -33,7 +31,7 @@ export class ClusterViews {
   private viewOf(cluster: VisibleCluster, podCounts: ReadonlyMap<string, number>): ClusterView {
     const { name, labels, status, error, source, settings, replaced, health } = cluster;
     const editable = editableOf(labels, settings);
-    const view = {
+    return {
       name,
       ...editable,
       resourceVersion: versionOf(editable),
@@ -47,6 +45,7 @@ export class ClusterViews {
       version: health.version,
       unreadable: health.unreadable,
       ...unknownsOf(cluster),
+      setAside: health.setAside,
       polling: health.polling,
       slow: status === 'live' && health.slow,
       poolLabel: settings.poolLabel ?? health.poolLabel,
@@ -54,8 +53,6 @@ export class ClusterViews {
       taintedNodeCount: health.taintedNodeCount,
       podCount: podCounts.get(cluster.id) ?? health.podCount,
     };
-    if (cluster.scope.everything) this.kept.set(cluster, view);
-    return view;
   }
 }
 

@@ -46,13 +46,15 @@ export class Snapshots {
           : error;
       },
     );
+    // The upload is the user's own: it must not inherit a made-up history, nor go when the samples go.
+    if (existing?.source === 'sample') await this.registry.remove(actor, name);
     return { ...(await this.store(actor, { name, source: 'snapshot' }, records)), notes };
   }
 
   /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
   async addSamples(actor: Actor): Promise<Page<ClusterView>> {
     const items: ClusterView[] = [];
-    for (const sample of sampleFleet(new Date())) {
+    for (const sample of sampleFleet(this.clock.now())) {
       const name = `sample-${sample.name}`;
       const existing = await this.directory.byName(name);
       if (existing && existing.source !== 'sample')

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { lockChain, Recorder, type WriteIntent } from '@taintdeck/history';
 import {
   ClusterWatcher,
@@ -8,47 +7,47 @@ import {
   KubeReader,
   unreadHealth,
   type Connection,
-  type SocketPool,
   type WriteResult,
 } from '@taintdeck/kube';
-import { DomainError, log, Loop, type Clock, type LiveEvents } from '@taintdeck/platform';
-import type { ClusterRecord, ClusterSettings, ClusterState, Reason, RecordKind } from '@taintdeck/scheduling';
-import type { Database, SqlClient } from '@taintdeck/store';
-import { recordFormat, type ClusterEntry, type ClusterHealth } from '../directory/cluster-directory';
+import { DomainError, log, type Clock, type LiveEvents } from '@taintdeck/platform';
+import type { ClusterRecord, ClusterSettings, ClusterState, RecordKind } from '@taintdeck/scheduling';
+import type { Database, Transaction } from '@taintdeck/store';
+import { type ClusterEntry } from '../directory/cluster-directory';
 import { WriteGateway, type Sending } from './write-gateway';
 import { checkFingerprint } from './fingerprint';
-import { Journal, leaseLost, type JournalEntry, type PodsByNamespace } from '../storage/journal';
-import type { Contact, Lease } from '../storage/leases';
+import type { RecordingStatus } from '../directory/recording-status';
+import { Journal, type PodsByNamespace } from '../storage/journal';
+import { leaseLost, type Lease } from '../storage/leases';
 import { Mirror } from '../storage/mirror';
 import { Observer } from './observer';
+import { StateSaver } from './state-saver';
 
 export interface CollectorContext {
   readonly database: Database;
   readonly clock: Clock;
   readonly events: LiveEvents;
+  readonly recording: RecordingStatus;
   readonly repollSeconds: number | undefined;
   connect(cluster: ClusterEntry): Promise<Connection>;
+  /** It could not start, or its journal has closed. */
+  onEnd(): void;
   onWatchRestart(cluster: string, kind: RecordKind, cause: string): void;
 }
 
-const writeBehindMs = 500;
-const lastWordsMs = 5000;
+const finalFlushMs = 5000;
 
 /** Watches one cluster and keeps its state and history, for as long as this replica holds its lease. */
 export class Collector {
-  /** Stored when the leases are renewed, so that a quiet cluster costs no transaction of its own. */
-  contact: Contact | null = null;
   private readonly interner = new Interner();
   private readonly mirror = new Mirror();
   private readonly journal: Journal;
-  private readonly loop: Loop;
   private readonly started: Promise<void>;
-  private parts: { observer: Observer; recorder: Recorder; writes: WriteGateway } | null = null;
+  private parts: { observer: Observer; recorder: Recorder; writes: WriteGateway; saver: StateSaver } | null =
+    null;
   private watcher: ClusterWatcher | null = null;
   private stopping = false;
   private version: string | null;
   private replaced: boolean;
-  private saved: { health?: ClusterHealth; contact?: number | null; nodeCursor?: string } = {};
   private refreshTaken = 0;
 
   constructor(
@@ -59,10 +58,14 @@ export class Collector {
     this.version = cluster.health.version;
     this.replaced = cluster.replaced;
     this.journal = new Journal(context.database, lease, {
-      patient: true,
-      onCommit: (entries) => this.announce(entries),
+      onClose: () => context.onEnd(),
+      onFailure: (error) => context.recording.failed(error, cluster.name),
+      onCommit: (entries) => {
+        context.recording.succeeded(cluster.name);
+        if (entries.some(({ changes, versions, shards }) => changes ?? versions ?? shards))
+          context.events.poke();
+      },
     });
-    this.loop = new Loop(`Saving the state of ${cluster.name}`, writeBehindMs, () => this.save());
     this.started = this.start().catch((error: unknown) => {
       log.error({ err: error, cluster: cluster.name }, 'The collector did not start');
       this.journal.close();
@@ -74,7 +77,7 @@ export class Collector {
   }
 
   get leaseEpoch(): number {
-    return this.lease.fence;
+    return this.lease.leaseEpoch;
   }
 
   /** When the cluster last answered while every watch was running. */
@@ -97,13 +100,6 @@ export class Collector {
     return this.parts !== null && !this.hasEnded;
   }
 
-  /** Its open connections, while they work and lead where the cluster's entry says. */
-  socketsTo({ connectionVersion }: ClusterEntry): SocketPool | undefined {
-    return this.isLive && connectionVersion === this.cluster.connectionVersion
-      ? this.watcher?.sockets
-      : undefined;
-  }
-
   /** Pass settings that were just read, which may be newer than those this collector was last given. */
   state(settings?: ClusterSettings): ClusterState {
     if (settings) this.mirror.store.setSettings(settings);
@@ -123,7 +119,7 @@ export class Collector {
     if (!this.isLive || wanted <= Math.max(this.refreshTaken, cluster.refreshAnswered)) return;
     this.refreshTaken = wanted;
     this.catchUp()
-      .then(() => this.save())
+      .then(() => this.parts?.saver.save())
       .then(() => this.journal.append({ progress: { refreshAnswered: wanted } }))
       .catch(() => (this.refreshTaken = 0));
   }
@@ -142,8 +138,8 @@ export class Collector {
   }
 
   /** Fences a transaction: it fails if the lease has moved on, and keeps it from moving until the end. */
-  async assertLease(transaction: SqlClient): Promise<void> {
-    if ((await lockChain(transaction, this.lease.clusterId)).fence !== this.lease.fence)
+  async assertLease(transaction: Transaction): Promise<void> {
+    if ((await lockChain(transaction, this.lease.clusterId)).leaseEpoch !== this.leaseEpoch)
       throw leaseLost(this.cluster.name);
   }
 
@@ -184,15 +180,16 @@ export class Collector {
   async stop(): Promise<void> {
     this.stopping = true;
     await this.started;
-    const lastWords = (async () => {
+    const finalFlush = (async () => {
       await this.parts?.writes.echoedWithin(1000);
       await this.watcher?.stop();
-      await this.loop.stop();
-      await this.save();
+      await this.parts?.saver.loop.stop();
+      await this.parts?.saver.save({ final: true });
     })().catch(() => undefined);
-    await Promise.race([lastWords, sleep(lastWordsMs, undefined, { ref: false })]);
+    await Promise.race([finalFlush, sleep(finalFlushMs, undefined, { ref: false })]);
     this.journal.close();
-    await lastWords;
+    await finalFlush;
+    this.context.recording.forget(this.cluster);
   }
 
   private obstacleToWriting(): DomainError | null {
@@ -211,19 +208,20 @@ export class Collector {
       poolOf: (node) => mirror.poolOf(node),
       state: () => mirror.store.state(),
     });
-    const observer = new Observer(cluster, mirror, recorder, journal, () => this.loop.wake());
-    this.parts = {
-      observer,
-      recorder,
-      writes: new WriteGateway(journal, recorder, () => this.obstacleToWriting()),
-    };
+    const observer = new Observer(cluster, mirror, recorder, journal, context.clock, (urgent) =>
+      this.parts?.saver.saveSoon(urgent),
+    );
+    const writes = new WriteGateway(journal, recorder, context.clock, () => this.obstacleToWriting());
+    const sources = { mirror, observer, gateway: writes, journal, version: () => this.version };
+    const saver = new StateSaver(this.lease, sources, context);
+    this.parts = { observer, recorder, writes, saver };
     try {
       this.watch(await context.connect(cluster), observer);
     } catch (error) {
       if (!(error instanceof DomainError || error instanceof KubeError)) throw error;
       observer.onHealth({ ...unreadHealth, status: 'unreachable', error: error.reason });
     }
-    this.loop.start();
+    saver.loop.start();
   }
 
   private watch(connection: Connection, observer: Observer): void {
@@ -243,7 +241,11 @@ export class Collector {
           this.context.onWatchRestart(this.cluster.name, kind, cause);
         },
       },
-      { interner: this.interner, repollSeconds: this.context.repollSeconds },
+      {
+        interner: this.interner,
+        repollSeconds: this.context.repollSeconds,
+        now: () => this.context.clock.now(),
+      },
     );
     this.watcher.start();
   }
@@ -259,52 +261,5 @@ export class Collector {
       reader.close();
     }
     await this.context.events.raise('clusters', this.cluster.name);
-  }
-
-  /** Health goes last, so that a cluster is called live only once its state is stored. */
-  private async save(): Promise<void> {
-    if (!this.parts || this.hasEnded) return;
-    const { observer, writes } = this.parts;
-    const now = Date.now();
-    observer.recordGathered(now);
-    if (observer.liveSince !== null) writes.expire(now, observer.liveSince);
-    const contact = observer.coverage.lastContact;
-    const health = {
-      format: recordFormat,
-      ...observer.health,
-      ...this.mirror.count(),
-      unknownKinds: observer.unknownKinds(),
-      version: this.version,
-    };
-    // The renewal passes over a lease row that is being written to, which a busy cluster's can often be.
-    await this.mirror.writeBehind(this.journal, { observedAt: this.contact?.at.toISOString() });
-    const before = this.saved;
-    const podsByNamespace = this.mirror.recountNamespaces({ now: health.status !== before.health?.status });
-    if (podsByNamespace) this.journal.append({ progress: { podsByNamespace } });
-    const healthChanged = !isDeepStrictEqual(health, before.health);
-    const at = contact === null ? undefined : new Date(contact);
-    const nodeCursor = observer.recordedNodeCursor;
-    if (healthChanged || this.stopping || (contact !== before.contact && nodeCursor !== before.nodeCursor)) {
-      this.saved = { health, contact, nodeCursor };
-      this.journal.append({
-        progress: { observedAt: at?.toISOString(), nodeCursor, health: healthChanged ? health : undefined },
-      });
-    }
-    await this.journal.flushed();
-    if (at) this.contact = { clusterId: this.lease.clusterId, fence: this.lease.fence, at };
-    if (!healthChanged) return;
-    if (isDeepStrictEqual({ ...health, podCount: 0 }, { ...before.health, podCount: 0 })) return;
-    if (health.status !== before.health?.status) this.logStatus(health.status, health.error);
-    await this.context.events.raise('clusters', this.cluster.name);
-  }
-
-  private logStatus(status: string, error: Reason | null): void {
-    if (error) log.warn({ cluster: this.cluster.name, cause: error }, `The cluster is ${status}`);
-    else log.debug({ cluster: this.cluster.name }, `The cluster is ${status}`);
-  }
-
-  private announce(entries: readonly JournalEntry[]): void {
-    if (entries.some(({ changes, versions }) => changes?.length || versions?.length))
-      this.context.events.poke();
   }
 }

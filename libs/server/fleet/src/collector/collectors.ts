@@ -3,10 +3,11 @@ import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap
 import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
 import type { RecordKind } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { ClusterDirectory, type ClusterEntry } from '../directory/cluster-directory';
+import { ClusterDirectory, isSnapshot, type ClusterEntry } from '../directory/cluster-directory';
 import { Connections } from '../directory/connections';
-import { Collector, type CollectorContext } from './collector';
+import { RecordingStatus } from '../directory/recording-status';
 import { Leases } from '../storage/leases';
+import { Collector, type CollectorContext } from './collector';
 
 /** A replica that has its share leaves a free cluster this long for one that has not. */
 const courtesySeconds = 3;
@@ -23,24 +24,29 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
   private readonly running = new Map<string, Collector>();
   private readonly stopping = new Map<string, Promise<void>>();
   private readonly shedAt = new Map<string, number>();
-  private readonly loop = new Loop('Renewing leases', 1000, () => this.balance());
+  private readonly loop: Loop;
   private readonly context: CollectorContext;
 
   constructor(
     database: Database,
     config: Config,
     clock: Clock,
+    recording: RecordingStatus,
     private readonly events: LiveEvents,
     private readonly leases: Leases,
     private readonly directory: ClusterDirectory,
     private readonly connections: Connections,
   ) {
+    // Only another replica's death goes unannounced, and the embedded database has no other replica.
+    this.loop = new Loop('Sharing out clusters', database.embedded ? 60_000 : 1000, () => this.balance());
     this.context = {
       database,
       clock,
       events,
+      recording,
       repollSeconds: config.repollSeconds,
       connect: (cluster) => connections.of(cluster),
+      onEnd: () => this.loop.wake(1000),
       onWatchRestart: (...restart) => this.watchRestarts.emit('restart', ...restart),
     };
   }
@@ -55,45 +61,36 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.leases.retireDeadReplicas();
+    this.events.wakeOn(['clusters', 'refresh'], this.loop);
     await this.balance();
-    this.events.listen(({ topic }) => {
-      if (topic === 'clusters' || topic === 'refresh') this.loop.wake();
-    });
     this.loop.start();
   }
 
-  /** Runs after every `onModuleDestroy`, so that executors have stopped writing by then. */
+  /** Runs after every `onModuleDestroy`, so that plans have stopped writing by then. */
   async beforeApplicationShutdown(): Promise<void> {
     await this.loop.stop();
     for (const collector of this.running.values()) this.stop(collector);
     await Promise.all(this.stopping.values());
-    await this.leases.retire().catch(() => undefined);
   }
 
   private async balance(): Promise<void> {
-    const { fences, replicas } = await this.leases.renew(this.held().flatMap(({ contact }) => contact ?? []));
-    const clusters = (await this.directory.active()).filter(({ status }) => status !== 'snapshot');
+    const clusters = (await this.directory.active()).filter((cluster) => !isSnapshot(cluster));
     const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
+    const isOurs = ({ holder }: ClusterEntry): boolean => holder === this.leases.holder;
     for (const [id, collector] of this.running) {
       const cluster = byId.get(id);
-      const valid = fences.get(id) === collector.lease.fence && !collector.hasEnded;
-      if (valid && cluster?.connectionVersion === collector.cluster.connectionVersion)
+      const holds = cluster && isOurs(cluster) && cluster.leaseEpoch === collector.leaseEpoch;
+      if (holds && !collector.hasEnded && cluster.connectionVersion === collector.cluster.connectionVersion)
         collector.update(cluster);
       else this.stop(collector);
     }
-    const share = Math.ceil(clusters.length / replicas);
+    const share = Math.ceil(clusters.length / this.leases.replicas);
     for (const cluster of clusters) {
-      if (
-        this.running.has(cluster.id) ||
-        this.stopping.has(cluster.id) ||
-        !this.connections.canReach(cluster)
-      )
-        continue;
-      const { unclaimedSeconds } = cluster;
+      const { id, unclaimedSeconds } = cluster;
+      if (this.running.has(id) || this.stopping.has(id) || !this.connections.canReach(cluster)) continue;
       const wanted =
         unclaimedSeconds !== null && (this.running.size < share || unclaimedSeconds > courtesySeconds);
-      if (wanted || fences.has(cluster.id)) await this.claim(cluster);
+      if (wanted || isOurs(cluster)) await this.claim(cluster);
     }
     if (this.running.size > share) this.shedOne();
   }
@@ -116,7 +113,7 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
     this.stop(smallest);
   }
 
-  /** In the background, because a round that waited for it would renew nobody's lease. */
+  /** In the background, so that one cluster's last writes hold up no other. */
   private stop(collector: Collector): void {
     const { clusterId } = collector.lease;
     this.running.delete(clusterId);
@@ -125,7 +122,10 @@ export class Collectors implements OnApplicationBootstrap, BeforeApplicationShut
       .then(() => this.leases.release(collector.lease))
       .then(() => this.events.raise('clusters', collector.cluster.name))
       .catch(() => undefined)
-      .finally(() => this.stopping.delete(clusterId));
+      .finally(() => {
+        this.stopping.delete(clusterId);
+        this.loop.wake();
+      });
     this.stopping.set(clusterId, stopped);
   }
 }

@@ -96,7 +96,7 @@ describe('a cluster', () => {
     let expired = false;
     const intercept = ({ url }, response) => {
       if (!url.startsWith('/api/v1/nodes?')) return false;
-      if (url.includes('limit=200')) expired = false;
+      if (url.includes('limit=500')) expired = false;
       return expired && url.includes('watch=1') && refuse(response, 410, 'too old resource version');
     };
     const front = await watchThrough('expired', await startFront(plane, intercept));

@@ -17,13 +17,13 @@ export async function importSnapshot(
   unknownKinds: readonly RecordKind[],
 ): Promise<void> {
   const { prisma } = database;
-  // Of two uploads at once, the later one fences the earlier out.
-  const { fence, observedAt } = await prisma.clusterLease.update({
+  // Of two uploads at once, the later one shuts the earlier out.
+  const { leaseEpoch, observedAt } = await prisma.clusterLease.update({
     where: { clusterId: cluster.id },
-    data: { fence: { increment: 1 } },
+    data: { leaseEpoch: { increment: 1 } },
   });
-  const lease = { clusterId: cluster.id, clusterName: cluster.name, fence };
-  const journal = new Journal(database, lease, { patient: false, onCommit: () => undefined });
+  const lease = { clusterId: cluster.id, clusterName: cluster.name, leaseEpoch };
+  const journal = new Journal(database, lease);
   const mirror = new Mirror();
   mirror.store.setSettings(cluster.settings);
   mirror.store.setUnreadable(unknownKinds);
@@ -50,12 +50,19 @@ export async function importSnapshot(
   recorder.seeAllWorkloads(state, certainty, at);
   recorder.seeRuntimeClasses(state.runtimeClasses, at);
   await mirror.writeBehind(journal);
+  await journal.flushed();
   journal.append({
     changes: baseline
       ? [clusterChange('baseline', cluster.name, { at, details: { nodes: counts.nodeCount } })]
       : [],
     progress: {
-      health: { ...cluster.health, ...counts, format: recordFormat, unknownKinds },
+      health: {
+        ...cluster.health,
+        ...counts,
+        format: recordFormat,
+        unknownKinds,
+        setAside: journal.setAside(),
+      },
       podsByNamespace: mirror.store.podsByNamespace(),
       observedAt: at,
       baselineAt: at,

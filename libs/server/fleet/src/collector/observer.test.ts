@@ -27,7 +27,14 @@ async function watching(...records) {
     state: () => mirror.store.state(),
   });
   const start = async (cluster, present) => {
-    const observer = new Observer({ name: 'eu', ...cluster }, mirror, recorder, journal, () => undefined);
+    const observer = new Observer(
+      { name: 'eu', ...cluster },
+      mirror,
+      recorder,
+      journal,
+      { now: () => new Date() },
+      () => undefined,
+    );
     observer.onHealth({ ...live, status: 'syncing' });
     for (const kind of recordKinds)
       await observer.onList(

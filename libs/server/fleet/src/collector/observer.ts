@@ -7,6 +7,7 @@ import {
   type Recorder,
 } from '@taintdeck/history';
 import { unreadHealth, type WatchHealth, type WatchListener } from '@taintdeck/kube';
+import type { Clock } from '@taintdeck/platform';
 import {
   recordKinds,
   subjectOf,
@@ -52,13 +53,16 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     private readonly mirror: Mirror,
     private readonly recorder: Recorder,
     private readonly journal: Journal,
-    private readonly changed: () => void,
+    private readonly clock: Clock,
+    private readonly changed: (urgent?: boolean) => void,
   ) {
     this.evictions = new EvictionTracker((name) => recorder.nodes.versionOf(name));
     this.neverRead = new Set(cluster.health.unknownKinds);
     this.baselineAt = cluster.baselineAt?.toISOString() ?? null;
+    const lastContact = cluster.observedAt ?? cluster.baselineAt;
     this.coverage = new Coverage(
-      (cluster.observedAt ?? cluster.baselineAt)?.getTime() ?? null,
+      // Release 0.1.0 took this from a replica's own clock, which may have been fast.
+      lastContact && Math.min(lastContact.getTime(), this.now()),
       cluster.health.kindGaps,
     );
     this.health = { ...unreadHealth, kindGaps: this.coverage.kindGaps };
@@ -70,7 +74,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
   async onList(kind: RecordKind, records: ClusterRecord[], missedEvents: boolean): Promise<void> {
     const wasLost = kind in this.coverage.kindGaps;
     const expired = missedEvents && this.workloadsFollowed && !this.health.polling.includes(kind);
-    const earliest = this.coverage.earliestForList(kind, Date.now(), expired);
+    const earliest = this.coverage.earliestForList(kind, this.now(), expired);
     if (expired && !wasLost && !withoutHistory.includes(kind))
       this.coverage.openGap({ code: 'gap_watch_expired', params: {} }, earliest);
     const firstReading =
@@ -82,11 +86,11 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     this.markUnknown();
     if (kind === 'Node') this.recordNodeList(records as NodeRecord[], earliest);
     if (kind === 'RuntimeClass') this.recordRuntimeClasses(firstReading);
-    await this.backPressure();
+    await this.delivered();
   }
 
   onEvent(kind: RecordKind, type: 'put' | 'delete', record: ClusterRecord): Promise<void> | undefined {
-    const now = Date.now();
+    const now = this.now();
     // A watch that works again begins with what happened since the last poll.
     if (this.health.polling.includes(kind)) this.coverage.stalled(kind, now);
     const certainty = certaintyOf(this.coverage.earliestForEvent(kind, now));
@@ -104,7 +108,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     ) {
       this.evictions.noteDeparture(record, now);
     }
-    return this.backPressure();
+    return this.delivered();
   }
 
   /** So that a restart or a change of replica loses no taint that came and went meanwhile. */
@@ -116,7 +120,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     if (record.kind !== 'Node' || this.recorder.nodes.isPast(record)) return;
     const certainty = certaintyOf(this.coverage.gapStartOf(['Node']));
     this.recorder.seeNode(record.name, type === 'put' ? record : undefined, certainty);
-    return this.backPressure();
+    return this.delivered();
   }
 
   /** Undefined while an event waits for a write's reply, and so is not in the journal yet. */
@@ -128,20 +132,21 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     this.health = { ...this.health, ...health };
     this.markUnknown();
     if (health.error && health.status === 'unreachable') this.coverage.openGap(health.error);
-    this.liveSince = health.status === 'live' ? (this.liveSince ?? Date.now()) : null;
+    this.liveSince = health.status === 'live' ? (this.liveSince ?? this.now()) : null;
     if (health.status === 'live' && !this.workloadsFollowed) this.followWorkloads();
     this.trackKindGaps();
-    this.changed();
+    this.changed(true);
   }
 
   onContact(at: Date): void {
     const gap = this.coverage.contact(at.getTime());
     if (gap) this.recordGap(gap);
+    this.changed();
   }
 
   /** While the whole cluster is in a gap, that one speaks for every kind. */
   private trackKindGaps(): void {
-    const now = Date.now();
+    const now = this.now();
     const live = this.health.status === 'live';
     for (const kind of recordKinds.filter((each) => !withoutHistory.includes(each))) {
       if (!this.health.unreadable.some((gap) => gap.kind === kind)) {
@@ -163,8 +168,8 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
   }
 
   onRestart(kind: RecordKind, cause: string): void {
-    this.coverage.failed(kind, Date.now());
-    if (cause === 'kube_timeout') this.coverage.stalled(kind, Date.now());
+    this.coverage.failed(kind, this.now());
+    if (cause === 'kube_timeout') this.coverage.stalled(kind, this.now());
   }
 
   /** Records what is gathered rather than recorded event by event. */
@@ -236,11 +241,16 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     );
   }
 
+  private now(): number {
+    return this.clock.now().getTime();
+  }
+
   private markUnknown(): void {
     this.mirror.store.setUnreadable(this.unknownKinds());
   }
 
-  private backPressure(): Promise<void> | undefined {
+  private delivered(): Promise<void> | undefined {
+    this.changed();
     return this.journal.backlog > backlogLimit ? this.journal.flushed() : undefined;
   }
 }

@@ -21,7 +21,12 @@ async function eventsOf(whileWaiting) {
       journal.heldAt = performance.now();
     },
   };
-  const writes = new WriteGateway(journal, { hold: () => () => undefined }, () => world.obstacle);
+  const writes = new WriteGateway(
+    journal,
+    { hold: () => () => undefined },
+    { now: () => new Date() },
+    () => world.obstacle,
+  );
   await writes
     .write(intent, {
       inTurn(work) {

@@ -9,7 +9,7 @@ import {
 } from '@taintdeck/history';
 import { KubeError, type WriteResult } from '@taintdeck/kube';
 import { changesBetween, fieldsOf } from '@taintdeck/planning';
-import { DomainError } from '@taintdeck/platform';
+import { DomainError, type Clock } from '@taintdeck/platform';
 import type { ClusterRecord, Subject } from '@taintdeck/scheduling';
 import type { Journal, JournalEntry } from '../storage/journal';
 import { leaseSeconds } from '../storage/leases';
@@ -31,6 +31,7 @@ export class WriteGateway {
   constructor(
     private readonly journal: Journal,
     private readonly recorder: Recorder,
+    private readonly clock: Clock,
     /** Why nothing may be written now. */
     private readonly obstacle: () => DomainError | null,
   ) {}
@@ -44,7 +45,7 @@ export class WriteGateway {
     intent: WriteIntent,
     sending: Sending<Written>,
   ): Promise<WriteResult<Written> | null> {
-    const write: PendingWrite = { id: randomUUID(), intent, reply: null, since: Date.now() };
+    const write: PendingWrite = { id: randomUUID(), intent, reply: null, since: this.clock.now().getTime() };
     const known = this.obstacle();
     if (known) throw known;
     const forget = (error: unknown): never => {
@@ -56,7 +57,7 @@ export class WriteGateway {
       // The write whose place this takes may have failed, and the run must hear of that first.
       await nextTurn();
       await this.clearToWrite().catch(forget);
-      return this.send({ ...write, since: Date.now() }, sending);
+      return this.send({ ...write, since: this.clock.now().getTime() }, sending);
     });
   }
 
@@ -107,7 +108,7 @@ export class WriteGateway {
     return subject.kind === 'Node' || this.recorder.workloads.knows(subject);
   }
 
-  /** An API server cannot see the fence, so nothing is sent unless the lease is known to hold a while longer. */
+  /** An API server cannot see the lease, so nothing is sent unless the lease is known to hold a while longer. */
   private async proveLease(): Promise<void> {
     const { journal } = this;
     const since = performance.now();
@@ -155,7 +156,7 @@ export class WriteGateway {
     const reply = {
       resourceVersion: record.resourceVersion,
       facets: fieldsOf(record),
-      at: new Date().toISOString(),
+      at: this.clock.now().toISOString(),
     };
     if (this.echoes(subject) && changesBetween(before, reply.facets).length > 0)
       this.recorder.pending.add({ ...write, reply });

@@ -70,7 +70,7 @@ export class ClusterStates {
     });
     if (cluster.status === 'snapshot') return known(null);
     if (maxAge === undefined) return known(cluster.status === 'live' ? null : (cluster.error ?? notFresh));
-    const inStepAt = this.collectors.of(cluster.id)?.inStepAt;
+    const inStepAt = isLarge(cluster) && this.collectors.of(cluster.id)?.inStepAt;
     if (inStepAt && maxAge > 0 && now.getTime() - inStepAt.getTime() < maxAge) return known(null, inStepAt);
     try {
       // When the lease is on the move, its next holder will answer.
@@ -117,7 +117,7 @@ export class ClusterStates {
       const entry = await this.directory.byId(cluster.id);
       if (!entry) throw new DomainError('not-found', 'cluster_not_found', { name: cluster.name });
       if (ticket !== undefined && entry.refreshAnswered >= ticket) return this.current(entry);
-      if (entry.status === 'unreachable' && entry.error) throw new DomainError('conflict', entry.error);
+      if (entry.status !== 'syncing' && entry.error) throw new DomainError('conflict', entry.error);
       ticket ??= await this.askHolder(cluster);
       await sleep(50);
     }
@@ -162,11 +162,6 @@ export class ClusterStates {
     return stored.read(this.database.prisma, cluster.id, cluster.nodeRevision, at);
   }
 
-  /** What `nodes` gives for the present, if that needs no reading. */
-  nodesAtHand({ id, nodeRevision }: ClusterEntry): readonly NodeVersion[] | undefined {
-    return this.nodeLists.get(id)?.present(nodeRevision);
-  }
-
   /** As `current`, but also of a cluster whose nodes are unknown. */
   lastKnown(cluster: ClusterEntry): ClusterState | Promise<ClusterState> {
     const collector = this.collectors.of(cluster.id);
@@ -188,6 +183,11 @@ export class ClusterStates {
     await this.events.raise('refresh', name);
     return refreshWanted;
   }
+}
+
+/** A kind that fills more than one page is proved up to date by a second of silence; a smaller one at once. */
+function isLarge({ health }: ClusterEntry): boolean {
+  return Math.max(health.nodeCount, health.podCount) > 500;
 }
 
 function notReady({ name, health }: ClusterEntry): DomainError {

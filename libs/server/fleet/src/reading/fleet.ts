@@ -1,11 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  holdsRole,
-  seesEverything,
-  NamespaceScope,
-  namespaceScopeOf,
-  type RoleRule,
-} from '@taintdeck/access';
+import { holdsRole, namespaceScopeOf, type RoleRule, type NamespaceScope } from '@taintdeck/access';
 import type { NodeVersion } from '@taintdeck/history';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
@@ -31,11 +25,6 @@ export interface ClusterNodes {
   readonly cluster: VisibleCluster;
   readonly nodes: readonly NodeVersion[];
 }
-
-const wholeClusters = {
-  withConnection: new WeakMap<ClusterEntry, VisibleCluster>(),
-  without: new WeakMap<ClusterEntry, VisibleCluster>(),
-};
 
 /**
  * The clusters and their contents as one actor may see them. Every feature reads through here,
@@ -100,8 +89,7 @@ export class Fleet {
     const read: ClusterNodes[] = [];
     const missing: UnreadCluster[] = [];
     for (const cluster of await this.clusters(actor, { cluster: name, clusters, at })) {
-      const atHand = at === undefined ? this.states.nodesAtHand(cluster) : undefined;
-      const nodes = atHand ?? (await orMissing(cluster, this.nodes(cluster, at), missing));
+      const nodes = await orMissing(cluster, this.nodes(cluster, at), missing);
       if (nodes) read.push({ cluster, nodes });
     }
     return { read, missing };
@@ -125,12 +113,10 @@ function visibleAmong(
   const named = new Set([filter.cluster ?? [], filter.clusters ?? []].flat());
   const seesConnection = holdsRole(actor, 'admin');
   const chosen = named.size === 0 ? entries : entries.filter(({ name }) => named.has(name));
-  const visible = seesEverything(actor, rule)
-    ? chosen.map((entry) => seenWhole(entry, seesConnection))
-    : chosen.flatMap((entry) => {
-        const scope = namespaceScopeOf(actor, entry.name, rule);
-        return scope ? [asSeen(entry, scope, seesConnection)] : [];
-      });
+  const visible = chosen.flatMap((entry) => {
+    const scope = namespaceScopeOf(actor, entry.name, rule);
+    return scope ? [asSeen(entry, scope, seesConnection)] : [];
+  });
   if (named.size === 0) return visible;
   for (const { name } of visible) named.delete(name);
   const [missing] = named;
@@ -138,25 +124,17 @@ function visibleAmong(
   return visible;
 }
 
-/** The same object while the entry stands, so that what is made of it can be kept too. */
-function seenWhole(entry: ClusterEntry, seesConnection: boolean): VisibleCluster {
-  const kept = seesConnection ? wholeClusters.withConnection : wholeClusters.without;
-  let cluster = kept.get(entry);
-  if (!cluster) kept.set(entry, (cluster = asSeen(entry, new NamespaceScope([]), seesConnection)));
-  return cluster;
-}
-
 function asSeen(entry: ClusterEntry, scope: NamespaceScope, seesConnection: boolean): VisibleCluster {
   const { name, error, health } = entry;
-  if (!error && !health.error && health.unreadable.length === 0) return { scope, seesConnection, ...entry };
   const reader = { name, seesConnection };
   return {
+    ...entry,
     scope,
     seesConnection,
-    ...entry,
     error: error && faultFor(reader, error),
     health: {
       ...health,
+      setAside: health.setAside.filter(({ namespace }) => namespace === null || scope.sees(namespace)),
       error: health.error && faultFor(reader, health.error),
       unreadable: health.unreadable.map(({ kind, reason }) => ({ kind, reason: faultFor(reader, reason) })),
     },

@@ -9,11 +9,6 @@ export class StoredNodes {
   private nodes: readonly NodeVersion[] = [];
   private readFor = '';
 
-  /** Undefined unless they have been read at this revision. */
-  present(nodeRevision: number): readonly NodeVersion[] | undefined {
-    return this.readFor === `${nodeRevision} now` ? this.nodes : undefined;
-  }
-
   read(
     client: Transaction,
     clusterId: string,

@@ -14,7 +14,7 @@ import pLimit from 'p-limit';
 import type { ClusterEntry } from '../directory/cluster-directory';
 import type { ReadOptions, Snapshot } from '../reading/cluster-states';
 import type { Collector } from '../collector/collector';
-import { leaseLost } from '../storage/journal';
+import { leaseLost } from '../storage/leases';
 import { recordedWrites, type RecordedWrite } from './recorded-writes';
 
 type Target = NodeRecord | ControllerRecord | PodRecord;

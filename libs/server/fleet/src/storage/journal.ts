@@ -9,9 +9,17 @@ import {
   type WriteIntent,
 } from '@taintdeck/history';
 import { DomainError, log } from '@taintdeck/platform';
-import { isUniqueViolation, storableJson, type Database, type SqlClient } from '@taintdeck/store';
+import { subjectKey, type Subject } from '@taintdeck/scheduling';
+import {
+  isRefusedValue,
+  isUniqueViolation,
+  storableJson,
+  type Database,
+  type Transaction,
+} from '@taintdeck/store';
+import pRetry from 'p-retry';
 import type { ClusterHealth } from '../directory/cluster-directory';
-import { leaseSeconds, type Lease } from './leases';
+import { leaseLost, leaseSeconds, type Lease } from './leases';
 import { writeShards, type ShardWrite } from './shards';
 
 /** What goes into the database together or not at all. */
@@ -36,20 +44,29 @@ export interface Progress {
   readonly refreshAnswered?: number;
 }
 
+interface JournalOptions {
+  /** Told of each failed try. Without it there is only one. */
+  readonly onFailure?: (error: unknown) => void;
+  readonly onCommit?: (entries: readonly JournalEntry[]) => void;
+  readonly onClose?: () => void;
+}
+
 interface Waiter {
   readonly position: number;
   readonly resolve: () => void;
   readonly reject: (error: Error) => void;
 }
 
+const namedSubjects = 20;
 const batchSize = 400;
 const retryMs = 500;
 /** In a burst of small entries, fewer and fuller transactions leave more time for whatever causes it. */
 const gatherMs = 25;
 
 /**
- * Writes one cluster's entries in order, in short transactions that the lease's fence guards.
+ * Writes one cluster's entries in order, in short transactions that the lease's epoch guards.
  * Through a database outage it keeps them and tries again; a lost lease ends it for good.
+ * A record that the database will never take is set aside, so that one object cannot hold up the rest.
  */
 export class Journal {
   private readonly queue: JournalEntry[] = [];
@@ -57,16 +74,14 @@ export class Journal {
   private written = 0;
   private draining = false;
   private failure: Error | null = null;
+  private readonly refused = new Map<string, Subject>();
   /** On the monotonic clock: when the last transaction began that found the lease held, and renewed it. */
   heldAt = -Infinity;
 
   constructor(
     private readonly database: Database,
     private readonly lease: Lease,
-    private readonly options: {
-      readonly patient: boolean;
-      readonly onCommit: (entries: readonly JournalEntry[]) => void;
-    },
+    private readonly options: JournalOptions = {},
   ) {}
 
   get backlog(): number {
@@ -75,6 +90,11 @@ export class Journal {
 
   get closed(): boolean {
     return this.failure !== null;
+  }
+
+  /** The objects whose latest record was set aside. */
+  setAside(): Subject[] {
+    return [...this.refused.values()].slice(-namedSubjects);
   }
 
   append(entry: JournalEntry): void {
@@ -95,6 +115,7 @@ export class Journal {
   close(cause: Error = leaseLost(this.lease.clusterName)): void {
     this.failure ??= cause;
     this.queue.length = 0;
+    this.options.onClose?.();
     for (const { reject } of this.waiters.splice(0)) reject(this.failure);
   }
 
@@ -108,51 +129,81 @@ export class Journal {
     await nextTurn();
     while (this.queue.length > 0) {
       const batch = this.queue.slice(0, batchSize);
-      if (!(await this.commit(batch))) break;
+      await this.commitOrSetAside(batch).catch((error: unknown) => {
+        if (!(error instanceof DomainError))
+          log.error({ err: error, cluster: this.lease.clusterName }, 'Records could not be stored');
+        this.close(error as Error);
+      });
+      if (this.failure) break;
       this.queue.splice(0, batch.length);
       this.written += batch.length;
       for (const { position, resolve } of this.waiters) if (position <= this.written) resolve();
       this.waiters = this.waiters.filter(({ position }) => position > this.written);
-      this.options.onCommit(batch);
+      this.options.onCommit?.(batch);
       if (this.isTrickling) await sleep(gatherMs);
     }
     this.draining = false;
   }
 
-  private async commit(entries: readonly JournalEntry[]): Promise<boolean> {
+  /** Halves a batch that holds a refused value, until the entry that has it is alone. */
+  private async commitOrSetAside(entries: readonly JournalEntry[]): Promise<void> {
+    try {
+      await this.commit(entries);
+      if (this.refused.size > 0) for (const key of subjectsIn(entries).keys()) this.refused.delete(key);
+    } catch (error) {
+      if (!isRefusedValue(error) || !entries.some(hasRecords)) throw error;
+      const half = Math.floor(entries.length / 2);
+      if (half > 0) {
+        await this.commitOrSetAside(entries.slice(0, half));
+        await this.commitOrSetAside(entries.slice(half));
+        return;
+      }
+      await this.commit(entries.map((entry) => ({ ...entry, versions: [], changes: [] })));
+      for (const [key, subject] of subjectsIn(entries)) {
+        log.error({ err: error, cluster: this.lease.clusterName, subject }, 'A record was set aside');
+        this.refused.set(key, subject);
+      }
+    }
+  }
+
+  private commit(entries: readonly JournalEntry[]): Promise<void> {
+    const { onFailure } = this.options;
     const batchId = randomUUID();
     let changes = entries.flatMap((entry) => entry.changes ?? []);
-    for (let attempt = 0; !this.failure; attempt++) {
+    const attempt = async (): Promise<void> => {
+      if (this.failure) return;
       const started = performance.now();
-      try {
-        const renewed = await this.database.sqlTransaction((transaction) =>
-          this.write(transaction, batchId, entries, changes),
-        );
-        if (renewed) this.heldAt = started;
-        return true;
-      } catch (error) {
-        if (error instanceof DomainError || !this.options.patient) this.close(error as Error);
-        else if (attempt === 0)
-          log.error({ err: error, cluster: this.lease.clusterName }, 'Records are waiting for the database');
+      const renewed = await this.database.prisma.$transaction((transaction) =>
+        this.write(transaction, batchId, entries, changes),
+      );
+      if (renewed) this.heldAt = started;
+    };
+    return pRetry(attempt, {
+      retries: onFailure ? Infinity : 0,
+      minTimeout: retryMs,
+      factor: 1,
+      unref: true,
+      shouldRetry: ({ error }) => {
+        if (error instanceof DomainError || (isRefusedValue(error) && entries.some(hasRecords))) return false;
         // A cluster restored from an etcd backup gives out resource versions a second time.
         if (isUniqueViolation(error))
           changes = changes.map((change) => ({ ...change, resourceVersion: null }));
-        await sleep(retryMs, undefined, { ref: false });
-      }
-    }
-    return false;
+        onFailure?.(error);
+        return true;
+      },
+    });
   }
 
   /** False when an earlier try was committed after all, and nothing is left to do. */
   private async write(
-    transaction: SqlClient,
+    transaction: Transaction,
     batchId: string,
     entries: readonly JournalEntry[],
     changes: readonly ChangeDraft[],
   ): Promise<boolean> {
-    const { clusterId, fence } = this.lease;
+    const { clusterId, leaseEpoch } = this.lease;
     const head = await lockChain(transaction, clusterId);
-    if (head.fence !== fence) throw leaseLost(this.lease.clusterName);
+    if (head.leaseEpoch !== leaseEpoch) throw leaseLost(this.lease.clusterName);
     if (head.lastBatch === batchId) return false;
     const versions = entries.flatMap((entry) => entry.versions ?? []);
     const shards = entries.flatMap((entry) => entry.shards ?? []);
@@ -161,7 +212,7 @@ export class Journal {
     await transaction.$executeRaw`
       UPDATE cluster_leases SET
         last_batch = ${batchId},
-        expires_at = CASE WHEN holder IS NULL THEN expires_at ELSE now() + make_interval(secs => ${leaseSeconds}) END,
+        expires_at = CASE WHEN holder IS NULL OR expires_at IS NULL THEN expires_at ELSE now() + make_interval(secs => ${leaseSeconds}) END,
         revision = revision + ${Number(stateChanged)},
         node_revision = node_revision + ${Number(versions.some(({ category }) => category === 'Node'))},
         health = COALESCE(${progress.health ? storableJson(progress.health) : null}::jsonb, health),
@@ -186,12 +237,25 @@ export function latestProgress(entries: readonly JournalEntry[]): Progress {
   return Object.fromEntries(said.filter(([, value]) => value !== undefined));
 }
 
-export function leaseLost(clusterName: string): DomainError {
-  return new DomainError('conflict', 'cluster_lease_lost', { name: clusterName });
+function hasRecords({ versions = [], changes = [] }: JournalEntry): boolean {
+  return versions.length + changes.length > 0;
+}
+
+function subjectsIn(entries: readonly JournalEntry[]): Map<string, Subject> {
+  const keys = entries.flatMap(({ versions = [], changes = [] }) => [
+    ...versions.map(({ subject }) => subject),
+    ...changes.map(({ subjectKind: kind, namespace, name }) => subjectKey({ kind, namespace, name })),
+  ]);
+  return new Map(
+    keys.map((key) => {
+      const [kind = '', namespace = '', ...name] = key.split('/');
+      return [key, { kind, namespace: namespace || null, name: name.join('/') }];
+    }),
+  );
 }
 
 async function writeIntents(
-  transaction: SqlClient,
+  transaction: Transaction,
   clusterId: string,
   entries: readonly JournalEntry[],
 ): Promise<void> {

@@ -1,6 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { sameRecord, type Interner } from '@taintdeck/kube';
-import { inSlices } from '@taintdeck/platform';
 import {
   ClusterStore,
   detectPoolLabel,
@@ -16,9 +15,9 @@ import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
 import type { ClusterHealth } from '../directory/cluster-directory';
 import type { Journal, PodsByNamespace, Progress } from './journal';
-import { readShards, ShardIndex, writesOf } from './shards';
+import { readShards, ShardIndex } from './shards';
 
-const recordsPerTurn = 500;
+const recordsPerBatch = 500;
 const recordsPerWrite = 2500;
 /** There can be thousands of namespaces, and their counts change with every pod. */
 const recountMs = 5000;
@@ -30,6 +29,10 @@ export class Mirror {
   private readonly inTurn = pLimit(1);
   private poolLabel: string | null = null;
   private counted: { at: number; counts?: PodsByNamespace } = { at: -Infinity };
+
+  get isDirty(): boolean {
+    return this.shards.dirtyCount > 0;
+  }
 
   async restore(client: Transaction, clusterId: string, interner: Interner): Promise<void> {
     for await (const { records } of readShards(client, clusterId, 0, interner)) {
@@ -59,28 +62,21 @@ export class Mirror {
     return before;
   }
 
-  /** Works in slices, so that 150,000 pods do not hold up requests. */
+  /** In batches, so that 150,000 pods do not hold up requests. */
   async replaceKind(
     kind: RecordKind,
     records: readonly ClusterRecord[],
-    afterSlice?: () => void,
+    afterBatch?: () => void,
   ): Promise<void> {
     const gone = new Set<ClusterRecord>(this.store.records(kind));
-    let done = 0;
-    const endSlice = (): Promise<void> => {
-      afterSlice?.();
-      return nextTurn();
-    };
-    for (const record of records) {
-      const before = this.put(record);
-      if (before) gone.delete(before);
-      if (++done % recordsPerTurn === 0) await endSlice();
+    for (let start = 0; start < records.length; start += recordsPerBatch) {
+      for (const record of records.slice(start, start + recordsPerBatch))
+        gone.delete(this.put(record) ?? record);
+      afterBatch?.();
+      await setImmediate();
     }
-    for (const record of gone) {
-      this.remove(record);
-      if (++done % recordsPerTurn === 0) await endSlice();
-    }
-    afterSlice?.();
+    for (const record of gone) this.remove(record);
+    afterBatch?.();
   }
 
   poolOf(node: NodeRecord): string | null {
@@ -119,7 +115,7 @@ export class Mirror {
 
   private async writeDirty(journal: Journal, progress: Progress | undefined): Promise<void> {
     for (let left = this.shards.dirtyCount; left > 0 && this.shards.dirtyCount > 0;) {
-      const { result: shards } = await inSlices(writesOf(this.shards.takeDirty(recordsPerWrite)));
+      const shards = this.shards.takeDirty(recordsPerWrite);
       left -= shards.length;
       journal.append({ shards, progress });
       if (left > 0) await journal.flushed();

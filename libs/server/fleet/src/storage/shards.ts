@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import { subjectOf, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
-import { Prisma, type SqlClient, type Transaction } from '@taintdeck/store';
+import { Prisma, type Transaction } from '@taintdeck/store';
 import { shardRecords, shardText } from './shard-text';
 
 export interface ShardContents {
@@ -67,13 +67,13 @@ export class ShardIndex {
   }
 
   /** The rows that have been out of date longest, up to about this many records. */
-  takeDirty(recordLimit: number): ShardContents[] {
-    const writes: ShardContents[] = [];
+  takeDirty(recordLimit: number): ShardWrite[] {
+    const writes: ShardWrite[] = [];
     let taken = 0;
     for (const shard of this.dirty) {
       if (taken >= recordLimit) break;
       this.dirty.delete(shard);
-      writes.push({ kind: shard.kind, shard: shard.shard, records: [...shard.members] });
+      writes.push({ kind: shard.kind, shard: shard.shard, text: shardText(shard.kind, [...shard.members]) });
       taken += shard.members.size + 1;
     }
     return writes;
@@ -94,18 +94,9 @@ export class ShardIndex {
   }
 }
 
-export function* writesOf(shards: readonly ShardContents[]): Generator<void, ShardWrite[]> {
-  const writes: ShardWrite[] = [];
-  for (const { kind, shard, records } of shards) {
-    writes.push({ kind, shard, text: shardText(kind, records) });
-    yield;
-  }
-  return writes;
-}
-
 /** Stamps the rows with the cluster's revision, which the same transaction has already raised. */
 export async function writeShards(
-  transaction: SqlClient,
+  transaction: Transaction,
   clusterId: string,
   writes: readonly ShardWrite[],
 ): Promise<void> {

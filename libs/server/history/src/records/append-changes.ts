@@ -1,17 +1,17 @@
-import { storableJson, type SqlClient } from '@taintdeck/store';
+import { storableJson, type Transaction } from '@taintdeck/store';
 import { hashOf, type ChangeDraft } from './change-record';
 
 export interface ChainHead {
-  readonly fence: number;
+  readonly leaseEpoch: number;
   readonly sequence: number;
   readonly hash: string;
   readonly lastBatch: string | null;
 }
 
 /** Locks the cluster's lease row until the transaction ends, so that sequences commit in order. */
-export async function lockChain(transaction: SqlClient, clusterId: string): Promise<ChainHead> {
+export async function lockChain(transaction: Transaction, clusterId: string): Promise<ChainHead> {
   const [head] = await transaction.$queryRaw<ChainHead[]>`
-    SELECT fence, sequence::float8, head_hash AS hash, last_batch AS "lastBatch"
+    SELECT fence AS "leaseEpoch", sequence::float8, head_hash AS hash, last_batch AS "lastBatch"
     FROM cluster_leases WHERE cluster_id = ${clusterId} FOR UPDATE`;
   if (!head) throw new Error(`Cluster ${clusterId} has no lease row.`);
   return head;
@@ -19,7 +19,7 @@ export async function lockChain(transaction: SqlClient, clusterId: string): Prom
 
 /** `head` is what `lockChain` gave in this transaction; append once for each lock. */
 export async function appendChanges(
-  transaction: SqlClient,
+  transaction: Transaction,
   clusterId: string,
   head: ChainHead,
   drafts: readonly ChangeDraft[],

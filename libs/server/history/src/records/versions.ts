@@ -1,5 +1,5 @@
 import type { NodeRecord, RuntimeClassRecord, Taint, Workload } from '@taintdeck/scheduling';
-import { storableJson, type SqlClient, type Transaction } from '@taintdeck/store';
+import { storableJson, type Transaction } from '@taintdeck/store';
 
 export interface TaintOrigin {
   readonly since: string;
@@ -39,7 +39,7 @@ export interface StoredVersion<Of extends Category> {
 }
 
 export async function writeVersions(
-  transaction: SqlClient,
+  transaction: Transaction,
   clusterId: string,
   writes: readonly VersionWrite[],
 ): Promise<void> {

@@ -46,7 +46,7 @@ export class StepLedger {
     const saved = this.saving.then(async () => {
       const batch = [...this.unsaved.values()];
       if (batch.length === 0) return;
-      await this.database.sqlTransaction(async (transaction) => {
+      await this.database.prisma.$transaction(async (transaction) => {
         await this.collector.assertLease(transaction);
         await updateSteps(transaction, this.planId, batch);
       });

@@ -57,6 +57,11 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
     this.loop.wake();
   }
 
+  /** For news that cannot go through the database. Other replicas do not hear it. */
+  tellListeners(event: LiveEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+
   listen(listener: Listener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
