@@ -25,6 +25,12 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: A Taintdeck replica cannot reach its database. Plans and expiries wait.
+      - alert: TaintdeckNotRecording
+        expr: min(taintdeck_recording) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Taintdeck's database takes no writes, as on a full disk. History, edits and expiries wait.
       - alert: TaintdeckPlanFailed
         expr: sum(max by (status) (delta(taintdeck_plans{status=~"failed|partly_applied"}[15m]))) > 0
         labels: { severity: warning }

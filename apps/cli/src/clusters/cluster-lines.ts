@@ -1,16 +1,19 @@
 import type { Cluster, ClusterAdmission } from '@taintdeck/contract';
 import { headerRow, section, table } from '../terminal/table';
 import type { Line, Tone } from '../terminal/terminal';
-import { duration } from '../terminal/wording';
+import { duration, subjectName } from '../terminal/wording';
 
 const tones = new Map<string, Tone>([
   ['live', 'green'],
   ['syncing', 'yellow'],
   ['unreachable', 'red'],
+  ['not-recording', 'red'],
 ]);
 
-function problemOf({ status, error, unreadable, unknownKinds, slow }: Cluster): string {
+function problemOf({ status, error, unreadable, unknownKinds, slow, setAside }: Cluster): string {
   if (error) return error.message;
+  if (setAside.length > 0)
+    return `History lacks the latest change of ${setAside.map(subjectName).join(', ')}.`;
   if (unreadable.length > 0) return `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.`;
   if (status === 'snapshot' && unknownKinds.length > 0) return `Does not show ${unknownKinds.join(', ')}.`;
   return slow ? 'Its API server answers slowly.' : '';
@@ -34,6 +37,16 @@ export function clusterLines(clusters: readonly Cluster[]): Line[] {
     ];
   });
   return table([headerRow('NAME', 'STATUS', 'DATA AGE', 'NODES', 'PODS', 'LABELS', 'PROBLEM'), ...rows]);
+}
+
+/** For an answer about these clusters as they are now. */
+export function stalenessNotes(clusters: readonly Cluster[]): string[] {
+  return clusters.flatMap(({ name, status, error, observedAt }) => {
+    if (status === 'not-recording') return [`${name}: ${error?.message ?? status}`];
+    return status === 'unreachable'
+      ? [`${name} is unreachable; this is as of ${observedAt ?? 'its last reading'}.`]
+      : [];
+  });
 }
 
 export function unknownHints(clusters: readonly Cluster[]): Line[] {

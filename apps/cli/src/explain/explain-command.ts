@@ -9,6 +9,7 @@ import {
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { stalenessNotes } from '../clusters/cluster-lines';
 import { UsageError } from '../terminal/failure';
 import { parseTime } from '../input/parse-time';
 import { someOf, subjectName } from '../terminal/wording';
@@ -68,15 +69,8 @@ async function explain(words: string[], options: ExplainOptions): Promise<void> 
     const verdict = await api.call(explainPlacement, { params: { cluster, at, node, ...target } });
     await printReply(options, verdict, () => verdictLines(`${subjectName(target)} on ${node}`, verdict));
   }
-  const stale = fleet.filter(
-    ({ name, status }) => name === cluster && status === 'unreachable' && at === undefined,
-  );
-  await printNotes([
-    ...unknown.map(({ message }) => message),
-    ...stale.map(
-      ({ observedAt }) => `${cluster} is unreachable; this is as of ${observedAt ?? 'its last reading'}.`,
-    ),
-  ]);
+  const asked = fleet.filter(({ name }) => name === cluster && at === undefined);
+  await printNotes([...unknown.map(({ message }) => message), ...stalenessNotes(asked)]);
 }
 
 export function onlyCluster(fleet: readonly Cluster[]): string {

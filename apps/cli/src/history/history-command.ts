@@ -1,7 +1,8 @@
-import { exportChanges, getChange, listChanges, undoChange } from '@taintdeck/contract';
+import { exportChanges, getChange, listChanges, listClusters, undoChange } from '@taintdeck/contract';
 import { Option, type Command } from 'commander';
-import { connect, connectionHelp } from '../client/connect';
+import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { stalenessNotes } from '../clusters/cluster-lines';
 import { printDownload } from '../client/print-download';
 import { registerChains } from '../evidence/chain-commands';
 import { limitOption, listCommand } from '../input/options';
@@ -62,8 +63,11 @@ async function list({
   limit,
   ...options
 }: FilterOptions & OutputOptions & { limit: number }): Promise<void> {
-  const reply = await connect().call(listChanges, { params: { ...filterOf(options), limit } });
+  const api = connect();
+  const reply = await api.call(listChanges, { params: { ...filterOf(options), limit } });
   await printReply({ output }, reply, () => changeLines(reply.items));
+  const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
+  await printNotes(stalenessNotes(fleet.filter(({ status }) => status === 'not-recording')));
   if (reply.nextCursor !== null)
     await printNotes([
       `These are the newest ${limit}. For more, raise --limit or use: taintdeck history export`,

@@ -3,6 +3,7 @@ import { formatTaint } from '@taintdeck/scheduling';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
+import { stalenessNotes } from '../clusters/cluster-lines';
 import { repeated, oneSelector } from '../input/options';
 import { parseTime } from '../input/parse-time';
 import { headerRow, table } from '../terminal/table';
@@ -48,12 +49,7 @@ async function listFleetNodes({ output, cluster: clusters, ...filter }: NodesOpt
   const listed = new Set(filter.at === undefined ? reply.items.map(({ cluster }) => cluster) : []);
   await printNotes([
     ...reply.missing.map(({ cluster, reason }) => `${cluster} is not listed: ${reason.message}`),
-    ...fleet
-      .filter(({ name, status }) => listed.has(name) && status === 'unreachable')
-      .map(
-        ({ name, observedAt }) =>
-          `${name} is unreachable; its nodes are as of ${observedAt ?? 'its last reading'}.`,
-      ),
+    ...stalenessNotes(fleet.filter(({ name }) => listed.has(name))),
   ]);
 }
 

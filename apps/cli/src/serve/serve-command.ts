@@ -89,11 +89,9 @@ async function runServer(options: ServeOptions): Promise<void> {
     once(process, 'SIGTERM'),
     server.crashed.then(() => true),
   ]);
-  if (crashed === true) {
+  if (crashed === true)
     console.error('taintdeck: the embedded database stopped unexpectedly. Start Taintdeck again.');
-    process.exit(1);
-  }
   setTimeout(() => process.exit(1), stopLimitMs).unref();
   await server.stop();
-  process.exit(0);
+  process.exit(crashed === true ? 1 : 0);
 }

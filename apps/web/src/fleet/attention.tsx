@@ -40,7 +40,7 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
   const troubled = clusters.flatMap((cluster): Item[] => {
     const { name, status, replaced } = cluster;
     const text = troubleOf(cluster);
-    const tone = status === 'unreachable' || replaced ? 'bad' : 'warn';
+    const tone = status === 'unreachable' || status === 'not-recording' || replaced ? 'bad' : 'warn';
     return text === null ? [] : [{ tone, href: links.cluster(name), name, text }];
   });
   const inPast = useScope().at !== undefined;

@@ -4,6 +4,7 @@ export const en = {
   clustersNow: 'Clusters, as they are now',
   allLive: 'All live',
   unreachable: '{count, number} unreachable',
+  notRecording: '{count, number} not recording',
   syncing: '{count, number} syncing',
   liveAndSnapshots:
     '{live, plural, =0 {} other {# live, }}{snapshots, plural, one {# snapshot} other {# snapshots}}',

@@ -7,6 +7,7 @@ export const fleet = translated(en, {
   clustersNow: '集群（当前状态）',
   allLive: '全部实时',
   unreachable: '{count, number} 个无法连接',
+  notRecording: '{count, number} 个未在记录',
   syncing: '{count, number} 个同步中',
   liveAndSnapshots: '{live, plural, =0 {} other {# 个实时，}}{snapshots, number} 个快照',
   nodes: '节点',

@@ -51,6 +51,8 @@ export function Totals({ clusters, pools }: TotalsProps): ReactNode {
 function Freshness({ clusters }: Pick<TotalsProps, 'clusters'>): ReactNode {
   const t = useTranslations('fleet');
   const counted = (status: string): number => clusters.filter((cluster) => cluster.status === status).length;
+  if (counted('not-recording') > 0)
+    return <Status tone="bad">{t('notRecording', { count: counted('not-recording') })}</Status>;
   if (counted('unreachable') > 0)
     return <Status tone="bad">{t('unreachable', { count: counted('unreachable') })}</Status>;
   if (counted('syncing') > 0)

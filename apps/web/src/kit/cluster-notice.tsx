@@ -1,6 +1,6 @@
 import { Anchor } from '@mantine/core';
 import type { Cluster } from '@taintdeck/contract';
-import type { Reason } from '@taintdeck/scheduling';
+import { subjectKey, type Reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useClusters } from '../api/use-clusters';
@@ -32,7 +32,8 @@ export function ClusterNotice({ clusters, missing = [] }: ClusterNoticeProps): R
   for (const cluster of useClusters().items) {
     const trouble =
       scope.at === undefined && (names?.includes(cluster.name) ?? true) ? troubleOf(cluster) : null;
-    if (trouble !== null) lines.set(cluster.name, trouble);
+    // The shell's banner already tells of a cluster that is not being recorded.
+    if (trouble !== null && cluster.status !== 'not-recording') lines.set(cluster.name, trouble);
   }
   if (lines.size === 0) return null;
   return (
@@ -56,7 +57,7 @@ export function useClusterTrouble(): (cluster: Cluster) => string | null {
   const t = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  return ({ status, observedAt, error, unreadable, replaced, slow }) => {
+  return ({ status, observedAt, error, unreadable, replaced, slow, setAside }) => {
     const behind = status === 'unreachable' || status === 'syncing';
     const parts = [
       behind && t(status),
@@ -65,6 +66,8 @@ export function useClusterTrouble(): (cluster: Cluster) => string | null {
       slow && t('slow'),
       replaced && t('replaced'),
       unreadable.length > 0 && t('unreadable', { kinds: unreadable.map(({ kind }) => kind).join(', ') }),
+      setAside.length > 0 &&
+        t('setAside', { names: setAside.map(subjectKey).join(', ').replaceAll('//', '/') }),
     ];
     return parts.filter(Boolean).join(' ') || null;
   };

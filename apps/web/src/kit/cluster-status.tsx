@@ -1,4 +1,4 @@
-import { IconCamera, IconPlugConnectedX, IconRefresh, type Icon } from '@tabler/icons-react';
+import { IconCamera, IconDatabaseOff, IconPlugConnectedX, IconRefresh, type Icon } from '@tabler/icons-react';
 import type { Cluster } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -10,16 +10,17 @@ const looks = {
   replaced: { tone: 'bad' },
   syncing: { tone: 'info', icon: IconRefresh },
   unreachable: { tone: 'bad', icon: IconPlugConnectedX },
+  'not-recording': { tone: 'bad', icon: IconDatabaseOff },
   snapshot: { tone: 'neutral', icon: IconCamera },
   sample: { tone: 'neutral', icon: IconCamera },
 } satisfies Record<string, { tone: Tone; icon?: Icon }>;
 
-function conditionOf({ status, source, replaced, unreadable }: Cluster): keyof typeof looks | null {
-  if (status === 'unreachable' || status === 'syncing') return status;
+function conditionOf({ status, source, replaced, unreadable, setAside }: Cluster): keyof typeof looks | null {
+  if (status === 'unreachable' || status === 'syncing' || status === 'not-recording') return status;
   if (status === 'snapshot') return source === 'sample' ? 'sample' : 'snapshot';
   if (status !== 'live') return null;
   if (replaced) return 'replaced';
-  return unreadable.length > 0 ? 'partial' : 'live';
+  return unreadable.length + setAside.length > 0 ? 'partial' : 'live';
 }
 
 export function ClusterStatus({

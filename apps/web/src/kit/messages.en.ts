@@ -49,6 +49,7 @@ export const en = {
     replaced: 'Replaced',
     syncing: 'Syncing',
     unreachable: 'Unreachable',
+    'not-recording': 'Not recording',
     snapshot: 'Snapshot',
     sample: 'Sample',
   },
@@ -60,6 +61,7 @@ export const en = {
     dataFrom: 'Its data was last current {ago}.',
     replaced: 'Another cluster now answers at its address; changes wait for an admin.',
     unreadable: 'Cannot be read: {kinds}.',
+    setAside: 'The database refused the latest change of these, so history lacks it: {names}.',
   },
   range: {
     hour: 'Last hour',

@@ -16,6 +16,7 @@ export const en = {
   navigation: 'Sections',
   openNavigation: 'Open the menu',
   closeNavigation: 'Close the menu',
+  affected: 'This affects {names}{more, plural, =0 {} other { and # more}}.',
   skipToContent: 'Skip to the content',
   userMenu: 'Signed in as {name}',
   account: 'Account',

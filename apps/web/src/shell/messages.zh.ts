@@ -19,6 +19,7 @@ export const shell = translated(en, {
   navigation: '栏目',
   openNavigation: '打开菜单',
   closeNavigation: '关闭菜单',
+  affected: '受影响的集群：{names}{more, plural, =0 {} other { 及另外 # 个}}。',
   skipToContent: '跳到正文',
   userMenu: '当前用户：{name}',
   account: '账号',

@@ -12,6 +12,7 @@ import { Palette } from '../palette/palette';
 import { ClusterPicker } from './cluster-picker';
 import { LiveIndicator } from './live-indicator';
 import { PastBanner } from './past-banner';
+import { RecordingBanner } from './recording-banner';
 import classes from './shell.module.css';
 import { SideNavigation } from './side-navigation';
 import { TimeControl } from './time-control';
@@ -60,6 +61,7 @@ export function Shell({ children }: { readonly children: ReactNode }): ReactNode
               <UserMenu />
             </Group>
           </div>
+          <RecordingBanner />
           <PastBanner />
         </header>
         <main id="content" tabIndex={-1} className={classes.main}>

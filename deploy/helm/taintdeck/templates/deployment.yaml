@@ -77,7 +77,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: '/readyz?exclude=recording', port: http }
             timeoutSeconds: 5
           lifecycle:
             # Keeps answering until the Service has stopped sending requests here.

@@ -14,7 +14,7 @@ import {
 
 const byId = z.object({ id: z.string() });
 
-/** What a channel can ask for. `cluster.unreachable` also brings `cluster.recovered`. */
+/** What a channel can ask for. `cluster.unreachable` also brings the other events of `cluster.`. */
 export const notificationEvents = [
   'change.outside',
   'pod.evicted',

@@ -12,4 +12,4 @@ export { faultOf } from './directory/fault-of';
 export type { ClusterSession } from './session/cluster-session';
 export { ClusterSessions, type HeldCluster } from './session/cluster-sessions';
 export type { RecordedWrite } from './session/recorded-writes';
-export { RecordingStatus, type RecordingFault } from './directory/recording-status';
+export { RecordingStatus } from './directory/recording-status';

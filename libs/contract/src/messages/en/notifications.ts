@@ -47,6 +47,12 @@ export const notifications = {
   notice_plan_failed: `failed: {changes}${predictedHarm}`,
   notice_plan_partly: `was applied only in part: {changes}${predictedHarm}`,
   notice_finding: '{severity, select, error {Error} warning {Warning} other {Info}}: {rule}',
+  notice_clusters_not_recording:
+    'Nothing is being recorded of {count, plural, one {a cluster} other {# clusters}}',
+  notice_clusters_recording:
+    '{count, plural, one {A cluster is} other {# clusters are}} being recorded again',
+  notice_not_recording: 'Not recorded since {since}',
+  notice_recording: 'Recorded again; the database took no writes since {since}',
   notice_unreachable: 'Unreachable since {since}',
   notice_recovered: 'Reachable again; it was unreachable since {since}',
   notice_more: 'and {count, number} more',

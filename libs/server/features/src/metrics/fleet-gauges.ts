@@ -37,6 +37,11 @@ export async function fleetGauges(
     ),
   );
   gauge(
+    'cluster_objects_set_aside',
+    'Objects whose latest change the database refused, up to 20.',
+    watched.map(({ name, health }) => [{ cluster: name }, health.setAside.length]),
+  );
+  gauge(
     'cluster_nodes',
     'Nodes in the cluster.',
     watched.map(({ name, health }) => [{ cluster: name }, health.nodeCount]),

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ClusterDirectory, Collectors } from '@taintdeck/fleet';
+import { ClusterDirectory, Collectors, RecordingStatus } from '@taintdeck/fleet';
 import { impactDuration } from '@taintdeck/plans';
 import { Clock } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
@@ -24,6 +24,11 @@ export class Metrics {
     help: 'Whether this replica can read the database. The metrics of the fleet are absent when it cannot.',
     registers: [this.own],
   });
+  private readonly recordingUp = new Gauge({
+    name: 'taintdeck_recording',
+    help: 'Whether the database takes the writes of this replica. At 0, history, edits and expiries wait.',
+    registers: [this.own],
+  });
   private readonly collected = new Gauge({
     name: 'taintdeck_clusters_collected',
     help: 'Clusters whose lease this replica holds.',
@@ -35,6 +40,7 @@ export class Metrics {
     private readonly clock: Clock,
     private readonly directory: ClusterDirectory,
     private readonly collectors: Collectors,
+    private readonly recording: RecordingStatus,
   ) {
     collectDefaultMetrics({ register: this.own });
     this.own.registerMetric(impactDuration);
@@ -63,6 +69,7 @@ export class Metrics {
   async text(): Promise<string> {
     const fleet = await fleetGauges(this.database, this.directory, this.clock.now()).catch(() => null);
     this.databaseUp.set(fleet ? 1 : 0);
+    this.recordingUp.set(this.recording.anyFault() ? 0 : 1);
     this.collected.set(this.collectors.held().length);
     return Registry.merge(fleet ? [this.own, fleet] : [this.own]).metrics();
   }

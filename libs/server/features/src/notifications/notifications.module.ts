@@ -9,6 +9,7 @@ import { FindingNews } from './gathering/finding-news';
 import { Gatherer } from './gathering/gatherer';
 import { NoticeBoard } from './gathering/notice-board';
 import { PlanNews } from './gathering/plan-news';
+import { RecordingAlarm } from './gathering/recording-alarm';
 import { NotificationsHandlers } from './notifications.handlers';
 import { Courier } from './sending/courier';
 import { Sender } from './sending/sender';
@@ -25,6 +26,7 @@ import { Sender } from './sending/sender';
     NoticeBoard,
     NotificationsHandlers,
     PlanNews,
+    RecordingAlarm,
     Sender,
   ],
 })

@@ -204,6 +204,16 @@ describe('a snapshot', () => {
     for (const path of ['/clusters', '/nodes', '/changes'])
       expect((await server.request('GET', path)).text).not.toContain('sample-');
   });
+
+  it('under a sample’s name replaces the sample, and stays when the samples go', async () => {
+    const [{ name }] = (await server.call('POST', '/sample-fleet')).items;
+    await server.call('PUT', `/clusters/${name}/snapshot`, JSON.stringify(node('mine')));
+    await server.call('DELETE', '/sample-fleet');
+    expect(await server.call('GET', `/clusters/${name}`)).toMatchObject({ source: 'snapshot', nodeCount: 1 });
+    expect((await server.call('GET', `/changes?cluster=${name}`)).items).toMatchObject([
+      { type: 'baseline' },
+    ]);
+  });
 });
 
 describe('bad requests', () => {

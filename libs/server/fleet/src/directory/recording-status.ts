@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, LiveEvents, log } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import { causeOfFailure } from '@taintdeck/store';
+import { causeOfFailure, Database } from '@taintdeck/store';
 
-export interface RecordingFault {
+interface RecordingFault {
   readonly since: Date;
   readonly reason: Reason;
 }
@@ -23,7 +23,11 @@ export class RecordingStatus {
   constructor(
     private readonly clock: Clock,
     private readonly events: LiveEvents,
-  ) {}
+    database: Database,
+  ) {
+    // Postgres ends itself when it cannot write its log, as on a full disk.
+    void database.embedded?.crashed.then(() => this.declare(everyCluster, clock.now(), 'other'));
+  }
 
   /** Without a cluster, a write that concerns them all has failed. */
   failed(error: unknown, cluster = everyCluster): void {
@@ -32,8 +36,7 @@ export class RecordingStatus {
     this.failingSince.set(cluster, since);
     if (this.faults.has(cluster) || now.getTime() - since.getTime() < patienceMs) return;
     log.error({ err: error, cluster: cluster || undefined }, 'Nothing is being recorded');
-    this.faults.set(cluster, { since, reason: reason('not_recording', { cause: causeOfFailure(error) }) });
-    this.announce();
+    this.declare(cluster, since, causeOfFailure(error));
   }
 
   succeeded(cluster = everyCluster): void {
@@ -54,6 +57,11 @@ export class RecordingStatus {
 
   anyFault(): RecordingFault | undefined {
     return [...this.faults.values()][0];
+  }
+
+  private declare(cluster: string, since: Date, cause: string): void {
+    this.faults.set(cluster, { since, reason: reason('not_recording', { cause }) });
+    this.announce();
   }
 
   private announce(): void {

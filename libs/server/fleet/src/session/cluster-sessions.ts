@@ -44,6 +44,10 @@ export class ClusterSessions {
     return this.collectors.of(clusterId);
   }
 
+  allHeld(): HeldCluster[] {
+    return this.collectors.held();
+  }
+
   /** The plan's writes that may have been stored by an API server, and are not in history yet. */
   async unresolvedIntents(planId: string): Promise<(WriteIntent & { readonly clusterId: string })[]> {
     const rows = await this.database.prisma.writeIntent.findMany({

@@ -102,7 +102,7 @@ function gapsOf(cluster: VisibleCluster, found: readonly FoundChange[], window: 
     }));
   // A gap is recorded when it ends.
   const { name, status, observedAt, removedAt } = cluster;
-  const unwatched = removedAt === null && (status === 'unreachable' || status === 'syncing');
+  const unwatched = removedAt === null && status !== 'live' && status !== 'snapshot';
   if (unwatched && observedAt && observedAt.getTime() < window.to)
     gaps.unshift({ cluster: name, from: observedAt.toISOString(), to: instantOf(window.to), changeId: null });
   return gaps;

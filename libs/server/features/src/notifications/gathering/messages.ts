@@ -21,6 +21,8 @@ const summaries: Record<NoticeType, ReasonCode> = {
   'finding.new': 'notice_findings',
   'cluster.unreachable': 'notice_clusters_unreachable',
   'cluster.recovered': 'notice_clusters_recovered',
+  'cluster.not_recording': 'notice_clusters_not_recording',
+  'cluster.recording': 'notice_clusters_recording',
 };
 
 /** One message if fewer examples make it fit, and otherwise several. No group is ever left out. */

@@ -3,7 +3,8 @@ import type { NotificationEvent } from '@taintdeck/contract';
 import { severities, type Reason, type Severity, type Subject } from '@taintdeck/scheduling';
 import type { rows } from '@taintdeck/store';
 
-export type NoticeType = NotificationEvent | 'cluster.recovered';
+export type NoticeType =
+  NotificationEvent | 'cluster.recovered' | 'cluster.not_recording' | 'cluster.recording';
 
 /** One thing that happened. Those with the same cluster, title and plan are told as one group. */
 export interface Notice {
@@ -29,7 +30,7 @@ export function passes(filter: Filter, { type, cluster, keys, severity = 'error'
   const wantsKey = (key: string): boolean => key === '' || inScope(filter.keys, key);
   return (
     at >= filter.listeningSince &&
-    filter.events.includes(type === 'cluster.recovered' ? 'cluster.unreachable' : type) &&
+    filter.events.includes(type.startsWith('cluster.') ? 'cluster.unreachable' : type) &&
     severities.indexOf(severity) <= severities.indexOf(filter.minSeverity as Severity) &&
     (filter.clusters.length === 0 || inScope(filter.clusters, cluster)) &&
     (filter.keys.length === 0 || keys === null || keys.some(wantsKey))
