@@ -1,15 +1,20 @@
-export { AccessLog } from './access-log';
-export { AccessGuard } from './access.guard';
 export { AccessModule } from './access.module';
-export { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from './edit-rights';
+export { AccessLog } from './log/access-log';
 export { RefusalLog } from './log/refusal-log';
 export { Setup } from './people/setup';
-export { hashOf, randomSecret } from './random-secret';
 export { KeyRing } from './recovery/key-ring';
 export { recoverPassword } from './recovery/recover-password';
 export { rotateKey } from './recovery/rotate-key';
 export { sealedColumns, sealedValues } from './recovery/sealed-columns';
 export { operator, refuseMissingDatabase, type Installation } from './recovery/with-database';
+export { AccessGuard } from './requests/access.guard';
+export {
+  mayApproveTaint,
+  mayApproveToleration,
+  mayChangeTaint,
+  mayChangeToleration,
+} from './rights/edit-rights';
+export { hashOf, randomSecret } from './secrets/random-secret';
 export {
   grantSetsOf,
   holdsRole,
@@ -17,6 +22,6 @@ export {
   NamespaceScope,
   namespaceScopeOf,
   type RoleRule,
-} from './namespace-scope';
-export { inScope } from './wildcard';
-export { isUserName } from './people/is-user-name';
+} from './rights/namespace-scope';
+export { isUserName } from './log/is-user-name';
+export { inScope } from './rights/wildcard';

@@ -17,8 +17,8 @@ import {
 } from '@taintdeck/platform';
 import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
-import { AccessLog } from '../access-log';
-import { isUserName } from '../people/is-user-name';
+import { AccessLog } from './access-log';
+import { isUserName } from './is-user-name';
 import { seesDetails, visibleEntries } from './visible-entries';
 
 type Where = Prisma.AccessEntryWhereInput;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Actor } from '@taintdeck/platform';
-import { AccessLog, type AccessEvent } from '../access-log';
-import { RateCounters } from '../rate-counters';
+import { AccessLog, type AccessEvent } from './access-log';
+import { RateCounters } from './rate-counters';
 
 const entriesPerWindow = 500;
 const windowSeconds = 3600;

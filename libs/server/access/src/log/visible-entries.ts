@@ -1,6 +1,6 @@
 import type { Actor } from '@taintdeck/platform';
 import type { Prisma, Transaction } from '@taintdeck/store';
-import { seesEverything, namespaceScopeOf } from '../namespace-scope';
+import { seesEverything, namespaceScopeOf } from '../rights/namespace-scope';
 
 /** Outside their details, these name nothing but people, groups and tokens. */
 const aboutPeople = ['sign-', 'user.', 'group.', 'token.'];

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { BodyOf, changePassword, User } from '@taintdeck/contract';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
-import { PasswordThrottle } from '../sessions/password-throttle';
-import { hashPassword } from './password';
+import { AccessLog } from '../log/access-log';
+import { hashPassword } from '../secrets/password';
+import { AccessChanges } from './access-changes';
+import { PasswordThrottle } from './password-throttle';
 import type { UserRow } from './user-rights';
 import { describeUser, requireLocal } from './users';
 

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
-import { hashOf, randomSecret } from '../random-secret';
-import { forgetAttempts } from '../sessions/password-throttle';
-import { hashPassword } from './password';
+import { AccessLog } from '../log/access-log';
+import { hashPassword } from '../secrets/password';
+import { hashOf, randomSecret } from '../secrets/random-secret';
+import { AccessChanges } from './access-changes';
+import { forgetAttempts } from './password-throttle';
 import { actorOfUser, type UserRow } from './user-rights';
 
 const lifetimeMs = 7 * 24 * 3_600_000;

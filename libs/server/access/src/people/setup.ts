@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import type { BodyOf, createFirstAdmin } from '@taintdeck/contract';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
-import { hashOf, randomSecret } from '../random-secret';
-import { hashPassword } from './password';
+import { AccessLog } from '../log/access-log';
+import { hashPassword } from '../secrets/password';
+import { hashOf, randomSecret } from '../secrets/random-secret';
+import { AccessChanges } from './access-changes';
 import { actorOfUser, hasAdmin, localNameOf, type UserRow } from './user-rights';
 
 @Injectable()

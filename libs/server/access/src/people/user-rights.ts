@@ -1,6 +1,6 @@
 import type { Actor } from '@taintdeck/platform';
 import type { Prisma, Transaction } from '@taintdeck/store';
-import { storedGrants } from '../grants/check-grants';
+import { storedGrants } from '../rights/check-grants';
 
 export type UserRow = Prisma.UserModel;
 

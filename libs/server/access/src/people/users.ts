@@ -11,9 +11,9 @@ import type {
 } from '@taintdeck/contract';
 import { DomainError, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
-import { checkGrants, storedGrants } from '../grants/check-grants';
+import { AccessLog } from '../log/access-log';
+import { checkGrants, storedGrants } from '../rights/check-grants';
+import { AccessChanges } from './access-changes';
 import { newInvite, type Invite } from './invitations';
 import { isNameTaken, localNameOf, type UserRow } from './user-rights';
 

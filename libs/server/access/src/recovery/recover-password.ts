@@ -1,12 +1,12 @@
 import { userName } from '@taintdeck/contract';
 import { ConfigError } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
-import { AccessLog } from '../access-log';
-import { storedGrants } from '../grants/check-grants';
-import { hashPassword } from '../people/password';
+import { AccessLog } from '../log/access-log';
+import { forgetAttempts } from '../people/password-throttle';
 import { isNameTaken, localNameOf } from '../people/user-rights';
-import { randomSecret } from '../random-secret';
-import { forgetAttempts } from '../sessions/password-throttle';
+import { storedGrants } from '../rights/check-grants';
+import { hashPassword } from '../secrets/password';
+import { randomSecret } from '../secrets/random-secret';
 import { operator, withDatabase, type Installation } from './with-database';
 
 /** Gives the new password. It is generated, so that none is typed into a shell's history. */

@@ -3,7 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConfigError } from '@taintdeck/platform';
 import { Prisma, type Database } from '@taintdeck/store';
-import { AccessLog } from '../access-log';
+import { AccessLog } from '../log/access-log';
 import { KeyRing, previousKeyFile } from './key-ring';
 import { sealedColumns, sealedValues } from './sealed-columns';
 import { operator, withDatabase, type Installation } from './with-database';

@@ -3,15 +3,15 @@ import { apiPrefix, type BodyOf, type Session, type signIn } from '@taintdeck/co
 import { callerOf, Config, DomainError, type Actor, type Exchange } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import type { Response } from 'express';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
+import { AccessLog } from '../log/access-log';
 import { RefusalLog } from '../log/refusal-log';
+import { AccessChanges } from '../people/access-changes';
+import { PasswordThrottle } from '../people/password-throttle';
 import { Setup } from '../people/setup';
 import { actorOfUser, localNameOf, type UserRow } from '../people/user-rights';
-import { hashOf, randomSecret } from '../random-secret';
+import { hashOf, randomSecret } from '../secrets/random-secret';
 import { IdentityProvider, singleSignOnPath } from '../sso/identity-provider';
 import { cookieOf, cookieOptions, sessionCookie } from './cookies';
-import { PasswordThrottle } from './password-throttle';
 
 const hourMs = 3_600_000;
 /** A provider's groups are read only at sign-in, so those sessions are the shorter ones. */

@@ -3,10 +3,10 @@ import { Injectable } from '@nestjs/common';
 import { userName } from '@taintdeck/contract';
 import { systemActor } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
+import { AccessLog } from '../log/access-log';
+import { AccessChanges } from '../people/access-changes';
 import { isNameTaken, type UserRow } from '../people/user-rights';
-import { hashOf } from '../random-secret';
+import { hashOf } from '../secrets/random-secret';
 import type { Identity } from './identity-provider';
 
 @Injectable()

@@ -1,7 +1,7 @@
 import { adminTokenActor, type Actor } from '@taintdeck/platform';
 import type { Prisma, Transaction } from '@taintdeck/store';
-import { storedGrants } from '../grants/check-grants';
 import { actorOfUser } from '../people/user-rights';
+import { storedGrants } from '../rights/check-grants';
 
 export type TokenRow = Prisma.ApiTokenModel;
 

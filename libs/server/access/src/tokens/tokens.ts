@@ -21,12 +21,12 @@ import {
   type Actor,
 } from '@taintdeck/platform';
 import { Database, type Prisma, type Transaction } from '@taintdeck/store';
-import { AccessChanges } from '../access-changes';
-import { AccessLog } from '../access-log';
-import { checkGrants, storedGrants } from '../grants/check-grants';
-import { isWithinRights } from '../grants/within-rights';
-import { hashOf, randomSecret } from '../random-secret';
-import { holdsRole } from '../namespace-scope';
+import { AccessLog } from '../log/access-log';
+import { AccessChanges } from '../people/access-changes';
+import { checkGrants, storedGrants } from '../rights/check-grants';
+import { holdsRole } from '../rights/namespace-scope';
+import { isWithinRights } from '../rights/within-rights';
+import { hashOf, randomSecret } from '../secrets/random-secret';
 import { actorOfToken, statusOf, type TokenRow } from './token-rights';
 
 const defaultLifetimeMs = 90 * 24 * 3_600_000;

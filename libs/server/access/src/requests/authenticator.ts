@@ -9,10 +9,10 @@ import {
   type Exchange,
 } from '@taintdeck/platform';
 import { Database, Prisma } from '@taintdeck/store';
-import { actorOf, actorOfUser, type UserWithGroups } from './people/user-rights';
-import { hashOf } from './random-secret';
-import { cookieOf, sessionCookie } from './sessions/cookies';
-import { actorOfToken } from './tokens/token-rights';
+import { actorOf, actorOfUser, type UserWithGroups } from '../people/user-rights';
+import { hashOf } from '../secrets/random-secret';
+import { cookieOf, sessionCookie } from '../sessions/cookies';
+import { actorOfToken } from '../tokens/token-rights';
 
 const lastUsePrecisionMs = 60_000;
 

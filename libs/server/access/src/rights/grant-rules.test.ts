@@ -1,8 +1,8 @@
 import { anonymous } from '@taintdeck/platform';
 import fc from 'fast-check';
-import { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from '../edit-rights';
-import { holdsRole, namespaceScopeOf } from '../namespace-scope';
-import { matchesWildcard } from '../wildcard';
+import { mayApproveTaint, mayApproveToleration, mayChangeTaint, mayChangeToleration } from './edit-rights';
+import { holdsRole, namespaceScopeOf } from './namespace-scope';
+import { matchesWildcard } from './wildcard';
 import { isWithinRights } from './within-rights';
 
 const effects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];

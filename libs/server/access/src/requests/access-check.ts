@@ -3,17 +3,17 @@ import { Injectable } from '@nestjs/common';
 import type { BodyOf, checkAccess, DraftOf, Grant, ReasonCode } from '@taintdeck/contract';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { Authenticator } from '../authenticator';
+import { Authenticator } from './authenticator';
 import {
   mayApproveTaint,
   mayApproveToleration,
   mayChangeTaint,
   mayChangeToleration,
   type Decision,
-} from '../edit-rights';
-import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../namespace-scope';
-import { inScope } from '../wildcard';
-import { storedGrants } from './check-grants';
+} from '../rights/edit-rights';
+import { storedGrants } from '../rights/check-grants';
+import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../rights/namespace-scope';
+import { inScope } from '../rights/wildcard';
 
 type Question = BodyOf<typeof checkAccess>;
 

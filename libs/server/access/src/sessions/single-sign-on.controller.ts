@@ -12,10 +12,10 @@ import {
 } from '@taintdeck/platform';
 import type { CookieOptions, Request, Response } from 'express';
 import { RefusalLog } from '../log/refusal-log';
-import { cookieOf, cookieOptions } from '../sessions/cookies';
-import { Sessions } from '../sessions/sessions';
-import { ExternalUsers } from './external-users';
-import { IdentityProvider, singleSignOnPath, type Challenge } from './identity-provider';
+import { ExternalUsers } from '../sso/external-users';
+import { IdentityProvider, singleSignOnPath, type Challenge } from '../sso/identity-provider';
+import { cookieOf, cookieOptions } from './cookies';
+import { Sessions } from './sessions';
 
 const path = `${apiPrefix}${singleSignOnPath}`;
 const attemptCookie = 'taintdeck_sso';

@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
 import ipaddr from 'ipaddr.js';
+import { RateCounters } from '../log/rate-counters';
 import { RefusalLog } from '../log/refusal-log';
-import { verifyPassword } from '../people/password';
-import { localNameOf, type UserRow } from '../people/user-rights';
-import { hashOf } from '../random-secret';
-import { RateCounters } from '../rate-counters';
+import { verifyPassword } from '../secrets/password';
+import { hashOf } from '../secrets/random-secret';
+import { localNameOf, type UserRow } from './user-rights';
 
 const windowSeconds = 600;
 

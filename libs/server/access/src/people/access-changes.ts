@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DomainError, LiveEvents } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
-import { hasAdmin } from './people/user-rights';
+import { hasAdmin } from './user-rights';
 
 /** Every change to users, groups and tokens goes through here, one at a time across all replicas. */
 @Injectable()

@@ -3,8 +3,8 @@ import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import type { AccessRule } from '@taintdeck/contract';
 import { Allows, Config, DomainError, exchangeOf, refuseForeignPage } from '@taintdeck/platform';
+import { holdsRole, roleNames } from '../rights/namespace-scope';
 import { Authenticator, bearerTokenOf } from './authenticator';
-import { holdsRole, roleNames } from './namespace-scope';
 
 /** Stands before every route and resolver, and refuses one that declares no rule. */
 @Injectable()

@@ -8,10 +8,10 @@ import {
   type Session,
 } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
-import { AccessCheck } from '../grants/access-check';
+import { Account } from '../people/account';
+import { Invitations } from '../people/invitations';
 import { sessionHashOf, Sessions } from '../sessions/sessions';
-import { Account } from './account';
-import { Invitations } from './invitations';
+import { AccessCheck } from './access-check';
 
 @Injectable()
 export class AccountHandlers {
