@@ -30,3 +30,17 @@ export { addsNoExecute } from './intent/node-intent';
 
 export * from './plan/phases';
 export * from './plan/plan';
+export type * from './life/events';
+export { expiryGraceMs, expiryProblem } from './life/expiring';
+export { isBeingReverted } from './life/family';
+export { isInDoubt } from './life/recovering';
+export { keepsTrying } from './life/running';
+export { refusalTo } from './life/senders';
+export {
+  answerBeforehand,
+  changedFields,
+  newPlan,
+  openActions,
+  transition,
+  type NewPlan,
+} from './life/transition';

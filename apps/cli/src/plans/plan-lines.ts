@@ -156,6 +156,7 @@ export function wholeLines(plan: Plan): Line[] {
   const hint = `To approve what is shown here: taintdeck plans approve ${plan.id} --seen ${plan.updatedAt}`;
   return [
     title,
+    ...(plan.expiryProblem ? [[{ text: plan.expiryProblem.message, tone: 'red' } as const]] : []),
     '',
     ...previewLines(plan),
     ...snippetLines(plan),

@@ -17,6 +17,7 @@ export const en = {
     'daemonset-will-not-return': 'Daemon will not return',
     intruder: 'Intruder in a pool',
     'pool-drift': 'Unlike its pool',
+    'overdue-expiry': 'Overdue expiry',
     'stuck-taint': 'Stuck taint',
     'not-pinned': 'Not pinned to its pool',
     'unused-toleration': 'Unused toleration',

@@ -18,6 +18,7 @@ export const findings = translated(en, {
     'daemonset-will-not-return': '守护进程不会重建',
     intruder: '闯入专用节点池',
     'pool-drift': '与节点池不一致',
+    'overdue-expiry': '到期未撤销',
     'stuck-taint': '污点滞留',
     'not-pinned': '未固定到节点池',
     'unused-toleration': '未使用的容忍度',

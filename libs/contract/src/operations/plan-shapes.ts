@@ -226,6 +226,11 @@ export const plan = named(
     ...previewFields,
     fenceFirst: z.boolean(),
     actions: z.array(planAction).describe('What can be done with it in its present status.'),
+    expiryProblem: reason
+      .nullable()
+      .describe(
+        'Set on a plan whose time is up and that has not been undone, and on its expiry: `expiry_overdue`, `expiry_waiting` or `expiry_stopped`.',
+      ),
     difference: z.array(harmDifference).describe('What made it stale.'),
     draining: z.array(drainWait).describe('What a drain waits on, or was waiting on when it stopped.'),
     evicted: actualEvictions,

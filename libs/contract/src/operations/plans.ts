@@ -132,7 +132,15 @@ export const extendPlan = operation({
   summary: 'Move the expiry of a plan. `expiry_pending` offers this, with `params.planId`',
   access: 'edit',
   params: byId,
-  body: named('ExtendInput', z.strictObject({ expiresAt: instant })),
+  body: named(
+    'ExtendInput',
+    z.strictObject({
+      expiresAt: instant,
+      updatedAt: instant
+        .optional()
+        .describe('As you read it. If the plan has changed since, the answer is 409.'),
+    }),
+  ),
   output: plan,
 });
 

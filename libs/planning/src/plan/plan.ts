@@ -51,6 +51,8 @@ export interface Plan {
   readonly sourceChangeId: string | null;
   readonly method: Method;
   readonly author: Person;
+  /** The `principalId` of each other person who wrote or refreshed its request. */
+  readonly writers: readonly string[];
   readonly appliedBy: Person | null;
   readonly approval: Approval | null;
   readonly approvalReasons: readonly Reason[];
@@ -73,7 +75,7 @@ export interface Transition {
 }
 
 export interface Written extends Transition {
-  /** False from just before a write is sent until its result is known. */
+  /** False while a write that got no answer may or may not have gone through. */
   readonly certain: boolean;
   /** The fence is on the node, and the final taint may not be. */
   readonly fenced: boolean;
@@ -99,7 +101,11 @@ export function personOf({ type, id, name, owner, principalId }: Person): Person
   return { type, id, name, owner, principalId };
 }
 
-export function isWaiting({ status }: Plan): boolean {
+export function writersOf({ author, writers }: Plan): string[] {
+  return [...new Set([author.principalId, ...writers])];
+}
+
+export function isWaiting({ status }: Pick<Plan, 'status'>): boolean {
   return status === 'planned' || status === 'awaiting_approval';
 }
 

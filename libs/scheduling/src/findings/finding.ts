@@ -10,6 +10,7 @@ export const findingRules = {
   unschedulable: 'error',
   'eviction-loop': 'error',
   'pool-rule': 'error',
+  'overdue-expiry': 'error',
   'pending-pod': 'warning',
   'stuck-terminating': 'warning',
   'awaits-autoscaler': 'warning',

@@ -11,5 +11,4 @@ export { FleetModule } from './fleet.module';
 export { faultOf } from './directory/fault-of';
 export type { ClusterSession } from './session/cluster-session';
 export { ClusterSessions, type HeldCluster } from './session/cluster-sessions';
-export type { RecordedWrite } from './session/recorded-writes';
 export { RecordingStatus } from './directory/recording-status';

@@ -3,3 +3,5 @@ export { Planner } from './planner';
 export { PlansModule } from './plans.module';
 export { impactDuration } from './preview/assess-in-slices';
 export { summaryOfStored } from './store/released-rows';
+export { lateExpiries, type LateExpiry } from './store/late-expiries';
+export { readSteps } from './store/plan-rows';

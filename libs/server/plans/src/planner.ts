@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type {
   BodyOf,
@@ -7,28 +8,40 @@ import type {
   previewPlan,
   refreshPlan,
 } from '@taintdeck/contract';
-import { directly, isWaiting, personOf, type Method } from '@taintdeck/planning';
-import { DomainError, type Actor } from '@taintdeck/platform';
-import { reason } from '@taintdeck/scheduling';
+import {
+  directly,
+  newPlan,
+  personOf,
+  writersOf,
+  type Method,
+  type NewPlan,
+  type Plan,
+  type Step,
+} from '@taintdeck/planning';
+import { Clock, DomainError, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { approvalReasonsOf } from './preview/approval-need';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
-import { conclude } from './life/settle';
-import { refuseOverlap } from './store/expiry-overlap';
-import { futureInstant, newPlan, type PlanFields } from './life/new-plan';
-import { Observations } from './observing/observations';
-import { requireAllowed, requireOpen } from './rights/plan-actions';
-import type { WholePlan } from './store/plan-model';
-import { insertPlan } from './store/plan-rows';
-import { PlanStore } from './store/plan-store';
+import { futureInstant } from './life/future-instant';
+import { PlanActions } from './life/plan-actions';
+import { PlanLife } from './life/plan-life';
+import { Recovery } from './life/recovery';
+import { approvalReasonsOf } from './preview/approval-need';
 import { Previewer, type PartDraft } from './preview/previewer';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { previewView } from './reading/preview-view';
+import { overlapError, overlapOf } from './store/expiry-overlap';
+import { readFamily } from './store/family-rows';
+import type { StoredPlan, WholePlan } from './store/plan-model';
+import { insertPlan } from './store/plan-rows';
+import { PlanStore } from './store/plan-store';
 import { partsSeenBy, seesAllOf } from './store/visibility';
 
 /** To prove that a large cluster's watches are up to date takes a second, and apply will do that. */
 const forPreview = { maxAge: 10_000 };
+
+type PlanFields = Omit<NewPlan, 'id' | 'author' | 'createdAt'> &
+  Partial<Pick<StoredPlan, 'input' | 'createdAt'>>;
 
 /** Makes plans. Nothing here changes a cluster. */
 @Injectable()
@@ -39,13 +52,16 @@ export class Planner {
     private readonly requests: RequestDrafter,
     private readonly reversals: ReversalDrafter,
     private readonly previewer: Previewer,
-    private readonly observations: Observations,
+    private readonly actions: PlanActions,
+    private readonly life: PlanLife,
+    private readonly recovery: Recovery,
     private readonly views: PlanViews,
+    private readonly clock: Clock,
   ) {}
 
   async preview(actor: Actor, input: PlanPreviewInput): Promise<DraftOf<typeof previewPlan>> {
     const { askApiServer } = input;
-    if (input.expiresAt !== undefined) futureInstant(input.expiresAt);
+    if (input.expiresAt !== undefined) futureInstant(input.expiresAt, this.clock.now());
     const drafts = await this.requests.draft(actor, input, askApiServer ? forPreview : {});
     const contents = await this.previewer.preview(drafts, {
       actor,
@@ -53,7 +69,7 @@ export class Planner {
       askApiServer,
       lasting: input.expiresAt === undefined,
     });
-    await refuseOverlap(this.database.prisma, contents.steps, []);
+    await this.refuseOverlap(contents.steps, []);
     return {
       ...previewView(partsSeenBy(actor, contents.parts), contents.steps),
       approvalReasons: await approvalReasonsOf(this.database.prisma, contents),
@@ -61,7 +77,7 @@ export class Planner {
   }
 
   async create(actor: Actor, input: PlanInput, refreshed?: WholePlan): Promise<PlanView> {
-    const expiresAt = input.expiresAt === undefined ? null : futureInstant(input.expiresAt);
+    const expiresAt = input.expiresAt === undefined ? null : futureInstant(input.expiresAt, this.clock.now());
     const drafts = await this.requests.draft(actor, input, forPreview, refreshed?.steps);
     const method = methodOf(input);
     return this.save(actor, drafts, {
@@ -71,52 +87,46 @@ export class Planner {
       method,
       expiresAt,
       sourcePlanId: refreshed?.plan.id ?? null,
+      writers: refreshed ? writersOf(refreshed.plan) : [],
     });
   }
 
-  async revert(actor: Actor, id: string, why: string | undefined): Promise<PlanView> {
+  async revert(actor: Actor, id: string, why: string | undefined, writers: string[] = []): Promise<PlanView> {
     // Before the source is read, so that whatever it writes afterwards counts as later.
-    const createdAt = new Date();
-    const source = await this.store.find(actor, id);
-    requireAllowed(actor, 'revert', source, await this.observations.statesOf(source.parts));
-    requireOpen('revert', source.plan, source.steps);
+    const createdAt = this.clock.now();
+    const source = await this.recovery.beforeReversal((await this.actions.admit(actor, id, 'revert')).whole);
     const fields = {
       origin: 'revert',
       reason: why ?? `Revert: ${source.plan.reason}`,
       sourcePlanId: id,
       createdAt,
+      writers,
     } as const;
     return this.save(actor, await this.reversals.ofPlan(source), fields);
   }
 
-  async undo(actor: Actor, id: string, why: string | undefined): Promise<PlanView> {
+  async undo(actor: Actor, id: string, why: string | undefined, writers: string[] = []): Promise<PlanView> {
     const { drafts, planId } = await this.reversals.ofChange(actor, id);
-    const fields = { reason: why ?? `Undo change ${id}`, sourceChangeId: id, sourcePlanId: planId };
+    const fields = { reason: why ?? `Undo change ${id}`, sourceChangeId: id, sourcePlanId: planId, writers };
     return this.save(actor, drafts, { origin: 'undo', ...fields });
   }
 
   async refresh(actor: Actor, id: string, changes: BodyOf<typeof refreshPlan>): Promise<PlanView> {
-    const old = await this.store.find(actor, id);
-    const { input, sourceChangeId, sourcePlanId, reason: why } = old.plan;
-    requireAllowed(actor, 'refresh', old, await this.observations.statesOf(old.parts));
+    const { whole: old, by } = await this.actions.admit(actor, id, 'refresh');
+    const { input, expiresAt, sourceChangeId, sourcePlanId, reason: why } = old.plan;
     // The request may name clusters in which it found nothing to do.
     if (!seesAllOf(actor, old.parts)) throw new DomainError('forbidden', 'plan_partly_hidden');
-    requireOpen('refresh', old.plan, old.steps);
     let fresh: PlanView;
-    if (input) fresh = await this.create(actor, { ...input, ...changes }, old);
-    else if (sourceChangeId !== null) fresh = await this.undo(actor, sourceChangeId, why);
-    else fresh = await this.revert(actor, sourcePlanId ?? '', why);
-    await this.store.change(id, async (transaction, plan) => {
-      if (isWaiting(plan)) await conclude(transaction, id, 'cancelled', reason('plan_superseded'));
-    });
+    if (input)
+      fresh = await this.create(actor, { ...input, expiresAt: expiresAt?.toISOString(), ...changes }, old);
+    else if (sourceChangeId !== null)
+      fresh = await this.undo(actor, sourceChangeId, why, writersOf(old.plan));
+    else fresh = await this.revert(actor, sourcePlanId ?? '', why, writersOf(old.plan));
+    await this.life.send(id, { type: 'refresh', by }, { actor });
     return fresh;
   }
 
-  private async save(
-    actor: Actor,
-    drafts: readonly PartDraft[],
-    fields: Omit<PlanFields, 'author'>,
-  ): Promise<PlanView> {
+  private async save(actor: Actor, drafts: readonly PartDraft[], fields: PlanFields): Promise<PlanView> {
     const targeted = drafts.filter(({ steps }) => steps.length > 0);
     if (targeted.length === 0) throw new DomainError('conflict', 'revert_targets_gone');
     for (const { cluster } of targeted) {
@@ -131,17 +141,20 @@ export class Planner {
       askApiServer: true,
       lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
-    const [approvalReasons] = await Promise.all([
-      approvalReasonsOf(prisma, { ...contents, method }),
-      refuseOverlap(prisma, contents.steps, [fields.sourcePlanId ?? null]),
-    ]);
-    const whole = {
-      ...contents,
-      plan: newPlan(contents, { ...fields, method, author: personOf(actor), approvalReasons }),
-    };
-    await this.database.sqlTransaction((transaction) => insertPlan(transaction, whole));
-    await this.store.announce(whole.plan.id, whole.parts);
+    const family = fields.sourcePlanId ? await readFamily(prisma, fields.sourcePlanId) : [];
+    await this.refuseOverlap(contents.steps, family);
+    const approvalReasons = await approvalReasonsOf(prisma, { ...contents, method });
+    const made = { id: randomUUID(), author: personOf(actor), createdAt: this.clock.now() };
+    const plan = newPlan({ ...made, ...fields, method, approvalReasons }, contents.steps);
+    const whole = { ...contents, plan: { ...plan, input: fields.input ?? null }, family };
+    await prisma.$transaction((transaction) => insertPlan(transaction, whole));
+    await this.store.announce(whole.parts.map(({ clusterName }) => clusterName));
     return this.views.of(actor, whole);
+  }
+
+  private async refuseOverlap(steps: readonly Step[], family: readonly Plan[]): Promise<void> {
+    const overlap = await overlapOf(this.database.prisma, steps, family);
+    if (overlap) throw overlapError(overlap);
   }
 }
 

@@ -15,7 +15,7 @@ import {
 } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Applier } from './life/applier';
-import { PlanControl } from './life/plan-control';
+import { PlanActions } from './life/plan-actions';
 import { Planner } from './planner';
 import { PlanLists } from './reading/plan-lists';
 import { PlanViews } from './reading/plan-views';
@@ -25,7 +25,7 @@ export class PlansHandlers {
   constructor(
     private readonly planner: Planner,
     private readonly applier: Applier,
-    private readonly control: PlanControl,
+    private readonly actions: PlanActions,
     private readonly views: PlanViews,
     private readonly lists: PlanLists,
   ) {}
@@ -67,12 +67,12 @@ export class PlansHandlers {
 
   @Handles(cancelPlan)
   cancel({ actor, params }: Call<typeof cancelPlan>): Promise<Reply<typeof cancelPlan>> {
-    return this.control.cancel(actor, params.id);
+    return this.actions.cancel(actor, params.id);
   }
 
   @Handles(extendPlan)
   extend({ actor, params, body }: Call<typeof extendPlan>): Promise<Reply<typeof extendPlan>> {
-    return this.control.extend(actor, params.id, body.expiresAt);
+    return this.actions.extend(actor, params.id, body);
   }
 
   @Handles(revertPlan)

@@ -5,15 +5,15 @@ import { PlatformModule } from '@taintdeck/platform';
 import { AftermathRecorder } from './aftermath/aftermath-recorder';
 import { Applier } from './life/applier';
 import { ApprovalRules } from './approvals/approval-rules';
-import { Approvals } from './life/approvals';
 import { ApprovalsHandlers } from './approvals/approvals.handlers';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
-import { Executor } from './runner/executor';
+import { Runner } from './runner/runner';
 import { Expiries } from './runner/expiries';
 import { Observations } from './observing/observations';
-import { PlanControl } from './life/plan-control';
-import { PlanLog } from './store/plan-log';
+import { PlanActions } from './life/plan-actions';
+import { PlanLife } from './life/plan-life';
+import { Recovery } from './life/recovery';
 import { PlanStore } from './store/plan-store';
 import { Planner } from './planner';
 import { PlansHandlers } from './plans.handlers';
@@ -27,21 +27,21 @@ import { PlanViews } from './reading/plan-views';
     AftermathRecorder,
     Applier,
     ApprovalRules,
-    Approvals,
     ApprovalsHandlers,
-    Executor,
     Expiries,
     Observations,
-    PlanControl,
+    PlanActions,
     PlanLists,
-    PlanLog,
+    PlanLife,
     PlanStore,
     PlanViews,
     Planner,
     PlansHandlers,
     Previewer,
+    Recovery,
     RequestDrafter,
     ReversalDrafter,
+    Runner,
   ],
   exports: [Planner],
 })

@@ -29,13 +29,18 @@ export function ExpiryDialog({ from = '', onConfirm, ...dialog }: ExpiryDialogPr
 export function ExtendDialog({
   id,
   from,
+  seen,
   onClose,
 }: {
   readonly id: string;
   readonly from: string;
+  /** The plan's `updatedAt`, where it was read. */
+  readonly seen?: string;
   readonly onClose: () => void;
 }): ReactNode {
   const t = useTranslations('planReview');
+  // As it was when the dialog opened, so that a colleague's newer expiry is not overwritten.
+  const [updatedAt] = useState(seen);
   const extend = useAction(extendPlan, { inlineError: true, done: t('extended'), onSuccess: onClose });
   return (
     <ExpiryDialog
@@ -43,7 +48,7 @@ export function ExtendDialog({
       confirmLabel={t('actions.extend')}
       from={from}
       action={extend}
-      onConfirm={(expiresAt) => extend.mutate({ params: { id }, body: { expiresAt } })}
+      onConfirm={(expiresAt) => extend.mutate({ params: { id }, body: { expiresAt, updatedAt } })}
       onClose={onClose}
     />
   );

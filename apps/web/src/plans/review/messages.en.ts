@@ -28,7 +28,7 @@ export const en = {
   decisions: {
     approve: {
       title: 'Approve this plan?',
-      text: 'Your approval covers the impact shown, and lapses if that grows. An editor then applies the plan.',
+      text: 'Your approval covers the impact shown, and the plan stops if that grows. An editor then applies the plan.',
     },
     reject: { title: 'Reject this plan?', text: 'That cancels it. Its author sees your comment.' },
     'break-glass': {
@@ -78,6 +78,11 @@ export const en = {
   waves: '{count, number} waves',
   expiry: { unarmed: 'once applied', scheduled: 'scheduled', started: 'started', cancelled: 'cancelled' },
   undoneAt: 'This plan is undone at <time></time>.',
+  dueAt: 'This plan expired at <time></time>.',
+  expiryOverdue: 'The expiry is overdue',
+  expiryNeedsPerson: 'The expiry waits for a person',
+  openExpiry: 'Open the expiry',
+  openExpired: 'Open the expired plan',
   earlierPlan: 'An earlier plan',
   earlierChange: 'A change in history',
   extendTitle: 'Move the expiry',

@@ -31,7 +31,7 @@ export const planReview = translated(en, {
   decisions: {
     approve: {
       title: '批准此计划？',
-      text: '批准只涵盖当前显示的影响，影响扩大后即失效。批准后由编辑者应用。',
+      text: '批准只涵盖当前显示的影响，影响扩大后计划即停止。批准后由编辑者应用。',
     },
     reject: { title: '拒绝此计划？', text: '计划将被取消，创建者可以看到你的意见。' },
     'break-glass': {
@@ -80,6 +80,11 @@ export const planReview = translated(en, {
   waves: '分 {count, number} 批',
   expiry: { unarmed: '应用后生效', scheduled: '已排定', started: '已开始', cancelled: '已取消' },
   undoneAt: '此计划将于 <time></time> 撤销。',
+  dueAt: '此计划已于 <time></time> 到期。',
+  expiryOverdue: '已到期，但尚未撤销',
+  expiryNeedsPerson: '到期撤销需要有人处理',
+  openExpiry: '打开到期计划',
+  openExpired: '打开已到期的计划',
   earlierPlan: '先前的计划',
   earlierChange: '历史中的一项更改',
   extendTitle: '调整到期时间',

@@ -30,8 +30,15 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
             <PlanButton plan={plan} name="extend" size="compact-xs" onClick={() => setExtending(true)} />
           }
         >
-          {t.rich('undoneAt', { time: () => <Time at={expiresAt} exact /> })}
-          {extending && <ExtendDialog id={plan.id} from={expiresAt} onClose={() => setExtending(false)} />}
+          {t.rich(plan.expiryProblem ? 'dueAt' : 'undoneAt', { time: () => <Time at={expiresAt} exact /> })}
+          {extending && (
+            <ExtendDialog
+              id={plan.id}
+              from={expiresAt}
+              seen={plan.updatedAt}
+              onClose={() => setExtending(false)}
+            />
+          )}
         </Notice>
       )}
       {lateMatches.length > 0 && (

@@ -17,6 +17,7 @@ import { ImpactLead } from '../preview/impact-lead';
 import { PreviewDetails } from '../preview/preview-details';
 import { Approval } from './approval';
 import { GrownHarm } from './grown-harm';
+import { LateExpiry } from './late-expiry';
 import { PlanButton } from './plan-button';
 import { PlanError } from './plan-error';
 import { PlanFacts } from './plan-facts';
@@ -74,6 +75,7 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
     >
       {boundary(
         <>
+          <LateExpiry plan={plan} />
           <PlanGist steps={plan.steps} />
           {appliedAt === null && <ImpactLead impact={plan.impact} />}
           <PlanError error={controls.error} />

@@ -97,6 +97,8 @@ export const findings = {
   finding_drift_consequence: 'It admits other pods than the rest of its pool does.',
   finding_drift_remedy:
     'Give it the taints of the others. If those were added by hand, set them on the pool too, or each new node will lack them.',
+  finding_overdue_expiry_consequence: 'A change that was meant to be temporary is still in force.',
+  finding_overdue_expiry_remedy: 'Open the plan {planId}, which says what holds its expiry up.',
   finding_stuck_startup:
     'The startup taint {taints} has stayed since {since}, over {minutes, plural, one {# minute} other {# minutes}}.',
   finding_stuck_startup_consequence: 'The node takes no ordinary pods, and sits idle while you pay for it.',

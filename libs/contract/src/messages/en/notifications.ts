@@ -45,6 +45,7 @@ export const notifications = {
   notice_plan: 'Plan by {author}: {reason}',
   notice_plan_awaiting: `awaits approval: {changes}${predictedHarm}`,
   notice_plan_failed: `failed: {changes}${predictedHarm}`,
+  notice_plan_overdue: 'expired at {expiresAt}, and has not been undone: {changes}',
   notice_plan_partly: `was applied only in part: {changes}${predictedHarm}`,
   notice_finding: '{severity, select, error {Error} warning {Warning} other {Info}}: {rule}',
   notice_clusters_not_recording:

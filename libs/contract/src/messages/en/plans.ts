@@ -43,7 +43,7 @@ export const plans = {
   revert_outrun:
     'The plan ran again after this revert was made, so the revert may not cover all of it. Refresh it.',
   expiry_needs_approver:
-    'This plan was approved with its expiry. Only someone who could approve it can make that later.',
+    'This plan was approved with its expiry. Only someone who could approve it can put that off or cancel it.',
   wave_failed: 'A step failed, so the rollout stopped.',
   wave_undone: 'Something undid a change of the last wave, so the rollout stopped.',
   step_key_changed: 'Someone changed {key} after the preview, so the node is left alone. It now has {now}.',
@@ -52,6 +52,8 @@ export const plans = {
   step_tolerations_changed: 'Someone changed the same tolerations after the preview, so they are left alone.',
   step_target_gone: 'It was deleted after the preview.',
   step_target_recreated: 'It was deleted and created again after the preview, so it is left alone.',
+  step_unconfirmed:
+    'It is as wanted, but the write got no answer and nothing shows who made the edit, so a revert leaves it alone.',
   step_contended: 'Other writers kept changing it, so the write never got its turn. Retry.',
   step_write_altered:
     'The API server took the write but stored something else. An admission webhook probably undid it.',
@@ -76,6 +78,12 @@ export const plans = {
   expiry_pending:
     'Another plan is due to undo {taint} on {node} at {expiresAt}. Extend that plan ({planId}), or revert it first.',
   expiry_would_harm: 'Undoing the expired plan may evict or strand workloads, so it waits for a person.',
+  expiry_overdue:
+    'The plan was due to be undone at {expiresAt}, and has not been. Taintdeck keeps trying, and needs a cluster that takes the write and a server without --read-only.',
+  expiry_waiting:
+    'The plan was due to be undone at {expiresAt}. Undoing it may evict or strand workloads, so its changes stay until somebody applies the expiry.',
+  expiry_stopped:
+    'The plan was due to be undone at {expiresAt}, but its expiry stopped before it had finished. Revert the plan to undo the rest.',
   revert_keeps_later_edit: '{entry} has been edited since, and that edit is kept.',
   revert_target_gone: 'It has been deleted or created again since, so there is nothing to undo on it.',
   revert_targets_gone:
@@ -88,6 +96,7 @@ export const plans = {
   approval_required: 'This plan needs the approval of a second person.',
   approval_rule_met: 'The approval rule “{name}” applies.',
   approval_lapsed: 'The impact grew after it was approved, so that approval has lapsed.',
-  approval_of_own_plan: 'Nobody approves their own plan, nor through their own token.',
+  approval_of_own_plan:
+    'Nobody approves a request that they wrote or refreshed, nor through their own token.',
   approval_rule_not_found: 'There is no such approval rule.',
 } as const;

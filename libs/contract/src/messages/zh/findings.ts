@@ -78,6 +78,8 @@ export const findings: Record<keyof typeof english, string> = {
   finding_drift_consequence: '它接纳的 Pod 与节点池中的其他节点不同。',
   finding_drift_remedy:
     '请让它的污点与其他节点一致。如果那些污点是手动添加的，也请在节点池上设置，否则每个新节点都会缺少它们。',
+  finding_overdue_expiry_consequence: '本应是临时的更改仍然有效。',
+  finding_overdue_expiry_remedy: '请打开计划 {planId}，其中说明了到期撤销受阻的原因。',
   finding_stuck_startup: '启动污点 {taints} 自 {since} 起一直存在，已超过 {minutes} 分钟。',
   finding_stuck_startup_consequence: '该节点不接纳普通 Pod，闲置的同时仍在产生费用。',
   finding_stuck_startup_remedy:

@@ -47,6 +47,7 @@ export const notifications: Record<keyof typeof english, string> = {
   notice_plan: '{author} 的计划：{reason}',
   notice_plan_awaiting: `等待审批：{changes}${predictedHarm}`,
   notice_plan_failed: `失败：{changes}${predictedHarm}`,
+  notice_plan_overdue: '已于 {expiresAt} 到期，但尚未撤销：{changes}',
   notice_plan_partly: `仅部分应用：{changes}${predictedHarm}`,
   notice_finding: '{severity, select, error {错误} warning {警告} other {提示}}：{rule}',
   notice_clusters_not_recording: '{count, number} 个集群已停止记录',

@@ -38,7 +38,7 @@ export const plans: Record<keyof typeof english, string> = {
   plan_superseded: '它已被更新的计划取代。',
   plan_window_ended: '计划尚未完成就已到期。',
   revert_outrun: '创建此回滚后，原计划又执行过，回滚可能无法涵盖全部更改。请刷新。',
-  expiry_needs_approver: '此计划连同到期时间一起获得批准。只有能批准它的人才能推迟到期时间。',
+  expiry_needs_approver: '此计划连同到期时间一起获得批准。只有能批准它的人才能推迟或取消到期撤销。',
   wave_failed: '有步骤失败，分批发布已停止。',
   wave_undone: '上一批的更改被撤销，分批发布已停止。',
   step_key_changed: '预览之后有人更改了 {key}，因此不改动此节点。它现在带有 {now}。',
@@ -47,6 +47,7 @@ export const plans: Record<keyof typeof english, string> = {
   step_tolerations_changed: '预览之后有人更改了相同的容忍度，因此不作改动。',
   step_target_gone: '它在预览之后已被删除。',
   step_target_recreated: '它在预览之后被删除并重建，因此不作改动。',
+  step_unconfirmed: '目标已是所需状态，但写入没有得到响应，也无法确定是谁做的更改，因此回滚不会改动它。',
   step_contended: '其他写入者不断更改它，写入始终未能完成。请重试。',
   step_write_altered: 'API 服务器接受了写入，但保存的内容不同。可能是准入 Webhook 撤销了它。',
   step_cluster_removed: '该集群已从 Taintdeck 中移除。',
@@ -67,6 +68,11 @@ export const plans: Record<keyof typeof english, string> = {
   expiry_pending:
     '另一个计划将在 {expiresAt} 撤销 {node} 上的 {taint}。请延长该计划（{planId}），或先回滚它。',
   expiry_would_harm: '撤销已到期的计划可能驱逐工作负载或使其无处运行，因此需要有人确认。',
+  expiry_overdue:
+    '该计划应在 {expiresAt} 撤销，但至今未撤销。Taintdeck 会持续重试，前提是集群接受写入，且服务器未使用 --read-only。',
+  expiry_waiting:
+    '该计划应在 {expiresAt} 撤销。撤销可能驱逐工作负载或使其无处运行，因此在有人应用到期计划之前，更改会一直保留。',
+  expiry_stopped: '该计划应在 {expiresAt} 撤销，但到期撤销未完成就已停止。请回滚该计划以撤销其余部分。',
   revert_keeps_later_edit: '{entry} 此后被编辑过，该编辑会保留。',
   revert_target_gone: '它此后已被删除或重建，没有可撤销的内容。',
   revert_targets_gone: '被更改的对象此后都已被删除或重建，没有可撤销的内容。',
@@ -77,6 +83,6 @@ export const plans: Record<keyof typeof english, string> = {
   approval_required: '此计划需要另一个人批准。',
   approval_rule_met: '适用审批规则“{name}”。',
   approval_lapsed: '批准之后影响变大，该批准已失效。',
-  approval_of_own_plan: '任何人都不能批准自己的计划，通过自己的令牌也不行。',
+  approval_of_own_plan: '任何人都不能批准自己编写或重新预览过的请求，通过自己的令牌也不行。',
   approval_rule_not_found: '没有这条审批规则。',
 };

@@ -1,5 +1,6 @@
 import type { ClusterEntry, ClusterStates } from '@taintdeck/fleet';
 import { lockChain } from '@taintdeck/history';
+import { readSteps, type LateExpiry } from '@taintdeck/plans';
 import { inSlices, type Clock, type LiveEvents } from '@taintdeck/platform';
 import {
   findingSteps,
@@ -11,6 +12,7 @@ import {
 import type { Database, Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
 import { dated } from '../placement/taint/dated-taint';
+import { expiryFindings, type LateStep } from './expiry-findings';
 import { findingsDueAt } from './findings-due';
 import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
 
@@ -27,6 +29,7 @@ export interface Assignment {
   readonly cluster: ClusterEntry;
   readonly leaseEpoch: number;
   readonly poolRules: readonly PoolRule[];
+  readonly late: readonly LateExpiry[];
   readonly basis: string;
   /** Null when it has never been judged. */
   readonly storedBasis: string | null;
@@ -79,7 +82,9 @@ export class ClusterJudge {
     const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
     const options = { now, poolRules, stuckAfterSeconds, crowdedAfterSeconds, ...ages };
     const dueAt = findingsDueAt(state, options);
-    const { result: rows, spentMs } = await inSlices(rowSteps(cluster.id, state, options));
+    const { result: rows, spentMs } = await inSlices(
+      rowSteps(cluster.id, state, options, await this.lateSteps(assignment)),
+    );
 
     // Until the write has ended, what is stored is not known.
     this.last = null;
@@ -91,6 +96,14 @@ export class ClusterJudge {
     this.last = { basis, state: new WeakRef(state), nodeRevision, dueAt, digests };
     this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
     return dueAt - clock.now().getTime();
+  }
+
+  private async lateSteps({ cluster, late }: Assignment): Promise<LateStep[]> {
+    const steps = late.map(async ({ plan: { id: planId }, problem }) => {
+      const own = await readSteps(this.context.database.prisma, { planId, clusterId: cluster.id });
+      return own.map((step) => ({ ...step, planId, problem }));
+    });
+    return (await Promise.all(steps)).flat();
   }
 
   private async taintAges(
@@ -151,9 +164,10 @@ function* rowSteps(
   clusterId: string,
   state: ClusterState,
   options: FindingOptions,
+  late: readonly LateStep[],
 ): Generator<void, FindingRow[]> {
   const rows: FindingRow[] = [];
-  for (const finding of yield* findingSteps(state, options)) {
+  for (const finding of [...(yield* findingSteps(state, options)), ...expiryFindings(state, late)]) {
     rows.push(rowOf(clusterId, finding));
     yield;
   }

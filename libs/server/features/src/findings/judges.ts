@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ClusterDirectory, ClusterStates, Collectors, type ClusterEntry } from '@taintdeck/fleet';
 import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { lateExpiries } from '@taintdeck/plans';
 import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { ruleOf } from './rule-rows';
@@ -35,7 +36,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     this.context.events.wakeOn(['clusters', 'rules'], this.loop);
-    this.context.events.wakeOn(['nodes', 'state'], this.loop, gatherMs);
+    this.context.events.wakeOn(['nodes', 'state', 'plans'], this.loop, gatherMs);
     this.loop.start();
   }
 
@@ -115,15 +116,20 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
         SELECT cluster_id AS id, basis FROM judgements
         WHERE cluster_id = ANY(${clusters.map(({ id }) => id)}::text[])`;
     const byId = new Map(rows.map((row) => [row.id, row]));
+    const allLate = await lateExpiries(prisma, this.context.clock.now());
     return clusters.map((cluster) => {
       const { leaseEpoch } = cluster;
       const storedBasis = byId.get(cluster.id)?.basis ?? null;
       const poolRules = rules.filter((rule) => coversCluster(rule, cluster));
+      const late = allLate.filter(({ parts }) => parts.some(({ clusterId }) => clusterId === cluster.id));
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
       const source = cluster.status === 'snapshot' ? cluster.observedAt : [leaseEpoch, cluster.status];
       // With the rules, so that a release which has new ones judges stored snapshots again.
-      const basis = digestOfText(JSON.stringify([source, cluster.settings, poolRules, findingRules]));
-      return { cluster, leaseEpoch, poolRules, basis, storedBasis };
+      const problems = late.map(({ problem }) => problem);
+      const basis = digestOfText(
+        JSON.stringify([source, cluster.settings, poolRules, findingRules, problems]),
+      );
+      return { cluster, leaseEpoch, poolRules, late, basis, storedBasis };
     });
   }
 

@@ -15,7 +15,6 @@ import type { ClusterEntry } from '../directory/cluster-directory';
 import type { ReadOptions, Snapshot } from '../reading/cluster-states';
 import type { Collector } from '../collector/collector';
 import { leaseLost } from '../storage/leases';
-import { recordedWrites, type RecordedWrite } from './recorded-writes';
 
 type Target = NodeRecord | ControllerRecord | PodRecord;
 type NamedPod = Pick<PodRecord, 'namespace' | 'name' | 'uid'>;
@@ -28,7 +27,6 @@ export interface WriteOptions {
 }
 
 export interface SessionParts {
-  readonly prisma: Transaction;
   readonly readOnly: boolean;
   /** Absent on a replica that does not hold the cluster's lease. */
   readonly collector: Collector | undefined;
@@ -116,11 +114,10 @@ export class ClusterSession {
       : send(writer, trial.target, trial.after, { dryRun: true });
   }
 
-  /** What a plan has written here, including the writes that a crash or a time-out left without an answer. */
-  async appliedChanges(planId: string): Promise<RecordedWrite[]> {
+  /** Resolves when history has every write that went through, also those that a crash left without an answer. */
+  async resolveIntents(): Promise<void> {
     await this.collector.catchUp();
     await this.collector.resolveIntents();
-    return recordedWrites(this.parts.prisma, this.cluster.id, planId);
   }
 
   /** Resolves when every answered write is in history. */

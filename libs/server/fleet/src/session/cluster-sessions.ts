@@ -7,6 +7,7 @@ import { ClusterStates } from '../reading/cluster-states';
 import { Connections } from '../directory/connections';
 import { Collectors } from '../collector/collectors';
 import { ClusterSession } from './cluster-session';
+import { recordedWrites, type RecordedWrite } from './recorded-writes';
 
 export interface HeldCluster {
   readonly cluster: ClusterEntry;
@@ -29,7 +30,6 @@ export class ClusterSessions {
   open(cluster: ClusterEntry): ClusterSession {
     const collector = this.collectors.of(cluster.id);
     return new ClusterSession(cluster, {
-      prisma: this.database.prisma,
       readOnly: this.config.flags.readOnly,
       collector,
       connect: () => this.connections.of(cluster),
@@ -46,6 +46,11 @@ export class ClusterSessions {
 
   allHeld(): HeldCluster[] {
     return this.collectors.held();
+  }
+
+  /** What history has of a plan's writes in one cluster. */
+  recordedWrites(planId: string, clusterId: string): Promise<RecordedWrite[]> {
+    return recordedWrites(this.database.prisma, clusterId, planId);
   }
 
   /** The plan's writes that may have been stored by an API server, and are not in history yet. */

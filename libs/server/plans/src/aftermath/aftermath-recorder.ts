@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Collectors } from '@taintdeck/fleet';
-import { inSlices, Loop } from '@taintdeck/platform';
-import { Database, Prisma } from '@taintdeck/store';
+import { ClusterSessions, ClusterStates } from '@taintdeck/fleet';
+import { Clock, inSlices, LiveEvents, Loop } from '@taintdeck/platform';
+import { Database } from '@taintdeck/store';
 import type { Aftermath, Part } from '../store/plan-model';
 import { readPreviewedParts, updatePart } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
@@ -11,6 +11,7 @@ import { Watch } from './watch';
 interface Row {
   readonly planId: string;
   readonly clusterId: string;
+  readonly clusterName: string;
   readonly watchedSince: Date;
   readonly aftermath: Aftermath | null;
   readonly finishedAt: Date | null;
@@ -28,20 +29,25 @@ interface Running {
 const lateMs = 60_000;
 /** So that the watch of a huge plan takes a twentieth of the time at most. */
 const restPerWork = 20;
+const lookEveryMs = 1000;
 
 /** Stores what becomes of the workloads of plans that have started, in the clusters whose lease this replica holds. */
 @Injectable()
 export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Watching the workloads of plans', 1000, () => this.round());
+  private readonly loop = new Loop('Watching the workloads of plans', 30_000, () => this.round());
   private running = new Map<string, Running>();
 
   constructor(
     private readonly database: Database,
     private readonly store: PlanStore,
-    private readonly collectors: Collectors,
+    private readonly sessions: ClusterSessions,
+    private readonly states: ClusterStates,
+    private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   onApplicationBootstrap(): void {
+    this.events.wakeOn(['plans'], this.loop, lookEveryMs);
     this.loop.start();
   }
 
@@ -50,15 +56,13 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
   }
 
   private async round(): Promise<void> {
-    const rows = await this.database.prepared<Row>(
-      'watched parts',
-      Prisma.sql`
-        SELECT plan_id AS "planId", cluster_id AS "clusterId", watched_since AS "watchedSince", aftermath,
-          p.finished_at AS "finishedAt",
+    const rows = await this.database.prisma.$queryRaw<Row[]>`
+        SELECT plan_id AS "planId", cluster_id AS "clusterId", cluster_name AS "clusterName",
+          watched_since AS "watchedSince", aftermath, p.finished_at AS "finishedAt",
           EXISTS (SELECT FROM plans r WHERE r.source_plan_id = p.id AND r.origin IN ('revert', 'expiry')
             AND r.applied_at >= watched_since) AS reversed
-        FROM plan_parts JOIN plans p ON p.id = plan_id WHERE watched_since IS NOT NULL`,
-    );
+        FROM plan_parts JOIN plans p ON p.id = plan_id WHERE watched_since IS NOT NULL`;
+    if (rows.length > 0) this.loop.wake(lookEveryMs);
     const running = new Map<string, Running>();
     for (const row of rows) {
       const key = `${row.planId} ${row.clusterId} ${row.watchedSince.getTime()}`;
@@ -77,15 +81,16 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
 
   private async advance(row: Row, running: Running): Promise<void> {
     const { aftermath: stored, finishedAt } = row;
-    const now = new Date();
+    const now = this.clock.now();
     if (row.reversed || now.getTime() > running.watch.endsAt(finishedAt) + lateMs) {
       const last = running.last && running.last.asOf > (stored?.asOf ?? '') ? running.last : stored;
       return this.save(row, { aftermath: last && { ...last, settled: true }, watchedSince: null });
     }
-    const collector = this.collectors.of(row.clusterId);
-    if (!collector?.isLive || now.getTime() < running.nextLookAt) return;
-    const { result: seen, spentMs } = await inSlices(running.watch.look(collector.state(), finishedAt, now));
-    running.nextLookAt = Date.now() + spentMs * restPerWork;
+    const held = this.sessions.held(row.clusterId);
+    if (!held?.isLive || performance.now() < running.nextLookAt) return;
+    const { state } = await this.states.read({ ...held.cluster, seesConnection: true });
+    const { result: seen, spentMs } = await inSlices(running.watch.look(state, finishedAt, now));
+    running.nextLookAt = performance.now() + spentMs * restPerWork;
     running.last = seen;
     if (seen.settled) await this.save(row, { aftermath: seen, watchedSince: null });
     else if (!isDeepStrictEqual({ ...seen, asOf: '' }, { ...stored, asOf: '' }))
@@ -93,8 +98,11 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
   }
 
   /** Does nothing if a retry has begun another watch meanwhile. */
-  private async save({ planId, clusterId, watchedSince }: Row, fields: Partial<Part>): Promise<void> {
+  private async save(
+    { planId, clusterId, clusterName, watchedSince }: Row,
+    fields: Partial<Part>,
+  ): Promise<void> {
     await updatePart(this.database.prisma, { planId, clusterId, watchedSince }, fields);
-    await this.store.announce(planId);
+    await this.store.announce([clusterName]);
   }
 }

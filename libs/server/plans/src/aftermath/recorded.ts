@@ -17,11 +17,12 @@ export async function undoneSteps(
   client: Transaction,
   plan: Plan,
   steps: readonly Step[],
+  now: Date,
 ): Promise<Map<number, Reason>> {
   const applied = new Map(steps.filter(({ status }) => status === 'applied').map((step) => [step.uid, step]));
   const undone = new Map<number, Reason>();
   if (applied.size === 0) return undone;
-  const until = new Date((plan.finishedAt?.getTime() ?? Date.now()) + undoneWithinMs);
+  const until = new Date((plan.finishedAt ?? now).getTime() + undoneWithinMs);
   const changes = await client.change.findMany({
     where: {
       clusterId: { in: [...new Set(steps.map(({ clusterId }) => clusterId))] },

@@ -10,28 +10,28 @@ import {
 } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { ApprovalRules } from './approval-rules';
-import { Approvals } from '../life/approvals';
+import { PlanActions } from '../life/plan-actions';
 
 @Injectable()
 export class ApprovalsHandlers {
   constructor(
-    private readonly approvals: Approvals,
+    private readonly actions: PlanActions,
     private readonly rules: ApprovalRules,
   ) {}
 
   @Handles(approvePlan)
   approve({ actor, params, body }: Call<typeof approvePlan>): Promise<Reply<typeof approvePlan>> {
-    return this.approvals.decide(actor, params.id, 'approve', body);
+    return this.actions.decide(actor, params.id, 'approve', body);
   }
 
   @Handles(rejectPlan)
   reject({ actor, params, body }: Call<typeof rejectPlan>): Promise<Reply<typeof rejectPlan>> {
-    return this.approvals.decide(actor, params.id, 'reject', body);
+    return this.actions.decide(actor, params.id, 'reject', body);
   }
 
   @Handles(breakGlass)
   breakGlass({ actor, params, body }: Call<typeof breakGlass>): Promise<Reply<typeof breakGlass>> {
-    return this.approvals.decide(actor, params.id, 'break-glass', { ...body, comment: body.reason });
+    return this.actions.decide(actor, params.id, 'break-glass', { ...body, comment: body.reason });
   }
 
   @Handles(listApprovalRules)

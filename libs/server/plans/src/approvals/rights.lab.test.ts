@@ -193,41 +193,51 @@ describe('approvals', () => {
     expect(await plans.changesOf(name)).toMatchObject([{ actor: { name: 'ana' }, approver: 'ben' }]);
   });
 
-  it('lapse when the impact grows, even too little to make the plan stale', async () => {
+  it('cover the impact and the version that were shown, and no more', async () => {
     const [nodeName] = await addPool(plane, 'busy');
     const addWorker = () => plane.create({ ...pod('', { nodeName }), metadata: { generateName: 'worker-' } });
     await Promise.all(Array.from({ length: 10 }, addWorker));
     await rule({ evictionsOver: 5 });
-    const { id, updatedAt } = await plans.create(tainting('busy', 'a:NoExecute'), ana);
-    await plans.do(id, 'approve', undefined, ben);
+    const expiry = () => ({ expiresAt: inSeconds(3600) });
+    const { id, updatedAt } = await plans.create(tainting('busy', 'a:NoExecute', expiry()), ana);
+    const moved = await plans.do(id, 'extend', { ...expiry(), updatedAt }, ana);
+    expect(outcomeOf(await plans.act(id, 'extend', { ...expiry(), updatedAt }, ana))).toBe(
+      '409 plan_changed_meanwhile',
+    );
+    expect(outcomeOf(await plans.act(id, 'approve', { updatedAt }, ben))).toBe('409 plan_changed_meanwhile');
+    await plans.do(id, 'approve', { updatedAt: moved.updatedAt }, ben);
+    expect(outcomeOf(await plans.act(id, 'extend', expiry(), ana))).toBe('403 expiry_needs_approver');
     await addWorker();
 
-    expect(outcomeOf(await plans.act(id, 'apply', undefined, ana))).toBe('409 approval_required');
-    const lapsed = await plans.get(id);
-    expect(lapsed).toMatchObject({
+    expect(outcomeOf(await plans.act(id, 'apply', undefined, ana))).toBe('409 plan_stale');
+    const fresh = await plans.do(id, 'refresh', undefined, ana);
+    expect(fresh).toMatchObject({
       status: 'awaiting_approval',
       approval: null,
       impact: { counts: { evictions: 11 } },
     });
-    expect(codesOf(lapsed.approvalReasons)).toContain('approval_lapsed');
-    expect(outcomeOf(await plans.act(id, 'approve', { updatedAt }, ben))).toBe('409 plan_changed_meanwhile');
-    await plans.do(id, 'approve', { updatedAt: lapsed.updatedAt }, ben);
-    expect((await plans.apply(id, ana)).status).toBe('applied');
+    await plans.do(fresh.id, 'approve', undefined, ben);
+    expect((await plans.apply(fresh.id, ana)).status).toBe('applied');
   });
 
-  it('cover the expiry, which the author can bring forward and not put off', async () => {
-    await addPool(plane, 'hour');
+  it.each(['edit', 'revert'])('never come from anybody who wrote or refreshed the %s', async (origin) => {
+    await addPool(plane, origin);
+    const [cho, dee] = await Promise.all(
+      ['cho', 'dee'].map((name) =>
+        join(server, `${name}-${origin}`, [{ role: 'editor' }, { role: 'approver' }]),
+      ),
+    );
+    const input = tainting(origin, 'a:NoSchedule');
+    const source = origin === 'revert' && (await plans.run(input));
     await rule({});
-    const { id } = await plans.create(tainting('hour', 'a:NoExecute', { expiresAt: inSeconds(3600) }), ana);
-    await plans.do(id, 'approve', undefined, ben);
-    await plans.apply(id, ana);
-    const extend = async (seconds, who?) =>
-      outcomeOf(await plans.act(id, 'extend', { expiresAt: inSeconds(seconds) }, who));
-    expect([await extend(7200, ana), await extend(1800, ana), await extend(7200)]).toEqual([
-      '403 expiry_needs_approver',
-      '200',
-      '200',
-    ]);
+    let { id } = await (source ? plans.do(source.id, 'revert', undefined, ana) : plans.create(input, ana));
+    for (const who of [await mint(server, `chos-${origin}`, [{ role: 'editor' }], cho), dee])
+      ({ id } = await plans.do(id, 'refresh', undefined, who));
+
+    const outcomes = [];
+    for (const who of [ana, cho, dee, ben])
+      outcomes.push(outcomeOf(await plans.act(id, 'approve', undefined, who)));
+    expect(outcomes).toEqual([...Array(3).fill('403 approval_of_own_plan'), '200']);
   });
 
   it('can be waived by an admin with a reason, which is logged', async () => {

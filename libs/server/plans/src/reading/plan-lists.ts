@@ -8,12 +8,12 @@ import {
   type ParamsOf,
 } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import type { Plan } from '@taintdeck/planning';
+import { refusalTo, type Plan } from '@taintdeck/planning';
 import { decodeCursor, DomainError, encodeCursor, type Actor } from '@taintdeck/platform';
 import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { Observations } from '../observing/observations';
-import { actionRefusal } from '../rights/plan-actions';
+import { senderOf } from '../rights/sender';
 import type { Part } from '../store/plan-model';
 import { partOfRow, planOfRow, readParts, readPlan, readSteps } from '../store/plan-rows';
 import { summaryView } from './summary-view';
@@ -93,10 +93,8 @@ export class PlanLists {
 
   private async mayApprove(actor: Actor, { plan, parts }: Listed): Promise<boolean> {
     const steps = await readSteps(this.database.prisma, { planId: plan.id });
-    return (
-      actionRefusal(actor, 'approve', { plan, parts, steps }, await this.observations.statesOf(parts)) ===
-      null
-    );
+    const sender = senderOf(actor, { plan, parts, steps }, await this.observations.statesOf(parts));
+    return refusalTo(sender, 'approve', { ...plan, family: [] }) === null;
   }
 
   private async summaries(actor: Actor, listed: readonly Listed[]): Promise<Summary[]> {

@@ -1,11 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { DraftOf, getPlan } from '@taintdeck/contract';
-import { chooseNodes, stepsOf } from '@taintdeck/planning';
-import { Config, type Actor } from '@taintdeck/platform';
+import {
+  chooseNodes,
+  expiryProblem,
+  openActions,
+  refusalTo,
+  stepsOf,
+  type Action,
+} from '@taintdeck/planning';
+import { Clock, Config, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { Observations } from '../observing/observations';
-import { actionRefusal, openActions, type Action } from '../rights/plan-actions';
+import { senderOf } from '../rights/sender';
+import { loadedOf } from '../store/family-rows';
 import type { EvictedPod, PreviewedPart, States, WholePlan } from '../store/plan-model';
 import { PlanStore } from '../store/plan-store';
 import { evictedPods, undoneSteps } from '../aftermath/recorded';
@@ -25,6 +33,7 @@ export class PlanViews {
     private readonly store: PlanStore,
     private readonly observations: Observations,
     private readonly config: Config,
+    private readonly clock: Clock,
   ) {}
 
   async get(actor: Actor, id: string): Promise<PlanView> {
@@ -34,10 +43,11 @@ export class PlanViews {
   async of(actor: Actor, whole: WholePlan): Promise<PlanView> {
     const { plan, steps } = whole;
     const { prisma } = this.database;
+    const now = this.clock.now();
     const parts = partsSeenBy(actor, whole.parts);
     const [states, undone, evicted, linkedPlans] = await Promise.all([
       this.observations.statesOf(parts),
-      undoneSteps(prisma, plan, steps),
+      undoneSteps(prisma, plan, steps, now),
       evictedPods(prisma, plan, parts),
       prisma.plan.findMany({
         where: {
@@ -48,14 +58,16 @@ export class PlanViews {
         orderBy: { createdAt: 'asc' },
       }),
     ]);
+    const [loaded, sender] = [loadedOf(whole), senderOf(actor, whole, states)];
     return {
       ...summaryView(plan, parts, steps.map(tallyOf)),
       ...previewView(parts, steps, undone),
       fenceFirst: plan.method.fenceFirst,
-      actions: openActions(whole).map((name) => ({
+      actions: openActions(loaded).map((name) => ({
         name,
-        refusal: actionRefusal(actor, name, whole, states) ?? this.obstacleTo(name, whole),
+        refusal: refusalTo(sender, name, loaded) ?? this.obstacleTo(name, whole),
       })),
+      expiryProblem: expiryProblemOf(whole, now),
       difference: differenceView(parts),
       draining: parts.flatMap(({ clusterName: cluster, drain, scope }) => {
         if (!drain || drain.remaining === 0) return [];
@@ -80,6 +92,17 @@ export class PlanViews {
     const needsApprover = plan.approvalReasons.some(({ code }) => code === 'approval_rule_met');
     return plan.status === 'awaiting_approval' && needsApprover ? reason('approval_required') : null;
   }
+}
+
+/** Told on the plan that has expired, and on its expiry. */
+function expiryProblemOf({ plan, family }: WholePlan, now: Date): Reason | null {
+  const expired = family.find(({ expiryPlanId }) => expiryPlanId === plan.id);
+  if (expired) return expiryProblem(expired, plan, now);
+  return expiryProblem(
+    plan,
+    family.find(({ id }) => id === plan.expiryPlanId),
+    now,
+  );
 }
 
 function evictedView(

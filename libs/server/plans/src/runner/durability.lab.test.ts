@@ -1,5 +1,4 @@
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, startControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import fc from 'fast-check';
 import pg from 'pg';
@@ -57,30 +56,33 @@ async function swapGuarded(name, old, key) {
   }
 }
 
-it('loses nothing in 100 rounds against three guarded writers, while the node’s status churns', async () => {
-  const [name] = await addPool(plane, 'race', 1, ['first:NoSchedule']);
-  const churn = () =>
+it('loses nothing in 100 races against three guarded writers, while the nodes’ status churns', async () => {
+  const names = await addPool(plane, 'race', 5, ['first:NoSchedule']);
+  const churn = (name) =>
     plane.patch(`${nodePath(name)}/status`, { status: { nodeInfo: { bootID: crypto.randomUUID() } } });
   const writers = ['x', 'y', 'z'];
-  for (let round = 0; round < 100; round++) {
-    const swap = (writer) => swapGuarded(name, `${writer}${round - 1}`, `${writer}${round}`);
-    const write = () => Promise.all([churn(), ...writers.map(swap)]);
+  const rounds = Array.from({ length: 20 }, (_, round) => round);
+  for (const round of rounds) {
+    const swap = (name, writer) => swapGuarded(name, `${writer}${round - 1}`, `${writer}${round}`);
+    const write = (name) => Promise.all([churn(name), ...writers.map((writer) => swap(name, writer))]);
     const { id } = await plans.create(tainting('race', [`plan${round}:NoSchedule`, `plan${round - 1}-`]));
     // In even rounds they strike at the worst moment: the plan's write is sent, and not yet stored.
-    let writing = round % 2 === 1 ? write() : null;
-    webhook.judge = async ({ options }) => {
-      if (options.fieldManager === 'taintdeck' && !writing) await (writing = write());
+    const writing = new Map(round % 2 === 1 ? names.map((name) => [name, write(name)]) : []);
+    webhook.judge = async ({ name, options }) => {
+      if (options.fieldManager === 'taintdeck' && !writing.has(name))
+        await writing.set(name, write(name)).get(name);
     };
     const { status } = await plans.apply(id);
-    await writing;
+    await Promise.all(writing.values());
     const expected = ['first:NoSchedule', ...['plan', ...writers].map((key) => `${key}${round}:NoSchedule`)];
-    expect([round, status, await taintsOn(plane, name)]).toEqual([round, 'applied', expected]);
+    for (const name of names)
+      expect([round, status, await taintsOn(plane, name)]).toEqual([round, 'applied', expected]);
   }
-  const byPlans = (await plans.changesOf(name)).filter(({ planId }) => planId !== null);
   const addedBy = ({ before, after }) => after.filter(({ key }) => !before.some((old) => old.key === key));
-  expect(byPlans.reverse().map(addedBy)).toMatchObject(
-    Array.from({ length: 100 }, (_, round) => [{ key: `plan${round}` }]),
-  );
+  for (const name of names) {
+    const byPlans = (await plans.changesOf(name)).filter(({ planId }) => planId !== null);
+    expect(byPlans.reverse().map(addedBy)).toMatchObject(rounds.map((round) => [{ key: `plan${round}` }]));
+  }
 }, 600_000);
 
 it('loses a taint in that race once the guard is taken out of its writes', async () => {
@@ -169,9 +171,8 @@ it('sends none of the writes that wait for their turn at a cancel, and forgets t
   try {
     await plans.do(id, 'apply');
     await eventually(async () => expect([held.size, await intents()]).toEqual([16, 40]));
+    // The reply waits for the plan to stop, which gives the runner time to hear of it.
     await plans.do(id, 'cancel');
-    // The executor hears of a cancel within a round of its loop, and shows no sign of it until a write returns.
-    await sleep(2000);
     webhook.judge = () => undefined;
     for (const release of held.values()) release({});
     expect(await plans.ended(id)).toMatchObject({

@@ -17,6 +17,7 @@ import { mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
 import {
   addPool,
   codesOf,
+  inSeconds,
   plansOn,
   podsOn,
   podsPath,
@@ -250,6 +251,21 @@ describe('a drain', () => {
     expect(await taintsOn(plane, name)).toEqual(['a:NoExecute']);
     await plans.revert(id);
     expect(await taintsOn(plane, name)).toEqual([]);
+  });
+
+  it('that expires can be refreshed again and again, and one extension moves every run’s expiry', async () => {
+    const [name] = await populate('again', 1, 1, guardedWeb(1, 1));
+    const first = await plans.run(draining('again', { drainTimeoutSeconds: 1, expiresAt: inSeconds(3600) }));
+    const second = await plans.apply((await plans.do(first.id, 'refresh')).id);
+    expect(outcomeOf(await plans.act(first.id, 'refresh'))).toBe('201');
+    await plane.remove(pathOf(budget('web', { namespace: 'again' })));
+    await addPool(plane, 'again-spare');
+    const third = await plans.apply((await plans.do(second.id, 'refresh')).id);
+    expect([third.status, await taintsOn(plane, name)]).toEqual(['applied', ['a:NoExecute']]);
+
+    const { expiresAt } = await eventually(() => plans.do(third.id, 'extend', { expiresAt: inSeconds(1) }));
+    expect((await plans.get(first.id)).expiresAt).toBe(expiresAt);
+    await eventually(async () => expect(await taintsOn(plane, name)).toEqual([]));
   });
 
   it('is blocked by a pod that would pass the fence, and not by one that was edited by hand to tolerate it', async () => {

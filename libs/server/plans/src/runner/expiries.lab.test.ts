@@ -1,23 +1,12 @@
 import { deployment, eventually, node, pod } from '@taintdeck/lab';
-import { join, mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
-import {
-  addPool,
-  codesOf,
-  denial,
-  holdWriteTo,
-  inSeconds,
-  plansOn,
-  setTaints,
-  tainting,
-  taintsOn,
-} from '../plans.test-kit';
+import { mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
+import { addPool, codesOf, inSeconds, plansOn, setTaints, tainting, taintsOn } from '../plans.test-kit';
 import { both, startTwoClusters } from './two-clusters.test-kit';
 
-let plane, far, proxy, webhook, server, stopClusters;
+let plane, far, proxy, server, stopClusters;
 const plans = plansOn(() => server);
 
-beforeAll(async () => ({ plane, far, proxy, webhook, server, stopClusters } = await startTwoClusters()));
-afterEach(() => (webhook.judge = () => undefined));
+beforeAll(async () => ({ plane, far, proxy, server, stopClusters } = await startTwoClusters()));
 afterAll(async () => {
   await server?.stop();
   await stopClusters?.();
@@ -49,48 +38,6 @@ describe('an expiry', () => {
     expect(outcomeOf(await plans.ask(tainting('window', 'repair:NoSchedule')))).toBe('201');
   });
 
-  async function partlyApplied(pool) {
-    const names = await addPool(plane, pool, 2);
-    webhook.judge = ({ name }) => (name === names[1] ? denial : undefined);
-    const { id } = await plans.run(expiring(pool, 'repair:NoSchedule'));
-    webhook.judge = () => undefined;
-    return id;
-  }
-
-  it('outlives a revert that fails, or that was made before a retry', async () => {
-    const id = await partlyApplied('twice');
-    const early = await plans.do(id, 'revert');
-    await plans.do(id, 'retry');
-    await plans.ended(id);
-    expect(outcomeOf(await plans.act(early.id, 'apply'))).toBe('409 plan_stale');
-
-    webhook.judge = ({ name }) => (name === 'twice-2' ? denial : undefined);
-    const failed = await plans.revert(id);
-    expect([failed.status, (await plans.get(id)).expiry.status]).toEqual(['partly_applied', 'scheduled']);
-    webhook.judge = () => undefined;
-    await plans.do(failed.id, 'retry');
-    await plans.ended(failed.id);
-    expect((await plans.get(id)).expiry.status).toBe('cancelled');
-  });
-
-  it('waits while a revert runs, and does what that leaves undone', async () => {
-    const [name] = await addPool(plane, 'race');
-    const { id } = await plans.run(expiring('race', 'repair:NoSchedule'));
-    const revert = await plans.do(id, 'revert');
-    const held = holdWriteTo(webhook, name);
-    await plans.do(revert.id, 'apply');
-    const release = await held;
-    const { expiresAt } = await bringForward(id);
-    await eventually(() => Date.now() > Date.parse(expiresAt) + 1500);
-    expect((await plans.get(id)).expiry).toMatchObject({ status: 'scheduled', planId: null });
-
-    webhook.judge = () => undefined;
-    release(denial);
-    expect((await plans.ended(revert.id)).status).toBe('failed');
-    expect((await plans.ended(await reversalOf(id))).status).toBe('applied');
-    expect(await taintsOn(plane, name)).toEqual([]);
-  });
-
   it('leaves out the change to the pool that would make a taint last, as a revert does', async () => {
     await plane.create(
       node('managed', { labels: { pool: 'managed', 'eks.amazonaws.com/nodegroup': 'managed' } }),
@@ -106,25 +53,6 @@ describe('an expiry', () => {
     expect(others.map(({ snippets }) => snippets)).toEqual([[], [], []]);
   });
 
-  it('moves with a refresh that ends later, which needs approval if the plan did', async () => {
-    const rule = await server.call('POST', '/approval-rules', { name: 'Several', nodesOver: 1 });
-    const approver = await join(server, 'ben', [{ role: 'approver' }]);
-    await addPool(plane, 'longer', 2);
-    const { id } = await plans.create(expiring('longer', 'repair:NoSchedule'));
-    await plans.do(id, 'approve', undefined, approver);
-    await server.call('DELETE', `/approval-rules/${rule.id}`);
-    webhook.judge = ({ name }) => (name === 'longer-2' ? denial : undefined);
-    await plans.apply(id);
-    webhook.judge = () => undefined;
-
-    const expiresAt = inSeconds(7200);
-    const fresh = await plans.do(id, 'refresh', { expiresAt });
-    expect(outcomeOf(await plans.act(fresh.id, 'apply'))).toBe('409 approval_required');
-    await plans.do(fresh.id, 'approve', undefined, approver);
-    await plans.apply(fresh.id);
-    expect(await plans.get(id)).toMatchObject({ expiresAt, expiry: { status: 'scheduled' } });
-  });
-
   it('waits for a person if it would evict or strand anything', async () => {
     const [name] = await addPool(plane, 'opened', 1, ['closed:NoExecute']);
     const { id } = await plans.run(expiring('opened', 'closed-'));
@@ -136,6 +64,12 @@ describe('an expiry', () => {
     expect(waiting).toMatchObject({ status: 'awaiting_approval', impact: { evictions: [{ pod: 'guest' }] } });
     expect(codesOf(waiting.approvalReasons)).toEqual(['expiry_would_harm']);
     expect(await taintsOn(plane, name)).toEqual([]);
+    for (const plan of [waiting, await plans.get(id)]) expect(plan.expiryProblem.code).toBe('expiry_waiting');
+    await eventually(async () =>
+      expect((await server.call('GET', '/findings?rule=overdue-expiry')).items).toMatchObject([
+        { subject: { name }, reason: { code: 'expiry_waiting', params: { planId: id } } },
+      ]),
+    );
     await plans.apply(waiting.id);
     expect(await taintsOn(plane, name)).toEqual(['closed:NoExecute']);
   });

@@ -1,35 +1,58 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { directly, personOf, stepsOf, mayHarm } from '@taintdeck/planning';
-import { Config, Loop, systemActor } from '@taintdeck/platform';
-import { reason } from '@taintdeck/scheduling';
-import { Database, Prisma, type Transaction } from '@taintdeck/store';
-import { approvalReasonsOf } from '../preview/approval-need';
-import { ReversalDrafter } from '../drafting/reversal-drafter';
-import { launch } from '../life/launch';
-import { newPlan } from '../life/new-plan';
 import type { ReadOptions } from '@taintdeck/fleet';
+import {
+  directly,
+  expiryGraceMs,
+  isBeingReverted,
+  mayHarm,
+  newPlan,
+  personOf,
+  stepsOf,
+} from '@taintdeck/planning';
+import { Clock, Config, LiveEvents, Loop, systemActor } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { ReversalDrafter } from '../drafting/reversal-drafter';
+import { PlanLife } from '../life/plan-life';
+import { Recovery } from '../life/recovery';
+import { approvalReasonsOf } from '../preview/approval-need';
+import { Previewer } from '../preview/previewer';
+import { loadedOf, readWholePlan } from '../store/family-rows';
+import { lateExpiries } from '../store/late-expiries';
 import type { Contents, WholePlan } from '../store/plan-model';
-import { insertPlan, readWholePlan, updatePlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
-import { Previewer, type PartDraft } from '../preview/previewer';
 import { Tasks } from './tasks';
+
+interface Reversal {
+  readonly contents: Contents;
+  /** The clusters that answered. */
+  readonly assessed: readonly string[];
+  readonly mayHarm: boolean;
+}
 
 /** Reverses plans whose time is up. Every replica tries; the plan's lock lets one of them through. */
 @Injectable()
 export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Looking for expiries', 1000, () => this.startDue());
+  private readonly loop = new Loop('Looking for expiries', 30_000, () => this.round());
   private readonly tasks = new Tasks('An expiry');
+  private late = new Set<string>();
 
   constructor(
     private readonly database: Database,
     private readonly store: PlanStore,
+    private readonly life: PlanLife,
+    private readonly recovery: Recovery,
     private readonly reversals: ReversalDrafter,
     private readonly previewer: Previewer,
+    private readonly events: LiveEvents,
+    private readonly clock: Clock,
     private readonly config: Config,
   ) {}
 
   onApplicationBootstrap(): void {
-    if (!this.config.flags.readOnly) this.loop.start();
+    this.events.wakeOn(['plans'], this.loop, 250);
+    this.loop.start();
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -37,73 +60,79 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
     await this.tasks.finishedOrAbandoned();
   }
 
-  private async startDue(): Promise<void> {
-    const due = await this.database.prepared<{ id: string; status: string }>(
-      'due expiries',
-      Prisma.sql`
-        SELECT id, status FROM plans WHERE expiry_status = 'scheduled' AND expires_at <= ${new Date().toISOString()}`,
-    );
-    for (const { id, status } of due) {
-      this.tasks.start(id, () => (status === 'applying' ? this.stop(id) : this.reverse(id)));
+  private async round(): Promise<void> {
+    const now = this.clock.now().getTime();
+    const plans = await this.database.prisma.plan.findMany({
+      where: {
+        OR: [
+          { expiryStatus: 'scheduled' },
+          { expiryStatus: 'started', expiresAt: { gt: new Date(now - expiryGraceMs) } },
+        ],
+      },
+      select: { id: true, expiresAt: true, expiryStatus: true },
+    });
+    for (const { id, expiresAt, expiryStatus } of plans) {
+      const dueInMs = (expiresAt?.getTime() ?? Infinity) - now;
+      if (dueInMs <= 0 && expiryStatus === 'scheduled' && !this.config.flags.readOnly)
+        this.tasks.start(id, () => this.expire(id));
+      this.loop.wake(dueInMs > 0 ? dueInMs : 1000);
     }
+    await this.announceLate(new Date(now));
   }
 
-  private stop(id: string): Promise<void> {
-    return this.store.change(id, async (transaction, { status, outcome }) => {
-      if (status === 'applying' && !outcome)
-        await updatePlan(transaction, id, { outcome: reason('plan_window_ended') });
-    });
+  /** An expiry turns overdue by time alone, and findings, notifications and open pages must hear of it. */
+  private async announceLate(now: Date): Promise<void> {
+    const late = await lateExpiries(this.database.prisma, now);
+    for (const { plan, parts } of late)
+      if (!this.late.has(plan.id)) await this.store.announce(parts.map(({ clusterName }) => clusterName));
+    this.late = new Set(late.map(({ plan }) => plan.id));
   }
 
-  private async reverse(id: string): Promise<void> {
-    if (await isBeingReverted(this.database.prisma, id)) return;
-    const source = await readWholePlan(this.database.prisma, id);
-    if (!source) return;
-    // A slow cluster must not make the others late, but it gets its time before a person is called for it.
-    const prompt = await this.reversalOf(source, { maxAge: 0, timeout: 4000 });
-    const inDoubt = isRisky(prompt.contents) && prompt.drafts.some(({ fault }) => fault);
-    const { drafts, contents } = inDoubt ? await this.reversalOf(source, { maxAge: 0 }) : prompt;
-    const approvalReasons = isRisky(contents)
-      ? [
-          reason('expiry_would_harm'),
-          ...(await approvalReasonsOf(this.database.prisma, { ...contents, method: directly })),
-        ]
-      : [];
-    const author = personOf(systemActor);
-    const plan = newPlan(contents, {
-      origin: 'expiry',
-      reason: `Expiry: ${source.plan.reason}`,
-      sourcePlanId: id,
-      author,
-      approvalReasons,
-    });
-    await this.store.change(id, async (transaction, present) => {
-      if (present.expiryStatus !== 'scheduled' || present.updatedAt > source.plan.updatedAt) return;
-      if (await isBeingReverted(transaction, id)) return;
-      if (contents.steps.length === 0) return updatePlan(transaction, id, { expiryStatus: 'cancelled' });
-      await updatePlan(transaction, id, { expiryStatus: 'started', expiryPlanId: plan.id });
-      await insertPlan(transaction, { ...contents, plan });
-      if (plan.status !== 'planned') return;
-      const judged = drafts.filter(({ fault }) => !fault).map(({ cluster }) => cluster.id);
-      await launch(transaction, plan, { by: author, judged, unreachable: new Map() });
-    });
+  private async expire(id: string): Promise<void> {
+    const stored = await readWholePlan(this.database.prisma, id);
+    if (!stored || isBeingReverted(loadedOf(stored))) return;
+    const { status, updatedAt: seenAt } = stored.plan;
+    // A plan that is running is only told to stop.
+    const made =
+      status === 'applying' ? null : await this.reversalOf(await this.recovery.beforeReversal(stored));
+    const reversal = made && { id: made.whole.plan.id, assessed: made.assessed };
+    await this.life.send(id, { type: 'expire', seenAt, reversal }, { reversal: made?.whole });
   }
 
   private async reversalOf(
     source: WholePlan,
-    age: ReadOptions,
-  ): Promise<{ drafts: PartDraft[]; contents: Contents }> {
+  ): Promise<{ whole: WholePlan; assessed: readonly string[] } | null> {
+    // A slow cluster must not make the others late, but it gets its time before a person is called for it.
+    const prompt = await this.draft(source, { maxAge: 0, timeout: 4000 });
+    const inDoubt = prompt.mayHarm && prompt.assessed.length < prompt.contents.parts.length;
+    const { contents, assessed, mayHarm: waits } = inDoubt ? await this.draft(source, { maxAge: 0 }) : prompt;
+    if (contents.steps.length === 0) return null;
+    const byRules = waits
+      ? await approvalReasonsOf(this.database.prisma, { ...contents, method: directly })
+      : [];
+    const plan = newPlan(
+      {
+        id: randomUUID(),
+        origin: 'expiry',
+        reason: `Expiry: ${source.plan.reason}`,
+        sourcePlanId: source.plan.id,
+        author: personOf(systemActor),
+        createdAt: this.clock.now(),
+        approvalReasons: waits ? [reason('expiry_would_harm'), ...byRules] : [],
+      },
+      contents.steps,
+    );
+    return { whole: { ...contents, plan: { ...plan, input: null }, family: [] }, assessed };
+  }
+
+  private async draft(source: WholePlan, age: ReadOptions): Promise<Reversal> {
     const drafts = await this.reversals.ofPlan(source, age);
     const request = { actor: systemActor, method: directly, askApiServer: false, lasting: false };
-    return { drafts, contents: await this.previewer.preview(drafts, request) };
+    const { parts, steps } = await this.previewer.preview(drafts, request);
+    return {
+      contents: { parts, steps },
+      assessed: drafts.filter(({ fault }) => !fault).map(({ cluster }) => cluster.id),
+      mayHarm: parts.some((part) => mayHarm(part.preview, stepsOf(part, steps))),
+    };
   }
-}
-
-/** The expiry waits to see whether the revert leaves anything for it. */
-async function isBeingReverted(client: Transaction, sourcePlanId: string): Promise<boolean> {
-  return (await client.plan.count({ where: { sourcePlanId, origin: 'revert', status: 'applying' } })) > 0;
-}
-
-function isRisky({ parts, steps }: Contents): boolean {
-  return parts.some((part) => mayHarm(part.preview, stepsOf(part, steps)));
 }

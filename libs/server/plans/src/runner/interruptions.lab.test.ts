@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as lab from '@taintdeck/lab';
+import { join, outcomeOf } from '@taintdeck/lab/people.test-kit';
 import pg from 'pg';
-import { addPool, plansOn, tainting, taintsOn } from '../plans.test-kit';
+import { addPool, inSeconds, plansOn, setTaints, statusesOf, tainting, taintsOn } from '../plans.test-kit';
 
 const { eventually } = lab;
 let plane;
@@ -24,7 +26,7 @@ beforeAll(async () => {
     return isWrite && !request.url.includes('dryRun') && (await onWrite(request, response)) === true;
   });
   databaseUrl = await postgres.createDatabase();
-  server = await lab.startTaintdeck({ databaseUrl });
+  server = await lab.startTaintdeck({ databaseUrl, env: { TAINTDECK_NOTIFY_QUIET_SECONDS: '0.3' } });
   await server.call('POST', '/clusters', {
     name: 'lab',
     kubeconfig: plane.kubeconfigFor({ server: front.url }),
@@ -73,6 +75,25 @@ describe('a drain', () => {
 
     expect(stored).toEqual(Array(8).fill(true));
     expect(await plans.ended(id)).toMatchObject({ status: 'applied', evicted: { count: 12 } });
+  });
+
+  it('counts the pods that it has moved, and so evicts no more than were confirmed', async () => {
+    const [nodeName] = await addPool(plane, 'counted');
+    const addWorker = () =>
+      plane.create({
+        ...lab.pod('', { nodeName }),
+        metadata: { namespace: 'default', generateName: 'counted-' },
+      });
+    await Promise.all(Array.from({ length: 3 }, addWorker));
+    const { id } = await plans.create(tainting('counted', 'a:NoExecute', { strategy: 'drain' }));
+    let arriving;
+    onWrite = (request) => podEvictedBy(request) && (arriving ??= addWorker());
+    expect(await plans.apply(id)).toMatchObject({
+      status: 'stale',
+      evicted: { count: 3 },
+      difference: [{ evictions: { shown: 3, now: 4 } }],
+    });
+    expect(await taintsOn(plane, nodeName)).toEqual(['a:NoSchedule']);
   });
 
   it('lists a pod whose eviction went through without an answer', async () => {
@@ -149,12 +170,40 @@ describe('a patch', () => {
     await plans.do(id, 'apply');
     await eventually(() => held.length === 1);
     onWrite = (_request, response) => void held.push(response);
+    // The reply waits for the plan to stop, which gives the runner time to hear of it.
     await plans.do(id, 'cancel');
-    // The executor hears of a cancel within a round of its loop, and shows no sign of it until a write returns.
-    await sleep(2000);
     held[0].destroy();
     expect(await plans.ended(id)).toMatchObject({ status: 'cancelled' });
     expect([held.length, await taintsOn(plane, name)]).toEqual([1, []]);
+  });
+
+  it('that a kill cut off is claimed only if it went through, so a revert keeps a colleague’s same taint', async () => {
+    const [landed, theirs, released, unsent] = await addPool(plane, 'claimed', 4);
+    const { id } = await plans.create(tainting('claimed', 'a:NoSchedule', { waves: { canary: 0 } }));
+    let held = 0;
+    onWrite = async (request) => {
+      const options = { contentType: 'application/json-patch+json' };
+      if (request.url.includes(landed))
+        await plane.request('PATCH', request.url, await json(request), options);
+      return ++held > 0;
+    };
+    await plans.do(id, 'apply');
+    await eventually(() => held === 4);
+    await server.stop('SIGKILL');
+    // Earlier releases stored each attempt with its step as well.
+    await database.query(
+      `UPDATE plan_steps SET written = planned || '{"certain": false, "fenced": false}'
+       WHERE plan_id = $1 AND name = ANY($2)`,
+      [id, [released, unsent]],
+    );
+    for (const name of [theirs, released]) await setTaints(plane, name, 'a:NoSchedule');
+    onWrite = () => false;
+    server = await server.startAgain();
+
+    expect(statusesOf(await plans.ended(id))).toEqual(['applied', 'unchanged', 'unchanged', 'applied']);
+    await plans.revert(id);
+    const left = await Promise.all([landed, theirs, released, unsent].map((name) => taintsOn(plane, name)));
+    expect(left).toEqual([[], ['a:NoSchedule'], ['a:NoSchedule'], []]);
   });
 
   it('that hangs does not keep a stopping replica from handing its clusters over', async () => {
@@ -172,5 +221,76 @@ describe('a patch', () => {
     expect(rows).toEqual([{ holder: null }]);
     expect(await plans.ended(id)).toMatchObject({ status: 'applied' });
     expect(await plans.changesOf(name)).toMatchObject([{ planId: id }]);
+  });
+});
+
+describe('an expiry', () => {
+  const expiring = (pool) => tainting(pool, 'repair:NoSchedule', { expiresAt: inSeconds(300) });
+  const bringForward = (id) => eventually(() => plans.do(id, 'extend', { expiresAt: inSeconds(1) }));
+  const overdue = async () => (await server.call('GET', '/findings?rule=overdue-expiry')).items;
+
+  it('keeps trying through 500s and --read-only, is told as overdue, and cannot be cancelled by the author', async () => {
+    const [name] = await addPool(plane, 'late');
+    const receiver = await lab.startReceiver();
+    await server.call('POST', '/notification-channels', { name: 'ops', kind: 'webhook', url: receiver.url });
+    const ana = await join(server, 'ana', [{ role: 'editor' }, { role: 'approver' }]);
+    const rule = await server.call('POST', '/approval-rules', { name: 'All' });
+    const { id } = await plans.create(expiring('late'), ana);
+    await plans.do(id, 'approve');
+    await server.call('DELETE', `/approval-rules/${rule.id}`);
+    await plans.apply(id, ana);
+    let refusals = 0;
+    onWrite = (_request, response) => ++refusals && lab.refuse(response, 500);
+    await bringForward(id);
+    const { planId } = (await plans.until(id, { expiry: { status: 'started' } })).expiry;
+    await database.query("UPDATE plans SET expires_at = now() - interval '1 minute' WHERE id = $1", [id]);
+
+    await eventually(() => refusals > 3);
+    expect(outcomeOf(await plans.act(planId, 'cancel', undefined, ana))).toBe('403 expiry_needs_approver');
+    const problem = { code: 'expiry_overdue', params: { planId: id } };
+    expect(await plans.get(id)).toMatchObject({ expiryProblem: problem });
+    await eventually(async () =>
+      expect(await overdue()).toMatchObject([{ subject: { name }, reason: problem }]),
+    );
+    await eventually(() => receiver.requests.some(({ body }) => body.includes('notice_plan_overdue')));
+    receiver.stop();
+
+    await server.stop();
+    onWrite = () => false;
+    server = await server.startAgain({ flags: ['--read-only'] });
+    await plans.until(planId, {
+      status: 'applying',
+      steps: [{ status: 'pending', reason: { code: 'read_only' } }],
+    });
+    expect(await taintsOn(plane, name)).toEqual(['repair:NoSchedule']);
+    await server.stop();
+    server = await server.startAgain({ flags: [] });
+    expect(await plans.ended(planId)).toMatchObject({ status: 'applied', expiryProblem: null });
+    expect(await taintsOn(plane, name)).toEqual([]);
+    await eventually(async () => expect(await overdue()).toEqual([]));
+  });
+
+  it('is not early on a replica whose clock is ten minutes fast', async () => {
+    const [[kept], [lifted]] = await Promise.all([addPool(plane, 'kept'), addPool(plane, 'lifted')]);
+    const { faketime } = await lab.findPrograms('faketime');
+    const LD_PRELOAD = execFileSync(faketime, ['-f', '+0', 'printenv', 'LD_PRELOAD'], {
+      encoding: 'utf8',
+    }).trim();
+    const { id } = await plans.run(expiring('kept'));
+    await server.stop();
+    server = await server.startAgain({
+      env: { LD_PRELOAD, FAKETIME: '+10m', FAKETIME_DONT_FAKE_MONOTONIC: '1' },
+    });
+    const { headers } = await server.request('GET', '/plans');
+    expect(Date.parse(headers.get('date'))).toBeGreaterThan(Date.parse(inSeconds(300)));
+    await server.untilLive('lab');
+
+    // Once this one has expired, the replica has looked at both.
+    const due = await plans.run(expiring('lifted'));
+    await bringForward(due.id);
+    await eventually(async () => expect(await taintsOn(plane, lifted)).toEqual([]));
+    expect(Date.parse(due.finishedAt)).toBeLessThan(Date.parse(inSeconds(60)));
+    expect(await plans.get(id)).toMatchObject({ expiry: { status: 'scheduled' }, expiryProblem: null });
+    expect(await taintsOn(plane, kept)).toEqual(['repair:NoSchedule']);
   });
 });

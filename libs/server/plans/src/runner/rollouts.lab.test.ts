@@ -1,15 +1,6 @@
 import { daemonSet, pathOf, pod } from '@taintdeck/lab';
-import { join, outcomeOf } from '@taintdeck/lab/people.test-kit';
-import {
-  addPool,
-  denial,
-  holdWriteTo,
-  plansOn,
-  setTaints,
-  statusesOf,
-  tainting,
-  taintsOn,
-} from '../plans.test-kit';
+import { outcomeOf } from '@taintdeck/lab/people.test-kit';
+import { addPool, denial, holdWriteTo, plansOn, statusesOf, tainting, taintsOn } from '../plans.test-kit';
 import { both, startTwoClusters } from './two-clusters.test-kit';
 
 let plane, far, proxy, webhook, server, stopClusters;
@@ -64,56 +55,28 @@ describe('waves', () => {
     expect(await taintsOn(plane, next)).toEqual([]);
   });
 
-  it('count a fifth more evictions against what was shown for the nodes still to come', async () => {
-    const [canary, next] = await addPool(plane, 'crowd', 2);
+  it.each([
+    [
+      'was shown',
+      {},
+      { status: 'stale', difference: [{ evicted: [], evictions: { shown: 7, now: 8 } }] },
+      [],
+    ],
+    ['maxEvictions allows', { maxEvictions: 8 }, { status: 'applied' }, ['a:NoExecute']],
+  ])('evict no more in all than %s', async (_case, fields, end, taints) => {
+    const pool = `crowd${taints.length}`;
+    const [canary, next] = await addPool(plane, pool, 2);
     const addWorker = (nodeName) =>
-      plane.create({ ...pod('', { nodeName }), metadata: { generateName: 'crowd-' } });
-    await Promise.all([canary, canary, next].map(addWorker));
-    const { id } = await plans.create(tainting('crowd', 'a:NoExecute', { waves: {} }));
+      plane.create({ ...pod('', { nodeName }), metadata: { generateName: `${pool}-` } });
+    await Promise.all([canary, ...Array(6).fill(next)].map(addWorker));
+    const { id } = await plans.create(tainting(pool, 'a:NoExecute', { waves: {}, ...fields }));
     const held = holdWriteTo(webhook, canary);
     await plans.do(id, 'apply');
     const release = await held;
     await addWorker(next);
     release();
-    expect(await plans.ended(id)).toMatchObject({
-      status: 'stale',
-      difference: [{ evictions: { shown: 1, now: 2 } }],
-    });
-  });
-
-  it('stop when the evictions outgrow an approval, even by less than a fifth', async () => {
-    const [canary, next] = await addPool(plane, 'agreed', 2);
-    const addWorker = () =>
-      plane.create({ ...pod('', { nodeName: next }), metadata: { generateName: 'agreed-' } });
-    await Promise.all(Array.from({ length: 6 }, addWorker));
-    const rule = await server.call('POST', '/approval-rules', { name: 'Evicting', evictionsOver: 0 });
-    const { id } = await plans.create(tainting('agreed', 'a:NoExecute', { waves: {} }));
-    await plans.do(id, 'approve', undefined, await join(server, 'cho', [{ role: 'approver' }]));
-    await server.call('DELETE', `/approval-rules/${rule.id}`);
-    const held = holdWriteTo(webhook, canary);
-    await plans.do(id, 'apply');
-    const release = await held;
-    await addWorker();
-    release();
-
-    expect(await plans.ended(id)).toMatchObject({
-      status: 'stale',
-      difference: [{ evicted: [], evictions: { shown: 6, now: 7 } }],
-    });
-    expect(await taintsOn(plane, next)).toEqual([]);
-  });
-
-  it('take the next target as the canary when the first is a conflict', async () => {
-    const [first] = await addPool(plane, 'lost', 4);
-    const { id } = await plans.create(tainting('lost', 'a:NoSchedule', { waves: {} }));
-    await setTaints(plane, first, 'a=theirs:NoSchedule');
-    const { steps } = await plans.apply(id);
-    expect(steps.map(({ wave, status }) => `${wave} ${status}`)).toEqual([
-      '0 conflict',
-      '1 applied',
-      '2 applied',
-      '2 applied',
-    ]);
+    expect(await plans.ended(id)).toMatchObject(end);
+    expect(await taintsOn(plane, next)).toEqual(taints);
   });
 
   it('can be cancelled during a pause, and what was written can be reverted', async () => {

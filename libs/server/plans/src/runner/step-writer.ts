@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Collector } from '@taintdeck/fleet';
+import type { ClusterSession } from '@taintdeck/fleet';
 import type { Attribution } from '@taintdeck/history';
-import { KubeError, Refusal, type KubeReader, type KubeWriter, type WriteResult } from '@taintdeck/kube';
+import { KubeError, Refusal } from '@taintdeck/kube';
 import {
   decide,
   fieldsOf,
@@ -10,140 +10,89 @@ import {
   type EditableFields,
   type Goal,
   type Step,
-  type StepStatus,
+  type StepResult,
   type Target,
-  type Written,
 } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import type { LimitFunction } from 'p-limit';
-import { patch } from './patch';
-
-export type { Goal };
-
-export interface Cluster {
-  readonly collector: Collector;
-  readonly reader: KubeReader;
-  readonly writer: KubeWriter;
-}
+import pRetry from 'p-retry';
 
 /** What the steps of one pass over a cluster share. */
 export interface Pass {
+  readonly session: ClusterSession;
   readonly author: Attribution;
   readonly goal: Goal;
-  /** Limits the first attempts that the API server has at once. */
-  readonly inTurn: LimitFunction;
-  /** The same for reads and further attempts, so that a step in trouble does not wait behind all the others. */
-  readonly inTurnAgain: LimitFunction;
   /** Once aborted, no write is sent, and a step is left as it is. */
-  readonly halted: AbortSignal;
+  readonly signal: AbortSignal;
 }
 
-const maxLostRaces = 50;
-const maxUnanswered = 3;
+const lostRaces = { retries: 50, minTimeout: 5, maxTimeout: 100, randomize: true };
+const mostUnanswered = 3;
 const throttling = { mostWaits: 3, longestSeconds: 30 };
 
-export function finished(step: Step, status: StepStatus, cause: Reason | null = null): Step {
-  return { ...step, status, reason: cause, finishedAt: new Date() };
-}
+class TryAgain extends Error {}
 
-export function confirmed(step: Step): Step {
-  return finished({ ...step, written: step.written && { ...step.written, certain: true } }, 'applied');
-}
-
-/** The step as it must be on record before its write is sent. Null when there is nothing to write. */
-export function attemptOf(step: Step, target: Target | undefined, goal: Goal): Step | null {
-  const decision = decide(step, target, goal);
-  if (!target || decision.outcome !== 'write') return null;
-  return {
-    ...step,
-    written: writtenBy(step, target, { ...fieldsOf(target), ...decision.after }, goal, false),
+/** Takes one step to its goal. It throws when the cluster cannot be read. */
+export async function writeStep(step: Step, { session, author, goal, signal }: Pass): Promise<StepResult> {
+  let { written } = step;
+  let [unanswered, waits] = [0, 0];
+  const result = (outcome: StepResult['outcome'], cause?: Reason): StepResult => {
+    return { position: step.position, outcome, written, reason: cause };
   };
-}
+  const wrote = (asRead: Target, after: EditableFields, certain: boolean): void => {
+    const before = written?.fenced ? written.before : fieldsOf(asRead);
+    written = { before, after, certain, fenced: goal === 'fence' || (written?.fenced ?? false) };
+  };
 
-/**
- * Takes one step to its goal. It starts from the cached object, which the guard makes safe, and reads
- * the real one after every failed guard or unanswered write. It throws when the cluster cannot be read.
- * `note` is told of a write whose fate is unknown, which must not be forgotten if it then throws.
- */
-export async function carryOut(
-  { collector, reader, writer }: Cluster,
-  { author, goal, inTurn, inTurnAgain, halted }: Pass,
-  start: Step,
-  note: (step: Step) => void,
-): Promise<Step> {
-  const { subject, uid } = start;
-  const read = (): Promise<Target | null> =>
-    inTurnAgain(() => reader.read(subject.kind as Target['kind'], subject.namespace, subject.name));
-  let step = start;
-  let target: Target | null | undefined = findTarget(collector.state(), subject);
-  const cached = decide(step, target, goal).outcome;
-  if (cached === 'conflict' || (cached === 'reached' && step.written)) target = await read();
-
-  for (let lostRaces = 0, unanswered = 0, waits = 0; lostRaces < maxLostRaces; target = await read()) {
-    const decision = decide(step, target, goal);
-    if (decision.outcome === 'conflict') return finished(step, 'conflict', decision.reason);
-    if (decision.outcome === 'reached' || !target) {
-      if (goal === 'fence') return step;
-      return step.written ? confirmed(step) : finished(step, 'unchanged');
-    }
-    const { after } = decision;
-    const asRead = target;
-    const before = guarded(fieldsOf(asRead), after);
-    const send = async (): Promise<WriteResult<Target> | null> =>
-      halted.aborted ? null : patch(writer, asRead, after);
-    let result: WriteResult<Target> | null;
+  const attempt = async (number: number): Promise<StepResult> => {
+    const target = number === 1 ? await firstLook(session, step, goal) : await session.get(step.subject);
+    const decision = decide({ ...step, written }, target, goal);
+    if (decision.outcome === 'conflict') return result('conflict', decision.reason);
+    if (decision.outcome === 'reached' || !target) return result(goal === 'fence' ? 'unfinished' : 'done');
     try {
-      result = await collector.write(
-        { subject, uid, author, before, after },
-        { inTurn: lostRaces + unanswered + waits > 0 ? inTurnAgain : inTurn, send },
-      );
+      const sent = await session.patch(target, decision.after, { author, signal });
+      if (sent.outcome === 'halted') return result('unfinished');
+      if (sent.outcome === 'written') {
+        const after = fieldsOf(sent.record);
+        wrote(target, after, true);
+        if (goal === 'fence') return result('unfinished');
+        return shows(step.intent, after) ? result('done') : result('failed', reason('step_write_altered'));
+      }
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       if (asksForShortWait(error) && waits++ < throttling.mostWaits) {
         const waitMs = error.retryAfterSeconds * (1000 + Math.random() * 250);
-        if (await sleep(waitMs, false, { signal: halted }).catch(() => true)) return step;
-        continue;
-      }
-      if (!error.leavesWriteInDoubt) return finished(step, 'failed', error.reason);
-      step = attemptOf(step, asRead, goal) ?? step;
-      note(step);
-      if (++unanswered === maxUnanswered) return finished(step, 'failed', error.reason);
-      continue;
+        await sleep(waitMs, undefined, { signal }).catch(() => undefined);
+      } else if (error.leavesWriteInDoubt) {
+        wrote(target, { ...fieldsOf(target), ...decision.after }, false);
+        if (++unanswered === mostUnanswered) return result('failed', error.reason);
+      } else return result('failed', error.reason);
     }
-    if (!result) return step;
-    if (result.outcome === 'written') return afterWrite(step, asRead, result.record, goal);
-    await sleep(Math.random() * Math.min(lostRaces++ * 5, 100));
+    throw new TryAgain();
+  };
+
+  try {
+    return await pRetry(attempt, { ...lostRaces, shouldRetry: ({ error }) => error instanceof TryAgain });
+  } catch (error) {
+    if (error instanceof TryAgain) return result('failed', reason('step_contended'));
+    throw error;
   }
-  return finished(step, 'failed', reason('step_contended'));
+}
+
+/** The guard makes it safe to write from the cached object, but a verdict without a write needs the real one. */
+async function firstLook(
+  session: ClusterSession,
+  step: Step,
+  goal: Goal,
+): Promise<Target | null | undefined> {
+  const cached = findTarget((await session.snapshot()).state, step.subject);
+  const { outcome } = decide(step, cached, goal);
+  return outcome === 'conflict' || (outcome === 'reached' && step.written)
+    ? session.get(step.subject)
+    : cached;
 }
 
 function asksForShortWait(error: KubeError): error is Refusal {
   return (
     error instanceof Refusal && error.status === 429 && error.retryAfterSeconds <= throttling.longestSeconds
   );
-}
-
-function afterWrite(step: Step, asRead: Target, stored: Target, goal: Goal): Step {
-  const after = fieldsOf(stored);
-  const written = { ...step, written: writtenBy(step, asRead, after, goal, true) };
-  if (goal === 'fence') return written;
-  return shows(step.intent, after)
-    ? finished(written, 'applied')
-    : finished(written, 'failed', reason('step_write_altered'));
-}
-
-function writtenBy(
-  { written }: Step,
-  asRead: Target,
-  after: EditableFields,
-  goal: Goal,
-  certain: boolean,
-): Written {
-  const before = written?.fenced ? written.before : fieldsOf(asRead);
-  return { before, after, certain, fenced: goal === 'fence' || (written?.fenced ?? false) };
-}
-
-/** Only the facets that a write replaces are tested, so only they are known to have been as read. */
-function guarded(asRead: EditableFields, after: EditableFields): EditableFields {
-  return Object.fromEntries(Object.entries(asRead).filter(([facet]) => facet in after));
 }

@@ -1,28 +1,24 @@
-import { entriesChangedBy, type Step } from '@taintdeck/planning';
+import { entriesChangedBy, type Plan, type Step } from '@taintdeck/planning';
 import { DomainError } from '@taintdeck/platform';
-import { cordonTaint } from '@taintdeck/scheduling';
+import { cordonTaint, reason, type Reason } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import { readSteps } from './plan-rows';
 
-/** Refuses steps that touch what an expiry is going to take back, since one would silently undo the other. */
-export async function refuseOverlap(
+/** Steps must not touch what another request's expiry is going to take back: one would silently undo the other. */
+export async function overlapOf(
   client: Transaction,
   steps: readonly Step[],
-  exempt: readonly (string | null)[],
-): Promise<void> {
+  family: readonly Plan[],
+): Promise<Reason | null> {
   const nodeSteps = new Map(
     steps.flatMap((step) => (step.intent.type === 'node' ? [[step.uid, step.intent]] : [])),
   );
-  if (nodeSteps.size === 0) return;
+  if (nodeSteps.size === 0) return null;
   const clusterId = { in: [...new Set(steps.map((step) => step.clusterId))] };
-  const expiring = await client.plan.findMany({
-    where: {
-      expiryStatus: 'scheduled',
-      id: { notIn: exempt.filter((id) => id !== null) },
-      parts: { some: { clusterId } },
-    },
-    select: { id: true, expiresAt: true },
-  });
+  const expiring = await client.$queryRaw<{ id: string; expiresAt: Date }[]>`
+    SELECT p.id, p.expires_at AS "expiresAt" FROM plans p LEFT JOIN plans r ON r.id = p.expiry_plan_id
+    WHERE (p.expiry_status = 'scheduled' OR (p.expiry_status = 'started' AND r.status = 'applying'))
+      AND p.id <> ALL (${family.map(({ id }) => id)}::text[])`;
   for (const { id: planId, expiresAt } of expiring) {
     for (const other of await readSteps(client, { planId, clusterId, kind: 'Node' })) {
       if (other.written === null && other.finishedAt !== null) continue;
@@ -33,10 +29,22 @@ export async function refuseOverlap(
       );
       if (!shared) continue;
       const taint = shared.key === cordonTaint.key ? 'cordon' : `${shared.key}:${shared.effect}`;
-      const params = { planId, node: other.subject.name, taint, expiresAt: expiresAt?.toISOString() ?? '' };
-      throw new DomainError('conflict', 'expiry_pending', params, {
-        extend: `/api/v1/plans/${planId}/extend`,
+      return reason('expiry_pending', {
+        planId,
+        node: other.subject.name,
+        taint,
+        expiresAt: expiresAt.toISOString(),
       });
     }
   }
+  return null;
+}
+
+export function overlapError(overlap: Reason): DomainError {
+  return new DomainError(
+    'conflict',
+    overlap,
+    {},
+    { extend: `/api/v1/plans/${overlap.params.planId}/extend` },
+  );
 }

@@ -96,4 +96,6 @@ export interface Contents {
 
 export interface WholePlan extends Contents {
   readonly plan: StoredPlan;
+  /** The other plans that came of the same request. */
+  readonly family: readonly Plan[];
 }

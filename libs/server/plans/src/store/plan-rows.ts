@@ -1,5 +1,5 @@
 import type { Step } from '@taintdeck/planning';
-import { Prisma, storableJson, type rows, type SqlClient, type Transaction } from '@taintdeck/store';
+import { Prisma, storableJson, type rows, type Transaction } from '@taintdeck/store';
 import type { Part, PartPreview, PreviewedPart, StoredPlan, WholePlan } from './plan-model';
 import { growthOfStored, impactOfStored, snippetOfStored, summaryOfStored } from './released-rows';
 
@@ -52,11 +52,6 @@ export async function readPlan(client: Transaction, id: string): Promise<StoredP
   return row && planOfRow(row);
 }
 
-export async function lockPlan(transaction: Transaction, id: string): Promise<StoredPlan> {
-  await transaction.$queryRaw`SELECT 1 FROM plans WHERE id = ${id} FOR NO KEY UPDATE`;
-  return planOfRow(await transaction.plan.findUniqueOrThrow({ where: { id } }));
-}
-
 export async function readParts(client: Transaction, planId: string): Promise<Part[]> {
   const found = await client.planPart.findMany({
     where: { planId },
@@ -82,18 +77,7 @@ export async function readSteps(client: Transaction, where: Prisma.PlanStepWhere
   );
 }
 
-/** The plan is read first, so that its steps are never behind its status. */
-export async function readWholePlan(client: Transaction, id: string): Promise<WholePlan | null> {
-  const plan = await readPlan(client, id);
-  if (!plan) return null;
-  const [parts, steps] = await Promise.all([
-    readPreviewedParts(client, { planId: id }),
-    readSteps(client, { planId: id }),
-  ]);
-  return { plan, parts, steps };
-}
-
-export async function insertPlan(transaction: SqlClient, { plan, parts, steps }: WholePlan): Promise<void> {
+export async function insertPlan(transaction: Transaction, { plan, parts, steps }: WholePlan): Promise<void> {
   await transaction.$executeRaw`
     INSERT INTO plans SELECT * FROM jsonb_populate_record(NULL::plans, ${rowJson(plan)}::jsonb)`;
   for (const { preview, ...part } of parts) {
@@ -117,7 +101,7 @@ export async function updatePlan(
   id: string,
   fields: Partial<StoredPlan>,
 ): Promise<void> {
-  await transaction.plan.updateMany({ where: { id }, data: columnsOf({ ...fields, updatedAt: new Date() }) });
+  await transaction.plan.updateMany({ where: { id }, data: columnsOf(fields) });
 }
 
 export async function updatePart(
@@ -129,17 +113,18 @@ export async function updatePart(
 }
 
 export async function updateSteps(
-  transaction: SqlClient,
+  transaction: Transaction,
   planId: string,
   steps: readonly Step[],
 ): Promise<void> {
   if (steps.length === 0) return;
-  const results = steps.map(({ position, written, status, reason, finishedAt }) => {
-    return { position, written, status, reason, finishedAt };
+  const results = steps.map(({ position, wave, written, status, reason, finishedAt }) => {
+    return { position, wave, written, status, reason, finishedAt };
   });
   await transaction.$executeRaw`
-    UPDATE plan_steps SET written = s.written, status = s.status, reason = s.reason, finished_at = s."finishedAt"
+    UPDATE plan_steps SET wave = s.wave, written = s.written, status = s.status, reason = s.reason,
+      finished_at = s."finishedAt"
     FROM jsonb_to_recordset(${storableJson(results)}::jsonb)
-      AS s (position int, written jsonb, status text, reason jsonb, "finishedAt" timestamptz)
+      AS s (position int, wave int, written jsonb, status text, reason jsonb, "finishedAt" timestamptz)
     WHERE plan_id = ${planId} AND plan_steps.position = s.position`;
 }

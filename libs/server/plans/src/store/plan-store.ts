@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
-import { Database, type Transaction } from '@taintdeck/store';
-import type { Part, StoredPlan, WholePlan } from './plan-model';
-import { lockPlan, readParts, readWholePlan } from './plan-rows';
+import { Database } from '@taintdeck/store';
+import { readWholePlan } from './family-rows';
+import type { WholePlan } from './plan-model';
 import { seesAnyOf } from './visibility';
 
 @Injectable()
@@ -19,20 +19,8 @@ export class PlanStore {
     return whole;
   }
 
-  /** Runs under the plan's row lock, on the plan as it is then, and tells browsers afterwards. */
-  async change<Result>(
-    id: string,
-    work: (transaction: Transaction, plan: StoredPlan) => Promise<Result>,
-  ): Promise<Result> {
-    const result = await this.database.prisma.$transaction(async (transaction) =>
-      work(transaction, await lockPlan(transaction, id)),
-    );
-    await this.announce(id);
-    return result;
-  }
-
-  async announce(id: string, parts?: readonly Part[]): Promise<void> {
-    for (const { clusterName } of parts ?? (await readParts(this.database.prisma, id)))
-      await this.events.raise('plans', clusterName);
+  /** Tells browsers and runners that a plan has changed in these clusters. */
+  async announce(clusterNames: Iterable<string>): Promise<void> {
+    for (const name of clusterNames) await this.events.raise('plans', name);
   }
 }

@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { actorParams, totalHarm, type NamedActor } from '@taintdeck/contract';
-import { summaryOfStored, type PartSummary } from '@taintdeck/plans';
+import { lateExpiries, summaryOfStored, type LateExpiry, type PartSummary } from '@taintdeck/plans';
 import { Clock } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import type { Notice } from './notice';
-import { batchSize, NoticeBoard, type Progress } from './notice-board';
+import { batchSize, NoticeBoard, type Marked, type Progress } from './notice-board';
 
 const lookBackDays = 7;
+/** An expiry that stays overdue is told again after this long. */
+const remindAfterMs = 86_400_000;
 
 interface Row {
   readonly key: string;
@@ -50,12 +52,17 @@ export class PlanNews {
       rows.map((row) => ({ key: row.key, notice: noticeOf(row) })),
       new Date(this.clock.now().getTime() + (lookBackDays + 1) * 86_400_000),
     );
+    await this.board.postOnce(
+      'expiry',
+      (await lateExpiries(this.database.prisma, this.clock.now())).flatMap(overdueNotices),
+      new Date(this.clock.now().getTime() + remindAfterMs),
+    );
     return rows.length === batchSize ? 'behind' : 'done';
   }
 }
 
 export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }: Row): Notice | null {
-  const changes = [...new Set(plan.summary.changes.map(({ text }) => text))].filter(Boolean).join(', ');
+  const changes = changesIn(plan.summary);
   if (changes === '') return null;
   const awaiting = status === 'awaiting_approval';
   const failure = status === 'failed' ? 'notice_plan_failed' : 'notice_plan_partly';
@@ -76,4 +83,30 @@ export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }:
     subject: null,
     detail: reason(awaiting ? 'notice_plan_awaiting' : failure, { changes, ...harm }),
   };
+}
+
+/** An expiry that waits for a person, or has stopped, is told as any plan in that status is. */
+function overdueNotices({ plan, parts, problem }: LateExpiry): Marked[] {
+  if (problem.code !== 'expiry_overdue') return [];
+  return parts.map(({ clusterId, clusterName: cluster, keys, summary }) => {
+    const changes = changesIn(summary);
+    const notice: Notice = {
+      type: 'plan.failed',
+      cluster,
+      keys,
+      planId: plan.id,
+      at: plan.expiresAt ?? plan.updatedAt,
+      title: reason('notice_plan', { ...actorParams(plan.author, 'author'), reason: plan.reason }),
+      subject: null,
+      detail: reason('notice_plan_overdue', { ...problem.params, changes }),
+    };
+    return {
+      key: `${plan.id} ${clusterId} ${problem.params.expiresAt}`,
+      notice: changes === '' ? null : notice,
+    };
+  });
+}
+
+function changesIn({ changes }: PartSummary): string {
+  return [...new Set(changes.map(({ text }) => text))].filter(Boolean).join(', ');
 }

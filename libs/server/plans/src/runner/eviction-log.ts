@@ -1,3 +1,4 @@
+import type { Clock } from '@taintdeck/platform';
 import type { ClusterState, PodOnNode } from '@taintdeck/scheduling';
 import type { DrainProgress, EvictedPod, IntendedEviction } from '../store/plan-model';
 
@@ -7,11 +8,14 @@ const absenceProvesMs = 300_000;
 type Stored = Pick<DrainProgress, 'moved' | 'intended'>;
 
 /** The pods that a drain has moved, and those that it may have: their evictions were stored, and never answered. */
-export class EvictionLedger {
+export class EvictionLog {
   private readonly moved: EvictedPod[];
   private inDoubt: IntendedEviction[];
 
-  constructor(earlier: Stored | null) {
+  constructor(
+    earlier: Stored | null,
+    private readonly clock: Clock,
+  ) {
     this.moved = [...(earlier?.moved ?? [])];
     this.inDoubt = [...(earlier?.intended ?? [])];
   }
@@ -23,34 +27,35 @@ export class EvictionLedger {
   /** What must be on record before these pods are asked for. */
   before(round: readonly PodOnNode[]): Stored {
     const others = this.inDoubt.filter(({ uid }) => !round.some((pod) => pod.uid === uid));
-    return { moved: [...this.moved], intended: [...others, ...round.map(intentOf)] };
+    return { moved: [...this.moved], intended: [...others, ...round.map((pod) => this.intentOf(pod))] };
   }
 
   evicted(pod: PodOnNode): void {
     this.inDoubt = this.inDoubt.filter(({ uid }) => uid !== pod.uid);
-    this.credit(intentOf(pod));
+    this.credit(this.intentOf(pod));
   }
 
   unanswered(pod: PodOnNode): void {
-    if (!this.inDoubt.some(({ uid }) => uid === pod.uid)) this.inDoubt.push(intentOf(pod));
+    if (!this.inDoubt.some(({ uid }) => uid === pod.uid)) this.inDoubt.push(this.intentOf(pod));
   }
 
-  /** Takes a state that is newer than every unanswered eviction. */
-  settleDoubts(state: ClusterState): void {
-    for (const intent of this.inDoubt.splice(0)) {
+  /** Takes a state that is newer than every unanswered eviction, and gives those that went through. */
+  resolveDoubts(state: ClusterState): IntendedEviction[] {
+    const evicted = this.inDoubt.splice(0).filter((intent) => {
       const pod = state.podsOn(intent.node).find(({ uid }) => uid === intent.uid);
-      const evicted = pod
+      return pod
         ? pod.terminating && pod.disruptionReason === 'EvictionByEvictionAPI'
-        : Date.now() - Date.parse(intent.at) < absenceProvesMs;
-      if (evicted) this.credit(intent);
-    }
+        : this.clock.now().getTime() - Date.parse(intent.at) < absenceProvesMs;
+    });
+    for (const intent of evicted) this.credit(intent);
+    return evicted;
   }
 
   private credit({ namespace, name, uid, at }: EvictedPod): void {
     this.moved.push({ namespace, name, uid, at });
   }
-}
 
-function intentOf({ namespace, pod: name, uid, node }: PodOnNode): IntendedEviction {
-  return { namespace, name, uid, node, at: new Date().toISOString() };
+  private intentOf({ namespace, pod: name, uid, node }: PodOnNode): IntendedEviction {
+    return { namespace, name, uid, node, at: this.clock.now().toISOString() };
+  }
 }

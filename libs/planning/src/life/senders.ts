@@ -1,0 +1,48 @@
+import { reason, type Reason } from '@taintdeck/scheduling';
+import { restsOnApproval, writersOf, type Plan } from '../plan/plan';
+import type { Action, Sender } from './events';
+import type { Related } from './family';
+
+/** Why this sender may not do that, whatever the plan's status. */
+export function refusalTo(sender: Sender, action: Action, plan: Related): Reason | null {
+  switch (action) {
+    case 'break-glass':
+      return sender.holds('admin') ? null : reason('role_required', { role: 'admin' });
+    case 'approve':
+      return refusalToApprove(sender, plan);
+    case 'reject':
+      return sender.lacks('approve') ?? refusalToDropExpiry(sender, plan);
+    case 'cancel':
+      // Whoever asked for a change may always call it off.
+      if (isAuthor(sender, plan) && sender.holds('edit')) return null;
+      return sender.lacks('edit') ?? refusalToDropExpiry(sender, plan);
+    default:
+      return sender.lacks('edit');
+  }
+}
+
+/** An approval is for a length of time too. Who broke glass could do so again. */
+export function refusalToProlong(sender: Sender, plan: Related): Reason | null {
+  const approved = [plan, ...plan.family.filter(({ appliedAt }) => appliedAt !== null)].filter(
+    (each) => each.expiresAt !== null && restsOnApproval(each),
+  );
+  const mayProlong = (each: Plan): boolean =>
+    (each.approval?.decision === 'break-glass' && sender.holds('admin')) ||
+    (refusalToApprove(sender, each) ?? refusalToApprove(sender, plan)) === null;
+  return approved.every(mayProlong) ? null : reason('expiry_needs_approver');
+}
+
+function refusalToApprove(sender: Sender, plan: Plan): Reason | null {
+  return writersOf(plan).includes(sender.person.principalId)
+    ? reason('approval_of_own_plan')
+    : sender.lacks('approve');
+}
+
+/** To call off an expiry is to put it off for good. */
+function refusalToDropExpiry(sender: Sender, plan: Related): Reason | null {
+  return plan.origin === 'expiry' ? refusalToProlong(sender, plan) : null;
+}
+
+function isAuthor({ person }: Sender, { author }: Plan): boolean {
+  return person.type === author.type && person.id === author.id;
+}

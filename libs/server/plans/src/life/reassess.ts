@@ -1,0 +1,71 @@
+import type { Snapshot } from '@taintdeck/fleet';
+import {
+  addsNoExecute,
+  extraEvictions,
+  growthOf,
+  stepsOf,
+  type ClusterGrowth,
+  type Plan,
+  type Step,
+  type Warning,
+} from '@taintdeck/planning';
+import type { Database } from '@taintdeck/store';
+import { evictedPods } from '../aftermath/recorded';
+import { assessInSlices } from '../preview/assess-in-slices';
+import { spareEvictions } from '../preview/summary';
+import { lockFamily } from '../store/family-rows';
+import type { Part, WholePlan } from '../store/plan-model';
+import { readParts, updatePart } from '../store/plan-rows';
+
+export interface Reassessed extends ClusterGrowth {
+  readonly blockers: readonly Warning[];
+}
+
+/** To prove that a large cluster's watches are up to date takes a second, which only an eviction is worth. */
+export function maxAgeFor(steps: readonly Step[]): number {
+  return steps.some((step) => step.intent.type === 'workload' || addsNoExecute(step)) ? 0 : 10_000;
+}
+
+/** Compares what the outstanding steps would do in these clusters with what was confirmed. */
+export async function reassess(
+  database: Database,
+  { plan, parts, steps }: WholePlan,
+  snapshots: readonly Snapshot[],
+  outstanding: readonly Step[],
+): Promise<Reassessed[]> {
+  const evicted = await evictedPods(database.prisma, plan, parts);
+  const found: Reassessed[] = [];
+  for (const part of parts) {
+    const { clusterId } = part;
+    const state = snapshots.find(({ cluster }) => cluster.id === clusterId)?.state;
+    const left = stepsOf(part, outstanding);
+    if (!state || left.length === 0) continue;
+    const { impact, blockers } = await assessInSlices(state, { steps: left, method: plan.method });
+    const comparison = {
+      shown: part.preview.impact,
+      now: impact,
+      state,
+      steps: stepsOf(part, steps),
+      evicted: plan.appliedAt && (evicted.get(clusterId) ?? []),
+    };
+    const spare = await claimSpare(database, plan, part, extraEvictions(comparison));
+    found.push({ clusterId, blockers, growth: growthOf(comparison, spare) });
+  }
+  return found;
+}
+
+/** Clusters run apart, and share what `maxEvictions` allows beyond the preview. Gives what the others have left. */
+async function claimSpare(
+  { prisma }: Database,
+  { id: planId, method }: Plan,
+  { clusterId, summary }: Part,
+  extra: number,
+): Promise<number> {
+  if (method.maxEvictions === undefined) return 0;
+  return prisma.$transaction(async (transaction) => {
+    await lockFamily(transaction, planId);
+    const spare = spareEvictions(method, await readParts(transaction, planId), clusterId);
+    await updatePart(transaction, { planId, clusterId }, { summary: { ...summary, extraEvictions: extra } });
+    return spare;
+  });
+}

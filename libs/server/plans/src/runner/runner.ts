@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { ClusterDirectory, ClusterSessions, type ClusterEntry } from '@taintdeck/fleet';
+import { keepsTrying, type Plan } from '@taintdeck/planning';
+import { Clock, LiveEvents, Loop } from '@taintdeck/platform';
+import { reason } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { PlanLife } from '../life/plan-life';
+import { Recovery } from '../life/recovery';
+import { partOfRow, readPlan } from '../store/plan-rows';
+import { PlanStore } from '../store/plan-store';
+import { Tasks } from './tasks';
+import { WaveRun } from './wave-run';
+
+interface Where {
+  readonly planId: string;
+  readonly clusterId: string;
+}
+
+/** How long a cluster may be without a collector before the plans that wait for it fail. */
+const abandonedSeconds = 30;
+/** An expiry that fails rests for a quarter of the time that it has been trying, within these bounds. */
+const restMs = { least: 1000, most: 15_000 };
+
+/** Runs the waves that are due in the clusters whose lease this replica holds. */
+@Injectable()
+export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly loop = new Loop('Looking for plans to run', 30_000, () => this.dispatch());
+  private readonly tasks = new Tasks('A plan');
+  private readonly stops = new Map<string, AbortController>();
+  private shuttingDown = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: PlanStore,
+    private readonly life: PlanLife,
+    private readonly recovery: Recovery,
+    private readonly sessions: ClusterSessions,
+    private readonly directory: ClusterDirectory,
+    private readonly events: LiveEvents,
+    private readonly clock: Clock,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.events.wakeOn(['plans'], this.loop);
+    this.loop.start();
+  }
+
+  /** Writes in flight are finished and recorded; the next holder of the lease does the rest. */
+  async onModuleDestroy(): Promise<void> {
+    this.shuttingDown = true;
+    await this.loop.stop();
+    for (const stop of this.stops.values()) stop.abort();
+    await this.tasks.finishedOrAbandoned();
+  }
+
+  private async dispatch(): Promise<void> {
+    const running = await this.database.prisma.$queryRaw<
+      (Where & Pick<Plan, 'outcome' | 'origin' | 'nextWaveAt'>)[]
+    >`
+      SELECT plan_id AS "planId", cluster_id AS "clusterId", outcome, origin, next_wave_at AS "nextWaveAt"
+      FROM plan_parts JOIN plans ON plans.id = plan_id WHERE active`;
+    for (const { outcome, origin, nextWaveAt, ...where } of running) {
+      const pauseMs = outcome || !nextWaveAt ? 0 : nextWaveAt.getTime() - this.clock.now().getTime();
+      // A lease can move, and a cluster come back, with no news of the plan.
+      this.loop.wake(pauseMs > 0 ? pauseMs : 500);
+      if (pauseMs > 0) continue;
+      const key = `${where.planId} ${where.clusterId}`;
+      const held = this.sessions.held(where.clusterId);
+      const waits = keepsTrying({ origin, outcome });
+      if (outcome !== null) this.stops.get(key)?.abort();
+      if (!held) this.tasks.start(key, () => this.failIfAbandoned(where, waits));
+      else if (!waits || held.isLive) this.tasks.start(key, () => this.run(key, where, held.cluster));
+    }
+  }
+
+  private async run(key: string, where: Where, cluster: ClusterEntry): Promise<void> {
+    const { database, store, life, recovery, clock } = this;
+    const stop = new AbortController();
+    const session = this.sessions.open(cluster);
+    this.stops.set(key, stop);
+    try {
+      // In this order: while the cluster is running, the plan cannot move to another wave.
+      const row = await database.prisma.planPart.findFirst({
+        where: { ...where, active: true },
+        omit: { preview: true },
+      });
+      const plan = row && (await readPlan(database.prisma, where.planId));
+      if (!plan || (!plan.outcome && plan.nextWaveAt && plan.nextWaveAt > clock.now())) return;
+      if (plan.outcome) stop.abort();
+      const services = { database, store, life, recovery, clock, session };
+      const fault = await new WaveRun(services, plan, partOfRow(row), stop.signal).run();
+      if (this.shuttingDown) return;
+      const done = await life.send(plan.id, { type: 'wave-done', clusterId: cluster.id, fault }, { session });
+      if (keepsTrying(done.plan) && done.plan.running.some(({ clusterId }) => clusterId === cluster.id)) {
+        const triedMs = clock.now().getTime() - (plan.appliedAt?.getTime() ?? 0);
+        const rest = Math.min(Math.max(triedMs / 4, restMs.least), restMs.most);
+        await sleep(rest, undefined, { signal: stop.signal }).catch(() => undefined);
+      }
+      this.loop.wake();
+    } finally {
+      this.stops.delete(key);
+      session.close();
+    }
+  }
+
+  private async failIfAbandoned({ planId, clusterId }: Where, waits: boolean): Promise<void> {
+    const cluster = await this.directory.byId(clusterId);
+    const unclaimed = Math.min(cluster?.unclaimedSeconds ?? 0, process.uptime());
+    if (cluster && (waits || unclaimed < abandonedSeconds)) return;
+    await this.recovery.recover(planId, clusterId);
+    const fault = reason(cluster ? 'cluster_not_configured' : 'step_cluster_removed');
+    await this.life.send(planId, { type: 'wave-done', clusterId, fault });
+  }
+}
