@@ -18,10 +18,12 @@ const typescript = {
       },
     ],
   },
-  roots: ['<rootDir>/apps', '<rootDir>/libs'],
+  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/scripts'],
   testPathIgnorePatterns: leftOut,
   modulePathIgnorePatterns: ['/\\.next/', '/out/'],
 };
+
+const lab = { testEnvironment: '<rootDir>/libs/lab/jest-environment.mjs' };
 
 export default {
   testTimeout: 180_000,
@@ -34,7 +36,7 @@ export default {
       testMatch: ['**/*.test.ts'],
       testPathIgnorePatterns: ['\\.(lab|browser)\\.test\\.ts$', ...leftOut],
     },
-    { ...typescript, displayName: 'lab', testMatch: ['**/*.lab.test.ts'] },
-    { ...typescript, displayName: 'browser', testMatch: ['**/*.browser.test.ts'] },
+    { ...typescript, ...lab, displayName: 'lab', testMatch: ['**/*.lab.test.ts'] },
+    { ...typescript, ...lab, displayName: 'browser', testMatch: ['**/*.browser.test.ts'] },
   ],
 };

@@ -25,7 +25,7 @@ const newNode = async (name, options) => {
 };
 
 beforeAll(async () => {
-  plane = await lab.startControlPlane();
+  plane = await lab.borrowControlPlane();
   reader = new KubeReader(connect(plane.kubeconfigText));
   writer = new KubeWriter(connect(plane.kubeconfigText));
 });

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { createApiClient, type ApiClient } from './api-client';
 import { apiServerFlags, controllerManagerFlags, etcdFlags, schedulerFlags } from './control-plane-flags';
@@ -27,11 +27,15 @@ export interface ControlPlaneOptions {
   readonly sameCertificateAs?: ControlPlane;
 }
 
-export interface ControlPlane extends ApiClient {
+export interface ApiServer {
+  readonly directory: string;
+  readonly port: number;
+  readonly etcdPort: number;
+}
+
+export interface ControlPlane extends ApiClient, ApiServer {
   readonly name: string;
   readonly url: string;
-  readonly port: number;
-  readonly directory: string;
   /** Base64, as in a kubeconfig. */
   readonly caData: string;
   readonly kubeconfigPath: string;
@@ -45,7 +49,10 @@ export interface ControlPlane extends ApiClient {
   stop(): Promise<void>;
 }
 
-/** A real Kubernetes control plane on loopback, with no containers and no kubelets. */
+/**
+ * A real Kubernetes control plane on loopback, with no containers and no kubelets. A suite that neither stops it
+ * midway nor gives it flags saves the boot with `borrowControlPlane`.
+ */
 export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
   const programs = await findPrograms('kubernetes');
   for (let attempt = 1; ; attempt++) {
@@ -59,75 +66,90 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
 }
 
 async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOptions): Promise<ControlPlane> {
-  const { name = 'lab', controllers = true, scheduler = controllers } = options;
   const directory = options.directory ? resolve(options.directory) : temporaryDirectory('plane');
   prepareDirectory(directory, options.sameCertificateAs);
   const [port, etcdPort, peerPort] = [await choosePort(directory), await freePort(), await freePort()];
-  const url = `https://127.0.0.1:${port}`;
-  const certificatePath = join(directory, 'certs', 'apiserver.crt');
-  const kubeconfigPath = join(directory, 'kubeconfig');
+  const flags = [...apiServerFlags(directory, port, etcdPort), ...(options.apiServerFlags ?? [])];
 
-  const daemons: Daemon[] = [];
-  const run = (program: keyof typeof programs, flags: readonly string[]): Daemon => {
-    const env = { GOGC: '200', ...process.env };
-    const daemon = startDaemon(programs[program], flags, { logPath: join(directory, `${program}.log`), env });
-    daemons.push(daemon);
-    return daemon;
+  const etcd = run(programs.etcd, etcdFlags(directory, etcdPort, peerPort), directory);
+  let apiServer: Daemon | undefined;
+  const startApiServer = async (): Promise<void> => {
+    apiServer = run(programs['kube-apiserver'], flags, directory);
+    await apiServer.ready(() => isServing(`https://127.0.0.1:${port}`, certificateIn(directory)));
   };
-  const stopDaemons = (): Promise<unknown> => Promise.all(daemons.map((daemon) => daemon.stop()));
-  const startApiServer = async (): Promise<Daemon> => {
-    const flags = [...apiServerFlags(directory, port, etcdPort), ...(options.apiServerFlags ?? [])];
-    const daemon = run('kube-apiserver', flags);
-    await daemon.ready(() => isServing(url, certificatePath));
-    return daemon;
-  };
-
-  let apiServer: Daemon;
+  const stopDaemons = (): Promise<unknown> => Promise.all([apiServer?.stop(), etcd.stop()]);
   try {
-    const etcd = run('etcd', etcdFlags(directory, etcdPort, peerPort));
     await etcd.ready(async () => (await fetch(`http://127.0.0.1:${etcdPort}/health`)).ok);
-    apiServer = await startApiServer();
+    await startApiServer();
   } catch (error) {
     await stopDaemons();
     throw error;
   }
 
-  const ca = readFileSync(certificatePath);
-  const caData = ca.toString('base64');
-  const kubeconfigFor: ControlPlane['kubeconfigFor'] = (changes = {}) =>
-    kubeconfig(changes.name ?? name, changes.server ?? url, caData, changes.token ?? adminToken);
-  writeFileSync(kubeconfigPath, kubeconfigFor());
-  if (scheduler) run('kube-scheduler', schedulerFlags(directory));
-  if (controllers) run('kube-controller-manager', controllerManagerFlags(directory));
-
-  const client = createApiClient(url, ca.toString(), adminToken);
+  const plane = await attachTo({ directory, port, etcdPort }, options);
   return {
-    ...client,
-    name,
-    url,
-    port,
-    directory,
-    caData,
-    kubeconfigPath,
-    kubeconfigText: kubeconfigFor(),
-    kubeconfigFor,
-    async kubectl(...args) {
-      const flags = [`--kubeconfig=${kubeconfigPath}`, `--cache-dir=${join(directory, 'kubectl')}`];
-      return (await promisify(execFile)(programs.kubectl, [...flags, ...args], { maxBuffer: 2 ** 29 }))
-        .stdout;
-    },
-    processGroups: () => daemons.map(({ group }) => group),
+    ...plane,
+    processGroups: () => [etcd.group, ...(apiServer ? [apiServer.group] : []), ...plane.processGroups()],
     async restartApiServer() {
-      await apiServer.stop();
-      apiServer = await startApiServer();
+      await apiServer?.stop();
+      await startApiServer();
     },
     async stop() {
-      client.close();
-      await stopDaemons();
+      await Promise.all([plane.stop(), stopDaemons()]);
       if (!options.directory) rmSync(directory, { recursive: true, force: true });
     },
   };
 }
+
+/** Gives a running API server a name, a client and controllers. `stop` ends only those. */
+export async function attachTo(
+  apiServer: ApiServer,
+  { name = 'lab', controllers = true, scheduler = controllers }: ControlPlaneOptions,
+): Promise<Omit<ControlPlane, 'restartApiServer'>> {
+  const programs = await findPrograms('kubernetes');
+  const { directory, port } = apiServer;
+  const url = `https://127.0.0.1:${port}`;
+  const ca = readFileSync(certificateIn(directory));
+  const caData = ca.toString('base64');
+  const kubeconfigFor: ControlPlane['kubeconfigFor'] = (changes = {}) =>
+    kubeconfig(changes.name ?? name, changes.server ?? url, caData, changes.token ?? adminToken);
+  const kubeconfigPath = join(directory, 'kubeconfig');
+  writeFileSync(kubeconfigPath, kubeconfigFor());
+  const kubectlFlags = [`--kubeconfig=${kubeconfigPath}`, `--cache-dir=${temporaryDirectory('kubectl')}`];
+
+  const daemons = [
+    ...(scheduler ? [run(programs['kube-scheduler'], schedulerFlags(directory), directory)] : []),
+    ...(controllers
+      ? [run(programs['kube-controller-manager'], controllerManagerFlags(directory), directory)]
+      : []),
+  ];
+  const client = createApiClient(url, ca.toString(), adminToken);
+  return {
+    ...client,
+    ...apiServer,
+    name,
+    url,
+    caData,
+    kubeconfigPath,
+    kubeconfigText: kubeconfigFor(),
+    kubeconfigFor,
+    kubectl: async (...args) =>
+      (await promisify(execFile)(programs.kubectl, [...kubectlFlags, ...args], { maxBuffer: 2 ** 29 }))
+        .stdout,
+    processGroups: () => daemons.map(({ group }) => group),
+    async stop() {
+      client.close();
+      await Promise.all(daemons.map((daemon) => daemon.stop()));
+    },
+  };
+}
+
+function run(program: string, flags: readonly string[], directory: string): Daemon {
+  const logPath = join(directory, `${basename(program)}.log`);
+  return startDaemon(program, flags, { logPath, env: { GOGC: '200', ...process.env } });
+}
+
+const certificateIn = (directory: string): string => join(directory, 'certs', 'apiserver.crt');
 
 function prepareDirectory(directory: string, twin: ControlPlane | undefined): void {
   mkdirSync(directory, { recursive: true });

@@ -22,3 +22,4 @@ export { temporaryDirectory } from './temporary-directory';
 export * from './storage-objects';
 export { startScheduler, type Scheduler } from './scheduler';
 export { seedCluster } from './seed-cluster';
+export { borrowControlPlane } from './shared-control-plane';

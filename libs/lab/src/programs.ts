@@ -28,8 +28,17 @@ interface Source {
   readonly advice: string;
 }
 
-const otherNames: Readonly<Record<string, readonly string[]>> = {
-  chromium: ['chromium-browser', 'google-chrome', 'google-chrome-stable', 'Chromium', 'Google Chrome'],
+/** Best first. The headless shell needs half the processor time of the whole browser. */
+const namesOf: Readonly<Record<string, readonly string[]>> = {
+  chromium: [
+    'chromium-headless-shell',
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    'google-chrome-stable',
+    'Chromium',
+    'Google Chrome',
+  ],
 };
 
 export class MissingProgramError extends Error {
@@ -97,7 +106,10 @@ function sourceOf(tool: Tool): Source {
       return fromConda('docker-compose', 'docker-compose');
     case 'chromium': {
       const onMac = ['Chromium', 'Google Chrome'].map((app) => `/Applications/${app}.app/Contents/MacOS`);
-      return { ...fromSystem('Chromium or Chrome', 'chromium'), folders: [...pathFolders(), ...onMac] };
+      return {
+        ...fromSystem('Chromium or Chrome', 'chromium-headless-shell'),
+        folders: [...pathFolders(), ...onMac],
+      };
     }
   }
 }
@@ -120,10 +132,7 @@ async function install(installer: string, prefix: string, packages: readonly str
 }
 
 function locate<Of extends Tool>(tool: Of, folders: readonly string[]): Programs<Of> | null {
-  const found = programsOf[tool].map((name) => [
-    name,
-    findFirst([name, ...(otherNames[name] ?? [])], folders),
-  ]);
+  const found = programsOf[tool].map((name) => [name, findFirst(namesOf[name] ?? [name], folders)]);
   return found.every(([, path]) => path) ? (Object.fromEntries(found) as Programs<Of>) : null;
 }
 

@@ -1,9 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openEventStream, type EventStream } from './event-stream';
 import { eventually } from './eventually';
 import { freePort } from './free-port';
+import { fillFromTemplate } from './template';
 import { temporaryDirectory } from './temporary-directory';
 
 export const serverToken = 'lab-token-with-the-admin-role-0123456789';
@@ -20,6 +23,7 @@ export interface TaintdeckOptions {
   /** Postgres. Without it, the embedded database, which takes a few seconds more to start. */
   readonly databaseUrl?: string;
   readonly kubeconfigs?: readonly string[];
+  /** Without it, the embedded database is a copy of one that has been started once. Name one to test a first start. */
   readonly dataDirectory?: string;
   readonly port?: number;
   readonly flags?: readonly string[];
@@ -63,7 +67,8 @@ export interface Taintdeck {
 }
 
 export async function startTaintdeck(options: TaintdeckOptions = {}): Promise<Taintdeck> {
-  const { databaseUrl, kubeconfigs = [], flags = [], dataDirectory = temporaryDirectory('data') } = options;
+  const { databaseUrl, kubeconfigs = [], flags = [] } = options;
+  const dataDirectory = options.dataDirectory ?? (await newDataDirectory(options));
   const port = options.port ?? (await freePort());
   const args = ['serve', '--port', String(port), '--data-dir', dataDirectory, ...flags];
   const child = spawn(
@@ -133,6 +138,21 @@ export async function startTaintdeck(options: TaintdeckOptions = {}): Promise<Ta
     startAgain: (changes) => startTaintdeck({ ...options, port, dataDirectory, ...changes }),
   };
   return server;
+}
+
+/** Creating and migrating the embedded database costs several times as much as starting on a copy of one. */
+async function newDataDirectory({ databaseUrl, program, env }: TaintdeckOptions): Promise<string> {
+  const dataDirectory = temporaryDirectory('data');
+  if (databaseUrl ?? program ?? env?.DATABASE_URL ?? env?.TAINTDECK_SECRET_KEY) return dataDirectory;
+  const dist = dirname(bundle);
+  const migrations = readdirSync(join(dist, 'migrations'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.sql'))
+    .map((name) => join('migrations', name));
+  const inputs = ['../package.json', 'embedded-database.mjs', ...migrations].map((name) =>
+    readFileSync(join(dist, name), 'utf8'),
+  );
+  await fillFromTemplate(dataDirectory, inputs, async () => (await startTaintdeck({ dataDirectory })).stop());
+  return dataDirectory;
 }
 
 export function runTaintdeck(

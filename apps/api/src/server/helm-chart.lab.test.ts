@@ -21,7 +21,7 @@ let kubelets;
 let postgres;
 
 beforeAll(async () => {
-  const [programs, started] = await Promise.all([lab.findPrograms('helm'), lab.startControlPlane()]);
+  const [programs, started] = await Promise.all([lab.findPrograms('helm'), lab.borrowControlPlane()]);
   plane = started;
   const env = { HOME: lab.temporaryDirectory(), KUBECONFIG: plane.kubeconfigPath, HELM_NAMESPACE: 'ops' };
   helm = (...args) => promisify(execFile)(programs.helm, args, { env });

@@ -11,7 +11,7 @@ import {
   eventually,
   serverSecretKey,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
@@ -37,7 +37,7 @@ let plane, postgres, databaseUrl, server, transports, harmful, found;
 let tenant, clusterWide, narrowed;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ controllers: false }), startPostgres()]);
   databaseUrl = await postgres.createDatabase();
   [server] = await Promise.all([
     startTaintdeck({ databaseUrl, env: { TAINTDECK_LOG_LEVEL: 'debug' } }),

@@ -4,7 +4,7 @@ let plane;
 let server;
 
 beforeAll(async () => {
-  [plane, server] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startTaintdeck()]);
+  [plane, server] = await Promise.all([lab.borrowControlPlane({ controllers: false }), lab.startTaintdeck()]);
   await plane.create(lab.node('gpu-1', { labels: { pool: 'gpu' }, taints: ['dedicated=ml:NoSchedule'] }));
   await plane.create(lab.node('plain-1'));
 });

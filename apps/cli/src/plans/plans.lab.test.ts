@@ -6,7 +6,7 @@ import {
   pod,
   runTaintdeck,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startKubelets,
   startPostgres,
   startTaintdeck,
@@ -22,7 +22,7 @@ const idIn = ({ stdout }) => /^Plan (\S+):/m.exec(stdout)[1];
 const planCount = async () => (await server.call('GET', '/plans')).items.length;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ name: 'eu' }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ name: 'eu' }), startPostgres()]);
   kubelets = startKubelets(plane);
   for (const name of ['gpu-1', 'gpu-2']) await plane.create(node(name, { labels: { pool: 'gpu' } }));
   for (const name of ['bare', 'held', 'late', 'guarded']) await plane.create(node(name));

@@ -1,4 +1,4 @@
-import { deployment, node, startControlPlane } from '@taintdeck/lab';
+import { deployment, node, borrowControlPlane } from '@taintdeck/lab';
 import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
 
 let plane;
@@ -7,7 +7,7 @@ const gpu = (name, ...taints) => node(name, { taints, labels: { 'cloud.google.co
 const button = (within, name) => within.getByRole('button', { name, exact: true });
 
 beforeAll(async () => {
-  plane = await startControlPlane({ name: 'eu', controllers: false });
+  plane = await borrowControlPlane({ name: 'eu', controllers: false });
   for (const object of [
     gpu('g1', 'dedicated=ml:NoSchedule'),
     node('w1'),

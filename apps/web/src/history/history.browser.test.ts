@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
-import { eventually, markRunning, node, pod, startControlPlane } from '@taintdeck/lab';
+import { eventually, markRunning, node, pod, borrowControlPlane } from '@taintdeck/lab';
 import { expectAccessible, phone, startWebApp } from '../browser.test-kit';
 
 let plane;
 let app;
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await borrowControlPlane();
   for (const name of ['gpu-1', 'gpu-2', 'spot-1']) {
     await plane.create(node(name, { labels: { pool: name.split('-')[0] } }));
     await eventually(async () => !(await plane.get(`/api/v1/nodes/${name}`)).spec.taints);

@@ -1,4 +1,4 @@
-import { budget, deployment, eventually, node, pod, startControlPlane, startKubelets } from '@taintdeck/lab';
+import { budget, deployment, eventually, node, pod, borrowControlPlane, startKubelets } from '@taintdeck/lab';
 import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
 import { links } from '../navigation/links';
 import { button, panel, review, taintsOf, untilStatus } from './plans.test-kit';
@@ -23,7 +23,7 @@ const planOn = (name: string, spec: string, fields = {}) =>
   });
 
 beforeAll(async () => {
-  plane = await startControlPlane({ name: 'eu' });
+  plane = await borrowControlPlane({ name: 'eu' });
   kubelets = startKubelets(plane);
   const pools = {
     'batch-1': [],

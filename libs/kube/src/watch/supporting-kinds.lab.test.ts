@@ -36,7 +36,7 @@ async function install(kind, group, version) {
 }
 
 beforeAll(async () => {
-  plane = await lab.startControlPlane({ controllers: false });
+  plane = await lab.borrowControlPlane({ controllers: false });
 });
 afterEach(async () => {
   await stopMirrors();

@@ -1,4 +1,4 @@
-import { seedCluster, startControlPlane } from '@taintdeck/lab';
+import { seedCluster, borrowControlPlane } from '@taintdeck/lab';
 import { formatToleration, recordKinds, schedulableOn, stateOf, subjectKey } from '@taintdeck/scheduling';
 import { itemByItem, read } from '../read.test-kit';
 import { sampleFleet, sampleRecords } from './sample-fleet';
@@ -8,7 +8,7 @@ const notServed = ['MachineDeployment', 'MachineSet', 'ResourceFlavor'];
 let plane;
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await borrowControlPlane();
   await seedCluster(plane, cluster.objects);
 });
 afterAll(() => plane?.stop());

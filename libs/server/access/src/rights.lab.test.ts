@@ -16,7 +16,7 @@ import {
   deployment,
   eventually,
   node,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
@@ -115,7 +115,7 @@ const table = [
 
 beforeAll(async () => {
   [plane, postgres] = await Promise.all([
-    startControlPlane({ name: 'prod-eu', controllers: false }),
+    borrowControlPlane({ name: 'prod-eu', controllers: false }),
     startPostgres(),
   ]);
   const taints = [

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import {
   runTaintdeck,
   serverSecretKey,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
   temporaryDirectory,
@@ -13,7 +13,7 @@ import { signIn } from '@taintdeck/lab/people.test-kit';
 let plane, postgres, server;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ controllers: false }), startPostgres()]);
 });
 afterEach(() => server?.stop());
 afterAll(() => Promise.all([plane?.stop(), postgres?.dispose()]));

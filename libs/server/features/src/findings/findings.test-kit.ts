@@ -1,9 +1,9 @@
-import { startControlPlane, startPostgres, startTaintdeck, runTaintdeck, serverToken } from '@taintdeck/lab';
+import { borrowControlPlane, startPostgres, startTaintdeck, runTaintdeck, serverToken } from '@taintdeck/lab';
 
 /** A server that collects a real API server as `eu`. */
 export async function startFleet(env = {}) {
   const [plane, postgres] = await Promise.all([
-    startControlPlane({ name: 'eu', controllers: false }),
+    borrowControlPlane({ name: 'eu', controllers: false }),
     startPostgres(),
   ]);
   const databaseUrl = await postgres.createDatabase();

@@ -6,7 +6,7 @@ import {
   pod,
   runTaintdeck,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
@@ -15,7 +15,7 @@ let plane;
 let postgres;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane(), startPostgres()]);
 });
 
 afterAll(() => Promise.all([plane?.stop(), postgres?.dispose()]));

@@ -8,7 +8,10 @@ let server;
 let metricsUrl;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   await plane.create(lab.node('n1', { taints: ['dedicated=ml:NoSchedule'] }));
   await plane.create(lab.deployment('web'));
   const port = await lab.freePort();

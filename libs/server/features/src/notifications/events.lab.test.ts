@@ -18,7 +18,10 @@ async function listen(name, settings = {}, to = server) {
 }
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   for (const name of ['a', 'b', 'c', 'd']) await plane.create(node(name));
   proxy = await lab.startFaultProxy(plane.port);
   databaseUrl = await postgres.createDatabase();

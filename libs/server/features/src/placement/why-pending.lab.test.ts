@@ -22,7 +22,7 @@ const answersFor = (name, kind = 'Deployment', count = 1) =>
   });
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane(), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([lab.borrowControlPlane(), lab.startPostgres()]);
   const controlPlane = 'node-role.kubernetes.io/control-plane';
   for (const object of [
     lab.node('control', {

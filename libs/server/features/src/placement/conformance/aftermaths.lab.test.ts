@@ -9,7 +9,7 @@ const cases = scenarios(40 * scale);
 let outcomes;
 
 beforeAll(async () => {
-  const plane = await lab.startControlPlane({ scheduler: false });
+  const plane = await lab.borrowControlPlane({ scheduler: false });
   let cluster;
   try {
     const objects = [...priorityClasses, ...cases.flatMap((each) => each.objects)];

@@ -59,7 +59,7 @@ const byPair = (state, outcomeOf) =>
   );
 
 beforeAll(async () => {
-  plane = await lab.startControlPlane();
+  plane = await lab.borrowControlPlane();
   runtimeClasses = await createAll(
     sample(random.runtimeClassOptions, 4 * scale, 0).map((options, index) =>
       lab.runtimeClass(`class-${index}`, options),

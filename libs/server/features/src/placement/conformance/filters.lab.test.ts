@@ -58,7 +58,7 @@ describe.each(Array.from({ length: scale }, (_, round) => round))('busy cluster 
   let answers;
 
   beforeAll(async () => {
-    const plane = await lab.startControlPlane({ scheduler: false });
+    const plane = await lab.borrowControlPlane({ scheduler: false });
     try {
       await seedBusyCluster(plane, round);
       objects = await storedObjects(plane);

@@ -1,0 +1,39 @@
+/** Values by key, both in base64, as etcd's JSON gateway has them. */
+export type EtcdContents = ReadonlyMap<string, string>;
+
+/** What an API server keeps about itself, and goes on rewriting. */
+const housekeeping =
+  /^\/registry\/(masterleases|leases\/kube-system|ranges|servicecidrs|ipaddresses\/10\.96\.0\.1$)/;
+/** etcd's limit. */
+const changesPerTransaction = 128;
+
+async function call(port: number, method: string, body: object): Promise<unknown> {
+  const reply = await fetch(`http://127.0.0.1:${port}/v3/kv/${method}`, {
+    method: 'POST',
+    body: JSON.stringify(body),
+  });
+  if (!reply.ok) throw new Error(`etcd answered ${reply.status} to ${method}: ${await reply.text()}`);
+  return reply.json();
+}
+
+export async function readEtcd(port: number): Promise<EtcdContents> {
+  const range = { key: btoa('/registry/'), range_end: btoa('/registry0') };
+  const { kvs } = (await call(port, 'range', range)) as { kvs: { key: string; value: string }[] };
+  return new Map(
+    kvs.filter(({ key }) => !housekeeping.test(atob(key))).map(({ key, value }) => [key, value]),
+  );
+}
+
+/** Goes beneath the API server, so that no finalizer, webhook or grace period can keep an object. */
+export async function restoreEtcd(port: number, wanted: EtcdContents): Promise<void> {
+  const present = await readEtcd(port);
+  const changes = [
+    ...[...present.keys()]
+      .filter((key) => !wanted.has(key))
+      .map((key) => ({ request_delete_range: { key } })),
+    ...[...wanted]
+      .filter(([key, value]) => present.get(key) !== value)
+      .map(([key, value]) => ({ request_put: { key, value } })),
+  ];
+  while (changes.length > 0) await call(port, 'txn', { success: changes.splice(0, changesPerTransaction) });
+}
