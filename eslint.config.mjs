@@ -1,8 +1,13 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
+import { createProjectGraphAsync, readCachedProjectGraph } from '@nx/devkit';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
+
+// Without a cached graph the boundary rule only warns, and skips every file. So make one, or fail here.
+await createProjectGraphAsync();
+readCachedProjectGraph();
 
 const tests = ['**/*.test.{ts,tsx}', '**/*.test-kit.ts'];
 
@@ -23,6 +28,7 @@ const mayImport = {
   web: ['scheduling', 'planning', 'contract'],
   cli: ['scheduling', 'planning', 'contract', 'manifests', 'api'],
   lab: ['contract'],
+  scripts: [...libraries, ...serverLayers, 'lab'],
 };
 
 const boundaries = (allow) => [

@@ -12,16 +12,20 @@ export const noTelemetry = {
   SCARF_ANALYTICS: 'false',
 };
 
-/** Runs one of the project's tools with its telemetry off, and ends this process if it fails. */
-export function runTool(command, args, { env = {}, cwd = root, quiet = false } = {}) {
+/** Flags for npm. A parent `npm install --global` or `npm pack --dry-run` passes its own down in the environment. */
+export const onThisCheckout = ['--global=false', '--dry-run=false'];
+
+/** Gives the output of one of the project's tools, run with its telemetry off. If it fails, so does this process. */
+export function runTool(command, args, { cwd = root } = {}) {
   const PATH = `${join(root, 'node_modules/.bin')}${delimiter}${process.env.PATH}`;
   const { status, error, stdout } = spawnSync(command, args, {
     cwd,
-    env: { ...process.env, ...noTelemetry, PATH, ...env },
-    stdio: ['ignore', quiet ? 'pipe' : 'inherit', 'inherit'],
+    env: { ...process.env, ...noTelemetry, PATH },
+    stdio: ['ignore', 'pipe', 'inherit'],
+    encoding: 'utf8',
     maxBuffer: Infinity,
   });
-  if (status === 0) return;
+  if (status === 0) return stdout;
   console.error(`${stdout ?? ''}${command} ${args.join(' ')} failed${error ? `: ${error.message}` : '.'}`);
   process.exit(1);
 }

@@ -1,5 +1,4 @@
-// `npm test`: takes a fresh clone to a verdict. Arguments go to Jest.
-import { Buffer } from 'node:buffer';
+// `npm test`: takes a fresh clone to a verdict. Arguments go to Jest. Nx's test targets begin them with `--built`.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,7 +10,7 @@ Object.assign(process.env, noTelemetry);
 
 /** A suite needs a tool when it, or a test kit that it imports, asks the lab for that tool. */
 const signsOfUse = {
-  kubernetes: /\bstartControlPlane\(|findPrograms\('kubernetes'/,
+  kubernetes: /\b(start|borrow)ControlPlane\(|findPrograms\('kubernetes'/,
   postgres: /\bstartPostgres\(|findPrograms\('postgres'/,
   chromium: /\blaunchBrowser\(|findPrograms\('chromium'/,
   helm: /findPrograms\('helm'/,
@@ -21,7 +20,8 @@ const signsOfUse = {
   'docker-compose': /findPrograms\('docker-compose'/,
 };
 
-runOrStop('npm', 'run', 'build');
+const jestArguments = process.argv.slice(2).filter((argument) => argument !== '--built');
+if (!process.argv.includes('--built')) runOrStop('npm', 'run', '--silent', 'build');
 
 const gaps = await findGaps();
 const { passed, failed } = runJest(gaps.flatMap(({ suites }) => suites));
@@ -44,7 +44,7 @@ function runOrStop(program, ...args) {
 
 /** Finds or installs each tool once, before Jest's workers could race to install it. */
 async function findGaps() {
-  const { findPrograms } = await importTypeScript('libs/lab/src/programs.ts');
+  const { findPrograms } = await import('../out/libs/lab/index.mjs');
   const sources = ['apps', 'libs'].flatMap(suitesIn).map((suite) => [suite, sourceWithKits(suite)]);
   const gaps = [];
   for (const [tool, sign] of Object.entries(signsOfUse)) {
@@ -73,25 +73,10 @@ function sourceWithKits(file, seen = new Set()) {
   return source + kits.map((kit) => sourceWithKits(kit, seen)).join('');
 }
 
-async function importTypeScript(entry) {
-  const { build } = await import('esbuild');
-  const options = { entryPoints: [entry], bundle: true, platform: 'node', format: 'esm', write: false };
-  const { outputFiles } = await build(options);
-  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);
-}
-
 function runJest(leftOut) {
   const folder = mkdtempSync(join(tmpdir(), 'taintdeck-results-'));
   const report = join(folder, 'jest.json');
-  const args = [
-    'run',
-    '--silent',
-    'jest',
-    '--',
-    '--json',
-    `--outputFile=${report}`,
-    ...process.argv.slice(2),
-  ];
+  const args = ['run', '--silent', 'jest', '--', '--json', `--outputFile=${report}`, ...jestArguments];
   const env = { ...process.env, TAINTDECK_LAB_LEFT_OUT: JSON.stringify(leftOut) };
   const { status } = spawnSync('npm', args, { stdio: 'inherit', env });
   const results = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : {};

@@ -4,6 +4,8 @@ import { PHASE_DEVELOPMENT_SERVER } from 'next/constants.js';
 const always = {
   agentRules: false,
   devIndicators: false,
+  // scripts/build-web.mjs reads them for the list of licences, and does not ship them.
+  productionBrowserSourceMaps: true,
   turbopack: { root: fileURLToPath(new URL('../..', import.meta.url)) },
   // `npm run typecheck` does it, so that `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -9,8 +9,10 @@ const run = promisify(execFile);
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 
 describe('the packed release', () => {
-  it('serves the web app and its API from outside the checkout', async () => {
-    const home = temporaryDirectory();
+  const home = temporaryDirectory();
+  const shipped = (name) => readFileSync(join(home, 'node_modules/taintdeck/dist', name), 'utf8');
+
+  beforeAll(async () => {
     const { stdout } = await run(
       'npm',
       ['pack', '--ignore-scripts', '--silent', '--pack-destination', home],
@@ -20,7 +22,25 @@ describe('the packed release', () => {
     await run('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', `./${stdout.trim()}`], {
       cwd: home,
     });
+  });
 
+  it('names what it bundles in an SBOM, with the licences, and no build tool', () => {
+    const { components } = JSON.parse(shipped('sbom.cdx.json'));
+    const names = components.map(({ name }) => name);
+    const ofEachBundle = ['@nestjs/core', 'express', 'pg', 'commander', 'next', '@mantine/core', 'graphiql'];
+    const others = ['react', '@fontsource-variable/inter', '@electric-sql/pglite'];
+    expect(names).toEqual(expect.arrayContaining([...ofEachBundle, ...others]));
+    expect(names.filter((name) => ['prisma', 'sharp', 'jest', 'typescript'].includes(name))).toEqual([]);
+
+    const notices = shipped('THIRD-PARTY-LICENSES.txt').split(/\n=+\n\n/);
+    const bundled = components.filter(({ name }) => !name.startsWith('@electric-sql/'));
+    const noticeOf = ({ name, version }) => notices.find((text) => text.startsWith(`${name} ${version} (`));
+    expect(bundled.filter((component) => !noticeOf(component))).toEqual([]);
+    expect(noticeOf(components[names.indexOf('express')])).toContain('Permission is hereby granted');
+    expect(noticeOf(components[names.indexOf('@fontsource-variable/inter')])).toMatch(/open font license/i);
+  });
+
+  it('serves the web app and its API from outside the checkout', async () => {
     const server = await startTaintdeck({ program: join(home, 'node_modules/.bin/taintdeck') });
     try {
       await server.call('POST', '/sample-fleet');

@@ -1,23 +1,16 @@
-import { chmod, cp, readFile, rm } from 'node:fs/promises';
-import { transform } from '@swc/core';
+// Bundles compiled projects for Node, each entry into dist/NAME.mjs: node scripts/bundle.mjs NAME=SOURCE_FILE...
+import { readFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { build } from 'esbuild';
+import { noteBundled } from './bundled-packages.mjs';
 
-/** Nest injects by the constructor types that the compiler records, which esbuild does not do. */
-const decoratorMetadata = {
-  name: 'decorator-metadata',
+/** Projects export their source, for editors and tests. The bundle takes what their build targets made of it. */
+const compiled = {
+  name: 'compiled',
   setup(bundler) {
-    bundler.onLoad({ filter: /(apps[\\/]api|libs[\\/]server)[\\/].*\.ts$/ }, async ({ path }) => {
-      const { code } = await transform(await readFile(path, 'utf8'), {
-        filename: path,
-        swcrc: false,
-        jsc: {
-          target: 'es2022',
-          parser: { syntax: 'typescript', decorators: true },
-          transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
-        },
-      });
-      return { contents: code, loader: 'js' };
-    });
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
+      contents: await readFile(join('out', relative('.', path).replace(/\.ts$/, '.js'))),
+    }));
   },
 };
 
@@ -41,12 +34,11 @@ const loadedOnlyOnDemand = [
   'ts-morph',
 ];
 
-await build({
-  entryPoints: {
-    taintdeck: 'apps/cli/src/main.ts',
-    server: 'apps/api/src/index.ts',
-    'embedded-database': 'libs/store/src/embedded/embedded-process.ts',
-  },
+const entries = process.argv.slice(2).map((entry) => entry.split('='));
+
+const { metafile } = await build({
+  entryPoints: Object.fromEntries(entries),
+  metafile: true,
   outdir: 'dist',
   outExtension: { '.js': '.mjs' },
   bundle: true,
@@ -64,10 +56,8 @@ await build({
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
-  plugins: [decoratorMetadata, serverApart],
+  plugins: [compiled, serverApart],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 
-await chmod('dist/taintdeck.mjs', 0o755);
-await rm('dist/migrations', { recursive: true, force: true });
-await cp('prisma/migrations', 'dist/migrations', { recursive: true });
+for (const [name] of entries) noteBundled(name, Object.keys(metafile.outputs[`dist/${name}.mjs`].inputs));
