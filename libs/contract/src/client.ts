@@ -39,7 +39,10 @@ export class ApiClient {
   ) {}
 
   urlOf<Op extends Operation>(operation: Op, params?: Draft<Op['params']>): string {
-    const values = new Map<string, unknown>(Object.entries(params ?? {}));
+    // One object of filters often serves several operations, and the server refuses what it does not know.
+    const values = new Map<string, unknown>(
+      Object.entries(params ?? {}).filter(([name]) => name in operation.params.shape),
+    );
     let path = operation.path;
     for (const name of pathParamsOf(operation)) {
       path = path.replace(`{${name}}`, encodeURIComponent(String(values.get(name))));
@@ -64,7 +67,7 @@ export class ApiClient {
   }
 
   /** The response itself, for downloads and streams. */
-  async open<Op extends Operation>(operation: Op, input: CallInput<Op> = {}): Promise<Response> {
+  async open<Op extends Operation>(operation: Op, input: CallInput<Op> = {}, tries = 5): Promise<Response> {
     const headers = new Headers();
     if (this.token !== undefined) headers.set('authorization', `Bearer ${this.token}`);
     if (input.body !== undefined) headers.set('content-type', 'application/json');
@@ -80,6 +83,11 @@ export class ApiClient {
     if (response.ok) return response;
     const problem = (await response.json().catch(() => null)) as Partial<Problem> | null;
     if (typeof problem?.code !== 'string') throw unexpected(response);
+    // Nothing was done for a request past its caller's share, so a write is safe to send again too.
+    if (problem.code === 'too_many_requests' && tries > 1) {
+      await new Promise((resolve) => setTimeout(resolve, Number(response.headers.get('retry-after')) * 1000));
+      return this.open(operation, input, tries - 1);
+    }
     throw new ApiError(
       response.status,
       { code: problem.code, params: problem.params ?? {} },

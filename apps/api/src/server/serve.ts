@@ -12,10 +12,10 @@ import { Config, log, refuseForeignPage, useFoundation, type ServeFlags } from '
 import { Database } from '@taintdeck/store';
 import compression from 'compression';
 import { HostGuard } from '../transport/host-guard';
-import { graphqlGate } from '../transport/graphql-gate';
+import { admission } from '../transport/admission';
 import { serveGraphqlSockets } from '../transport/graphql-socket';
-import { jsonBody } from '../transport/read-input';
 import { requestLog } from '../transport/request-log';
+import { Shares } from '../transport/shares/shares';
 import { AppModule } from './app.module';
 import { keepMemorySmall } from './engine-flags';
 import { createMetricsServer } from './metrics-port';
@@ -86,13 +86,13 @@ async function initialise(
   app.use(securityHeaders, hostGuard.middleware);
   app.use(compression({ level: 1 }));
   app.use(webApp(join(config.flags.assetsDirectory, 'web')));
-  app.use('/graphql', jsonBody, graphqlGate);
+  app.use(admission(app.get(Shares)));
   await app.init();
 }
 
 function serveSockets(app: NestExpressApplication, config: Config, hostGuard: HostGuard): () => void {
-  const { schema } = app.get(GraphQLSchemaHost);
-  return serveGraphqlSockets(app.getHttpServer(), app.getHttpAdapter().getInstance(), schema, (request) => {
+  const served = { schema: app.get(GraphQLSchemaHost).schema, shares: app.get(Shares) };
+  return serveGraphqlSockets(app.getHttpServer(), app.getHttpAdapter().getInstance(), served, (request) => {
     hostGuard.refuseUnknownHost(request);
     refuseForeignPage(request, config);
   });

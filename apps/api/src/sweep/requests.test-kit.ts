@@ -1,6 +1,6 @@
 import { hasBody, operations } from '@taintdeck/contract';
-import { fieldsOf, partsOf } from '@taintdeck/platform';
 import { z } from 'zod';
+import { fieldsOf, partsOf } from '../transport/input/schema-parts';
 
 const toleration = { key: 'dedicated', operator: 'Exists', effect: 'NoExecute' };
 

@@ -1,14 +1,21 @@
 import { Readable } from 'node:stream';
-import { Args, Context, Mutation, Query, Subscription } from '@nestjs/graphql';
-import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
-import { callerOf, DomainError, parseInput, type Download, type Exchange } from '@taintdeck/platform';
+import { Args, Context, Info, Mutation, Query, Subscription } from '@nestjs/graphql';
+import { apiPrefix, type Operation } from '@taintdeck/contract';
+import { callerOf, DomainError, type Download, type Exchange } from '@taintdeck/platform';
+import type { GraphQLResolveInfo } from 'graphql';
 import type { Endpoint, Invoke } from './endpoint';
 import { graphqlErrorOf } from './graphql-errors';
+import { graphqlInput } from './input/graphql-input';
 import { problemOf } from './problem';
-import { withoutNulls } from './read-input';
+import { replyLimits, type ReplyBudget } from './reply-budget';
+import type { Share } from './shares/share';
 import { whileAllowed } from './while-allowed';
 
-const downloadLimit = { characters: 16 * 1024 * 1024, label: '16 MiB' };
+export interface GraphqlContext {
+  readonly exchange: Exchange;
+  readonly share: Share;
+  readonly budget: ReplyBudget;
+}
 
 export function rootTypeOf({ transfer, method }: Operation): 'Query' | 'Mutation' | 'Subscription' {
   if (transfer === 'stream') return 'Subscription';
@@ -16,25 +23,33 @@ export function rootTypeOf({ transfer, method }: Operation): 'Query' | 'Mutation
 }
 
 export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
-  async function method(this: object, args: Record<string, unknown>, exchange: Exchange): Promise<unknown> {
+  async function method(
+    this: object,
+    args: Record<string, unknown>,
+    { exchange, share, budget }: GraphqlContext,
+    info: GraphQLResolveInfo,
+  ): Promise<unknown> {
     const caller = callerOf(exchange);
     const ended = new AbortController();
     exchange.response?.once('close', () => ended.abort());
-    const { input, file, ...params } = args;
-    const reply = await invoke(this, {
-      actor: caller.actor,
-      params: parseInput(operation.params, withoutNulls(operation.params, params)),
-      body: hasBody(operation)
-        ? parseInput(operation.body, withoutNulls(operation.body, input ?? {}))
-        : undefined,
-      file: Readable.from(typeof file === 'string' ? [Buffer.from(file)] : []),
-      signal: ended.signal,
-      exchange,
-    });
-    if (operation.transfer === 'download') return textOf(operation, reply as Download);
-    if (operation.transfer !== 'stream') return operation.output.parse(reply);
-    const events = whileAllowed(operation, reply as AsyncIterable<unknown[]>, caller, ended);
-    return subscriptionOf(events, ended, exchange);
+    const answer = (): Promise<unknown> =>
+      share.inTurn(() => {
+        budget.refuseIfSpent();
+        const file = Readable.from(typeof args.file === 'string' ? [Buffer.from(args.file)] : []);
+        const input = graphqlInput(operation, args);
+        return invoke(this, { ...input, actor: caller.actor, file, signal: ended.signal, exchange });
+      });
+    if (operation.transfer === 'stream') {
+      const batches = (await answer()) as AsyncIterable<unknown[]>;
+      ended.signal.addEventListener('abort', await share.lanes.streams.enter());
+      return subscriptionOf(whileAllowed(operation, batches, caller, ended), ended, exchange);
+    }
+    const result =
+      operation.transfer === 'download'
+        ? await share.lanes.downloads.run(async () => textOf(operation, (await answer()) as Download))
+        : operation.output.parse(await answer());
+    budget.spend(result, info);
+    return result;
   }
   const decorators = {
     Query: () => Query(operation.name),
@@ -44,7 +59,7 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
   return {
     method,
     decorators: [decorators[rootTypeOf(operation)]()],
-    parameters: [Args(), Context('exchange')],
+    parameters: [Args(), Context(), Info()],
   };
 }
 
@@ -52,8 +67,8 @@ async function textOf(operation: Operation, { chunks }: Download): Promise<strin
   let text = '';
   for await (const chunk of chunks) {
     text += chunk;
-    if (text.length > downloadLimit.characters) {
-      const params = { limit: downloadLimit.label, path: `${apiPrefix}${operation.path}` };
+    if (text.length > replyLimits.characters) {
+      const params = { limit: replyLimits.label, path: `${apiPrefix}${operation.path}` };
       throw new DomainError('too-large', 'download_too_large', params);
     }
   }

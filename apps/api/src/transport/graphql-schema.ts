@@ -1,7 +1,7 @@
 import { hasBody, type Operation } from '@taintdeck/contract';
 import { z } from 'zod';
 import { rootTypeOf } from './graphql-field';
-import { fieldsOf, metaOf, partsOf, type Direction } from './schema-parts';
+import { fieldsOf, metaOf, partsOf, type Direction } from './input/schema-parts';
 
 /** Enums become strings, because they are open sets; maps and unions become the JSON scalar. */
 export function graphqlSchemaOf(operations: readonly Operation[]): string {

@@ -1,19 +1,30 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { hasBody, operations } from '@taintdeck/contract';
 import { eventually, runTaintdeck, serverToken, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import { getIntrospectionQuery } from 'graphql';
-import { join, openSocket, outcomeOf, password, signIn } from '@taintdeck/lab/people.test-kit';
+import { join, mint, openSocket, outcomeOf, password, signIn } from '@taintdeck/lab/people.test-kit';
+import { laneSizes } from './shares/share';
 
-let postgres, server, person, connection;
+let postgres, server, person, connection, stalled;
 
 beforeAll(async () => {
   postgres = await startPostgres();
   server = await startTaintdeck({
     databaseUrl: await postgres.createDatabase(),
-    env: { TAINTDECK_PUBLIC_URL: 'https://deck.example.com', TAINTDECK_ALLOWED_HOSTS: 'taintdeck, *.svc' },
+    env: {
+      NODE_OPTIONS: '--max-old-space-size=384',
+      TAINTDECK_PUBLIC_URL: 'https://deck.example.com',
+      TAINTDECK_ALLOWED_HOSTS: 'taintdeck, *.svc',
+    },
   });
   person = await join(server, 'on-call', [{ role: 'admin' }]);
   connection = await openSocket(server, { token: serverToken });
+  // It takes two pings to notice, so it stalls while the other tests run.
+  stalled = await openSocket(server, { token: serverToken });
+  await stalled.start('subscription { events { topic } }')();
+  stalled.socket.pause();
 });
 
 afterAll(async () => {
@@ -128,6 +139,16 @@ describe.each([
       `query ($n: Int = 1000) { users(limit: $n) { ${wide} } }`,
       'query_too_costly',
     ],
+    [
+      'aliases of an export',
+      `{ ${repeat(2, (n) => `e${n}: exportMatrix(cluster: "a")`)} }`,
+      'query_too_costly',
+    ],
+    [
+      'aliases in the schema',
+      `{ __schema { types { fields { ${repeat(300, (n) => `n${n}: name`)} } } } }`,
+      'query_too_costly',
+    ],
     ['fragments that double', `{ session { ...F0 } } ${doubling}`, 'query_too_costly'],
     ['a fragment cycle', '{ session { ...A } } fragment A on Session { ...A }', 'query_too_costly'],
     [
@@ -141,6 +162,22 @@ describe.each([
   ])('refuses %s', async (_what, query, code) => {
     const { data, errors } = await run(query);
     expect([data, errors[0].extensions.code]).toEqual([undefined, code]);
+  });
+
+  it('refuses a reply that an alias makes too large', async () => {
+    const { errors } = await run(`{ accessLog { items { ${'a'.repeat(1_900_000)}: action } } }`);
+    expect(errors[0].extensions).toMatchObject({ code: 'reply_too_large', status: 413 });
+  });
+
+  it('refuses a million values, and a variable that a mutation would ignore', async () => {
+    const plan = 'mutation ($input: PlanInput!) { createPlan(input: $input) { id } }';
+    const many = await run(plan, { input: { reason: 'a', taints: Array(1_000_000).fill(0) } });
+    expect(many.errors[0].message).toContain('at most 100000 values');
+    const stray = await run('mutation ($id: String!) { applyPlan(id: $id) { id } }', {
+      id: 'a',
+      dryRun: true,
+    });
+    expect(stray.errors[0].message).toContain('Unrecognized key: "dryRun"');
   });
 
   it.each([
@@ -179,6 +216,138 @@ describe('GraphQL in a URL', () => {
   });
 });
 
+describe('what a route does not know', () => {
+  const pathOf = ({ path }) => path.replace(/\{\w+\}/g, 'x');
+  const outcomes = (swept, send) =>
+    Promise.all(
+      swept.map(async (operation) => {
+        const { status, body } = await send(operation);
+        return status === 400 && body.detail.includes('Unrecognized key: "dryRuns"') ? [] : operation.name;
+      }),
+    ).then((names) => names.flat());
+
+  /** Unlike fetch, this sends a body with any method. */
+  async function send(method, path, text = '') {
+    const headers = { authorization: `Bearer ${serverToken}`, 'content-length': text.length };
+    const [response] = await once(request(`${server.url}${path}`, { method, headers }).end(text), 'response');
+    return { status: response.statusCode, body: await json(response) };
+  }
+
+  it('is refused in the query of every operation', async () => {
+    const sendQuery = (operation) => send(operation.method, `/api/v1${pathOf(operation)}?dryRuns=All`);
+    expect(await outcomes(operations, sendQuery)).toEqual([]);
+  });
+
+  it('is refused in the body of every operation, also of one that takes none', async () => {
+    const swept = operations.filter(({ transfer }) => transfer !== 'upload');
+    const sendBody = (operation) => send(operation.method, `/api/v1${pathOf(operation)}`, '{"dryRuns":true}');
+    expect(swept.filter((operation) => !hasBody(operation)).length).toBeGreaterThan(20);
+    expect(await outcomes(swept, sendBody)).toEqual([]);
+  });
+
+  it.each([
+    ['GET', '/metrics?dryRun=All'],
+    ['GET', '/api/v1/openapi.json?dryRun=All'],
+    ['GET', '/api/v1/sso?dryRun=All'],
+    ['GET', '/graphql?query={__typename}&dryRun=All'],
+    ['POST', '/graphql?dryRun=All', '{"query":"{__typename}"}'],
+    ['POST', '/graphql', '{"query":"{__typename}","dryRun":true}'],
+  ])('is refused in %s %s', async (...sent) => {
+    const { status, body } = await send(...sent);
+    expect([status, body.detail ?? body.errors[0].message]).toEqual([
+      400,
+      expect.stringContaining('"dryRun"'),
+    ]);
+  });
+
+  it('is taken from the senders that add their own', async () => {
+    expect((await send('GET', '/healthz?verbose')).status).toBe(200);
+    expect((await send('POST', '/api/v1/audit-events/x?timeout=30s', '{}')).body.code).toBe(
+      'audit_token_invalid',
+    );
+    expect((await server.request('GET', '/sso/callback?session_state=a&iss=b')).status).toBe(302);
+  });
+});
+
+describe("a caller's share", () => {
+  const room = ({ atOnce, waiting }) => atOnce + waiting;
+
+  /** Opens requests whose bodies never end, and gives the first answer that any of them gets. */
+  async function flood(token, count, path) {
+    const requests = Array.from({ length: count }, () => {
+      const headers = token ? { authorization: `Bearer ${token}` } : {};
+      const open = request(`${server.url}${path}`, { method: 'POST', headers, agent: false });
+      open.on('error', () => undefined).write('{');
+      return open;
+    });
+    const reply = await new Promise((resolve) => requests.forEach((open) => open.on('response', resolve)));
+    const body = await json(reply);
+    return {
+      first: [reply.statusCode, reply.headers['retry-after'], body.code ?? body.errors[0].extensions.code],
+      end: () => requests.forEach((open) => open.destroy()),
+    };
+  }
+
+  const statusFor = async (who) => (await server.request('GET', '/session', undefined, who)).status;
+
+  it.each([
+    ['a token', '/api/v1/plans'],
+    ['a token', '/graphql'],
+    ['a stranger', '/api/v1/session'],
+  ])('is all that %s can take at %s, and comes back', async (kind, path) => {
+    const who =
+      kind === 'a token' ? await mint(server, `flood ${path}`, [{ role: 'admin' }], person) : { token: null };
+    expect(await statusFor(who)).toBe(200);
+    const { first, end } = await flood(who.token, room(laneSizes.requests) + 1, path);
+    expect(first).toEqual([429, '2', 'too_many_requests']);
+    expect([await statusFor(who), await statusFor(person), await statusFor()]).toEqual([429, 200, 200]);
+    expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+    end();
+    await eventually(async () => (await statusFor(who)) === 200);
+  });
+
+  it("is one for all of a person's tokens, in streams and subscriptions alike", async () => {
+    const owner = await join(server, 'listener', [{ role: 'viewer' }]);
+    const tokens = [];
+    for (const name of ['a', 'b', 'c']) tokens.push(await mint(server, name, [{ role: 'viewer' }], owner));
+    const listen = (who) =>
+      Array.from({ length: laneSizes.streams.atOnce }, () => server.stream('/events', who));
+    const streams = await Promise.all(tokens.slice(0, 2).flatMap(listen));
+    expect(outcomeOf(await server.request('GET', '/events', undefined, tokens[2]))).toBe(
+      '429 too_many_requests',
+    );
+    const { socket, start } = await openSocket(server, tokens[2]);
+    const subscribe = async () => (await start('subscription { events { topic } }')()).payload;
+    expect((await subscribe()).errors[0].extensions).toMatchObject({
+      code: 'too_many_requests',
+      status: 429,
+    });
+    for (const { close } of streams) close();
+    await eventually(async () => (await subscribe()).data?.events.topic === 'ready');
+    socket.close();
+  });
+
+  it('bounds WebSockets', async () => {
+    const { token } = await mint(server, 'sockets', [{ role: 'viewer' }]);
+    const open = () => openSocket(server, { headers: { authorization: `Bearer ${token}` } });
+    const opened = await Promise.all(Array.from({ length: laneSizes.sockets.atOnce }, open));
+    await expect(open()).rejects.toThrow('429');
+    for (const { socket } of opened) socket.close();
+    await eventually(async () => ((await open()).socket.close(), true));
+  });
+
+  it('holds bodies of a million wrong entries within a small heap', async () => {
+    const viewer = await mint(server, 'careless', [{ role: 'viewer' }]);
+    const bodies = [1_000_000, 99_000].map((count) =>
+      JSON.stringify({ name: 'a', grants: Array(count).fill(0) }),
+    );
+    const replies = await Promise.all(
+      [...bodies, ...bodies, ...bodies].map((body) => server.request('POST', '/tokens', body, viewer)),
+    );
+    expect(replies.map(outcomeOf)).toEqual(Array(6).fill('400 invalid_input'));
+  });
+});
+
 describe('a WebSocket', () => {
   it('runs fifty operations at most, and is closed for a message over 2 MiB', async () => {
     const { socket, start } = await openSocket(server, { token: serverToken });
@@ -194,9 +363,7 @@ describe('a WebSocket', () => {
   });
 
   it('is dropped when its reader stalls', async () => {
-    const { socket, start } = await openSocket(server, { token: serverToken });
-    await start('subscription { events { topic } }')();
-    socket.pause();
+    const { socket } = stalled;
     // A paused socket learns of its end only by writing.
     await eventually(
       () => new Promise((resolve) => socket.ping('', true, (error) => resolve(Boolean(error)))),

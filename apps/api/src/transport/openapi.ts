@@ -1,6 +1,6 @@
 import { apiPrefix, hasBody, pathParamsOf, type Operation } from '@taintdeck/contract';
 import { z } from 'zod';
-import { fieldsOf, metaOf, partsOf, type Direction } from './schema-parts';
+import { fieldsOf, metaOf, partsOf, type Direction } from './input/schema-parts';
 
 type Json = Record<string, unknown>;
 

@@ -2,10 +2,10 @@ import { Catch, Injectable, type ArgumentsHost, type ExceptionFilter } from '@ne
 import { RefusalLog } from '@taintdeck/access';
 import { operations, type Problem } from '@taintdeck/contract';
 import { exchangeOf, log } from '@taintdeck/platform';
-import type { Request, Response } from 'express';
+import type { Request } from 'express';
 import type { GraphQLResolveInfo } from 'graphql';
 import { graphqlErrorOf } from './graphql-errors';
-import { problemOf } from './problem';
+import { problemOf, setRetryAfter } from './problem';
 import { routeOf } from './rest-route';
 
 const longestLoggedText = 320;
@@ -21,15 +21,15 @@ export class ProblemFilter implements ExceptionFilter {
       await this.logRefusal(problem, host).catch((err: unknown) =>
         log.error({ err }, 'a refusal was not recorded'),
       );
-    if (host.getType() !== 'http') throw graphqlErrorOf(problem);
-    const response = host.switchToHttp().getResponse<Response>();
+    const { response } = exchangeOf(host);
+    if (response && !response.headersSent) setRetryAfter(response, problem);
+    if (!response || host.getType() !== 'http') throw graphqlErrorOf(problem);
     // A download that fails midway must not look complete.
     if (response.headersSent) {
       response.destroy();
       return;
     }
     response.removeHeader('content-disposition');
-    if (problem.status === 429) response.set('retry-after', String(problem.params.seconds ?? 1));
     response.status(problem.status).type('application/problem+json').json(problem);
   }
 

@@ -4,7 +4,8 @@ import { renderReason, type Problem } from '@taintdeck/contract';
 import { DomainError, log, type Exchange, type FaultKind } from '@taintdeck/platform';
 import { InvalidInput, type Reason } from '@taintdeck/scheduling';
 import { isDatabaseOutage } from '@taintdeck/store';
-import { jsonLimit } from './read-input';
+import type { Response } from 'express';
+import { jsonLimit } from './input/json-body';
 import { requestIdHeader } from './request-log';
 
 const statuses: Record<FaultKind, number> = {
@@ -25,6 +26,10 @@ export function problemOf(error: unknown, exchange: Exchange): Problem {
   const requestId = String(exchange.response?.getHeader(requestIdHeader) ?? 'websocket');
   log.error({ err: error, requestId }, 'request failed');
   return problem(500, { code: 'internal_error', params: { requestId } });
+}
+
+export function setRetryAfter(response: Response, { status, params }: Problem): void {
+  if (status === 429) response.set('retry-after', String(params.seconds ?? 1));
 }
 
 function problem(status: number, { code, params }: Reason, details?: unknown): Problem {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { operations } from '@taintdeck/contract';
 import { buildSchema, findBreakingChanges, lexicographicSortSchema, printSchema } from 'graphql';
@@ -6,7 +7,19 @@ import { graphqlSchemaOf } from './graphql-schema';
 import { openApiOf } from './openapi';
 
 const published = (name) => new URL(`../../../../docs/api/${name}`, import.meta.url);
-const released = (name) => readFileSync(new URL(`fixtures/released/${name}`, import.meta.url), 'utf8');
+
+/** The commit of the last release. */
+const release = '4d5e5a2d6e555470aee960f6f3bb18e296eb7df9';
+
+function released(name) {
+  const options = { cwd: published(''), encoding: 'utf8', maxBuffer: Infinity };
+  const { status, stdout } = spawnSync('git', ['show', `${release}:docs/api/${name}`], options);
+  if (status === 0) return stdout;
+  throw new Error(
+    `The API cannot be compared with the last release, because git cannot read commit ${release}. ` +
+      'In a shallow clone, run `git fetch --unshallow`; instead of a source archive, use a clone.',
+  );
+}
 
 const schema = buildSchema(graphqlSchemaOf(operations));
 const present = {

@@ -1,9 +1,12 @@
+import { finished } from 'node:stream';
 import { Req, RequestMapping, RequestMethod, Res } from '@nestjs/common';
-import { apiPrefix, hasBody, type Operation } from '@taintdeck/contract';
-import { callerOf, httpExchange, parseInput, type Download } from '@taintdeck/platform';
+import { apiPrefix, type Operation } from '@taintdeck/contract';
+import { callerOf, httpExchange, type Download } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import type { Endpoint, Invoke } from './endpoint';
-import { readJsonBody, restParams } from './read-input';
+import { readBodyText } from './input/json-body';
+import { restInput } from './input/rest-input';
+import { holdUntilSent, shareOf } from './shares/shares';
 import { sendEvents, sendFile } from './streamed-reply';
 import { whileAllowed } from './while-allowed';
 
@@ -12,18 +15,20 @@ export function restRoute(operation: Operation, invoke: Invoke): Endpoint {
     const exchange = httpExchange(request, response);
     const caller = callerOf(exchange);
     const ended = new AbortController();
-    response.set('cache-control', 'no-store').once('close', () => ended.abort());
-    const reply = await invoke(this, {
-      actor: caller.actor,
-      params: parseInput(operation.params, restParams(operation, request)),
-      body: hasBody(operation)
-        ? parseInput(operation.body, await readJsonBody(request, response))
-        : undefined,
-      // A reader that gives up early must leave the socket open for the error reply.
-      file: { [Symbol.asyncIterator]: () => request.iterator({ destroyOnReturn: false }) },
-      signal: ended.signal,
-      exchange,
-    });
+    finished(response.set('cache-control', 'no-store'), () => ended.abort());
+    const share = shareOf(response);
+    const bodyText = operation.transfer === 'upload' ? '' : await readBodyText(request, response);
+    if (operation.transfer === 'download') await holdUntilSent(share.lanes.downloads, response);
+    const reply = await share.inTurn(() =>
+      invoke(this, {
+        ...restInput(operation, request, bodyText),
+        actor: caller.actor,
+        // A reader that gives up early must leave the socket open for the error reply.
+        file: { [Symbol.asyncIterator]: () => request.iterator({ destroyOnReturn: false }) },
+        signal: ended.signal,
+        exchange,
+      }),
+    );
     if (operation.transfer === 'download') await sendFile(response, reply as Download, caller, ended.signal);
     else if (operation.transfer === 'stream') {
       await sendEvents(

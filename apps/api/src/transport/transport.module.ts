@@ -12,10 +12,13 @@ import { httpExchange } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import { GraphQLJSON } from 'graphql-type-json';
 import { withoutQuotedInput } from './graphql-errors';
+import type { GraphqlContext } from './graphql-field';
 import { graphqlSchemaOf } from './graphql-schema';
 import { OpenApiController } from './openapi.controller';
 import { OperationEndpoints } from './operation-endpoints';
 import { ProblemFilter } from './problem.filter';
+import { ReplyBudget } from './reply-budget';
+import { shareOf, Shares } from './shares/shares';
 
 @Module({
   imports: [
@@ -24,7 +27,11 @@ import { ProblemFilter } from './problem.filter';
       driver: ApolloDriver,
       typeDefs: graphqlSchemaOf(operations),
       resolvers: { JSON: GraphQLJSON },
-      context: ({ req, res }: { req: Request; res: Response }) => ({ exchange: httpExchange(req, res) }),
+      context: ({ req, res }: { req: Request; res: Response }): GraphqlContext => ({
+        exchange: httpExchange(req, res),
+        share: shareOf(res),
+        budget: new ReplyBudget(),
+      }),
       formatError: withoutQuotedInput,
       // A query sent as its hash would pass by the limits.
       persistedQueries: false,
@@ -37,6 +44,6 @@ import { ProblemFilter } from './problem.filter';
     }),
   ],
   controllers: [OpenApiController, OperationEndpoints],
-  providers: [OperationEndpoints, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [OperationEndpoints, Shares, { provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class TransportModule {}

@@ -68,7 +68,10 @@ export const receiveAuditEvents = operation({
   summary: "Take an API server's audit.k8s.io/v1 EventList. Only the cluster's webhook token opens it",
   access: 'public',
   transfer: 'upload',
-  params: z.object({ clusterId: z.string() }),
+  params: z.object({
+    clusterId: z.string(),
+    timeout: z.string().optional().describe('Ignored. An API server adds it.'),
+  }),
   output: named(
     'AuditReceipt',
     z.object({

@@ -51,7 +51,7 @@ export const verifyHistory = operation({
     z.strictObject({
       exportedAt: z.string().optional().describe('Ignored, so that an export can be sent as it is.'),
       heads: z
-        .array(named('ChainHeadInput', z.object(headFields)))
+        .array(named('ChainHeadInput', z.strictObject(headFields)))
         .default([])
         .describe('Heads exported earlier, which the chains must still hold.'),
     }),

@@ -56,6 +56,6 @@ import { Tokens } from './tokens/tokens';
     Users,
     { provide: APP_GUARD, useClass: AccessGuard },
   ],
-  exports: [AccessLog, RefusalLog],
+  exports: [AccessLog, Authenticator, RefusalLog],
 })
 export class AccessModule {}

@@ -25,3 +25,5 @@ export {
 } from './rights/namespace-scope';
 export { isUserName } from './log/is-user-name';
 export { inScope } from './rights/wildcard';
+export { Authenticator } from './requests/authenticator';
+export { networkOf } from './people/password-throttle';

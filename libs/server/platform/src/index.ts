@@ -16,7 +16,7 @@ export { compareKeys, decodeCursor, encodeCursor, pageAcrossClusters, pageOf } f
 export { exportFile, type Columns } from './calls/export-file';
 export { handlerOf, Handles } from './calls/handles';
 export { ownOrigin, refuseForeignPage } from './calls/origin';
-export { parseInput } from './calls/parse-input';
+export { invalidInput, parseInput } from './calls/parse-input';
 export { refuseStale, versionOf } from './calls/resource-version';
 export { DomainError, type FaultKind } from './errors/domain-error';
 export { log } from './errors/log';

@@ -7,6 +7,10 @@ export const server = {
   body_too_large: 'The body is larger than the limit of {limit}.',
   download_too_large:
     'The result is larger than the {limit} that GraphQL returns at once. Narrow it, or use {path}.',
+  reply_too_large:
+    'The reply would hold more than {values, number} values or {limit}. Ask for fewer fields or a smaller page.',
+  too_many_requests:
+    'You have more requests open than your share of this server allows. Try again in {seconds, plural, one {# second} other {# seconds}}.',
   route_not_found: 'There is no {method} {path}.',
   not_signed_in: 'Sign in, or send a valid token as Authorization: Bearer TOKEN.',
   role_required: 'This needs the {role} role.',

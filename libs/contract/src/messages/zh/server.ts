@@ -8,6 +8,8 @@ export const server: Record<keyof typeof english, string> = {
   invalid_cursor: '该游标不是此列表给出的。请从第一页重新开始。',
   body_too_large: '请求体超过了 {limit} 的上限。',
   download_too_large: '结果超过了 GraphQL 单次返回的上限 {limit}。请缩小范围，或改用 {path}。',
+  reply_too_large: '响应将超过 {values, number} 个值或 {limit}。请减少字段或缩小分页。',
+  too_many_requests: '你同时进行的请求超过了在本服务器上的份额，请在 {seconds} 秒后重试。',
   route_not_found: '不存在 {method} {path}。',
   not_signed_in: '请登录，或通过 Authorization: Bearer TOKEN 发送有效令牌。',
   role_required: '此操作需要 {role} 角色。',

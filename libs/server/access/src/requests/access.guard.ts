@@ -19,7 +19,10 @@ export class AccessGuard implements CanActivate {
     const rule = this.reflector.get(Allows, context.getHandler()) as AccessRule | undefined;
     if (rule === undefined) throw new Error(`${context.getHandler().name} declares no access rule.`);
     const exchange = exchangeOf(context);
-    const actor = await this.authenticator.identify(exchange);
+    // The root fields of a GraphQL query come here together, and share one look-up.
+    const actor = await (exchange.identifying ??= this.authenticator
+      .identify(exchange)
+      .finally(() => delete exchange.identifying));
     exchange.caller = {
       actor,
       unchanged: async () => isDeepStrictEqual(await this.authenticator.identify(exchange), actor),

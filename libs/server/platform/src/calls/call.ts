@@ -12,6 +12,7 @@ export interface Exchange {
   readonly authorization: string | undefined;
   /** Set by the access guard. */
   caller?: Caller;
+  identifying?: Promise<Actor>;
 }
 
 export interface Caller {

@@ -3,17 +3,24 @@ import { isStorable } from '@taintdeck/store';
 import { z } from 'zod';
 import { DomainError } from '../errors/domain-error';
 
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): Shape<Schema> {
+/** `within` is where the input lies in a larger one. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  within: readonly PropertyKey[] = [],
+): Shape<Schema> {
   const result = schema.safeParse(input);
   if (!result.success) {
     const [{ path, message } = { path: [], message: '' }] = result.error.issues;
-    throw new DomainError('invalid', 'invalid_input', {
-      field: z.core.toDotPath(path) || 'its top level',
-      problem: message,
-    });
+    throw invalidInput([...within, ...path], message);
   }
   if (!isAllStorable(result.data)) throw new DomainError('invalid', 'invalid_text');
   return result.data as Shape<Schema>;
+}
+
+export function invalidInput(at: readonly PropertyKey[] | string, problem: string): DomainError {
+  const field = typeof at === 'string' ? at : z.core.toDotPath(at) || 'its top level';
+  return new DomainError('invalid', 'invalid_input', { field, problem });
 }
 
 function isAllStorable(value: unknown): boolean {

@@ -18,6 +18,6 @@ export function secretKeyIn(dataDirectory: string): string {
   if (key.length >= shortestSecret) return key;
   throw new ConfigError(
     `${file} ${key === '' ? 'is empty' : `has fewer than ${shortestSecret} characters`}. ` +
-      'Restore it from your backup. If you have none, run `taintdeck rotate-key` to make a new key.',
+      'Restore it from your backup. If you have none, run `taintdeck admin rotate-key` to make a new key.',
   );
 }

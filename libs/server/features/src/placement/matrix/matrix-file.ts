@@ -19,7 +19,7 @@ interface Line {
   readonly verdict: Verdict | undefined;
 }
 
-const linesPerBatch = 1000;
+const linesPerBatch = 200;
 
 export function matrixFile(
   cluster: string,
@@ -65,11 +65,11 @@ async function* linesOf(
         cell: cellOf(parts, tally.runningIn(group)),
         verdict: parts[0]?.verdict,
       });
+      if (lines.length < linesPerBatch) continue;
+      yield lines;
+      lines = [];
+      await nextTurn();
     }
-    if (lines.length < linesPerBatch) continue;
-    yield lines;
-    lines = [];
-    await nextTurn();
   }
   yield lines;
 }
