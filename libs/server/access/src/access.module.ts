@@ -3,7 +3,6 @@ import { APP_GUARD } from '@nestjs/core';
 import { PlatformModule } from '@taintdeck/platform';
 import { AccessLog } from './log/access-log';
 import { AccessLogReader } from './log/access-log-reader';
-import { AccessLogHandlers } from './log/access-log.handlers';
 import { RateCounters } from './log/rate-counters';
 import { RefusalLog } from './log/refusal-log';
 import { AccessChanges } from './people/access-changes';
@@ -11,7 +10,6 @@ import { Account } from './people/account';
 import { Groups } from './people/groups';
 import { Invitations } from './people/invitations';
 import { PasswordThrottle } from './people/password-throttle';
-import { PeopleHandlers } from './people/people.handlers';
 import { Setup } from './people/setup';
 import { Users } from './people/users';
 import { AccessCheck } from './requests/access-check';
@@ -24,7 +22,6 @@ import { Sessions } from './sessions/sessions';
 import { SingleSignOnController } from './sessions/single-sign-on.controller';
 import { ExternalUsers } from './sso/external-users';
 import { IdentityProvider } from './sso/identity-provider';
-import { TokenHandlers } from './tokens/token.handlers';
 import { Tokens } from './tokens/tokens';
 
 @Module({
@@ -34,7 +31,6 @@ import { Tokens } from './tokens/tokens';
     AccessChanges,
     AccessCheck,
     AccessLog,
-    AccessLogHandlers,
     AccessLogReader,
     Account,
     AccountHandlers,
@@ -45,13 +41,11 @@ import { Tokens } from './tokens/tokens';
     IdentityProvider,
     Invitations,
     PasswordThrottle,
-    PeopleHandlers,
     RateCounters,
     RefusalLog,
     SessionHandlers,
     Sessions,
     Setup,
-    TokenHandlers,
     Tokens,
     Users,
     { provide: APP_GUARD, useClass: AccessGuard },

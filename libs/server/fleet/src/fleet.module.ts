@@ -8,7 +8,6 @@ import { ClusterDirectory } from './directory/cluster-directory';
 import { ClusterRegistry } from './clusters/cluster-registry';
 import { ClusterStates } from './reading/cluster-states';
 import { ClusterViews } from './clusters/cluster-views';
-import { ClustersHandlers } from './clusters/clusters.handlers';
 import { ConnectionTests } from './clusters/connection-tests';
 import { Connections } from './directory/connections';
 import { Fleet } from './reading/fleet';
@@ -26,7 +25,6 @@ import { ClusterSessions } from './session/cluster-sessions';
     ClusterSessions,
     ClusterStates,
     ClusterViews,
-    ClustersHandlers,
     Collectors,
     ConnectionTests,
     Connections,

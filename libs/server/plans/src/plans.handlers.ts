@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import {
   applyPlan,
+  approvePlan,
+  breakGlass,
   cancelPlan,
   createPlan,
   extendPlan,
   getPlan,
-  getPlanSummary,
-  listPlans,
   previewPlan,
   refreshPlan,
+  rejectPlan,
   retryPlan,
   revertPlan,
   undoChange,
@@ -17,7 +18,6 @@ import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Applier } from './life/applier';
 import { PlanActions } from './life/plan-actions';
 import { Planner } from './planner';
-import { PlanLists } from './reading/plan-lists';
 import { PlanViews } from './reading/plan-views';
 
 @Injectable()
@@ -27,7 +27,6 @@ export class PlansHandlers {
     private readonly applier: Applier,
     private readonly actions: PlanActions,
     private readonly views: PlanViews,
-    private readonly lists: PlanLists,
   ) {}
 
   @Handles(createPlan)
@@ -40,19 +39,9 @@ export class PlansHandlers {
     return this.planner.preview(actor, body);
   }
 
-  @Handles(listPlans)
-  list({ actor, params }: Call<typeof listPlans>): Promise<Reply<typeof listPlans>> {
-    return this.lists.list(actor, params);
-  }
-
   @Handles(getPlan)
   get({ actor, params }: Call<typeof getPlan>): Promise<Reply<typeof getPlan>> {
     return this.views.get(actor, params.id);
-  }
-
-  @Handles(getPlanSummary)
-  summary({ actor, params }: Call<typeof getPlanSummary>): Promise<Reply<typeof getPlanSummary>> {
-    return this.lists.summary(actor, params.id);
   }
 
   @Handles(applyPlan)
@@ -88,5 +77,20 @@ export class PlansHandlers {
   @Handles(undoChange)
   undo({ actor, params, body }: Call<typeof undoChange>): Promise<Reply<typeof undoChange>> {
     return this.planner.undo(actor, params.id, body.reason);
+  }
+
+  @Handles(approvePlan)
+  approve({ actor, params, body }: Call<typeof approvePlan>): Promise<Reply<typeof approvePlan>> {
+    return this.actions.decide(actor, params.id, 'approve', body);
+  }
+
+  @Handles(rejectPlan)
+  reject({ actor, params, body }: Call<typeof rejectPlan>): Promise<Reply<typeof rejectPlan>> {
+    return this.actions.decide(actor, params.id, 'reject', body);
+  }
+
+  @Handles(breakGlass)
+  breakGlass({ actor, params, body }: Call<typeof breakGlass>): Promise<Reply<typeof breakGlass>> {
+    return this.actions.decide(actor, params.id, 'break-glass', { ...body, comment: body.reason });
   }
 }

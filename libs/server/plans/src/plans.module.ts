@@ -5,7 +5,6 @@ import { PlatformModule } from '@taintdeck/platform';
 import { AftermathRecorder } from './aftermath/aftermath-recorder';
 import { Applier } from './life/applier';
 import { ApprovalRules } from './approvals/approval-rules';
-import { ApprovalsHandlers } from './approvals/approvals.handlers';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
 import { Runner } from './runner/runner';
@@ -27,7 +26,6 @@ import { PlanViews } from './reading/plan-views';
     AftermathRecorder,
     Applier,
     ApprovalRules,
-    ApprovalsHandlers,
     Expiries,
     Observations,
     PlanActions,

@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  AccessEntry,
-  AccessLogFilter,
+import {
   exportAccessLog,
   listAccessLog,
-  Page,
-  ParamsOf,
+  type AccessEntry,
+  type AccessLogFilter,
+  type Page,
 } from '@taintdeck/contract';
 import {
   decodeCursor,
   encodeCursor,
   exportFile,
+  Handles,
   type Actor,
+  type Call,
   type Columns,
   type Download,
 } from '@taintdeck/platform';
@@ -47,17 +48,19 @@ export class AccessLogReader {
     private readonly accessLog: AccessLog,
   ) {}
 
-  async list(
-    actor: Actor,
-    { limit, cursor, ...filter }: ParamsOf<typeof listAccessLog>,
-  ): Promise<Page<AccessEntry>> {
+  @Handles(listAccessLog)
+  async list({
+    actor,
+    params: { limit, cursor, ...filter },
+  }: Call<typeof listAccessLog>): Promise<Page<AccessEntry>> {
     const before = cursor === undefined ? undefined : decodeCursor(cursor, z.string().regex(/^\d{1,18}$/));
     const entries = await this.read(actor, await this.whereOf(actor, filter), before, limit + 1);
     const items = entries.slice(0, limit);
     return { items, nextCursor: entries.length > limit ? encodeCursor(items.at(-1)?.id) : null };
   }
 
-  async export(actor: Actor, { format, ...filter }: ParamsOf<typeof exportAccessLog>): Promise<Download> {
+  @Handles(exportAccessLog)
+  async export({ actor, params: { format, ...filter } }: Call<typeof exportAccessLog>): Promise<Download> {
     const where = await this.whereOf(actor, filter);
     await this.accessLog.record(actor, { action: 'access-log.exported', details: { format, filter } });
     return exportFile({ name: 'access-log', format, columns, batches: this.batches(actor, where) });

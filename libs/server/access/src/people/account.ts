@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { BodyOf, changePassword, User } from '@taintdeck/contract';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { getAccount, type BodyOf, type changePassword, type User } from '@taintdeck/contract';
+import { DomainError, Handles, type Actor, type Call } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { hashPassword } from '../secrets/password';
@@ -18,7 +18,8 @@ export class Account {
     private readonly accessLog: AccessLog,
   ) {}
 
-  async get(actor: Actor): Promise<{ user: User | null }> {
+  @Handles(getAccount)
+  async get({ actor }: Call<typeof getAccount>): Promise<{ user: User | null }> {
     const user = await this.userOf(actor);
     return { user: user && describeUser(user) };
   }

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import {
   emptyGroupVersion,
+  listGroups,
+  putGroup,
+  removeGroup,
   type Grant,
   type Group,
-  type listGroups,
   type Page,
-  type ParamsOf,
-  type putGroup,
 } from '@taintdeck/contract';
-import { DomainError, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
+import { DomainError, Handles, pageOf, refuseStale, versionOf, type Call } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { checkGrants, storedGrants } from '../rights/check-grants';
@@ -22,7 +22,8 @@ export class Groups {
     private readonly accessLog: AccessLog,
   ) {}
 
-  async list(params: ParamsOf<typeof listGroups>): Promise<Page<Group>> {
+  @Handles(listGroups)
+  async list({ params }: Call<typeof listGroups>): Promise<Page<Group>> {
     const members = await membersByGroup(this.database.prisma);
     const rows = await this.database.prisma.userGroup.findMany();
     const grants = new Map(rows.map((row) => [row.name, storedGrants(row)]));
@@ -32,11 +33,12 @@ export class Groups {
     return pageOf(groups, ({ name }) => [name], params);
   }
 
-  async put(
-    actor: Actor,
-    { name, resourceVersion }: ParamsOf<typeof putGroup>,
-    wanted: readonly Grant[],
-  ): Promise<Group> {
+  @Handles(putGroup)
+  async put({
+    actor,
+    params: { name, resourceVersion },
+    body: { grants: wanted },
+  }: Call<typeof putGroup>): Promise<Group> {
     const grants = checkGrants(wanted);
     return this.changes.make(async (client) => {
       const row = await client.userGroup.findUnique({ where: { name } });
@@ -53,7 +55,8 @@ export class Groups {
     });
   }
 
-  remove(actor: Actor, name: string): Promise<{ done: boolean }> {
+  @Handles(removeGroup)
+  remove({ actor, params: { name } }: Call<typeof removeGroup>): Promise<{ done: boolean }> {
     return this.changes.make(async (client) => {
       const before = await client.userGroup.findUnique({ where: { name } });
       await client.userGroup.deleteMany({ where: { name } });

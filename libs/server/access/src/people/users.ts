@@ -1,15 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  BodyOf,
-  Invitation,
+import {
   inviteUser,
   listUsers,
-  Page,
-  ParamsOf,
+  removeUser,
+  resetPassword,
   updateUser,
-  User,
+  type Invitation,
+  type Page,
+  type User,
 } from '@taintdeck/contract';
-import { DomainError, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
+import {
+  Config,
+  DomainError,
+  Handles,
+  ownOrigin,
+  pageOf,
+  refuseStale,
+  versionOf,
+  type Call,
+} from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { checkGrants, storedGrants } from '../rights/check-grants';
@@ -23,17 +32,20 @@ export class Users {
     private readonly database: Database,
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
+    private readonly config: Config,
   ) {}
 
-  async list(params: ParamsOf<typeof listUsers>): Promise<Page<User>> {
+  @Handles(listUsers)
+  async list({ params }: Call<typeof listUsers>): Promise<Page<User>> {
     const rows = await this.database.prisma.user.findMany();
     return pageOf(rows.map(describeUser), ({ name, id }) => [localNameOf(name), id], params);
   }
 
-  async invite(actor: Actor, origin: string, input: BodyOf<typeof inviteUser>): Promise<Invitation> {
+  @Handles(inviteUser)
+  async invite({ actor, exchange, body: input }: Call<typeof inviteUser>): Promise<Invitation> {
     const { name } = input;
     const details = { grants: checkGrants(input.grants), groups: [...new Set(input.groups)] };
-    const invite = newInvite(origin);
+    const invite = newInvite(ownOrigin(exchange.request, this.config));
     return this.changes.make(async (client) => {
       if (await isNameTaken(client, name)) throw new DomainError('conflict', 'user_name_taken', { name });
       const user = await client.user.create({
@@ -45,11 +57,12 @@ export class Users {
     });
   }
 
-  async update(
-    actor: Actor,
-    { id, resourceVersion }: ParamsOf<typeof updateUser>,
-    input: BodyOf<typeof updateUser>,
-  ): Promise<User> {
+  @Handles(updateUser)
+  async update({
+    actor,
+    params: { id, resourceVersion },
+    body: input,
+  }: Call<typeof updateUser>): Promise<User> {
     const data = {
       grants: input.grants && checkGrants(input.grants),
       groups: input.groups && [...new Set(input.groups)],
@@ -70,7 +83,8 @@ export class Users {
     });
   }
 
-  remove(actor: Actor, id: string): Promise<{ done: boolean }> {
+  @Handles(removeUser)
+  remove({ actor, params: { id } }: Call<typeof removeUser>): Promise<{ done: boolean }> {
     return this.changes.make(async (client) => {
       const user = await find(client, id);
       await client.user.delete({ where: { id } });
@@ -80,8 +94,9 @@ export class Users {
     });
   }
 
-  resetPassword(actor: Actor, origin: string, id: string): Promise<Invitation> {
-    const invite = newInvite(origin);
+  @Handles(resetPassword)
+  resetPassword({ actor, exchange, params: { id } }: Call<typeof resetPassword>): Promise<Invitation> {
+    const invite = newInvite(ownOrigin(exchange.request, this.config));
     return this.changes.make(async (client) => {
       requireLocal(await find(client, id));
       const user = await client.user.update({

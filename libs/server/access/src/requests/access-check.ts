@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import type { BodyOf, checkAccess, DraftOf, Grant, ReasonCode } from '@taintdeck/contract';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { checkAccess, type BodyOf, type Grant, type ReasonCode } from '@taintdeck/contract';
+import { DomainError, Handles, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { Authenticator } from './authenticator';
 import {
@@ -25,7 +25,11 @@ export class AccessCheck {
     private readonly authenticator: Authenticator,
   ) {}
 
-  async answer(asker: Actor, question: Question): Promise<DraftOf<typeof checkAccess>> {
+  @Handles(checkAccess)
+  async answer({
+    actor: asker,
+    body: question,
+  }: Call<typeof checkAccess>): Promise<Reply<typeof checkAccess>> {
     const { type, id } = question.holder ?? asker;
     if ((type !== asker.type || id !== asker.id) && !holdsRole(asker, 'admin'))
       throw new DomainError('forbidden', 'role_required', { role: 'admin' });

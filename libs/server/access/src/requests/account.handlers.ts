@@ -1,17 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import {
-  acceptInvite,
-  changePassword,
-  checkAccess,
-  getAccount,
-  inspectInvite,
-  type Session,
-} from '@taintdeck/contract';
+import { acceptInvite, changePassword, inspectInvite, type Session } from '@taintdeck/contract';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Account } from '../people/account';
 import { Invitations } from '../people/invitations';
 import { sessionHashOf, Sessions } from '../sessions/sessions';
-import { AccessCheck } from './access-check';
 
 @Injectable()
 export class AccountHandlers {
@@ -19,7 +11,6 @@ export class AccountHandlers {
     private readonly account: Account,
     private readonly invitations: Invitations,
     private readonly sessions: Sessions,
-    private readonly accessCheck: AccessCheck,
   ) {}
 
   @Handles(inspectInvite)
@@ -32,11 +23,6 @@ export class AccountHandlers {
     return this.sessions.start(exchange, await this.invitations.accept(actor, body.token, body.password));
   }
 
-  @Handles(getAccount)
-  get({ actor }: Call<typeof getAccount>): Promise<Reply<typeof getAccount>> {
-    return this.account.get(actor);
-  }
-
   @Handles(changePassword)
   changePassword({
     actor,
@@ -44,10 +30,5 @@ export class AccountHandlers {
     body,
   }: Call<typeof changePassword>): Promise<Reply<typeof changePassword>> {
     return this.account.changePassword(actor, sessionHashOf(exchange), body);
-  }
-
-  @Handles(checkAccess)
-  check({ actor, body }: Call<typeof checkAccess>): Promise<Reply<typeof checkAccess>> {
-    return this.accessCheck.answer(actor, body);
   }
 }

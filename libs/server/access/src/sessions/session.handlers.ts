@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { createFirstAdmin, getSession, signIn, signOut, type Session } from '@taintdeck/contract';
-import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { createFirstAdmin, getSession, type Session } from '@taintdeck/contract';
+import { Handles, type Call } from '@taintdeck/platform';
 import { Setup } from '../people/setup';
 import { Sessions } from './sessions';
 
@@ -14,16 +14,6 @@ export class SessionHandlers {
   @Handles(getSession)
   get({ actor }: Call<typeof getSession>): Promise<Session> {
     return this.sessions.describe(actor);
-  }
-
-  @Handles(signIn)
-  signIn({ exchange, body }: Call<typeof signIn>): Promise<Session> {
-    return this.sessions.signIn(exchange, body);
-  }
-
-  @Handles(signOut)
-  signOut({ exchange }: Call<typeof signOut>): Promise<Reply<typeof signOut>> {
-    return this.sessions.signOut(exchange);
   }
 
   @Handles(createFirstAdmin)

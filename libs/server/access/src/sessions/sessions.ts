@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { apiPrefix, type BodyOf, type Session, type signIn } from '@taintdeck/contract';
-import { callerOf, Config, DomainError, type Actor, type Exchange } from '@taintdeck/platform';
+import { apiPrefix, signIn, signOut, type Session } from '@taintdeck/contract';
+import {
+  callerOf,
+  Config,
+  DomainError,
+  Handles,
+  type Actor,
+  type Call,
+  type Exchange,
+} from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import type { Response } from 'express';
 import { AccessLog } from '../log/access-log';
@@ -39,7 +47,8 @@ export class Sessions {
     };
   }
 
-  async signIn(exchange: Exchange, { name, password }: BodyOf<typeof signIn>): Promise<Session> {
+  @Handles(signIn)
+  async signIn({ exchange, body: { name, password } }: Call<typeof signIn>): Promise<Session> {
     const { actor } = callerOf(exchange);
     const user = await this.database.prisma.user.findUnique({ where: { localName: localNameOf(name) } });
     const isRight = await this.throttle.verify(actor, name, password, user);
@@ -73,7 +82,8 @@ export class Sessions {
     return this.describe(actor);
   }
 
-  async signOut(exchange: Exchange): Promise<{ done: boolean }> {
+  @Handles(signOut)
+  async signOut({ exchange }: Call<typeof signOut>): Promise<{ done: boolean }> {
     const { actor } = callerOf(exchange);
     await this.database.prisma.userSession.deleteMany({ where: { secretHash: sessionHashOf(exchange) } });
     if (actor.type === 'user') await this.accessLog.record(actor, { action: 'sign-out' });

@@ -1,24 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
+  createToken,
+  listTokens,
   namedActor,
+  revokeToken,
   storedActor,
+  updateToken,
   type ApiToken,
-  type BodyOf,
-  type createToken,
   type Grant,
-  type listTokens,
   type Page,
-  type ParamsOf,
-  type updateToken,
 } from '@taintdeck/contract';
 import {
   adminTokenActor,
   DomainError,
+  Handles,
   pageOf,
   refuseStale,
   versionOf,
   type Actor,
+  type Call,
 } from '@taintdeck/platform';
 import { Database, type Prisma, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
@@ -42,12 +43,14 @@ export class Tokens {
     private readonly accessLog: AccessLog,
   ) {}
 
-  async list(actor: Actor, params: ParamsOf<typeof listTokens>): Promise<Page<ApiToken>> {
+  @Handles(listTokens)
+  async list({ actor, params }: Call<typeof listTokens>): Promise<Page<ApiToken>> {
     const rows = await this.database.prisma.apiToken.findMany({ where: managedBy(actor) });
     return pageOf(rows.map(describe), ({ name, id }) => [name, id], params);
   }
 
-  async create(actor: Actor, input: BodyOf<typeof createToken>): Promise<ApiToken & { token: string }> {
+  @Handles(createToken)
+  async create({ actor, body: input }: Call<typeof createToken>): Promise<ApiToken & { token: string }> {
     const { name } = input;
     const grants = checkGrants(input.grants);
     refuseExcess(actor, input.grants);
@@ -74,11 +77,12 @@ export class Tokens {
     });
   }
 
-  async setGrants(
-    actor: Actor,
-    { id, resourceVersion }: ParamsOf<typeof updateToken>,
-    wanted: readonly Grant[],
-  ): Promise<ApiToken> {
+  @Handles(updateToken)
+  async setGrants({
+    actor,
+    params: { id, resourceVersion },
+    body: { grants: wanted },
+  }: Call<typeof updateToken>): Promise<ApiToken> {
     const grants = checkGrants(wanted);
     return this.changes.inTurn(async (client) => {
       const before = await find(client, actor, id);
@@ -94,7 +98,8 @@ export class Tokens {
     });
   }
 
-  revoke(actor: Actor, id: string): Promise<ApiToken> {
+  @Handles(revokeToken)
+  revoke({ actor, params: { id } }: Call<typeof revokeToken>): Promise<ApiToken> {
     return this.changes.inTurn(async (client) => {
       const token = await find(client, actor, id);
       const revokedAt = token.revokedAt ?? new Date();

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { receiveAuditEvents } from '@taintdeck/contract';
 import { Attributor, writesOf } from '@taintdeck/history';
-import { DomainError } from '@taintdeck/platform';
+import { DomainError, Handles, type Call } from '@taintdeck/platform';
 import { Database, storableJson } from '@taintdeck/store';
 import { z } from 'zod';
 import { AuditWebhooks } from './audit-webhooks';
@@ -25,11 +26,12 @@ export class AuditReceiver {
   ) {}
 
   /** Answers only once the writes are stored, so that the API server sends again what a crash would lose. */
-  async receive(
-    clusterId: string,
-    authorization: string | undefined,
-    body: AsyncIterable<Uint8Array>,
-  ): Promise<{ events: number; writes: number }> {
+  @Handles(receiveAuditEvents)
+  async receive({
+    params: { clusterId },
+    exchange: { authorization },
+    file: body,
+  }: Call<typeof receiveAuditEvents>): Promise<{ events: number; writes: number }> {
     const token = webhookTokenOf(authorization);
     if (token === undefined || !(await this.webhooks.opens(clusterId, token)))
       throw new DomainError('unauthenticated', 'audit_token_invalid');

@@ -2,18 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { AccessLog, hashOf, randomSecret } from '@taintdeck/access';
 import {
   ApiClient,
+  getAuditWebhook,
+  issueAuditToken,
   namedActor,
   receiveAuditEvents,
+  revokeAuditTokens,
   storedActor,
   type AuditWebhook,
 } from '@taintdeck/contract';
 import { Fleet, isSnapshot } from '@taintdeck/fleet';
-import { Clock, DomainError, type Actor } from '@taintdeck/platform';
+import { Clock, Config, DomainError, Handles, ownOrigin, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { auditPolicy } from './audit-policy';
 import { webhookKubeconfig } from './webhook-kubeconfig';
 
-/** The tokens with which API servers post their audit events. `origin` is where this server is reached. */
+/** The tokens with which API servers post their audit events. */
 @Injectable()
 export class AuditWebhooks {
   constructor(
@@ -21,17 +24,19 @@ export class AuditWebhooks {
     private readonly clock: Clock,
     private readonly fleet: Fleet,
     private readonly accessLog: AccessLog,
+    private readonly config: Config,
   ) {}
 
-  async get(actor: Actor, name: string, origin: string): Promise<AuditWebhook> {
-    const { id: clusterId } = await this.fleet.cluster(actor, name);
+  @Handles(getAuditWebhook)
+  async get({ actor, params, exchange }: Call<typeof getAuditWebhook>): Promise<AuditWebhook> {
+    const { id: clusterId } = await this.fleet.cluster(actor, params.name);
     const row = await this.database.prisma.auditWebhook.findUnique({ where: { clusterId } });
     const active = row?.tokenHash ? row : null;
     const issuer = active && storedActor(active.issuedBy);
     const previousEnd = active?.previousExpiresAt;
     return {
       enabled: active !== null,
-      url: new ApiClient(origin).urlOf(receiveAuditEvents, { clusterId }),
+      url: new ApiClient(ownOrigin(exchange.request, this.config)).urlOf(receiveAuditEvents, { clusterId }),
       issuedAt: active?.issuedAt.toISOString() ?? null,
       issuedBy: issuer?.name ?? null,
       issuer,
@@ -42,11 +47,9 @@ export class AuditWebhooks {
     };
   }
 
-  async issue(
-    actor: Actor,
-    name: string,
-    origin: string,
-  ): Promise<AuditWebhook & { token: string; kubeconfig: string }> {
+  @Handles(issueAuditToken)
+  async issue(call: Call<typeof issueAuditToken>): Promise<Reply<typeof issueAuditToken>> {
+    const [actor, name] = [call.actor, call.params.name];
     const cluster = await this.fleet.cluster(actor, name);
     if (isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_snapshot', { name });
     const token = `tda_${randomSecret()}`;
@@ -61,11 +64,13 @@ export class AuditWebhooks {
       const event = { action: 'audit-token.issued', target: name, cluster: name };
       await this.accessLog.record(actor, event, transaction);
     });
-    const webhook = await this.get(actor, name, origin);
+    const webhook = await this.get(call);
     return { ...webhook, token, kubeconfig: webhookKubeconfig(webhook.url, token) };
   }
 
-  async revoke(actor: Actor, name: string, origin: string): Promise<AuditWebhook> {
+  @Handles(revokeAuditTokens)
+  async revoke(call: Call<typeof revokeAuditTokens>): Promise<AuditWebhook> {
+    const [actor, name] = [call.actor, call.params.name];
     const { id: clusterId } = await this.fleet.cluster(actor, name);
     await this.database.prisma.$transaction(async (transaction) => {
       const { count } = await transaction.auditWebhook.updateMany({
@@ -75,7 +80,7 @@ export class AuditWebhooks {
       const event = { action: 'audit-token.revoked', target: name, cluster: name };
       if (count > 0) await this.accessLog.record(actor, event, transaction);
     });
-    return this.get(actor, name, origin);
+    return this.get(call);
   }
 
   async opens(clusterId: string, token: string): Promise<boolean> {

@@ -5,10 +5,9 @@ import { HistoryModule } from '@taintdeck/history';
 import { PlatformModule } from '@taintdeck/platform';
 import { AuditReceiver } from './audit-receiver';
 import { AuditWebhooks } from './audit-webhooks';
-import { AuditHandlers } from './audit.handlers';
 
 @Module({
   imports: [AccessModule, FleetModule, HistoryModule, PlatformModule],
-  providers: [AuditHandlers, AuditReceiver, AuditWebhooks],
+  providers: [AuditReceiver, AuditWebhooks],
 })
 export class AuditModule {}

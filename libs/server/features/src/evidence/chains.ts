@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { ChainHead, DraftOf, exportChainHeads, verifyHistory } from '@taintdeck/contract';
-import { Fleet, type ClusterFilter } from '@taintdeck/fleet';
+import { exportChainHeads, verifyHistory } from '@taintdeck/contract';
+import { Fleet } from '@taintdeck/fleet';
 import { verifyChain, type ChainCheck } from '@taintdeck/history';
-import type { Actor } from '@taintdeck/platform';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 
 const absent: ChainCheck = {
@@ -22,7 +22,11 @@ export class Chains {
     private readonly fleet: Fleet,
   ) {}
 
-  async heads(actor: Actor, filter: ClusterFilter): Promise<DraftOf<typeof exportChainHeads>> {
+  @Handles(exportChainHeads)
+  async heads({
+    actor,
+    params: filter,
+  }: Call<typeof exportChainHeads>): Promise<Reply<typeof exportChainHeads>> {
     // The sample fleet's history goes with it, which would later look like tampering.
     const clusters = (await this.fleet.everSeen(actor, filter, 'audit')).filter(
       ({ source }) => source !== 'sample',
@@ -43,12 +47,13 @@ export class Chains {
     };
   }
 
-  async verify(
-    actor: Actor,
-    filter: ClusterFilter,
-    heads: readonly ChainHead[],
-    signal: AbortSignal,
-  ): Promise<DraftOf<typeof verifyHistory>> {
+  @Handles(verifyHistory)
+  async verify({
+    actor,
+    params: filter,
+    body: { heads },
+    signal,
+  }: Call<typeof verifyHistory>): Promise<Reply<typeof verifyHistory>> {
     const present = new Map(
       (await this.fleet.everSeen(actor, filter, 'audit')).map(({ id, name }) => [id, name]),
     );

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { countFindings, DraftOf, listFindings, ParamsOf } from '@taintdeck/contract';
+import { countFindings, listFindings, type DraftOf, type ParamsOf } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { Clock, decodeCursor, encodeCursor, type Actor } from '@taintdeck/platform';
+import { Clock, decodeCursor, encodeCursor, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { findingRules } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
 import { z } from 'zod';
@@ -24,7 +24,8 @@ export class FindingLists {
     private readonly clock: Clock,
   ) {}
 
-  async list(actor: Actor, params: Filter): Promise<DraftOf<typeof listFindings>> {
+  @Handles(listFindings)
+  async list({ actor, params }: Call<typeof listFindings>): Promise<Reply<typeof listFindings>> {
     const [afterRank, afterPlace] =
       params.cursor === undefined ? [0, ''] : decodeCursor(params.cursor, position);
     const clusters = await this.fleet.clusters(actor, params);
@@ -57,7 +58,8 @@ export class FindingLists {
     };
   }
 
-  async count(actor: Actor, params: ParamsOf<typeof countFindings>): Promise<DraftOf<typeof countFindings>> {
+  @Handles(countFindings)
+  async count({ actor, params }: Call<typeof countFindings>): Promise<Reply<typeof countFindings>> {
     const clusters = await this.fleet.clusters(actor, params);
     const missing = await this.judges.settle(clusters);
     const rules = await this.database.prisma.$queryRaw<DraftOf<typeof countFindings>['rules']>`

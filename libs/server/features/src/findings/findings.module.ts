@@ -3,13 +3,12 @@ import { AccessModule } from '@taintdeck/access';
 import { FleetModule } from '@taintdeck/fleet';
 import { PlatformModule } from '@taintdeck/platform';
 import { FindingLists } from './finding-lists';
-import { FindingsHandlers } from './findings.handlers';
 import { Judges } from './judges';
 import { Mutes } from './mutes';
 
 @Module({
   imports: [AccessModule, FleetModule, PlatformModule],
-  providers: [FindingLists, FindingsHandlers, Judges, Mutes],
+  providers: [FindingLists, Judges, Mutes],
   exports: [Judges],
 })
 export class FindingsModule {}

@@ -1,16 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog, grantSetsOf, inScope } from '@taintdeck/access';
 import {
+  muteFinding,
   namedActor,
   reachesTaints,
   reachesTolerations,
+  unmuteFinding,
   type BodyOf,
   type Grant,
-  type muteFinding,
   type ParamsOf,
 } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { Clock, DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
+import {
+  Clock,
+  DomainError,
+  Handles,
+  LiveEvents,
+  refuseStale,
+  type Actor,
+  type Call,
+} from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
 import { editableOf, findingViews, type FindingView } from './finding-views';
@@ -29,8 +38,17 @@ export class Mutes {
     private readonly clock: Clock,
   ) {}
 
-  /** Null ends the mute. */
-  async set(
+  @Handles(muteFinding)
+  mute({ actor, params, body }: Call<typeof muteFinding>): Promise<FindingView> {
+    return this.set(actor, params, body);
+  }
+
+  @Handles(unmuteFinding)
+  unmute({ actor, params }: Call<typeof unmuteFinding>): Promise<FindingView> {
+    return this.set(actor, params, null);
+  }
+
+  private async set(
     actor: Actor,
     { id, resourceVersion }: ParamsOf<typeof muteFinding>,
     mute: Mute | null,

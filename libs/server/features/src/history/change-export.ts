@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import { change, describeChange, type Change, type exportChanges, type ParamsOf } from '@taintdeck/contract';
+import { change, describeChange, exportChanges, type Change } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { exportFile, type Actor, type Columns, type Download } from '@taintdeck/platform';
+import { exportFile, Handles, type Call, type Columns, type Download } from '@taintdeck/platform';
 import { ChangeHistory } from './change-history';
 import type { Search } from './change-search';
 
@@ -44,7 +44,8 @@ export class ChangeExport {
     private readonly accessLog: AccessLog,
   ) {}
 
-  async export(actor: Actor, { format, ...filter }: ParamsOf<typeof exportChanges>): Promise<Download> {
+  @Handles(exportChanges)
+  async export({ actor, params: { format, ...filter } }: Call<typeof exportChanges>): Promise<Download> {
     const clusters = await this.fleet.everSeen(actor, filter, 'audit');
     await this.accessLog.record(actor, { action: 'history.exported', details: { format } });
     return exportFile({ name: 'history', format, columns, batches: this.batches({ clusters, filter }) });

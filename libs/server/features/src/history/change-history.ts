@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listChanges, listHistoryEntries, Page, ParamsOf } from '@taintdeck/contract';
+import { getChange, listChanges, listHistoryEntries, type Page, type ParamsOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { annotationTypes, cursorAfter, findChanges, type Search } from './change-search';
 import { forList, readChanges, readSequels, type ChangeView } from './change-views';
@@ -20,7 +20,8 @@ export class ChangeHistory {
     private readonly fleet: Fleet,
   ) {}
 
-  async list(actor: Actor, filter: ParamsOf<typeof listChanges>): Promise<Page<ChangeView>> {
+  @Handles(listChanges)
+  async list({ actor, params: filter }: Call<typeof listChanges>): Promise<Page<ChangeView>> {
     const page = await this.page({ clusters: await this.fleet.everSeen(actor, filter), filter }, filter);
     return { ...page, items: page.items.map(forList) };
   }
@@ -36,7 +37,8 @@ export class ChangeHistory {
     };
   }
 
-  async one(actor: Actor, id: string): Promise<ChangeView> {
+  @Handles(getChange)
+  async one({ actor, params: { id } }: Call<typeof getChange>): Promise<ChangeView> {
     const { prisma } = this.database;
     const row = await prisma.change.findFirst({
       where: { id, type: { notIn: annotationTypes } },
@@ -50,10 +52,11 @@ export class ChangeHistory {
     return view;
   }
 
-  async entries(
-    actor: Actor,
-    filter: ParamsOf<typeof listHistoryEntries>,
-  ): Promise<DraftOf<typeof listHistoryEntries>> {
+  @Handles(listHistoryEntries)
+  async entries({
+    actor,
+    params: filter,
+  }: Call<typeof listHistoryEntries>): Promise<Reply<typeof listHistoryEntries>> {
     const { prisma } = this.database;
     const clusters = await this.fleet.everSeen(actor, filter);
     const { items: folds, nextCursor } = await this.fold({ clusters, filter }, filter);

@@ -5,12 +5,11 @@ import { PlatformModule } from '@taintdeck/platform';
 import { ChangeExport } from './change-export';
 import { ChangeHistory } from './change-history';
 import { Comparisons } from './comparison/comparisons';
-import { HistoryHandlers } from './history.handlers';
 import { NodePeriods } from './timeline/node-periods';
 import { Timelines } from './timeline/timelines';
 
 @Module({
   imports: [AccessModule, FleetModule, PlatformModule],
-  providers: [ChangeExport, ChangeHistory, Comparisons, HistoryHandlers, NodePeriods, Timelines],
+  providers: [ChangeExport, ChangeHistory, Comparisons, NodePeriods, Timelines],
 })
 export class HistoryViewsModule {}

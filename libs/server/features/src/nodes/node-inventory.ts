@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listNodes, listPools, ParamsOf } from '@taintdeck/contract';
+import { listNodes, listPools, type ParamsOf } from '@taintdeck/contract';
 import { Fleet, type UnreadCluster, type VisibleCluster } from '@taintdeck/fleet';
-import { pageAcrossClusters, type Actor } from '@taintdeck/platform';
+import { Handles, pageAcrossClusters, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import {
   formatTaint,
   matchesLabelSelector,
@@ -27,7 +27,8 @@ export class NodeInventory {
 
   constructor(private readonly fleet: Fleet) {}
 
-  async nodes(actor: Actor, params: ParamsOf<typeof listNodes>): Promise<DraftOf<typeof listNodes>> {
+  @Handles(listNodes)
+  async nodes({ actor, params }: Call<typeof listNodes>): Promise<Reply<typeof listNodes>> {
     const { pool, pooled, oddFirst } = params;
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
@@ -45,7 +46,8 @@ export class NodeInventory {
     };
   }
 
-  async pools(actor: Actor, params: NodeFilter): Promise<DraftOf<typeof listPools>> {
+  @Handles(listPools)
+  async pools({ actor, params }: Call<typeof listPools>): Promise<Reply<typeof listPools>> {
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
     const pools = clusters.map(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));

@@ -1,16 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type {
-  DraftOf,
-  NotificationChannelChanges,
-  NotificationChannelInput,
-  Page,
-  ParamsOf,
+import {
   createNotificationChannel,
+  deleteNotificationChannel,
+  listNotificationChannels,
+  rotateNotificationSecret,
   updateNotificationChannel,
+  type DraftOf,
+  type Page,
 } from '@taintdeck/contract';
-import { Clock, DomainError, LiveEvents, pageOf, refuseStale, SecretBox, versionOf, type Actor } from '@taintdeck/platform';
+import {
+  Clock,
+  DomainError,
+  Handles,
+  LiveEvents,
+  pageOf,
+  refuseStale,
+  SecretBox,
+  versionOf,
+  type Actor,
+  type Call,
+} from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type rows, type Transaction } from '@taintdeck/store';
 import { cleanSlate, secondsFromNow } from './sending/courier';
@@ -33,13 +44,18 @@ export class Channels {
     private readonly clock: Clock,
   ) {}
 
-  async list(page: { readonly limit: number; readonly cursor?: string }): Promise<Page<ChannelView>> {
+  @Handles(listNotificationChannels)
+  async list({ params: page }: Call<typeof listNotificationChannels>): Promise<Page<ChannelView>> {
     const channels = await this.database.prisma.notificationChannel.findMany();
     const { items, nextCursor } = pageOf(channels, ({ name }) => [name], page);
     return { items: await Promise.all(items.map((channel) => this.viewOf(channel))), nextCursor };
   }
 
-  async create(actor: Actor, { url, ...input }: NotificationChannelInput): Promise<ChannelWithSecret> {
+  @Handles(createNotificationChannel)
+  async create({
+    actor,
+    body: { url, ...input },
+  }: Call<typeof createNotificationChannel>): Promise<ChannelWithSecret> {
     const id = randomUUID();
     const secret = input.kind === 'webhook' ? newSigningSecret() : null;
     const data = {
@@ -58,11 +74,12 @@ export class Channels {
     return { ...channel, secret };
   }
 
-  update(
-    actor: Actor,
-    { id, resourceVersion }: ParamsOf<typeof updateNotificationChannel>,
-    { url, ...changes }: NotificationChannelChanges,
-  ): Promise<ChannelView> {
+  @Handles(updateNotificationChannel)
+  update({
+    actor,
+    params: { id, resourceVersion },
+    body: { url, ...changes },
+  }: Call<typeof updateNotificationChannel>): Promise<ChannelView> {
     const address = url !== undefined && {
       ...cleanSlate,
       url: this.sealUrl(url, id),
@@ -89,7 +106,11 @@ export class Channels {
     );
   }
 
-  async rotateSecret(actor: Actor, id: string): Promise<ChannelWithSecret> {
+  @Handles(rotateNotificationSecret)
+  async rotateSecret({
+    actor,
+    params: { id },
+  }: Call<typeof rotateNotificationSecret>): Promise<ChannelWithSecret> {
     const secret = newSigningSecret();
     const channel = await this.change(actor, 'secret-rotated', {}, async (transaction) => {
       const { secret: previousSecret } = await channelById(transaction, id);
@@ -103,7 +124,11 @@ export class Channels {
     return { ...channel, secret };
   }
 
-  async delete(actor: Actor, id: string): Promise<{ done: boolean }> {
+  @Handles(deleteNotificationChannel)
+  async delete({
+    actor,
+    params: { id },
+  }: Call<typeof deleteNotificationChannel>): Promise<{ done: boolean }> {
     await this.change(actor, 'deleted', {}, async (transaction) => {
       const channel = await channelById(transaction, id);
       await transaction.notificationChannel.deleteMany({ where: { id } });

@@ -1,14 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type {
-  DraftOf,
-  NotificationMessage,
-  Page,
-  ParamsOf,
+import {
+  discardNotificationDelivery,
   listNotificationDeliveries,
+  retryNotificationDelivery,
   testNotificationChannel,
+  type DraftOf,
+  type NotificationMessage,
+  type Page,
 } from '@taintdeck/contract';
-import { Clock, decodeCursor, DomainError, encodeCursor, LiveEvents, type Actor } from '@taintdeck/platform';
+import {
+  Clock,
+  decodeCursor,
+  DomainError,
+  encodeCursor,
+  Handles,
+  LiveEvents,
+  type Actor,
+  type Call,
+} from '@taintdeck/platform';
 import type { Reason } from '@taintdeck/scheduling';
 import { Database, type rows, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
@@ -32,11 +42,10 @@ export class Deliveries {
     private readonly clock: Clock,
   ) {}
 
+  @Handles(listNotificationDeliveries)
   async list({
-    limit,
-    cursor,
-    ...filter
-  }: ParamsOf<typeof listNotificationDeliveries>): Promise<Page<DeliveryView>> {
+    params: { limit, cursor, ...filter },
+  }: Call<typeof listNotificationDeliveries>): Promise<Page<DeliveryView>> {
     const position = cursor === undefined ? undefined : { lt: decodeCursor(cursor, z.int()) };
     const found = await this.database.prisma.notificationDelivery.findMany({
       where: { ...filter, position },
@@ -51,7 +60,11 @@ export class Deliveries {
   }
 
   /** Goes ahead of the outbox, and is tried once. */
-  async test(actor: Actor, channelId: string): Promise<DeliveryView> {
+  @Handles(testNotificationChannel)
+  async test({
+    actor,
+    params: { id: channelId },
+  }: Call<typeof testNotificationChannel>): Promise<DeliveryView> {
     const channel = await channelById(this.database.prisma, channelId);
     const [id, message] = [newMessageId(), testMessage()];
     const outcome = await this.courier.deliver(channel, id, message);
@@ -78,7 +91,8 @@ export class Deliveries {
     });
   }
 
-  retry(actor: Actor, id: string): Promise<DeliveryView> {
+  @Handles(retryNotificationDelivery)
+  retry({ actor, params: { id } }: Call<typeof retryNotificationDelivery>): Promise<DeliveryView> {
     return this.change(actor, 'notification.retried', async (transaction) => {
       const { channelId, message } = await deliveryById(transaction, id);
       if ((message as unknown as NotificationMessage).type === 'channel.test')
@@ -92,7 +106,8 @@ export class Deliveries {
     });
   }
 
-  discard(actor: Actor, id: string): Promise<DeliveryView> {
+  @Handles(discardNotificationDelivery)
+  discard({ actor, params: { id } }: Call<typeof discardNotificationDelivery>): Promise<DeliveryView> {
     return this.change(actor, 'notification.discarded', async (transaction) => {
       await transaction.notificationDelivery.updateMany({
         where: { id, status: 'pending' },

@@ -10,7 +10,6 @@ import { Gatherer } from './gathering/gatherer';
 import { NoticeBoard } from './gathering/notice-board';
 import { PlanNews } from './gathering/plan-news';
 import { RecordingAlarm } from './gathering/recording-alarm';
-import { NotificationsHandlers } from './notifications.handlers';
 import { Courier } from './sending/courier';
 import { Sender } from './sending/sender';
 
@@ -24,7 +23,6 @@ import { Sender } from './sending/sender';
     FindingNews,
     Gatherer,
     NoticeBoard,
-    NotificationsHandlers,
     PlanNews,
     RecordingAlarm,
     Sender,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, explainCell, explainPlacement, ParamsOf } from '@taintdeck/contract';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { explainCell, explainPlacement } from '@taintdeck/contract';
+import { DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { explain, explainPod } from '@taintdeck/scheduling';
 import { findNode, findWorkload } from './common/find-subject';
 import { nowFor } from './common/fit-now';
@@ -13,10 +13,8 @@ import { PodCensus } from './common/pod-census';
 export class Explanations {
   constructor(private readonly states: PlacementStates) {}
 
-  async onNode(
-    actor: Actor,
-    params: ParamsOf<typeof explainPlacement>,
-  ): Promise<DraftOf<typeof explainPlacement>> {
+  @Handles(explainPlacement)
+  async onNode({ actor, params }: Call<typeof explainPlacement>): Promise<Reply<typeof explainPlacement>> {
     const { cluster, visible, whole } = await this.states.read(actor, params);
     const node = findNode(cluster, visible, params.node);
     const found = findWorkload(cluster, visible, params);
@@ -27,7 +25,8 @@ export class Explanations {
     return verdictView(named, judged, alone, nowFor(whole, found, params.at));
   }
 
-  async inGroup(actor: Actor, params: ParamsOf<typeof explainCell>): Promise<DraftOf<typeof explainCell>> {
+  @Handles(explainCell)
+  async inGroup({ actor, params }: Call<typeof explainCell>): Promise<Reply<typeof explainCell>> {
     const { cluster, visible, whole } = await this.states.read(actor, params);
     const found = findWorkload(cluster, visible, params);
     const census = new PodCensus(whole);

@@ -6,14 +6,11 @@ import { Matrix } from './matrix/matrix';
 import { TroubledWorkloads } from './matrix/troubled-workloads';
 import { NodeViews } from './node/node-views';
 import { PlacementStates } from './common/placement-states';
-import { PlacementHandlers } from './placement.handlers';
 import { TaintKeys } from './taint/taint-keys';
-import { TaintHandlers } from './taint/taint.handlers';
 import { Tolerators } from './taint/tolerators';
 import { ClosingChanges } from './workload/closing-changes';
 import { Comparisons } from './workload/comparisons';
 import { WorkloadViews } from './workload/workload-views';
-import { WorkloadHandlers } from './workload/workload.handlers';
 
 @Module({
   imports: [FleetModule, PlatformModule],
@@ -23,13 +20,10 @@ import { WorkloadHandlers } from './workload/workload.handlers';
     Explanations,
     Matrix,
     NodeViews,
-    PlacementHandlers,
     PlacementStates,
-    TaintHandlers,
     TaintKeys,
     Tolerators,
     TroubledWorkloads,
-    WorkloadHandlers,
     WorkloadViews,
   ],
 })

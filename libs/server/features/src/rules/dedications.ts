@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { planInput, type BodyOf, type dedicatePool, type DraftOf } from '@taintdeck/contract';
+import { dedicatePool, planInput } from '@taintdeck/contract';
 import { Planner } from '@taintdeck/plans';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { parseTaintSpecs, pinningSnippet, tolerationsFor, type PoolRule } from '@taintdeck/scheduling';
 import { RuleBook, type Amendment } from './rule-book';
 import { RuleViews } from './rule-views';
@@ -16,7 +16,8 @@ export class Dedications {
     private readonly planner: Planner,
   ) {}
 
-  async dedicate(actor: Actor, input: BodyOf<typeof dedicatePool>): Promise<DraftOf<typeof dedicatePool>> {
+  @Handles(dedicatePool)
+  async dedicate({ actor, body: input }: Call<typeof dedicatePool>): Promise<Reply<typeof dedicatePool>> {
     const { name, reason, selector, taint, overwrite, workloads, ...clusterChoice } = input;
     const rule: PoolRule = { name, description: reason, ...clusterChoice, selector, carry: taint };
     // The same dedication can be asked for again, as after its plan went stale.

@@ -1,15 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import {
+  applyPoolRules,
+  createPoolRule,
+  deletePoolRule,
   poolRuleInput,
-  type applyPoolRules,
-  type BodyOf,
-  type DraftOf,
-  type ParamsOf,
+  updatePoolRule,
   type PoolRuleView,
-  type updatePoolRule,
 } from '@taintdeck/contract';
 import { ManifestError, readPoolRules } from '@taintdeck/manifests';
-import { DomainError, parseInput, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
+import {
+  DomainError,
+  Handles,
+  parseInput,
+  refuseStale,
+  versionOf,
+  type Actor,
+  type Call,
+  type Reply,
+} from '@taintdeck/platform';
 import type { PoolRule } from '@taintdeck/scheduling';
 import { RuleBook, type Amendment } from './rule-book';
 import { ruleSeenBy } from './rule-rights';
@@ -22,7 +30,8 @@ export class RuleEdits {
     private readonly views: RuleViews,
   ) {}
 
-  async create(actor: Actor, rule: PoolRule): Promise<PoolRuleView> {
+  @Handles(createPoolRule)
+  async create({ actor, body: rule }: Call<typeof createPoolRule>): Promise<PoolRuleView> {
     await this.book.amend(actor, (present) => {
       if (present.has(rule.name)) throw new DomainError('conflict', 'rule_exists', { name: rule.name });
       return { put: [rule] };
@@ -30,11 +39,12 @@ export class RuleEdits {
     return this.views.one(actor, rule.name);
   }
 
-  async update(
-    actor: Actor,
-    { name, resourceVersion }: ParamsOf<typeof updatePoolRule>,
-    rule: PoolRule,
-  ): Promise<PoolRuleView> {
+  @Handles(updatePoolRule)
+  async update({
+    actor,
+    params: { name, resourceVersion },
+    body: rule,
+  }: Call<typeof updatePoolRule>): Promise<PoolRuleView> {
     await this.book.amend(actor, (present) => {
       refuseStale(resourceVersion, ruleSeenBy(actor, existing(actor, present, name)));
       if (rule.name !== name) throw new DomainError('invalid', 'rule_renamed', { name });
@@ -43,16 +53,18 @@ export class RuleEdits {
     return this.views.one(actor, name);
   }
 
-  async remove(actor: Actor, name: string): Promise<{ done: true }> {
+  @Handles(deletePoolRule)
+  async remove({ actor, params: { name } }: Call<typeof deletePoolRule>): Promise<{ done: true }> {
     await this.book.amend(actor, (present) => ({ remove: [existing(actor, present, name)] }));
     return { done: true };
   }
 
-  async apply(
-    actor: Actor,
-    params: ParamsOf<typeof applyPoolRules>,
-    { yaml, prune, dryRun }: BodyOf<typeof applyPoolRules>,
-  ): Promise<DraftOf<typeof applyPoolRules>> {
+  @Handles(applyPoolRules)
+  async apply({
+    actor,
+    params,
+    body: { yaml, prune, dryRun },
+  }: Call<typeof applyPoolRules>): Promise<Reply<typeof applyPoolRules>> {
     const put = rulesIn(yaml);
     const isPruned = (rule: PoolRule): boolean =>
       prune && ruleSeenBy(actor, rule) !== null && !put.some(({ name }) => name === rule.name);

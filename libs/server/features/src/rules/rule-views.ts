@@ -1,15 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import {
+  exportPoolRules,
+  getPoolRuleFix,
+  listPoolRules,
   storedActor,
   type DraftOf,
-  type getPoolRuleFix,
-  type listPoolRules,
-  type ParamsOf,
   type PoolRuleView,
 } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { writePoolRules } from '@taintdeck/manifests';
-import { DomainError, pageOf, versionOf, type Actor, type Download } from '@taintdeck/platform';
+import {
+  DomainError,
+  Handles,
+  pageOf,
+  versionOf,
+  type Actor,
+  type Call,
+  type Download,
+} from '@taintdeck/platform';
 import {
   coversCluster,
   matchesLabelSelector,
@@ -45,7 +53,8 @@ export class RuleViews {
     private readonly judges: Judges,
   ) {}
 
-  async list(actor: Actor, params: ParamsOf<typeof listPoolRules>): Promise<RulePage> {
+  @Handles(listPoolRules)
+  async list({ actor, params }: Call<typeof listPoolRules>): Promise<RulePage> {
     const { items, nextCursor } = pageOf(await this.seenBy(actor), ({ rule }) => [rule.name], params);
     return { ...(await this.withCounts(actor, items)), nextCursor };
   }
@@ -56,12 +65,14 @@ export class RuleViews {
     return view;
   }
 
-  async export(actor: Actor): Promise<Download> {
+  @Handles(exportPoolRules)
+  async export({ actor }: Call<typeof exportPoolRules>): Promise<Download> {
     const chunks = [writePoolRules((await this.seenBy(actor)).map(({ rule }) => rule))];
     return { filename: 'pool-rules.yaml', contentType: 'application/yaml; charset=utf-8', chunks };
   }
 
-  async fix(actor: Actor, name: string): Promise<RuleFix> {
+  @Handles(getPoolRuleFix)
+  async fix({ actor, params: { name } }: Call<typeof getPoolRuleFix>): Promise<RuleFix> {
     const [seen] = await this.seenBy(actor, name);
     if (!seen) throw ruleNotFound(name);
     const { prisma } = this.database;

@@ -8,10 +8,9 @@ import { Dedications } from './dedications';
 import { RuleBook } from './rule-book';
 import { RuleEdits } from './rule-edits';
 import { RuleViews } from './rule-views';
-import { RulesHandlers } from './rules.handlers';
 
 @Module({
   imports: [AccessModule, FindingsModule, FleetModule, PlansModule, PlatformModule],
-  providers: [Dedications, RuleBook, RuleEdits, RuleViews, RulesHandlers],
+  providers: [Dedications, RuleBook, RuleEdits, RuleViews],
 })
 export class RulesModule {}

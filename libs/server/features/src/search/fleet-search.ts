@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, ParamsOf, searchFleet } from '@taintdeck/contract';
+import { searchFleet } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
-import type { Actor } from '@taintdeck/platform';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { keyUsageOf } from '../placement/taint/key-usage';
 import { BestHits } from './best-hits';
@@ -17,7 +17,8 @@ const mostPodsCompared = 20_000;
 export class FleetSearch {
   constructor(private readonly fleet: Fleet) {}
 
-  async find(actor: Actor, params: ParamsOf<typeof searchFleet>): Promise<DraftOf<typeof searchFleet>> {
+  @Handles(searchFleet)
+  async find({ actor, params }: Call<typeof searchFleet>): Promise<Reply<typeof searchFleet>> {
     const { at, limit } = params;
     const query = params.q.toLowerCase();
     const podName = query.slice(query.indexOf('/') + 1);

@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { FleetModule } from '@taintdeck/fleet';
 import { FleetSearch } from './fleet-search';
-import { SearchHandlers } from './search.handlers';
 
-@Module({ imports: [FleetModule], providers: [FleetSearch, SearchHandlers] })
+@Module({ imports: [FleetModule], providers: [FleetSearch] })
 export class SearchModule {}

@@ -1,13 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import {
-  draftImpact,
-  type DraftOf,
-  type getWhatIf,
-  type listLosses,
-  type ParamsOf,
-} from '@taintdeck/contract';
+import { draftImpact, getWhatIf, listLosses } from '@taintdeck/contract';
 import { faultFor, Fleet } from '@taintdeck/fleet';
-import { pageOf, type Actor } from '@taintdeck/platform';
+import { Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { lossView, rankOf } from './loss-views';
 import { Simulations } from './simulations';
 
@@ -19,11 +13,12 @@ export class WhatIfViews {
     private readonly simulations: Simulations,
   ) {}
 
-  async impact(
-    actor: Actor,
-    { listLimit, ...choice }: ParamsOf<typeof getWhatIf>,
-    signal: AbortSignal,
-  ): Promise<DraftOf<typeof getWhatIf>> {
+  @Handles(getWhatIf)
+  async impact({
+    actor,
+    params: { listLimit, ...choice },
+    signal,
+  }: Call<typeof getWhatIf>): Promise<Reply<typeof getWhatIf>> {
     const cluster = await this.fleet.cluster(actor, choice.cluster);
     const { result, simulatedAt, observedAt, fault } = await this.simulations.impact(cluster, choice, signal);
     const { nodes, nodesLeft, impact } = result;
@@ -48,11 +43,12 @@ export class WhatIfViews {
     };
   }
 
-  async losses(
-    actor: Actor,
-    { cluster: name, listLimit, ...request }: ParamsOf<typeof listLosses>,
-    signal: AbortSignal,
-  ): Promise<DraftOf<typeof listLosses>> {
+  @Handles(listLosses)
+  async losses({
+    actor,
+    params: { cluster: name, listLimit, ...request },
+    signal,
+  }: Call<typeof listLosses>): Promise<Reply<typeof listLosses>> {
     const cluster = await this.fleet.cluster(actor, name);
     const { result, simulatedAt, observedAt, fault } = await this.simulations.table(cluster, signal);
     const { items, nextCursor } = pageOf(result, rankOf, request);

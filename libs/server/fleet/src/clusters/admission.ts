@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, getClusterAdmission } from '@taintdeck/contract';
-import type { Actor } from '@taintdeck/platform';
+import { getClusterAdmission } from '@taintdeck/contract';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import {
   admissionPlugins,
   unseenAutoscaler,
@@ -24,7 +24,11 @@ export class ClusterAdmissions {
   ) {}
 
   /** Inferred from the whole cluster, and true of every namespace, so it names none. */
-  async of(actor: Actor, name: string): Promise<DraftOf<typeof getClusterAdmission>> {
+  @Handles(getClusterAdmission)
+  async of({
+    actor,
+    params: { name },
+  }: Call<typeof getClusterAdmission>): Promise<Reply<typeof getClusterAdmission>> {
     const state = await this.states.current(await this.fleet.cluster(actor, name));
     const { platform, plugins } = state.admission;
     return {

@@ -1,10 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type { addCluster, BodyOf, ParamsOf, updateCluster } from '@taintdeck/contract';
+import { addCluster, removeCluster, updateCluster } from '@taintdeck/contract';
 import { actorAttribution, appendChanges, lockChain } from '@taintdeck/history';
 import { inlineCredentials, type InlineCredentials } from '@taintdeck/kube';
-import { Clock, DomainError, LiveEvents, refuseStale, type Actor } from '@taintdeck/platform';
+import {
+  Clock,
+  DomainError,
+  Handles,
+  LiveEvents,
+  refuseStale,
+  type Actor,
+  type Call,
+} from '@taintdeck/platform';
 import { validateTaints, type AdmissionSettings, type Labels } from '@taintdeck/scheduling';
 import { Database, isUniqueViolation, type Prisma } from '@taintdeck/store';
 import { clusterChange } from '../collector/observer';
@@ -27,10 +35,11 @@ export class ClusterRegistry {
     private readonly clock: Clock,
   ) {}
 
-  async add(
-    actor: Actor,
-    { name, kubeconfig, context, labels }: BodyOf<typeof addCluster>,
-  ): Promise<ClusterView> {
+  @Handles(addCluster)
+  async add({
+    actor,
+    body: { name, kubeconfig, context, labels },
+  }: Call<typeof addCluster>): Promise<ClusterView> {
     const credentials = asBadInput(() => inlineCredentials(kubeconfig, context));
     await this.create(actor, { name, source: 'pasted', labels, credentials });
     return this.views.get(actor, name);
@@ -65,11 +74,12 @@ export class ClusterRegistry {
     await this.events.raise('clusters', name);
   }
 
-  async update(
-    actor: Actor,
-    { name, resourceVersion }: ParamsOf<typeof updateCluster>,
-    input: BodyOf<typeof updateCluster>,
-  ): Promise<ClusterView> {
+  @Handles(updateCluster)
+  async update({
+    actor,
+    params: { name, resourceVersion },
+    body: input,
+  }: Call<typeof updateCluster>): Promise<ClusterView> {
     const { kubeconfig, context, confirmReplacement, admission, ...settings } = input;
     const cluster = await this.fleet.cluster(actor, name);
     checkLabels(settings.labels ?? {});
@@ -113,7 +123,11 @@ export class ClusterRegistry {
     return this.views.get(actor, name);
   }
 
-  async remove(actor: Actor, name: string): Promise<{ done: true }> {
+  @Handles(removeCluster)
+  async remove({
+    actor,
+    params: { name },
+  }: Pick<Call<typeof removeCluster>, 'actor' | 'params'>): Promise<{ done: true }> {
     const { id } = await this.fleet.cluster(actor, name);
     await this.database.prisma.$transaction(async (transaction) => {
       // Writers of records lock the chain and then the cluster's row. The other order would deadlock with them.

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { cluster as clusterShape, Draft, listClusters, Page, ParamsOf } from '@taintdeck/contract';
-import { pageOf, versionOf, type Actor } from '@taintdeck/platform';
+import {
+  getCluster,
+  listClusters,
+  type cluster as clusterShape,
+  type Draft,
+  type Page,
+} from '@taintdeck/contract';
+import { Handles, pageOf, versionOf, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import type { ClusterSettings, Labels } from '@taintdeck/scheduling';
 import { admissionChoices } from './admission';
 import { Fleet, type VisibleCluster } from '../reading/fleet';
@@ -16,11 +22,17 @@ export class ClusterViews {
     private readonly podCounts: VisiblePodCounts,
   ) {}
 
-  async list(actor: Actor, params: ParamsOf<typeof listClusters>): Promise<Page<ClusterView>> {
+  @Handles(listClusters)
+  async list({ actor, params }: Call<typeof listClusters>): Promise<Page<ClusterView>> {
     const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], params);
     const podCounts = await this.podCounts.of(page.items);
     const items = page.items.map((cluster) => this.viewOf(cluster, podCounts));
     return { items, nextCursor: page.nextCursor };
+  }
+
+  @Handles(getCluster)
+  one({ actor, params }: Call<typeof getCluster>): Promise<Reply<typeof getCluster>> {
+    return this.get(actor, params.name);
   }
 
   async get(actor: Actor, name: string): Promise<ClusterView> {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  BodyOf,
-  DraftOf,
+import {
+  getRbacManifest,
   inspectKubeconfig as inspectOperation,
+  testCluster,
   testKubeconfig,
+  type DraftOf,
 } from '@taintdeck/contract';
 import {
   inlineConnection,
@@ -11,9 +12,10 @@ import {
   inspectKubeconfig,
   KubeError,
   KubeReader,
+  rbacManifest,
   type Connection,
 } from '@taintdeck/kube';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Connections } from '../directory/connections';
 import { Fleet } from '../reading/fleet';
 
@@ -34,15 +36,23 @@ export class ConnectionTests {
     private readonly connections: Connections,
   ) {}
 
-  inspect(kubeconfig: string): DraftOf<typeof inspectOperation> {
-    return asBadInput(() => inspectKubeconfig(kubeconfig));
+  @Handles(getRbacManifest)
+  rights({ params }: Call<typeof getRbacManifest>): Reply<typeof getRbacManifest> {
+    return { yaml: rbacManifest(params.mode) };
   }
 
-  ofKubeconfig({ kubeconfig, context }: BodyOf<typeof testKubeconfig>): Promise<Outcome> {
+  @Handles(inspectOperation)
+  inspect({ body }: Call<typeof inspectOperation>): Reply<typeof inspectOperation> {
+    return asBadInput(() => inspectKubeconfig(body.kubeconfig));
+  }
+
+  @Handles(testKubeconfig)
+  ofKubeconfig({ body: { kubeconfig, context } }: Call<typeof testKubeconfig>): Promise<Outcome> {
     return test(inlineConnection(asBadInput(() => inlineCredentials(kubeconfig, context))));
   }
 
-  async ofCluster(actor: Actor, name: string): Promise<Outcome> {
+  @Handles(testCluster)
+  async ofCluster({ actor, params: { name } }: Call<typeof testCluster>): Promise<Outcome> {
     return test(await this.connections.of(await this.fleet.cluster(actor, name)));
   }
 }

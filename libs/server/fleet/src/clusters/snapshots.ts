@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type { DraftOf, Page, putSnapshot } from '@taintdeck/contract';
+import { addSampleFleet, putSnapshot, removeSampleFleet, type Page } from '@taintdeck/contract';
 import {
   ManifestError,
   readManifests,
@@ -8,7 +8,15 @@ import {
   sampleRecords,
   unreadKindsIn,
 } from '@taintdeck/manifests';
-import { Clock, DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import {
+  Clock,
+  DomainError,
+  Handles,
+  LiveEvents,
+  type Actor,
+  type Call,
+  type Reply,
+} from '@taintdeck/platform';
 import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { importSnapshot } from '../collector/import-snapshot';
@@ -32,11 +40,12 @@ export class Snapshots {
   ) {}
 
   /** The whole file is read before anything is stored, so a bad one leaves the last snapshot as it was. */
-  async put(
-    actor: Actor,
-    name: string,
-    bytes: AsyncIterable<Uint8Array>,
-  ): Promise<DraftOf<typeof putSnapshot>> {
+  @Handles(putSnapshot)
+  async put({
+    actor,
+    params: { name },
+    file: bytes,
+  }: Call<typeof putSnapshot>): Promise<Reply<typeof putSnapshot>> {
     const existing = await this.directory.byName(name);
     if (existing && !isSnapshot(existing)) throw new DomainError('conflict', 'cluster_is_live', { name });
     const { records, notes } = await readManifests([{ name: 'upload', bytes }], existing?.settings).catch(
@@ -47,12 +56,13 @@ export class Snapshots {
       },
     );
     // The upload is the user's own: it must not inherit a made-up history, nor go when the samples go.
-    if (existing?.source === 'sample') await this.registry.remove(actor, name);
+    if (existing?.source === 'sample') await this.registry.remove({ actor, params: { name } });
     return { ...(await this.store(actor, { name, source: 'snapshot' }, records)), notes };
   }
 
   /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
-  async addSamples(actor: Actor): Promise<Page<ClusterView>> {
+  @Handles(addSampleFleet)
+  async addSamples({ actor }: Call<typeof addSampleFleet>): Promise<Page<ClusterView>> {
     const items: ClusterView[] = [];
     for (const sample of sampleFleet(this.clock.now())) {
       const name = `sample-${sample.name}`;
@@ -68,9 +78,10 @@ export class Snapshots {
     return { items, nextCursor: null };
   }
 
-  async removeSamples(actor: Actor): Promise<{ done: true }> {
+  @Handles(removeSampleFleet)
+  async removeSamples({ actor }: Call<typeof removeSampleFleet>): Promise<{ done: true }> {
     for (const { name, source } of await this.directory.active()) {
-      if (source === 'sample') await this.registry.remove(actor, name);
+      if (source === 'sample') await this.registry.remove({ actor, params: { name } });
     }
     return { done: true };
   }

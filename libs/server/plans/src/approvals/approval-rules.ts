@@ -1,13 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import type {
-  ApprovalRule,
-  ApprovalRuleInput,
-  Page,
-  ParamsOf,
+import {
+  createApprovalRule,
+  deleteApprovalRule,
+  listApprovalRules,
   updateApprovalRule,
+  type ApprovalRule,
+  type ApprovalRuleInput,
+  type Page,
 } from '@taintdeck/contract';
-import { DomainError, LiveEvents, pageOf, refuseStale, versionOf, type Actor } from '@taintdeck/platform';
+import {
+  DomainError,
+  Handles,
+  LiveEvents,
+  pageOf,
+  refuseStale,
+  versionOf,
+  type Actor,
+  type Call,
+} from '@taintdeck/platform';
 import { Database, type rows, type Transaction } from '@taintdeck/store';
 
 /** Only admins reach these: their operations say so. */
@@ -19,22 +30,25 @@ export class ApprovalRules {
     private readonly events: LiveEvents,
   ) {}
 
-  async list(page: { readonly limit: number; readonly cursor?: string }): Promise<Page<ApprovalRule>> {
+  @Handles(listApprovalRules)
+  async list({ params: page }: Call<typeof listApprovalRules>): Promise<Page<ApprovalRule>> {
     const rules = await this.database.prisma.approvalRule.findMany();
     return pageOf(rules.map(viewOf), ({ name, id }) => [name, id], page);
   }
 
-  create(actor: Actor, input: ApprovalRuleInput): Promise<ApprovalRule> {
+  @Handles(createApprovalRule)
+  create({ actor, body: input }: Call<typeof createApprovalRule>): Promise<ApprovalRule> {
     return this.change(actor, 'created', (transaction) =>
       transaction.approvalRule.create({ data: columnsOf(input) }),
     );
   }
 
-  update(
-    actor: Actor,
-    { id, resourceVersion }: ParamsOf<typeof updateApprovalRule>,
-    input: ApprovalRuleInput,
-  ): Promise<ApprovalRule> {
+  @Handles(updateApprovalRule)
+  update({
+    actor,
+    params: { id, resourceVersion },
+    body: input,
+  }: Call<typeof updateApprovalRule>): Promise<ApprovalRule> {
     return this.change(actor, 'changed', async (transaction) => {
       await transaction.$executeRaw`SELECT FROM approval_rules WHERE id = ${id} FOR UPDATE`;
       const before = await transaction.approvalRule.findUnique({ where: { id } });
@@ -44,7 +58,8 @@ export class ApprovalRules {
     });
   }
 
-  async delete(actor: Actor, id: string): Promise<{ done: boolean }> {
+  @Handles(deleteApprovalRule)
+  async delete({ actor, params: { id } }: Call<typeof deleteApprovalRule>): Promise<{ done: boolean }> {
     await this.change(actor, 'deleted', async (transaction) => {
       const rule = await transaction.approvalRule.findUnique({ where: { id } });
       await transaction.approvalRule.deleteMany({ where: { id } });

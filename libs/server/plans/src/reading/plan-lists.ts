@@ -1,15 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { holdsRole } from '@taintdeck/access';
-import {
-  instant,
-  type DraftOf,
-  type getPlanSummary,
-  type listPlans,
-  type ParamsOf,
-} from '@taintdeck/contract';
+import { getPlanSummary, instant, listPlans, type DraftOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { refusalTo, type Plan } from '@taintdeck/planning';
-import { decodeCursor, DomainError, encodeCursor, type Actor } from '@taintdeck/platform';
+import {
+  decodeCursor,
+  DomainError,
+  encodeCursor,
+  Handles,
+  type Actor,
+  type Call,
+  type Reply,
+} from '@taintdeck/platform';
 import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { Observations } from '../observing/observations';
@@ -36,7 +38,8 @@ export class PlanLists {
     private readonly observations: Observations,
   ) {}
 
-  async summary(actor: Actor, id: string): Promise<Summary> {
+  @Handles(getPlanSummary)
+  async summary({ actor, params: { id } }: Call<typeof getPlanSummary>): Promise<Summary> {
     const plan = await readPlan(this.database.prisma, id);
     const parts = await readParts(this.database.prisma, id);
     const [summary] = plan && seesAnyOf(actor, parts) ? await this.summaries(actor, [{ plan, parts }]) : [];
@@ -44,7 +47,8 @@ export class PlanLists {
     return summary;
   }
 
-  async list(actor: Actor, params: ParamsOf<typeof listPlans>): Promise<DraftOf<typeof listPlans>> {
+  @Handles(listPlans)
+  async list({ actor, params }: Call<typeof listPlans>): Promise<Reply<typeof listPlans>> {
     const { limit, cursor, status, awaitingMyApproval = false } = params;
     const clusterIds = (await this.fleet.everSeen(actor, params)).map(({ id }) => id);
     const after = cursor === undefined ? undefined : decodeCursor(cursor, position);

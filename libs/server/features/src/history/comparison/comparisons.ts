@@ -1,18 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Fleet } from '@taintdeck/fleet';
 import { isSupporting } from '@taintdeck/kube';
-import type { compareStates, DraftOf, ParamsOf } from '@taintdeck/contract';
-import { pageOf, type Actor } from '@taintdeck/platform';
+import { compareStates } from '@taintdeck/contract';
+import { Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { differencesBetween, nodesOf, poolsOf, workloadsOf, type Described } from './differences';
 
 @Injectable()
 export class Comparisons {
   constructor(private readonly fleet: Fleet) {}
 
-  async compare(
-    actor: Actor,
-    params: ParamsOf<typeof compareStates>,
-  ): Promise<DraftOf<typeof compareStates>> {
+  @Handles(compareStates)
+  async compare({ actor, params }: Call<typeof compareStates>): Promise<Reply<typeof compareStates>> {
     const { left: leftName, leftAt, right: rightName = leftName, rightAt } = params;
     const left = await this.fleet.cluster(actor, leftName, leftAt);
     const right = await this.fleet.cluster(actor, rightName, rightAt);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { getTimeline, ParamsOf, Timeline } from '@taintdeck/contract';
+import { getTimeline, type ParamsOf, type Timeline } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import type { Actor } from '@taintdeck/platform';
+import { Handles, type Call } from '@taintdeck/platform';
 import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { findChanges, type FoundChange } from '../change-search';
@@ -26,7 +26,8 @@ export class Timelines {
     private readonly nodePeriods: NodePeriods,
   ) {}
 
-  async draw(actor: Actor, params: Params): Promise<Timeline> {
+  @Handles(getTimeline)
+  async draw({ actor, params }: Call<typeof getTimeline>): Promise<Timeline> {
     const { prisma } = this.database;
     const clusters = await this.fleet.everSeen(actor, params);
     const limit = params.since === undefined ? recentChanges : mostChanges;

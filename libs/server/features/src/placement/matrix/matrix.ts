@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import {
+  exportMatrix,
+  getMatrix,
+  getMatrixChoices,
+  getMatrixNow,
   groupView,
-  type DraftOf,
-  type exportMatrix,
-  type getMatrix,
-  type getMatrixChoices,
-  type getMatrixNow,
   type Page,
   type ParamsOf,
 } from '@taintdeck/contract';
-import { inSlices, type Actor, type Download } from '@taintdeck/platform';
+import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
 import { matrixGroupsOf, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
 import type { Column } from '../common/group-verdicts';
 import { PlacementStates, type PlacementState } from '../common/placement-states';
@@ -43,7 +42,8 @@ export class Matrix {
     private readonly troubled: TroubledWorkloads,
   ) {}
 
-  async page(actor: Actor, params: ParamsOf<typeof getMatrix>): Promise<DraftOf<typeof getMatrix>> {
+  @Handles(getMatrix)
+  async page({ actor, params }: Call<typeof getMatrix>): Promise<Reply<typeof getMatrix>> {
     const state = await this.states.read(actor, params);
     const { cluster, whole } = state;
     const { census, columns, workloads, page } = this.pageIn(state, params);
@@ -58,24 +58,24 @@ export class Matrix {
   }
 
   /** Apart from `page`, because any pod's coming or going can change this, and it costs a pass over the nodes. */
-  async now(actor: Actor, params: ParamsOf<typeof getMatrixNow>): Promise<DraftOf<typeof getMatrixNow>> {
+  @Handles(getMatrixNow)
+  async now({ actor, params }: Call<typeof getMatrixNow>): Promise<Reply<typeof getMatrixNow>> {
     const state = await this.states.read(actor, params);
     const { columns, page } = this.pageIn(state, { ...params, limit: Math.min(params.limit, mostRowsNow) });
     const { result: items } = await inSlices(closedCellSteps(state.whole, page.items, columns));
     return { items, nextCursor: page.nextCursor };
   }
 
-  async file(actor: Actor, params: MatrixFilter): Promise<Download> {
+  @Handles(exportMatrix)
+  async file({ actor, params }: Call<typeof exportMatrix>): Promise<Download> {
     const state = await this.states.read(actor, params);
     const census = new PodCensus(state.whole);
     const workloads = this.matching(state, census, params);
     return matrixFile(state.cluster.name, state.whole, workloads, columnsOf(census.groups, params));
   }
 
-  async choices(
-    actor: Actor,
-    params: ParamsOf<typeof getMatrixChoices>,
-  ): Promise<DraftOf<typeof getMatrixChoices>> {
+  @Handles(getMatrixChoices)
+  async choices({ actor, params }: Call<typeof getMatrixChoices>): Promise<Reply<typeof getMatrixChoices>> {
     const { visible: state, whole } = await this.states.read(actor, params);
     const groups = matrixGroupsOf(whole);
     const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort();

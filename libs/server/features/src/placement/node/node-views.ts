@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { Draft, DraftOf, getNode, listNodeCandidates, ParamsOf, podOnNode } from '@taintdeck/contract';
+import { getNode, listNodeCandidates, type Draft, type podOnNode } from '@taintdeck/contract';
 import { ClusterStates, Fleet, orMissing, type VisibleCluster } from '@taintdeck/fleet';
-import type { Actor } from '@taintdeck/platform';
+import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import {
   byName,
   explainPod,
@@ -35,7 +35,8 @@ export class NodeViews {
     private readonly states: ClusterStates,
   ) {}
 
-  async view(actor: Actor, params: ParamsOf<typeof getNode>): Promise<DraftOf<typeof getNode>> {
+  @Handles(getNode)
+  async view({ actor, params }: Call<typeof getNode>): Promise<Reply<typeof getNode>> {
     const { at } = params;
     const cluster = await this.fleet.cluster(actor, params.cluster, at);
     const versions = await orMissing(cluster, this.fleet.nodes(cluster, at), []);
@@ -64,10 +65,11 @@ export class NodeViews {
     };
   }
 
-  async candidates(
-    actor: Actor,
-    params: ParamsOf<typeof listNodeCandidates>,
-  ): Promise<DraftOf<typeof listNodeCandidates>> {
+  @Handles(listNodeCandidates)
+  async candidates({
+    actor,
+    params,
+  }: Call<typeof listNodeCandidates>): Promise<Reply<typeof listNodeCandidates>> {
     const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
     const state = await this.fleet.state(cluster, params.at);
     const node = findNode(cluster, state, params.node);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listTaintCarriers, listTaintKeys, ParamsOf } from '@taintdeck/contract';
+import { listTaintCarriers, listTaintKeys } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { pageOf, type Actor } from '@taintdeck/platform';
+import { Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { poolLabelOf, poolOf } from '@taintdeck/scheduling';
 import { dated } from './dated-taint';
 import { formsShown, keyUsageOf } from './key-usage';
@@ -11,7 +11,8 @@ import { formsShown, keyUsageOf } from './key-usage';
 export class TaintKeys {
   constructor(private readonly fleet: Fleet) {}
 
-  async list(actor: Actor, params: ParamsOf<typeof listTaintKeys>): Promise<DraftOf<typeof listTaintKeys>> {
+  @Handles(listTaintKeys)
+  async list({ actor, params }: Call<typeof listTaintKeys>): Promise<Reply<typeof listTaintKeys>> {
     const { read, missing } = await this.fleet.nodesOfEach(actor, params);
     const part = params.search?.toLowerCase() ?? '';
     const rows = new Map<
@@ -32,10 +33,11 @@ export class TaintKeys {
     return { items: items.map((row) => ({ ...row, effects: [...row.effects].sort() })), nextCursor, missing };
   }
 
-  async carriers(
-    actor: Actor,
-    params: ParamsOf<typeof listTaintCarriers>,
-  ): Promise<DraftOf<typeof listTaintCarriers>> {
+  @Handles(listTaintCarriers)
+  async carriers({
+    actor,
+    params,
+  }: Call<typeof listTaintCarriers>): Promise<Reply<typeof listTaintCarriers>> {
     const { read, missing } = await this.fleet.nodesOfEach(actor, params);
     const isIt = ({ key }: { key: string }): boolean => key === params.key;
     const carrying = read.filter(({ nodes }) => keyUsageOf(nodes).has(params.key));

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, listTaintTolerators, ParamsOf } from '@taintdeck/contract';
+import { listTaintTolerators, type DraftOf } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
-import { compareKeys, decodeCursor, encodeCursor, type Actor } from '@taintdeck/platform';
+import { compareKeys, decodeCursor, encodeCursor, Handles, type Call } from '@taintdeck/platform';
 import {
   effectiveTolerations,
   subjectOf,
@@ -15,8 +15,8 @@ import { unknownPartsOf } from '../common/unknown-parts';
 import { sortKeyOf } from '../common/workload-page';
 import { formsShown, keyUsageOf } from './key-usage';
 
-type Reply = DraftOf<typeof listTaintTolerators>;
-type Stance = Omit<Reply['items'][number], 'cluster' | 'workload'>;
+type ToleratorPage = DraftOf<typeof listTaintTolerators>;
+type Stance = Omit<ToleratorPage['items'][number], 'cluster' | 'workload'>;
 
 const clustersPerPage = 20;
 
@@ -25,12 +25,13 @@ const clustersPerPage = 20;
 export class Tolerators {
   constructor(private readonly fleet: Fleet) {}
 
-  async list(actor: Actor, params: ParamsOf<typeof listTaintTolerators>): Promise<Reply> {
+  @Handles(listTaintTolerators)
+  async list({ actor, params }: Call<typeof listTaintTolerators>): Promise<ToleratorPage> {
     const { key, at, limit, cursor } = params;
     const [firstCluster = '', ...after] =
       cursor === undefined ? [] : decodeCursor(cursor, z.array(z.string()));
     const clusters = (await this.fleet.clusters(actor, params)).filter(({ name }) => name >= firstCluster);
-    const items: Reply['items'][number][] = [];
+    const items: ToleratorPage['items'][number][] = [];
     const missing: UnreadCluster[] = [];
     let position: string[] = [];
     for (const cluster of clusters.slice(0, clustersPerPage)) {

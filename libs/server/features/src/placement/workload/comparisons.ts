@@ -1,14 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import {
-  groupView,
-  type BodyOf,
-  type compareWorkload,
-  type DraftOf,
-  type ParamsOf,
-  type previewTolerations,
-} from '@taintdeck/contract';
+import { compareWorkload, groupView, previewTolerations, type DraftOf } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { DomainError, pageOf, type Actor } from '@taintdeck/platform';
+import { DomainError, Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { effectiveTolerations, placementOf, schedulerOf, validateTolerations } from '@taintdeck/scheduling';
 import { findWorkload, type WorkloadName } from '../common/find-subject';
 import { cellOf, partsOf, placementIn } from '../common/group-verdicts';
@@ -28,7 +21,8 @@ export class Comparisons {
     private readonly states: PlacementStates,
   ) {}
 
-  async acrossClusters(actor: Actor, params: ParamsOf<typeof compareWorkload>): Promise<Comparison> {
+  @Handles(compareWorkload)
+  async acrossClusters({ actor, params }: Call<typeof compareWorkload>): Promise<Comparison> {
     const limit = Math.min(params.limit, clustersPerPage);
     const page = pageOf(await this.fleet.clusters(actor, params), ({ name }) => [name], { ...params, limit });
     const items = [];
@@ -36,11 +30,12 @@ export class Comparisons {
     return { ...page, items };
   }
 
-  async withTolerations(
-    actor: Actor,
-    { cluster: name, at }: ParamsOf<typeof previewTolerations>,
-    { tolerations, ...wanted }: BodyOf<typeof previewTolerations>,
-  ): Promise<DraftOf<typeof previewTolerations>> {
+  @Handles(previewTolerations)
+  async withTolerations({
+    actor,
+    params: { cluster: name, at },
+    body: { tolerations, ...wanted },
+  }: Call<typeof previewTolerations>): Promise<Reply<typeof previewTolerations>> {
     const { cluster, visible, whole: state } = await this.states.read(actor, { cluster: name, at });
     const { owner, named: before } = findWorkload(cluster, visible, { ...wanted, at });
     const after = { ...before, spec: { ...before.spec, tolerations } };

@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, getWorkload, getWorkloadRoom, listWorkloadPods, ParamsOf } from '@taintdeck/contract';
-import { DomainError, inSlices, pageOf, type Actor } from '@taintdeck/platform';
+import { getWorkload, getWorkloadRoom, listWorkloadPods } from '@taintdeck/contract';
+import {
+  DomainError,
+  Handles,
+  inSlices,
+  pageOf,
+  type Actor,
+  type Call,
+  type Reply,
+} from '@taintdeck/platform';
 import {
   admissionNotes,
   effectiveTolerations,
@@ -29,7 +37,8 @@ export class WorkloadViews {
     private readonly history: ClosingChanges,
   ) {}
 
-  async view(actor: Actor, params: ParamsOf<typeof getWorkload>): Promise<DraftOf<typeof getWorkload>> {
+  @Handles(getWorkload)
+  async view({ actor, params }: Call<typeof getWorkload>): Promise<Reply<typeof getWorkload>> {
     const read = await this.states.read(actor, params);
     const { cluster, visible, whole: state } = read;
     const { owner: workload } = findWorkload(cluster, visible, params);
@@ -73,10 +82,8 @@ export class WorkloadViews {
     };
   }
 
-  async pods(
-    actor: Actor,
-    params: ParamsOf<typeof listWorkloadPods>,
-  ): Promise<DraftOf<typeof listWorkloadPods>> {
+  @Handles(listWorkloadPods)
+  async pods({ actor, params }: Call<typeof listWorkloadPods>): Promise<Reply<typeof listWorkloadPods>> {
     const { cluster, visible: state } = await this.withPods(actor, params.cluster);
     const pods = state.podsOf(findWorkload(cluster, state, params).owner);
     const { items, nextCursor } = pageOf(pods, ({ name }) => [name], params);
@@ -91,10 +98,8 @@ export class WorkloadViews {
     };
   }
 
-  async room(
-    actor: Actor,
-    params: ParamsOf<typeof getWorkloadRoom>,
-  ): Promise<DraftOf<typeof getWorkloadRoom>> {
+  @Handles(getWorkloadRoom)
+  async room({ actor, params }: Call<typeof getWorkloadRoom>): Promise<Reply<typeof getWorkloadRoom>> {
     const { cluster, visible, whole } = await this.withPods(actor, params.cluster);
     return (await inSlices(roomSteps(whole, findWorkload(cluster, visible, params).owner))).result;
   }
