@@ -1,13 +1,10 @@
 import { instant } from '@taintdeck/contract';
 import { InvalidArgumentError } from 'commander';
+import parseDuration from 'parse-duration';
 
-const secondsPer: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
-
-function secondsOrNull(text: string): number | null {
-  if (!/^(\d{1,5}[smhd]){1,4}$/.test(text)) return null;
-  const parts = [...text.matchAll(/(\d+)(\D)/g)];
-  return parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (secondsPer[unit] ?? 0), 0);
-}
+/** The library would pass over what it does not know, and read `1h30x` as an hour. */
+const secondsOrNull = (text: string): number | null =>
+  /^(\d{1,5}[smhd]){1,4}$/.test(text) ? parseDuration(text, 's') : null;
 
 export const instantAfter = (seconds: number): string => new Date(Date.now() + seconds * 1000).toISOString();
 

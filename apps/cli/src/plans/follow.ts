@@ -7,12 +7,21 @@ import {
   type Plan,
   type PlanSummary,
 } from '@taintdeck/contract';
+import pRetry from 'p-retry';
 import { printNotes } from '../client/output';
 import type { Line } from '../terminal/terminal';
 import { drainLines, progressOf } from './plan-lines';
 
 const pollMs = 250;
-const patienceMs = 120_000;
+/** A plan outlasts a restart of the server, and so does the command that follows it. */
+const acrossRestarts = {
+  retries: Infinity,
+  maxRetryTime: 120_000,
+  minTimeout: pollMs,
+  factor: 1,
+  shouldRetry: ({ error }: { error: Error }) =>
+    error instanceof ApiError && (error.status === 0 || error.status >= 500),
+};
 
 async function progressLines(api: ApiClient, summary: PlanSummary): Promise<Line[]> {
   const { id, wave, waveCount, nextWaveAt, strategy } = summary;
@@ -25,21 +34,20 @@ async function progressLines(api: ApiClient, summary: PlanSummary): Promise<Line
   return [`Applying: ${parts.filter(Boolean).join('; ')}`, ...waits];
 }
 
-/** Prints each step forward until the plan has stopped. A plan outlasts a restart of the server, and so does this. */
+/** Prints each step forward until the plan has stopped. */
 export async function follow(api: ApiClient, id: string): Promise<Plan> {
   let printed = '';
-  for (let answeredAt = Date.now(); ;) {
-    try {
-      const summary = await api.call(getPlanSummary, { params: { id } });
-      if (summary.status !== 'applying') return await api.call(getPlan, { params: { id } });
-      const lines = await progressLines(api, summary);
-      if (JSON.stringify(lines) !== printed) await printNotes(lines);
-      printed = JSON.stringify(lines);
-      answeredAt = Date.now();
-    } catch (error) {
-      const passing = error instanceof ApiError && (error.status === 0 || error.status >= 500);
-      if (!passing || Date.now() - answeredAt > patienceMs) throw error;
-    }
+  async function poll(): Promise<Plan | null> {
+    const summary = await api.call(getPlanSummary, { params: { id } });
+    if (summary.status !== 'applying') return api.call(getPlan, { params: { id } });
+    const lines = await progressLines(api, summary);
+    if (JSON.stringify(lines) !== printed) await printNotes(lines);
+    printed = JSON.stringify(lines);
+    return null;
+  }
+  for (;;) {
+    const stopped = await pRetry(poll, acrossRestarts);
+    if (stopped) return stopped;
     await sleep(pollMs);
   }
 }

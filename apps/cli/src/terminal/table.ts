@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+import { printable } from './printable';
 import type { Line, Span } from './terminal';
 import { heading } from './wording';
 
@@ -5,13 +7,12 @@ export type Row = readonly (string | Span)[];
 
 const gutter = 2;
 const textOf = (cell: string | Span): string => (typeof cell === 'string' ? cell : cell.text);
+const widthOf = (cell: string | Span): number => stringWidth(printable(textOf(cell)));
 
 function widthsOf(rows: readonly Row[]): number[] {
   const widths: number[] = [];
   for (const row of rows) {
-    row.forEach(
-      (cell, column) => (widths[column] = Math.max(widths[column] ?? 0, textOf(cell).length + gutter)),
-    );
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell) + gutter)));
   }
   return widths;
 }
@@ -21,7 +22,7 @@ export function table(rows: readonly Row[], indent = ''): Line[] {
   return rows.map((row) => {
     const cells = row.slice(0, row.findLastIndex((cell) => textOf(cell) !== '') + 1);
     const padding = (cell: string | Span, column: number): string =>
-      column === cells.length - 1 ? '' : ' '.repeat((widths[column] ?? 0) - textOf(cell).length);
+      column === cells.length - 1 ? '' : ' '.repeat((widths[column] ?? 0) - widthOf(cell));
     return [indent, ...cells.flatMap((cell, column) => [cell, padding(cell, column)])];
   });
 }

@@ -4,6 +4,7 @@ import { knownTaint, lastingTaints } from '../platforms/known-taints';
 import { platformOf } from '../platforms/platform';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit, type TaintEdit } from '../taints/taint-edit';
+import { yamlSnippet } from '../yaml-snippet';
 import type { DurableSnippet } from './impact-model';
 
 type Node = Pick<NodeRecord, 'labels' | 'markers' | 'taints'>;
@@ -98,34 +99,24 @@ function aks(change: PoolChange): Text | null {
 
 function karpenter(change: PoolChange): Text {
   const pool = poolNamedBy('karpenter.sh/nodepool', change);
-  return yaml([
-    `# In the NodePool ${inYaml(pool ?? '')}. Karpenter then replaces its nodes.`,
-    ...inTemplate(change.taints, []),
-  ]);
+  const where = `# In the NodePool ${JSON.stringify(pool ?? '')}. Karpenter then replaces its nodes.`;
+  return yaml([where], inTemplate(change.taints));
 }
 
 function clusterApi({ taints }: PoolChange): Text {
-  return yaml([
-    "# In the node's MachineDeployment. It needs the MachineTaintPropagation feature gate.",
-    ...inTemplate(taints, ['propagation: Always']),
-  ]);
+  const where = "# In the node's MachineDeployment. It needs the MachineTaintPropagation feature gate.";
+  return yaml([where], inTemplate(taints, { propagation: 'Always' }));
 }
 
 function kops(change: PoolChange): Text {
   const pool = poolNamedBy('kops.k8s.io/instancegroup', change);
-  return yaml([
-    `# In the InstanceGroup ${inYaml(pool ?? '')}; then run kops update cluster and kops rolling-update cluster.`,
-    wholeList,
-    'spec:',
-    ...indented(listed('taints', change.taints.map(asStringItem))),
-  ]);
+  const where = `# In the InstanceGroup ${JSON.stringify(pool ?? '')}; then run kops update cluster and kops rolling-update cluster.`;
+  return yaml([where, wholeList], { spec: { taints: change.taints.map(formatTaint) } });
 }
 
 function registration(distribution: string, { taints }: PoolChange): Text {
-  return yaml([
-    `# In /etc/rancher/${distribution}/config.yaml. It applies only when a node registers.`,
-    ...listed('node-taint', taints.map(asStringItem)),
-  ]);
+  const where = `# In /etc/rancher/${distribution}/config.yaml. It applies only when a node registers.`;
+  return yaml([where], { 'node-taint': taints.map(formatTaint) });
 }
 
 /** The cluster may group nodes by a label of its own, which the platform does not know. */
@@ -133,36 +124,17 @@ function poolNamedBy(label: string, { node, pool }: PoolChange): string | null {
   return labelOf(node.labels, label) ?? pool;
 }
 
-function inTemplate(taints: readonly Taint[], extra: readonly string[]): string[] {
-  const items = taints.flatMap(({ key, value, effect }) => [
-    `- key: ${inYaml(key)}`,
-    ...indented([...(value ? [`value: ${inYaml(value)}`] : []), `effect: ${inYaml(effect)}`, ...extra]),
-  ]);
-  return ['spec:', ...indented(['template:', ...indented(['spec:', ...indented(listed('taints', items))])])];
+function inTemplate(list: readonly Taint[], extra: object = {}): object {
+  const taints = list.map(({ key, value, effect }) => ({ key, ...(value && { value }), effect, ...extra }));
+  return { spec: { template: { spec: { taints } } } };
 }
 
-function asStringItem(taint: Taint): string {
-  return `- ${inYaml(formatTaint(taint))}`;
-}
-
-function listed(name: string, items: readonly string[]): string[] {
-  return items.length === 0 ? [`${name}: []`] : [`${name}:`, ...indented(items)];
-}
-
-function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
-}
-
-function yaml(lines: readonly string[]): Text {
-  return { language: 'yaml', text: `${lines.join('\n')}\n` };
+function yaml(comments: readonly string[], value: object): Text {
+  return { language: 'yaml', text: [...comments, yamlSnippet(value)].join('\n') };
 }
 
 function command(comments: readonly string[], program: string, flags: readonly string[]): Text {
   return { language: 'shell', text: `${[...comments, [program, ...flags].join(' \\\n  ')].join('\n')}\n` };
-}
-
-function inYaml(text: string): string {
-  return JSON.stringify(text);
 }
 
 function quoted(word: string): string {

@@ -145,10 +145,10 @@ describe('the durable form of an edit', () => {
     ['kubernetes.azure.com/agentpool', '--node-taints team=true:NoExecute,keep:NoSchedule\n'],
     [
       'karpenter.sh/nodepool',
-      '      taints:\n        - key: "team"\n          value: "true"\n          effect: "NoExecute"\n        - key: "keep"\n',
+      '      taints:\n        - key: team\n          value: "true"\n          effect: NoExecute\n        - key: keep\n',
     ],
-    ['cluster.x-k8s.io/deployment-name', 'effect: "NoSchedule"\n          propagation: Always\n'],
-    ['kops.k8s.io/instancegroup', '  taints:\n    - "team=true:NoExecute"\n    - "keep:NoSchedule"\n'],
+    ['cluster.x-k8s.io/deployment-name', 'effect: NoSchedule\n          propagation: Always\n'],
+    ['kops.k8s.io/instancegroup', '  taints:\n    - team=true:NoExecute\n    - keep:NoSchedule\n'],
   ])('gives the whole list of lasting taints for %s', (label, text) => {
     expect(snippet({ [label]: 'gpu' }).text).toContain(text);
   });

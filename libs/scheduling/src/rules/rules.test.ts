@@ -106,9 +106,10 @@ describe('two pool rules', () => {
 
 describe('pinning to a pool', () => {
   it('needs node affinity for what a nodeSelector cannot say', () => {
-    expect(pinningSnippet('gpu=true')).toBe('nodeSelector:\n  "gpu": "true"\n');
+    expect(pinningSnippet('gpu=true')).toBe('nodeSelector:\n  gpu: "true"\n');
+    expect(pinningSnippet('on=yes')).toBe('nodeSelector:\n  "on": "yes"\n');
     expect(pinningSnippet('pool in (a,b),!spot')).toMatch(
-      /^affinity:.*key: "pool"\s+operator: In\s+values: \["a", "b"\]\s+- key: "spot"\s+operator: DoesNotExist\n$/s,
+      /^affinity:.*key: pool\s+operator: In\s+values:\s+- a\s+- b\s+- key: spot\s+operator: DoesNotExist\n$/s,
     );
   });
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
+import pRetry from 'p-retry';
 import { lockWorkingDirectory } from './directory-lock';
 import { createPglite, openPglite } from './open-pglite';
 
@@ -23,12 +24,18 @@ process.on('disconnect', () => {
 });
 
 /** The process of a server that was just killed needs a moment to close the files. */
-async function lockPatiently(): Promise<boolean> {
-  for (let attempt = 0; attempt < 16; attempt++) {
-    if (await lockWorkingDirectory()) return true;
-    await sleep(150 + Math.random() * 200);
-  }
-  return false;
+function lockPatiently(): Promise<boolean> {
+  const held = new Error('The data directory is in use');
+  return pRetry(async () => (await lockWorkingDirectory()) || Promise.reject(held), {
+    retries: 15,
+    minTimeout: 175,
+    factor: 1,
+    randomize: true,
+    shouldRetry: ({ error }) => error === held,
+  }).catch((error: unknown) => {
+    if (error === held) return false;
+    throw error;
+  });
 }
 
 async function start(): Promise<EmbeddedReport> {

@@ -201,7 +201,7 @@ describe('a real API server with the shipped policy', () => {
       const address = `https://127.0.0.1:${front.address().port}${new URL(webhook.url).pathname}`;
       await restartWith(
         webhook.kubeconfig.replace(
-          /server: ".*/,
+          /server: .*/,
           `server: ${address}\n      certificate-authority-data: ${plane.caData}`,
         ),
       );

@@ -1,24 +1,17 @@
+import { stringify } from 'yaml';
+
 /** Kubernetes clients send a kubeconfig's token only over TLS, but a password in the address always. */
 export function webhookKubeconfig(url: string, token: string): string {
   const secure = url.startsWith('https:');
   const server = secure ? url : url.replace('://', `://audit:${token}@`);
-  return `apiVersion: v1
-kind: Config
-current-context: taintdeck
-clusters:
-  - name: taintdeck
-    cluster:
-      server: ${JSON.stringify(server)}
-users:
-  - name: api-server
-    user:
-      token: ${token}
-contexts:
-  - name: taintdeck
-    context:
-      cluster: taintdeck
-      user: api-server
-`;
+  return stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': 'taintdeck',
+    clusters: [{ name: 'taintdeck', cluster: { server } }],
+    users: [{ name: 'api-server', user: { token } }],
+    contexts: [{ name: 'taintdeck', context: { cluster: 'taintdeck', user: 'api-server' } }],
+  });
 }
 
 export function webhookTokenOf(authorization = ''): string | undefined {

@@ -173,7 +173,7 @@ describe('dedicating a pool', () => {
     const args =
       'rules dedicate db --cluster eu -l tier=db --taint dedicated=db:NoSchedule --reason Data --workload deployment/data/postgres';
     const { stdout } = await fleet.cli(args.split(' '));
-    expect(stdout).toContain('nodeSelector:\n  "tier": "db"\n');
+    expect(stdout).toContain('nodeSelector:\n  tier: db\n');
     expect(await rules()).toMatchObject([{ name: 'db', carry: dedication.taint, breachCount: 1 }]);
     await apply(/plan\?id=(\S+)/.exec(stdout)[1]);
     const { spec } = await fleet.plane.get('/apis/apps/v1/namespaces/data/deployments/postgres');
