@@ -14,6 +14,7 @@ export { draftImpact, harmByNamespace, totalHarm } from './views/draft-impact';
 export * from './client';
 export { groupView } from './views/group-view';
 export { isClosed } from './is-closed';
+export { joinFiles, readText } from './join-files';
 export * from './kubernetes-shapes';
 export * from './messages/actor-label';
 export * from './messages/render-reason';

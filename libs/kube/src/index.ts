@@ -1,6 +1,5 @@
 export { guardedLookup, isForbiddenAddress } from './connection/address-guard';
 export type { Connection } from './connection/connection';
-export { decodeText } from './connection/decode-text';
 export { Refusal } from './connection/failures';
 export { inClusterConnection, readKubeconfigFile, type KubeconfigFile } from './connection/operator-files';
 export {

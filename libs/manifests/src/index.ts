@@ -1,7 +1,5 @@
 export { ManifestError } from './reading/manifest-error';
 export { readManifests, type Manifests, type ManifestSource } from './read-manifests';
 export { sampleFleet, sampleRecords, type SampleCluster } from './sample/sample-fleet';
-export { decodeText } from './decode-text';
 export { yamlFault } from './parse/yaml-fault';
 export { readPoolRules, RuleError, writePoolRules } from './rules/rules-file';
-export { unreadKindsIn } from './unread-kinds';

@@ -39,6 +39,11 @@ const detached = (object: Fields, { format }: Piece): Fields =>
 
 /** Finds the objects in parsed documents, checks them and keeps their records. */
 export class ObjectReader {
+  /** The current input's objects and lists of any kind, and those of them that placement depends on. */
+  counts = { seen: 0, used: 0 };
+  /** One for each namespace of a `kubectl cluster-info dump`, the only command that writes this typed list. */
+  readonly dumpedNamespaces: Place[] = [];
+
   constructor(
     private readonly records: RecordSet,
     private readonly standIns: StandIns,
@@ -47,17 +52,16 @@ export class ObjectReader {
   ) {}
 
   /** `list` holds the fields of the list that `value` is an item of. */
-  async read(value: unknown, piece: Piece, path: Path = [], list: Fields | null = null): Promise<void> {
+  read(value: unknown, piece: Piece, path: Path = [], list: Fields | null = null): void {
     if (value == null) return;
-    await this.reading.pacer.pause();
     if (Array.isArray(value)) {
-      for (const [index, item] of value.entries()) await this.read(item, piece, [...path, index], list ?? {});
+      for (const [index, item] of value.entries()) this.read(item, piece, [...path, index], list ?? {});
     } else if (!isObject(value)) {
       this.readScalar(value, () => locate(piece, path), list);
     } else {
       try {
-        if ('items' in value) await this.readList(value, piece, path);
-        else await this.readObject(value, piece, path, list);
+        if ('items' in value) this.readList(value, piece, path);
+        else this.readObject(value, piece, path, list);
       } catch (error) {
         if (!(error instanceof ShapeFault)) throw error;
         const { source, ...place } = locate(piece, [...path, ...error.path]);
@@ -77,7 +81,7 @@ export class ObjectReader {
     this.reading.note('manifest_no_kind', place);
   }
 
-  private async readList(list: Fields, piece: Piece, path: Path): Promise<void> {
+  private readList(list: Fields, piece: Piece, path: Path): void {
     const { items, kind, apiVersion, metadata } = list;
     const place = (): Place => locate(piece, path);
     if (items != null && !Array.isArray(items) && String(kind).endsWith('List')) {
@@ -87,11 +91,13 @@ export class ObjectReader {
     // kubectl writes a list's kind after its items.
     if (kind == null && apiVersion != null) throw errorAt(place(), 'manifest_list_cut_off');
     if (isObject(metadata) && metadata.continue) this.reading.note('manifest_one_page', place);
-    if (Array.isArray(items)) await this.read(items, piece, [...path, 'items'], list);
-    await this.readObject({ ...list, items: null, kind: kind ?? 'List' }, piece, path, null);
+    if (kind === 'ReplicationControllerList')
+      this.dumpedNamespaces.push({ file: piece.file, line: piece.line });
+    if (Array.isArray(items)) this.read(items, piece, [...path, 'items'], list);
+    this.readObject({ ...list, items: null, kind: kind ?? 'List' }, piece, path, null);
   }
 
-  private async readObject(object: Fields, piece: Piece, path: Path, list: Fields | null): Promise<void> {
+  private readObject(object: Fields, piece: Piece, path: Path, list: Fields | null): void {
     const place = (): Place => locate(piece, path);
     const { metadata } = object;
     const stored = isObject(metadata) && Boolean(metadata.uid ?? metadata.resourceVersion);
@@ -112,6 +118,7 @@ export class ObjectReader {
       return;
     }
 
+    this.counts.seen++;
     const apiVersion = object.apiVersion ?? (object.kind ? null : list?.apiVersion);
     const { name, generateName } = fields(metadata);
     const checkAs = (shape: Check): void => {
@@ -123,20 +130,22 @@ export class ObjectReader {
     if (kind === 'ConfigMap' && name !== 'cluster-autoscaler-status') return;
     if (kind !== null) {
       checkAs(objectShapes[kind]);
+      this.counts.used++;
       this.records.add(kind, detached(object, piece), place);
     } else if (operator?.templates) {
       checkAs(operator.shape);
+      this.counts.used++;
       this.standIns.add(named, detached(object, piece), operator.templates, place);
     } else if (operator && !stored) {
       // A Template that a cluster stores is an entry of its catalogue, and runs nothing.
       operator.shape(object, inspection);
-      await this.readTemplate(object, piece, path);
+      this.readTemplate(object, piece, path);
     } else if (isWorthNoting(named, object)) {
       this.reading.note('manifest_kind_not_judged', place, namesOf(named, object));
     }
   }
 
-  private async readTemplate(template: Fields, piece: Piece, path: Path): Promise<void> {
+  private readTemplate(template: Fields, piece: Piece, path: Path): void {
     const { limits } = this.reading;
     let added = 0;
     const objects = objectsOfTemplate(template, limits, (characters) => {
@@ -146,7 +155,7 @@ export class ObjectReader {
     });
     for (const [index, object] of objects.entries()) {
       try {
-        await this.read(object, piece, [...path, 'objects', index], {});
+        this.read(object, piece, [...path, 'objects', index], {});
       } catch (error) {
         if (!(error instanceof ManifestError) || error.reason.code !== 'manifest_template') throw error;
         const { line, text: placeholder = '' } = error.reason.params;

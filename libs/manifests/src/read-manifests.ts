@@ -1,20 +1,25 @@
-import type { ClusterRecord, Reason } from '@taintdeck/scheduling';
+import { setImmediate } from 'node:timers/promises';
+import type { ClusterRecord, Reason, RecordKind } from '@taintdeck/scheduling';
 import { decodeText } from './decode-text';
 import { defaultLimits, type ManifestLimits } from './reading/limits';
 import { ManifestError } from './reading/manifest-error';
 import { ObjectReader } from './object-reader';
 import { StandIns } from './operators/stand-ins';
-import { parsePiece } from './parse/parse-piece';
+import { parseJson } from './parse/parse-json';
+import { parseYaml } from './parse/parse-yaml';
 import { Reading } from './reading/reading';
 import { RecordSet } from './reading/record-set';
 import { isObject, type Fields } from './shape/checks';
 import { ItemShelf } from './split/item-shelf';
 import type { Piece } from './split/piece';
 import { splitDocuments } from './split/split-documents';
+import { unreadKindsIn } from './unread-kinds';
 
 export interface ManifestSource {
   /** What messages call it. */
   readonly name: string;
+  /** The directory that the user named, if they did not name this file itself. */
+  readonly directory?: string;
   readonly bytes: AsyncIterable<Uint8Array>;
 }
 
@@ -26,6 +31,8 @@ export interface ReadOptions {
 
 export interface Manifests {
   readonly records: ClusterRecord[];
+  /** The kinds that the files do not show, so that what depends on them is unknown rather than empty. */
+  readonly unread: RecordKind[];
   /** What was skipped or overridden, for the user to see. */
   readonly notes: Reason[];
 }
@@ -34,15 +41,13 @@ async function* counted({ name, bytes }: ManifestSource, reading: Reading): Asyn
   for await (const chunk of bytes) {
     reading.spend(name, chunk.length);
     yield chunk;
+    // A source that never waits would keep a server from its other requests.
+    await setImmediate();
   }
 }
 
-async function* paced(texts: AsyncIterable<string>, reading: Reading): AsyncGenerator<string> {
-  for await (const text of texts) {
-    await reading.pacer.pause();
-    yield text;
-  }
-}
+const parsePiece = (piece: Piece, reading: Reading): unknown =>
+  piece.format === 'json' ? parseJson(piece) : parseYaml(piece, reading);
 
 async function readPieces(
   pieces: AsyncIterable<Piece>,
@@ -52,23 +57,27 @@ async function readPieces(
   const shelf = new ItemShelf();
   let list: Fields = {};
   for await (const piece of pieces) {
-    const value = await parsePiece(piece, reading);
+    const value = parsePiece(piece, reading);
     if (piece.role === 'item') {
       const knowsItsKind = (isObject(value) && value.kind) || (list.kind && list.apiVersion);
-      if (knowsItsKind) await objects.read(value, piece, [], list);
+      if (knowsItsKind) objects.read(value, piece, [], list);
       else shelf.put(piece);
       continue;
     }
     if (piece.role !== 'document') list = isObject(value) ? value : {};
     if (piece.role === 'list-start') continue;
-    await objects.read(value, piece);
-    for (const item of shelf.takeAll()) await objects.read(await parsePiece(item, reading), item, [], list);
+    objects.read(value, piece);
+    for (const item of shelf.takeAll()) {
+      objects.read(parsePiece(item, reading), item, [], list);
+      await setImmediate();
+    }
   }
 }
 
 /**
  * Reads manifests and `kubectl get` dumps, one source after another, as one cluster.
- * It throws a `ManifestError` for the first fault, and for input without a Node.
+ * It throws a `ManifestError` for the first fault, for input without a Node, and for a file or directory
+ * without any object, which is what a command that failed leaves behind.
  */
 export async function readManifests(
   sources: readonly ManifestSource[],
@@ -78,13 +87,23 @@ export async function readManifests(
   const recordSet = new RecordSet(reading);
   const standIns = new StandIns(recordSet, reading);
   const objects = new ObjectReader(recordSet, standIns, reading, options.comparisonOperators ?? false);
+  const given = new Map<string, { seen: number; used: number }>();
   for (const source of sources) {
-    const texts = paced(decodeText(source.name, counted(source, reading)), reading);
+    const name = source.directory ?? source.name;
+    objects.counts = given.get(name) ?? { seen: 0, used: 0 };
+    given.set(name, objects.counts);
+    const texts = decodeText(counted(source, reading));
     await readPieces(splitDocuments(source.name, texts, reading), objects, reading);
   }
   const records = standIns.finish();
   if (!records.some(({ kind }) => kind === 'Node')) {
     throw new ManifestError({ code: 'manifest_no_nodes', params: { objects: records.length } });
   }
-  return { records, notes: reading.notes() };
+  for (const [file, { seen, used }] of given) {
+    if (seen === 0) throw new ManifestError({ code: 'manifest_no_objects', params: { file } });
+    if (used === 0) reading.noteOnFile('manifest_nothing_used', file);
+  }
+  const { 0: dump, length: namespaces } = objects.dumpedNamespaces;
+  if (dump) reading.note('manifest_cluster_info_dump', () => dump, { namespaces });
+  return { records, unread: unreadKindsIn(records, dump !== undefined), notes: reading.notes() };
 }

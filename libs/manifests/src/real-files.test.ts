@@ -89,6 +89,17 @@ items:
     ]);
   });
 
+  it('reads literal, folded and wrapped strings as kubectl writes them', async () => {
+    const lines = ['a: |-\n    x', 'b: >-\n    y', "c: 'z'", '"d": "\\x41"', 'e: !custom w'];
+    const { records } = await read(
+      withPodSpec(`nodeName: one\n  two\nnodeSelector:\n  ${lines.join('\n  ')}`),
+    );
+    expect(records[1]).toMatchObject({
+      nodeName: 'one two',
+      spec: { nodeSelector: { a: 'x', b: 'y', c: 'z', d: 'A', e: 'w' } },
+    });
+  });
+
   it('takes null as absent', async () => {
     const plain = await read(withPodSpec('containers: []'));
     expect(await read(withPodSpec('tolerations: null\nnodeSelector:\naffinity: ~'))).toEqual(plain);
@@ -182,8 +193,9 @@ describe('any form of the same objects', () => {
   ];
   const encodings = [
     (text) => Buffer.from(text),
-    (text) => Buffer.from(text, 'utf16le'),
-    (text) => Buffer.from(text, 'utf16le').swap16(),
+    (text) => Buffer.from(`\uFEFF${text}`),
+    (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   ];
   const byUid = (records) => records.toSorted((a, b) => a.uid.localeCompare(b.uid));
 
@@ -192,7 +204,6 @@ describe('any form of the same objects', () => {
       others: fc.subarray(objects.slice(1), { maxLength: 6 }),
       layout: fc.constantFrom(...layouts),
       encode: fc.constantFrom(...encodings),
-      bom: fc.constantFrom('', '\uFEFF'),
       lineEnd: fc.constantFrom('\n', '\r\n', '\r'),
       options: fc.constantFrom({}, itemByItem),
       sizes: fc.array(fc.oneof(fc.integer({ min: 1, max: 7 }), fc.integer({ min: 1, max: 3000 })), {
@@ -200,13 +211,9 @@ describe('any form of the same objects', () => {
       }),
     });
     await fc.assert(
-      fc.asyncProperty(form, async ({ others, layout, encode, bom, lineEnd, options, sizes }) => {
+      fc.asyncProperty(form, async ({ others, layout, encode, lineEnd, options, sizes }) => {
         const some = [objects[0], ...others];
-        const { records, notes } = await read(
-          encode(bom + layout(some).replaceAll('\n', lineEnd)),
-          options,
-          sizes,
-        );
+        const { records, notes } = await read(encode(layout(some).replaceAll('\n', lineEnd)), options, sizes);
         expect(notes).toEqual([]);
         expect(byUid(records)).toEqual(byUid(sampleRecords({ ...staging, objects: some })));
       }),

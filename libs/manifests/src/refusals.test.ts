@@ -83,7 +83,10 @@ describe('what Kubernetes would refuse', () => {
     ['template', `{{- if .Values.enabled }}\n${nodeYaml}{{- end }}`, { line: 1 }],
     ['value_malformed', withPodSpec('nodeSelector:\n  pool: "gpu "'), { line: 12 }],
     ['odd_space', nodeYaml.replace(': v1', ':\u00a0v1'), { line: 1 }],
-    ['not_an_object', `\`\`\`yaml\n${nodeYaml}`, { line: 1 }],
+    ['markdown_fence', `\`\`\`yaml\n${nodeYaml}`, { line: 1 }],
+    ['markdown_fence', `${nodeYaml}\`\`\`\n`, { line: 5 }],
+    ['json_syntax', '// exported\n{\n"kind": "Node"}', { line: 1 }],
+    ['misspelt_value', nodeYaml.replace('Node', 'Ｎｏｄｅ'), { line: 2, meant: 'Node' }],
     ['yaml_syntax', withPodSpec('nodeName: "a\nhostNetwork: true'), { line: 11 }],
     ['missing_separator', nodeYaml + nodeYaml, { line: 5 }],
     ['tab_indent', `${nodeYaml}spec:\n\ttaints: []`, { line: 6 }],
@@ -99,7 +102,10 @@ describe('what Kubernetes would refuse', () => {
     ['cut_off', '{"items": [\n{"a": 1},\n{"b": ', { line: 3 }],
     ['cut_off', '{"items": [\n{"a": 1}', { line: 2 }],
     ['list_cut_off', 'apiVersion: v1\nitems:\n- kind: Node\n  metadata: {name: a}\n', { line: 1 }],
-    ['compressed', gzipSync(nodeYaml), {}],
+    ['not_text', gzipSync(nodeYaml), { line: 1 }],
+    ['not_text', Buffer.from(nodeYaml, 'utf16le'), { line: 1 }],
+    ['not_text', Buffer.concat([Buffer.from(nodeYaml), Buffer.from(nodeYaml, 'utf16le')]), { line: 5 }],
+    ['complex_key', `${nodeYaml}{a: b}: c`, { line: 1 }],
     ['not_text', Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 0]), {}],
   ])('%s (%#)', async (code, text, params) => {
     expect(await refusal(text)).toMatchObject({ code: `manifest_${code}`, ...params, tooLarge: false });

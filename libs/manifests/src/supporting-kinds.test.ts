@@ -1,5 +1,4 @@
 import { names, nodeYaml, read, refusal, withPodSpec } from './read.test-kit';
-import { unreadKindsIn } from './unread-kinds';
 
 const doc = (apiVersion, kind, rest = '', metadata = 'name: x') =>
   `---\napiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: {${metadata}}\n${rest}\n`;
@@ -86,7 +85,7 @@ it('accepts what an API server stores unchecked', async () => {
 });
 
 it('takes pods and claims as shown only when a cluster has some', async () => {
-  const unreadIn = async (...documents) => unreadKindsIn((await read(nodeYaml + documents.join(''))).records);
+  const unreadIn = async (...documents) => (await read(nodeYaml + documents.join(''))).unread;
   const others = [
     doc('v1', 'Namespace'),
     doc('v1', 'PersistentVolume'),

@@ -8,15 +8,23 @@ const kindsNeeded: readonly RecordKind[] = [
   'Namespace',
 ];
 
+/** `kubectl cluster-info dump` never asks for these, so their absence from it says nothing. */
+const notInClusterInfo: readonly RecordKind[] = [
+  'StatefulSet',
+  'Job',
+  'CronJob',
+  'PodDisruptionBudget',
+  'RuntimeClass',
+];
+
 /** A manifest of a pod or a claim says nothing of those that the cluster has. */
 function showsItsKind(record: ClusterRecord): boolean {
   if (record.kind === 'Pod') return record.admitted || record.nodeName !== null;
   return record.kind !== 'PersistentVolumeClaim' || record.stored;
 }
 
-/** The kinds that files do not show, so that what depends on them is unknown rather than empty. */
-export function unreadKindsIn(records: Iterable<ClusterRecord>): RecordKind[] {
-  const unread = new Set(kindsNeeded);
+export function unreadKindsIn(records: Iterable<ClusterRecord>, fromClusterInfo: boolean): RecordKind[] {
+  const unread = new Set([...kindsNeeded, ...(fromClusterInfo ? notInClusterInfo : [])]);
   for (const record of records) if (showsItsKind(record)) unread.delete(record.kind);
   return [...unread];
 }

@@ -22,7 +22,7 @@ ${dumpCommand.replace(/^/gm, '    ')}
 
 Admission plugins: ${admissionPlugins.join(', ')}.
 
-Exit status: 0 done; 1 a finding reached --fail-on; 2 bad usage, or input that is unreadable, invalid or has no Node.`;
+Exit status: 0 done; 1 a finding reached --fail-on; 2 bad usage, or input that is unreadable, invalid, empty or has no Node.`;
 
 export function registerCheck(program: Command): void {
   program

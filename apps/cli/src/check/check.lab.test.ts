@@ -306,6 +306,16 @@ describe('bad usage and input', () => {
     });
   });
 
+  it('does not take the empty output of a command that failed for a clean result', async () => {
+    const nodes = join(temporaryDirectory('check'), 'nodes.json');
+    writeFileSync(nodes, JSON.stringify(node('a')));
+    expect(await runTaintdeck(['check', '-f', nodes, '-f', '-'], { input: '' })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('stdin: It holds no Kubernetes object'),
+    });
+    expect((await runTaintdeck(['check', '-f', nodes])).stdout).toContain('only its nodes were checked');
+  });
+
   it('reads a directory by extension, deeper only when asked, and names the file and line at fault', async () => {
     const directory = temporaryDirectory('check');
     mkdirSync(join(directory, 'deeper'));

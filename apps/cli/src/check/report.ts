@@ -20,19 +20,17 @@ export interface Report {
   readonly preview: Preview | null;
 }
 
+const caution = (text: string): Line => [{ text, tone: 'yellow' }];
+
 function* sizeLines({ nodes, workloads, podCount, unreadable }: ClusterState): Generator<Line> {
   const sizes = [counted(nodes.length, 'node'), counted(workloads.length, 'workload')];
-  if (!unreadable.includes('Pod')) {
-    yield `Read ${[...sizes, counted(podCount, 'pod')].join(', ')}.`;
-    return;
-  }
-  yield `Read ${sizes.join(', ')}.`;
-  yield [
-    {
-      text: 'The input shows no pods of the cluster, so what runs where, and what room is free, is unknown.',
-      tone: 'yellow',
-    },
-  ];
+  const showsPods = !unreadable.includes('Pod');
+  yield `Read ${[...sizes, ...(showsPods ? [counted(podCount, 'pod')] : [])].join(', ')}.`;
+  if (workloads.length === 0) yield caution('The input holds no workload, so only its nodes were checked.');
+  if (!showsPods)
+    yield caution(
+      'The input shows no pods of the cluster, so what runs where, and what room is free, is unknown.',
+    );
 }
 
 function changeOf({ changed, targets, lost }: Preview): string {

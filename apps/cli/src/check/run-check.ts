@@ -1,5 +1,5 @@
 import { renderReason } from '@taintdeck/contract';
-import { readManifests, unreadKindsIn } from '@taintdeck/manifests';
+import { readManifests } from '@taintdeck/manifests';
 import { admissionNotes, findingsOf, severities, stateOf, unseenAutoscaler } from '@taintdeck/scheduling';
 import { UsageError } from '../terminal/failure';
 import { Terminal } from '../terminal/terminal';
@@ -31,9 +31,9 @@ async function reportOf(options: CheckOptions): Promise<Report> {
       ? null
       : nodesSelectedBy(without, 'Give --without the labels of the nodes to lose.');
   const admission = admissionOf(options.admission ?? []);
-  const sources = await sourcesOf(options.filename, options.recursive ?? false);
-  const { records, notes } = await readManifests(sources, { comparisonOperators });
-  const before = stateOf(records, { comparisonOperators, poolLabel, admission }, unreadKindsIn(records));
+  const { sources, notes: leftOut } = await sourcesOf(options.filename, options.recursive ?? false);
+  const { records, unread, notes } = await readManifests(sources, { comparisonOperators });
+  const before = stateOf(records, { comparisonOperators, poolLabel, admission }, unread);
   if (poolLabel !== null && !before.nodes.some(({ labels }) => Object.hasOwn(labels, poolLabel))) {
     throw new UsageError(`No node in the input has the label "${poolLabel}".`);
   }
@@ -42,7 +42,13 @@ async function reportOf(options: CheckOptions): Promise<Report> {
     change || loss ? previewOf(before, change?.(before) ?? [], loss?.(before) ?? [], now) : null;
   const state = preview?.after ?? before;
   const inferred = [...admissionNotes(before), unseenAutoscaler(before) ?? []].flat();
-  return { before, state, findings: findingsOf(state, { now }), notes: [...notes, ...inferred], preview };
+  return {
+    before,
+    state,
+    findings: findingsOf(state, { now }),
+    notes: [...leftOut, ...notes, ...inferred],
+    preview,
+  };
 }
 
 /** Returns the exit status. */

@@ -1,3 +1,5 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as lab from '@taintdeck/lab';
 
 let plane;
@@ -56,6 +58,39 @@ describe('taintdeck clusters and nodes', () => {
     expect((await server.request('GET', '/clusters/site')).status).toBe(404);
   });
 
+  it.each(['json', 'yaml'])(
+    'reads a cluster-info dump in %s, to check it and as a snapshot',
+    async (format) => {
+      await plane.create(lab.pod(`web-${format}`, { namespace: 'kube-public' }));
+      const dump = ['cluster-info', 'dump', '-A', '-o', format];
+      const directory = lab.temporaryDirectory('dump');
+      await plane.kubectl(...dump, '--output-directory', directory);
+      const input = await plane.kubectl(...dump);
+      expect(input).toContain(`==== END logs for container`);
+
+      for (const [path, options] of [['-', { input }], [directory]]) {
+        const report = JSON.parse((await run(`check -f ${path} -o json`, options)).stdout);
+        expect(report.workloads).toContainEqual(
+          expect.objectContaining({ name: `web-${format}`, schedulableOn: ['plain-1'] }),
+        );
+        const made = await run(`clusters snapshot dumped -f ${path} -o json`, options);
+        expect(JSON.parse(made.stdout)).toMatchObject({
+          nodeCount: 2,
+          podCount: report.workloads.length,
+          unknownKinds: expect.arrayContaining(['PodDisruptionBudget']),
+        });
+        expect(made.stderr).toContain('"kubectl cluster-info dump" for 4 namespaces');
+      }
+
+      const cutShort = join(directory, 'kube-public', `pods.${format}`);
+      appendFileSync(cutShort, 'Error from server (Forbidden): no\n');
+      expect(await run(`clusters snapshot dumped -f ${directory}`)).toMatchObject({
+        status: 2,
+        stderr: expect.stringMatching(new RegExp(`${cutShort}:\\d+: kubectl failed here`)),
+      });
+    },
+  );
+
   it.each([
     ['nodes --cluster nowhere', {}, 1, 'nowhere'],
     ['nodes', { TAINTDECK_TOKEN: 'wrong' }, 1, 'valid token'],
@@ -63,7 +98,7 @@ describe('taintdeck clusters and nodes', () => {
     ['nodes --at yesterday', {}, 2, 'Write an instant'],
     ['nodes -o xml', {}, 2, 'table, json'],
     ['clusters snapshot site -f missing.yaml', {}, 2, 'missing.yaml: No such file'],
-    ['clusters snapshot site -f .', {}, 2, 'This is a directory'],
+    ['clusters add other --kubeconfig .', {}, 2, 'This is a directory'],
     ['clusters snapshot site -f a.yaml -f b.yaml', {}, 2, 'Give one file'],
     ['clusters add other --kubeconfig -', { input: 'kind: Config\n' }, 2, 'context'],
     ['clusters set eu --admission PodNodeSelector', {}, 2, 'PLUGIN=on, PLUGIN=off or PLUGIN=inferred'],

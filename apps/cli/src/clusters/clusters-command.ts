@@ -2,16 +2,18 @@ import {
   addCluster,
   ApiError,
   dumpCommand,
+  joinFiles,
   listClusters,
   putSnapshot,
   removeCluster,
+  renderReason,
 } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
 import { UsageError } from '../terminal/failure';
 import { repeated, oneSelector, oneFile, listCommand } from '../input/options';
-import { blobOf, oneSource, textOf } from '../input/sources';
+import { filesOf, oneSource, textOf, uploadOf } from '../input/sources';
 import { clusterLines, unknownHints } from './cluster-lines';
 import { registerClusterDetails } from './cluster-details-commands';
 
@@ -45,7 +47,8 @@ ${connectionHelp}`,
   clusters
     .command('snapshot <name>')
     .description('create or update a read-only cluster from YAML or JSON')
-    .requiredOption('-f, --filename <file>', 'the file, or - for standard input', oneFile)
+    .requiredOption('-f, --filename <path>', 'a file, a directory of them, or - for standard input', oneFile)
+    .option('-R, --recursive', 'read subdirectories too')
     .addOption(outputOption())
     .action(snapshot);
   clusters
@@ -86,10 +89,18 @@ async function add(
   await printReply(options, cluster, () => clusterLines([cluster]));
 }
 
-async function snapshot(name: string, options: OutputOptions & { filename: string }): Promise<void> {
-  const file = await blobOf(options.filename);
-  const cluster = await connect().call(putSnapshot, { params: { name }, file }).catch(blameFile);
-  await printNotes(cluster.notes.map(({ message }) => message));
+async function snapshot(
+  name: string,
+  options: OutputOptions & { filename: string; recursive?: boolean },
+): Promise<void> {
+  const { files, notes } = await filesOf(options.filename, options.recursive ?? false);
+  const { body, locate } = await joinFiles(await Promise.all(files.map(uploadOf)));
+  const cluster = await connect()
+    .call(putSnapshot, { params: { name }, file: body })
+    .catch((error: unknown) =>
+      blameFile(error instanceof ApiError ? new ApiError(error.status, locate(error.reason)) : error),
+    );
+  await printNotes([...notes, ...cluster.notes.map(locate)].map((note) => renderReason(note)));
   await printReply(options, cluster, () => clusterLines([cluster]));
 }
 

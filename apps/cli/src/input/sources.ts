@@ -1,10 +1,14 @@
 import { createReadStream, openAsBlob } from 'node:fs';
 import { access, constants, readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { blob } from 'node:stream/consumers';
-import { decodeText, ManifestError, type ManifestSource } from '@taintdeck/manifests';
+import { readText } from '@taintdeck/contract';
+import { ManifestError, type ManifestSource } from '@taintdeck/manifests';
+import type { Reason } from '@taintdeck/scheduling';
 
 const manifestName = /\.(ya?ml|json)$/i;
+/** `kubectl cluster-info dump` writes one of these into the directory of each namespace. */
+const ofClusterInfoDump = /^[^\\/]+[\\/]replication-controllers\.(json|yaml)$/;
 
 function unreadable(file: string, error: unknown): ManifestError {
   const cause = (error as NodeJS.ErrnoException).code ?? String(error);
@@ -27,14 +31,17 @@ function source(name: string, open: () => AsyncIterable<Uint8Array>): ManifestSo
   return { name, bytes: bytes() };
 }
 
-async function filesIn(directory: string, recursive: boolean): Promise<string[]> {
+async function filesIn(directory: string, depth: number): Promise<string[]> {
   const entries = await about(directory, readdir(directory, { withFileTypes: true }));
   const files: string[] = [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(directory, entry.name);
     const hidden = entry.name.startsWith('.');
     if (entry.isDirectory()) {
-      if (recursive && !hidden) files.push(...(await filesIn(path, recursive)));
+      if (hidden || depth === 0) continue;
+      // One that was not asked for, such as lost+found, may be closed.
+      const below = filesIn(path, depth - 1);
+      files.push(...(await (depth === Infinity ? below : below.catch(() => []))));
     } else if (manifestName.test(entry.name) && !entry.name.startsWith('._')) {
       // `._name` is the binary companion that macOS leaves in archives.
       files.push(path);
@@ -43,19 +50,34 @@ async function filesIn(directory: string, recursive: boolean): Promise<string[]>
   return files;
 }
 
-export async function sourcesOf(paths: readonly string[], recursive: boolean): Promise<ManifestSource[]> {
+/** The files that one `-f` names, and a note where it leaves some out. */
+export async function filesOf(
+  path: string,
+  recursive: boolean,
+): Promise<{ files: string[]; notes: Reason[] }> {
+  if (path === '-' || !(await about(path, stat(path))).isDirectory()) return { files: [path], notes: [] };
+  const found = await filesIn(path, recursive ? Infinity : 1);
+  const whole = recursive || found.some((file) => ofClusterInfoDump.test(relative(path, file)));
+  const files = whole ? found : found.filter((file) => !relative(path, file).includes(sep));
+  if (files.length === 0)
+    throw new ManifestError({ code: 'manifest_empty_directory', params: { file: path } });
+  const leftOut = { code: 'manifest_subdirectories', params: { file: path } };
+  return { files, notes: files.length < found.length ? [leftOut] : [] };
+}
+
+export async function sourcesOf(
+  paths: readonly string[],
+  recursive: boolean,
+): Promise<{ sources: ManifestSource[]; notes: Reason[] }> {
   const sources: ManifestSource[] = [];
+  const notes: Reason[] = [];
   for (const path of new Set(paths)) {
-    if (path === '-') {
-      sources.push(await oneSource(path));
-      continue;
-    }
-    const files = (await about(path, stat(path))).isDirectory() ? await filesIn(path, recursive) : [path];
-    if (files.length === 0)
-      throw new ManifestError({ code: 'manifest_empty_directory', params: { file: path } });
-    sources.push(...files.map((file) => source(file, () => createReadStream(file))));
+    const found = await filesOf(path, recursive);
+    notes.push(...found.notes);
+    for (const file of found.files)
+      sources.push({ ...(await oneSource(file)), directory: file === path ? undefined : path });
   }
-  return sources;
+  return { sources, notes };
 }
 
 /** For a flag that takes one file, or - for standard input. */
@@ -67,17 +89,21 @@ export async function oneSource(path: string): Promise<ManifestSource> {
 }
 
 /** A file on disk is sent without being held in memory; a pipe has no size, so it is read first. */
-export async function blobOf(path: string): Promise<Blob> {
-  const { bytes } = await oneSource(path);
-  return path !== '-' && (await stat(path)).isFile() ? openAsBlob(path) : blob(bytes);
+export async function uploadOf(path: string): Promise<File> {
+  const { name, bytes } = await oneSource(path);
+  const onDisk = path !== '-' && (await stat(path)).isFile();
+  return new File([await (onDisk ? openAsBlob(path) : blob(bytes))], name);
 }
 
 export async function textOf({ name: file, bytes }: ManifestSource, megabytes = 1): Promise<string> {
-  let text = '';
-  for await (const part of decodeText(file, bytes)) {
-    text += part;
-    if (text.length > megabytes * 1_000_000)
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > megabytes * 1_000_000)
       throw new ManifestError({ code: 'manifest_file_too_large', params: { file, megabytes } });
   }
-  return text;
+  const text = await readText(new Blob(chunks));
+  if (text.includes('\0')) throw new ManifestError({ code: 'manifest_not_text', params: { file, line: 1 } });
+  return text.replace(/\r\n?/g, '\n');
 }

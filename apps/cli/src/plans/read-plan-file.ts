@@ -15,7 +15,9 @@ export async function readPlanFile(path: string): Promise<PlanInput> {
   if (fault?.code === 'MULTIPLE_DOCS')
     throw new UsageError(`${source.name}: It holds several documents, and a plan is one.`);
   if (fault) throw yamlFault(source.name, text, fault);
-  const { data, error } = planInput.safeParse(document.toJS() ?? {});
+  const written: unknown = document.toJS();
+  if (written === null) throw new UsageError(`${source.name}: It is empty, so there is no plan.`);
+  const { data, error } = planInput.safeParse(written);
   if (data) return data;
   const problems = error.issues.map(({ path: at, message }) =>
     [z.core.toDotPath(at), message].filter(Boolean).join(': '),

@@ -8,7 +8,7 @@ export async function readRuleFiles(paths: readonly string[]): Promise<PoolRule[
   const fileOf = new Map<string, string>();
   const rules: PoolRule[] = [];
   try {
-    for (const source of await sourcesOf(paths, false)) {
+    for (const source of (await sourcesOf(paths, false)).sources) {
       for (const rule of readPoolRules(source.name, await textOf(source))) {
         const earlier = fileOf.get(rule.name);
         if (earlier)

@@ -2,12 +2,11 @@ import { Button, FileButton, Textarea } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconUpload } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { inspectKubeconfig, type OutputOf } from '@taintdeck/contract';
+import { inspectKubeconfig, type OutputOf, readText } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useRef, useState, type ReactNode } from 'react';
 import { operationQuery } from '../api/use-operation';
 import { useReason } from '../i18n/use-reason';
-import { readText } from './read-files';
 
 export type Context = OutputOf<typeof inspectKubeconfig>['contexts'][number];
 

@@ -78,6 +78,9 @@ describe('a pasted kubeconfig', () => {
     ['kubeconfig_no_contexts', planted],
     ['kubeconfig_not_yaml', `a: 1\ntoken: "${planted}`],
     ['kubeconfig_not_yaml', `token: *${planted}`],
+    ['kubeconfig_stray_character', `\`\`\`yaml\n${config()}`],
+    ['kubeconfig_stray_character', `user:\n\ttoken: ${planted}`],
+    ['kubeconfig_stray_character', `token:\u00a0${planted}\nkind: Config`],
     ['kubeconfig_several_documents', `${config()}---${config()}`],
     ['kubeconfig_entry_repeated', config().replace('name: other', 'name: eu')],
     ['kubeconfig_context_needed', config().replace('current-context: eu', '')],
@@ -111,11 +114,16 @@ describe("an operator's kubeconfig file", () => {
     ['UTF-8 with CR alone', Buffer.from(config().replaceAll('\n', '\r'))],
     ['UTF-16LE', Buffer.from(windows, 'utf16le')],
     ['UTF-16BE', Buffer.from(windows, 'utf16le').swap16()],
-    ['UTF-16 without a BOM', Buffer.from(config(), 'utf16le')],
   ])('is read as %s', async (_encoding, content) => {
     const { currentContext, contexts } = await read(content);
     expect(currentContext).toBe('eu');
     expect((await contexts[0].connection.credentials()).headers.authorization).toBe(`Bearer ${planted}`);
+  });
+
+  it('is refused as UTF-16 without a byte order mark, with that cause', async () => {
+    await expect(read(Buffer.from(config(), 'utf16le'))).rejects.toMatchObject({
+      reason: { code: 'kubeconfig_not_text' },
+    });
   });
 
   it('is named in its errors', async () => {

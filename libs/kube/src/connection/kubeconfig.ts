@@ -17,6 +17,7 @@ export interface ContextEntry {
 }
 
 export function parseKubeconfig(source: string): Kubeconfig {
+  if (source.includes('\0')) throw kubeconfigError('kubeconfig_not_text');
   const config = parseYaml(source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   const contexts = byName(config, 'context');
   const clusters = byName(config, 'cluster');
@@ -51,6 +52,9 @@ export function isTrue(value: unknown): boolean {
   return /^(true|yes|on)$/i.test(text(value) ?? '');
 }
 
+/** What comes with text that was copied from a page or a chat. */
+const strays = { fence: /^```/, tab: /^ *\t/, space: /[^\S \t]/ };
+
 function parseYaml(source: string): Fields {
   const lineCounter = new LineCounter();
   // Every scalar stays a string, so that a token such as 0123 or 1e5 is not read as a number.
@@ -65,6 +69,9 @@ function parseYaml(source: string): Fields {
   // The parser's own messages quote the source, and with it credentials: give only the position.
   const invalidAt = (offset: number): KubeError => {
     const { line, col } = lineCounter.linePos(offset);
+    const written = source.split('\n')[line - 1] ?? '';
+    const [stray] = Object.entries(strays).find(([, pattern]) => pattern.test(written)) ?? [];
+    if (stray) return kubeconfigError('kubeconfig_stray_character', { line, stray });
     return kubeconfigError('kubeconfig_not_yaml', { line, column: col });
   };
   const values = documents.map((document): unknown => {

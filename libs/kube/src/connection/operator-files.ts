@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { KubeError, systemCode } from './kube-error';
 import { fields, items, text } from '../records/fields';
 import { Connection, type LoadedSettings } from './connection';
-import { decodeText } from './decode-text';
 import { runExecPlugin } from './exec-plugin';
 import { kubeconfigError, parseKubeconfig, type ContextEntry } from './kubeconfig';
 import { readInlineFields, readServer, readToken } from './settings';
@@ -92,7 +92,7 @@ function trustedConnection(entry: ContextEntry, directory: string, timeoutSecond
 
 async function readText(file: string): Promise<string> {
   try {
-    return decodeText(await readFile(file));
+    return legacyHookDecode(await readFile(file));
   } catch (error) {
     throw new KubeError('kube_file_unreadable', { file, cause: systemCode(error) });
   }

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type ParsedNode } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, parseDocument, visit, type Document, type ParsedNode } from 'yaml';
 import type { Place } from '../reading/manifest-error';
 import type { Path } from '../shape/checks';
 import { placeAt, type Piece } from '../split/piece';
@@ -9,6 +9,12 @@ interface Member {
 }
 
 const trees = new WeakMap<Piece, Document.Parsed>();
+
+function treeOf(piece: Piece): Document.Parsed {
+  const tree = trees.get(piece) ?? parseDocument(piece.text, { schema: 'failsafe', uniqueKeys: false });
+  trees.set(piece, tree);
+  return tree;
+}
 
 function memberOf(tree: Document.Parsed, parent: ParsedNode | null, step: string | number): Member | null {
   const node = isAlias(parent) ? (parent.resolve(tree) as ParsedNode | undefined) : parent;
@@ -31,8 +37,7 @@ function memberOf(tree: Document.Parsed, parent: ParsedNode | null, step: string
  * so the piece is parsed again; JSON is YAML too.
  */
 export function locate(piece: Piece, path: Path): Place & { readonly source: string | null } {
-  const tree = trees.get(piece) ?? parseDocument(piece.text, { schema: 'failsafe', uniqueKeys: false });
-  trees.set(piece, tree);
+  const tree = treeOf(piece);
   let member: Member = { offset: tree.contents?.range[0] ?? 0, node: tree.contents };
   for (const step of path) {
     const next = memberOf(tree, member.node, step);
@@ -40,4 +45,27 @@ export function locate(piece: Piece, path: Path): Place & { readonly source: str
     member = next;
   }
   return { ...placeAt(piece, member.offset), source: isScalar(member.node) ? member.node.source : null };
+}
+
+interface RepeatedKey {
+  readonly key: string;
+  readonly offset: number;
+  readonly atTop: boolean;
+}
+
+export function repeatedKeys(piece: Piece): RepeatedKey[] {
+  const tree = treeOf(piece);
+  const repeated: RepeatedKey[] = [];
+  visit(tree, {
+    Map(_, map) {
+      const seen = new Set<string>();
+      for (const { key: node } of map.items) {
+        if (!isScalar(node)) continue;
+        const key = String(node.value);
+        if (seen.has(key)) repeated.push({ key, offset: node.range?.[0] ?? 0, atTop: map === tree.contents });
+        seen.add(key);
+      }
+    },
+  });
+  return repeated;
 }

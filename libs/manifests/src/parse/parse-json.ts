@@ -1,26 +1,16 @@
+import { parse } from '@humanwhocodes/momoa';
 import { errorAt } from '../reading/manifest-error';
 import { placeAt, type Piece } from '../split/piece';
 
-function couldGoOn(prefix: string): boolean {
-  try {
-    JSON.parse(prefix);
-    return true;
-  } catch (error) {
-    const { message } = error as SyntaxError;
-    const position = /JSON at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(message)?.[1];
-    return position ? Number(position) >= prefix.length : message.startsWith('Unexpected end');
-  }
-}
-
-/** V8 gives no position for some faults, so look for the longest prefix that could still become JSON. */
+/** `JSON.parse` gives no position for some faults. */
 function faultOffset(text: string): number {
-  let [good, bad] = [0, text.length + 1];
-  while (bad - good > 1) {
-    const middle = (good + bad) >>> 1;
-    if (couldGoOn(text.slice(0, middle))) good = middle;
-    else bad = middle;
+  try {
+    parse(text);
+    return 0;
+  } catch (error) {
+    const { offset, message } = error as Error & { offset: number };
+    return message.startsWith('Unexpected end') ? text.length : offset;
   }
-  return good;
 }
 
 export function parseJson(piece: Piece): unknown {

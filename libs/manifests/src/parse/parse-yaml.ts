@@ -1,77 +1,75 @@
-import { Composer, Lexer, Parser, type CST, type YAMLError } from 'yaml';
+import { load, YAMLException } from 'js-yaml';
 import { errorAt, excerpt, type ManifestError } from '../reading/manifest-error';
 import type { Reading } from '../reading/reading';
 import { placeAt, type Piece } from '../split/piece';
+import { checkExpansion } from './check-expansion';
+import { kubernetesSchema } from './kubernetes-schema';
+import { repeatedKeys } from './locate';
 import { templateErrorAt } from './template-marks';
-import { YamlValue } from './yaml-value';
 
-const tokensPerTurn = 2000;
-const reindentLines = 60;
-const reindentCharacters = 64 * 1024;
+const objectKeys = ['apiVersion', 'kind', 'metadata', 'items'];
 
-async function tokensOf(piece: Piece, { limits, pacer }: Reading): Promise<CST.Token[]> {
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let count = 0;
-  for (const lexeme of new Lexer().lex(piece.text)) {
-    tokens.push(...parser.next(lexeme));
-    // The stack also holds the document and the scalar being read.
-    if (parser.stack.length > limits.depth + 2) {
-      throw errorAt(placeAt(piece, parser.offset), 'manifest_too_deep', { limit: limits.depth });
-    }
-    if (++count % tokensPerTurn === 0) await pacer.pause();
-  }
-  return [...tokens, ...parser.end()];
-}
-
-function syntaxError(piece: Piece, { pos: [at], code, message }: YAMLError): ManifestError {
+function syntaxError(piece: Piece, { reason, mark }: YAMLException, { limits }: Reading): ManifestError {
   const { text } = piece;
   // The library reports an unclosed quote where it gave up, not where the quote opens.
-  const quote = /^Missing closing (.)quote/.exec(message)?.[1];
-  const offset = quote ? text.lastIndexOf(quote, at - 1) : at;
-  const place = placeAt(piece, Math.min(offset, text.trimEnd().length));
-  const line = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
-  if (code === 'TAB_AS_INDENT') return errorAt(place, 'manifest_tab_indent');
-  if (/[^\S \t]/.test(line)) return errorAt(place, 'manifest_odd_space');
-  if (line.startsWith('Error from server'))
-    return errorAt(place, 'manifest_kubectl_failed', { text: excerpt(line) });
-  if (/^(?:```|\/\/)/.test(line)) return errorAt(place, 'manifest_not_an_object', { text: excerpt(line) });
+  const quote = /within a (single|double) quoted/.exec(reason)?.[1];
+  const stopped = Math.min((mark as typeof mark | undefined)?.position ?? 0, text.trimEnd().length);
+  const offset = quote ? text.lastIndexOf(quote === 'single' ? "'" : '"', stopped) : stopped;
+  const place = placeAt(piece, offset);
+  const alias = /^unidentified alias "(.*)"/.exec(reason)?.[1];
+  if (alias !== undefined) {
+    const code = piece.role === 'document' ? 'manifest_unknown_alias' : 'manifest_alias_across_items';
+    return errorAt(place, code, { alias: excerpt(alias) });
+  }
+  if (reason.startsWith('nesting exceeded'))
+    return errorAt(place, 'manifest_too_deep', { limit: limits.depth });
+  if (reason.startsWith('null byte')) return errorAt(place, 'manifest_not_text');
+  if (reason.startsWith('tab characters')) return errorAt(place, 'manifest_tab_indent');
+  // What came with text that was pasted from a page trips the parser on that line or the next.
+  const lines = text.split('\n');
+  const index = text.slice(0, offset).split('\n').length - 1;
+  for (const back of [1, 0]) {
+    const line = lines[index - back] ?? '';
+    const near = { file: piece.file, line: place.line - back };
+    if (/[^\S \t]/.test(line)) return errorAt(near, 'manifest_odd_space');
+    if (line.startsWith('```')) return errorAt(near, 'manifest_markdown_fence');
+  }
   return (
-    templateErrorAt(piece, offset) ?? errorAt(place, 'manifest_yaml_syntax', { detail: excerpt(message) })
+    templateErrorAt(piece, offset) ?? errorAt(place, 'manifest_yaml_syntax', { detail: excerpt(reason) })
   );
 }
 
-/**
- * Kubernetes lets brackets and quotes run on at any indentation, which the library does not.
- * Leading spaces mean nothing there, so the line that it stopped at is pushed to the right.
- */
-function reindented(piece: Piece, { pos: [offset], message }: YAMLError): Piece | null {
-  const { text } = piece;
-  if (text.length > reindentCharacters || !/sufficiently indented|^Missing closing/.test(message))
-    return null;
-  const ahead = text.slice(offset).search(/\S/);
-  if (ahead < 0) return null;
-  const lineStart = text.lastIndexOf('\n', offset + ahead) + 1;
-  return { ...piece, text: `${text.slice(0, lineStart)}${' '.repeat(40)}${text.slice(lineStart)}` };
+/** kubectl takes the later value, and charts rely on that; but a second `kind` is a second object. */
+function noteRepeatedKeys(piece: Piece, reading: Reading): void {
+  for (const { key, offset, atTop } of repeatedKeys(piece)) {
+    if (atTop && objectKeys.includes(key))
+      throw errorAt(placeAt(piece, offset), 'manifest_missing_separator', { key });
+    reading.note('manifest_repeated_key', () => placeAt(piece, offset), { key: excerpt(key) });
+  }
 }
 
-/** Any YAML, through the library's syntax tree. */
-export async function parseYaml(original: Piece, reading: Reading): Promise<unknown> {
-  let firstFault: YAMLError | undefined;
-  for (let piece = original, tries = 0; ; tries++) {
-    const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, resolveKnownTags: false });
-    const [document, another] = composer.compose(await tokensOf(piece, reading), true, piece.text.length);
-    const fault = document?.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
-    if (!fault) {
-      if (another)
-        throw errorAt(placeAt(piece, another.range[0]), 'manifest_missing_separator', { key: '---' });
-      return new YamlValue(piece, reading).of(document?.contents, 1);
-    }
-    firstFault ??= fault;
-    const next = tries < reindentLines ? reindented(piece, fault) : null;
-    if (!next) throw syntaxError(original, firstFault);
-    // Every try counts as input, or many small documents could keep a server busy.
-    reading.spend(piece.file, next.text.length);
-    piece = next;
+function valueOf(piece: Piece, reading: Reading): unknown {
+  const options = { schema: kubernetesSchema, maxDepth: reading.limits.depth + 2 };
+  try {
+    return load(piece.text, options);
+  } catch (error) {
+    if ((error as YAMLException).reason !== 'duplicated mapping key') throw error;
+    const laterWins = load(piece.text, { ...options, json: true });
+    noteRepeatedKeys(piece, reading);
+    return laterWins;
+  }
+}
+
+/**
+ * js-yaml 4 lets brackets and quotes run on at any indentation, as Kubernetes does. Its version 5 and the
+ * `yaml` library refuse that, and `yaml` takes eight times as long over a dump.
+ */
+export function parseYaml(piece: Piece, reading: Reading): unknown {
+  try {
+    const value = valueOf(piece, reading);
+    checkExpansion(value, piece, reading);
+    return value;
+  } catch (error) {
+    throw error instanceof YAMLException ? syntaxError(piece, error, reading) : error;
   }
 }

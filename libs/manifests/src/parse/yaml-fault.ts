@@ -12,6 +12,8 @@ export function yamlFault(file: string, text: string, { pos: [offset], message }
   for (const near of [line - 1, line]) {
     const written = lines[near - 1] ?? '';
     if (written.startsWith('```')) return errorAt({ file, line: near }, 'manifest_markdown_fence');
+    if (/^\s*\/\//.test(written))
+      return errorAt({ file, line: near }, 'manifest_json_syntax', { found: '"/"' });
     if (/[^\S \t\r]/.test(written)) return errorAt({ file, line: near }, 'manifest_odd_space');
   }
   return errorAt({ file, line }, 'rules_file_syntax', { problem: `${message}.` });

@@ -1,13 +1,11 @@
 import type { Reason } from '@taintdeck/scheduling';
 import { mebibyte, type ManifestLimits } from './limits';
 import { ManifestError, reasonAt, type Place } from './manifest-error';
-import { Pacer } from './pacer';
 
 const notesPerCode = 10;
 
 /** What one call of `readManifests` has used of its limits, and what it has to remark. */
 export class Reading {
-  readonly pacer = new Pacer();
   private bytes = 0;
   private readonly kept: Reason[] = [];
   private readonly counts = new Map<string, number>();
@@ -27,6 +25,10 @@ export class Reading {
     this.counts.set(code, count);
     if (count <= notesPerCode) this.kept.push(reasonAt(place(), code, params));
     else this.leftOut++;
+  }
+
+  noteOnFile(code: string, file: string): void {
+    this.kept.push({ code, params: { file } });
   }
 
   notes(): Reason[] {

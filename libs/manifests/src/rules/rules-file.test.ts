@@ -60,7 +60,10 @@ describe('a file of pool rules', () => {
 
 it.each([
   ['```yaml\nrules: []\n```\n', 'manifest_markdown_fence'],
+  ['// mine\n{\n"rules": []}', 'manifest_json_syntax'],
   ['rules:\u00a0\n  - name: a\n    never: spot\n', 'manifest_odd_space'],
 ])('names what came with %j when it was pasted', (text, code) => {
-  expect(() => readPoolRules('pasted.yaml', text)).toThrow(`${code} {"file":"pasted.yaml","line":1}`);
+  expect(() => readPoolRules('pasted.yaml', text)).toThrow(
+    new RegExp(`^${code} .*"file":"pasted.yaml","line":1}`),
+  );
 });

@@ -10,9 +10,9 @@ function within(a: string, b: string, edits: number): boolean {
   return skipping(1, 1) || skipping(1, 0) || skipping(0, 1) || (swapped && skipping(2, 2));
 }
 
-/** The known word that `word` is, or is a slip of the pen for. */
+/** The known word that `word` is, or is a slip of the pen for, or is in the full-width letters of an input method. */
 export function nearMiss(word: string, known: readonly string[]): string | undefined {
-  const typed = word.trim().toLowerCase();
+  const typed = word.normalize('NFKC').trim().toLowerCase();
   const allowed = (name: string): number => (name.length > 8 ? 2 : Number(name.length > 2));
   return known.find((name) => within(typed, name.toLowerCase(), allowed(name)));
 }

@@ -1,19 +1,20 @@
-import { excerpt } from '../reading/manifest-error';
+import { errorAt, excerpt } from '../reading/manifest-error';
 import type { Reading } from '../reading/reading';
 import { JsonScanner } from './json-scanner';
+import { description, failure, logStart, remark } from './kubectl-lines';
+import { LogScanner } from './log-scanner';
 import type { DocumentScanner, Piece } from './piece';
 import { YamlScanner } from './yaml-scanner';
 
 /** Blank lines, comments, directives and markers, and the BOM of a file that was appended to another. */
 const filler = /^(?:[ \t]*(?:#[^\n]*)?\n|\uFEFF|%(?:YAML|TAG) [^\n]*\n|(?:---|\.\.\.)(?=\s))/;
-/** What kubectl writes to stderr while it goes on: an API server's warning, or a line of its log. */
-const remark = /^(?:Warning: |[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ )[^\n]*\n/;
 /** A quoted first key tells JSON from YAML's flow style. */
 const jsonStart = /^\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*\])/;
 const onlyBrackets = /^\s*(?:\[\s*)?(?:\{\s*)?$/;
+const binary = /^[^\n]*\0/;
 const lookahead = 4096;
 
-/** Splits any mix of YAML and JSON documents, and holds no more than one object's text. */
+/** Splits any mix of YAML documents, JSON documents and kubectl's own lines, and holds no more than one object's text. */
 export async function* splitDocuments(
   file: string,
   texts: AsyncIterable<string>,
@@ -32,9 +33,18 @@ export async function* splitDocuments(
       if (skipped.endsWith('\n')) line++;
       waiting = waiting.slice(skipped.length);
     }
-    if (jsonStart.test(waiting)) return new JsonScanner({ file, line }, limits);
+    const place = { file, line };
+    const [failed] = failure.exec(waiting) ?? [];
+    if (failed) throw errorAt(place, 'manifest_kubectl_failed', { text: failed.trim().slice(0, 400) });
+    if (description.test(waiting)) throw errorAt(place, 'manifest_describe_output');
+    if (waiting.startsWith('```')) throw errorAt(place, 'manifest_markdown_fence');
+    if (waiting.startsWith('//')) throw errorAt(place, 'manifest_json_syntax', { found: '"/"' });
+    if (binary.test(waiting)) throw errorAt(place, 'manifest_not_text');
+    const [, log] = logStart.exec(waiting) ?? [];
+    if (log) return new LogScanner(place, `==== END ${log}`);
+    if (jsonStart.test(waiting)) return new JsonScanner(place, limits);
     const undecided = waiting.length < lookahead && (!waiting.includes('\n') || onlyBrackets.test(waiting));
-    return undecided ? null : new YamlScanner({ file, line }, limits);
+    return undecided ? null : new YamlScanner(place, limits);
   }
 
   for await (const text of texts) {

@@ -1,5 +1,6 @@
 import type { ManifestLimits } from '../reading/limits';
 import { tooLargeAt, type Place } from '../reading/manifest-error';
+import { isKubectlsOwn } from './kubectl-lines';
 import { countLines, type DocumentScanner, type Piece } from './piece';
 
 const marker = /^(?:\uFEFF|(?:---|\.\.\.)\s)/;
@@ -62,7 +63,8 @@ export class YamlScanner implements DocumentScanner {
   /** `kubectl get … -o yaml >> file` puts no marker between its lists. */
   private beginsAnother(text: string): boolean {
     this.isList ||= text.startsWith('items:');
-    if (!text.startsWith('apiVersion:')) return marker.test(text);
+    if (!text.startsWith('apiVersion:'))
+      return marker.test(text) || (this.hasApiVersion && isKubectlsOwn(text));
     if (this.hasApiVersion && this.isList) return true;
     this.hasApiVersion = true;
     return false;

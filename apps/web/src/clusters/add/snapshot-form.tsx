@@ -1,7 +1,7 @@
 import { Button, FileInput, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { IconUpload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { dumpCommand, ApiError, putSnapshot } from '@taintdeck/contract';
+import { dumpCommand, ApiError, joinFiles, putSnapshot } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { api, queryClient } from '../../api/client';
@@ -13,7 +13,6 @@ import { ErrorNotice, Notice } from '../../kit/notice';
 import { Panel } from '../../kit/page';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
-import { joinFiles } from '../read-files';
 
 export function SnapshotForm({ initialName }: { readonly initialName: string }): ReactNode {
   const t = useTranslations('clusters.add');

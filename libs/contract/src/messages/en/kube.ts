@@ -1,5 +1,8 @@
 export const kube = {
   kubeconfig_not_yaml: '{file}: this is not valid YAML or JSON. See line {line}, column {column}.',
+  kubeconfig_not_text: '{file}: this is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.',
+  kubeconfig_stray_character:
+    '{file}: line {line} {stray, select, fence {is a Markdown code fence. Remove it and its closing line} tab {is indented with a tab. YAML needs spaces} other {holds a no-break or full-width space. Use plain spaces}}.',
   kubeconfig_several_documents:
     '{file}: this holds several YAML documents. Merge them with kubectl config view --flatten, or add them one by one.',
   kubeconfig_no_contexts: '{file}: no contexts were found. A kubeconfig lists clusters, users and contexts.',

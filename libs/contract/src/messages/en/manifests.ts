@@ -12,8 +12,12 @@ export const manifests = {
     '{file}: {cause, select, ENOENT {No such file or directory} EISDIR {This is a directory. Name a file} EACCES {Permission denied} other {It cannot be read ({cause})}}.',
   manifest_empty_directory:
     '{file}: The directory holds no .yaml, .yml or .json file. To read its subdirectories, add --recursive.',
-  manifest_compressed: '{file}: This is a compressed file. Unpack it first.',
-  manifest_not_text: '{file}: This is not text in UTF-8 or UTF-16. Save it as UTF-8.',
+  manifest_no_objects:
+    '{file}: It holds no Kubernetes object, so nothing of it would be checked. If a command wrote it, see whether that command failed.',
+  manifest_nothing_used: '{file}: It holds no node, workload or other object that placement depends on.',
+  manifest_subdirectories:
+    '{file}: Its subdirectories hold more files, which were not read. To read them, add --recursive.',
+  manifest_not_text: `${at}This is not text. Unpack a compressed file first. Save UTF-16 that has no byte order mark, or that was appended to another file, as UTF-8.`,
   manifest_file_too_large: '{file}: It is larger than the limit of {megabytes, number} MB.',
   manifest_input_too_large: '{file}: The input is larger than the limit of {mebibytes, number} MiB.',
   manifest_object_too_large: `${at}One object is larger than the limit of {mebibytes, number} MiB. A list may be larger, as JSON or as block YAML.`,
@@ -29,7 +33,6 @@ export const manifests = {
   manifest_list_cut_off: `${at}This list has no kind. kubectl writes it last, so the file was probably cut off.`,
   manifest_template: `${at}"{text}" is an unrendered template. Render it first, with "helm template" for instance.`,
   manifest_complex_key: `${at}A key must be a string, not a list or an object.`,
-  manifest_bad_merge: `${at}A merge key takes an object or a list of objects.`,
   manifest_unknown_alias: `${at}No anchor &{alias} comes before this alias in the same document.`,
   manifest_alias_across_items: `${at}No anchor &{alias} comes before this alias in the same item. A list this large is read item by item, so its items cannot share anchors.`,
   manifest_missing_separator: `${at}"{key}" appears a second time in one document. Put a line of "---" between objects.`,
@@ -54,7 +57,10 @@ export const manifests = {
   manifest_reference_missing: `${at}Passed over {kind} "{name}". It takes its pod template from {needed}, which is not among the objects that were read.`,
   manifest_parameter_unset: `${at}Passed over {kind} "{name}", because the Template gives no value for "{text}". To judge it, give the output of "oc process --local".`,
   manifest_kubectl_remark: `${at}Skipped a line of kubectl's own: {text}`,
-  manifest_kubectl_failed: `${at}kubectl failed here, so the dump lacks something. Get the right to list that kind, or leave it out and dump again: {text}`,
+  manifest_kubectl_failed: `${at}kubectl failed here, so the dump lacks something. Mend that, or leave that kind out, and dump again: {text}`,
+  manifest_describe_output: `${at}This is the output of "kubectl describe", which is written for people and leaves fields out. Give the output of "kubectl get -o yaml" instead.`,
+  manifest_log_cut_off: `${at}The log that "kubectl cluster-info dump" began here never ends, so the dump was cut off.`,
+  manifest_cluster_info_dump: `${at}This is the output of "kubectl cluster-info dump" for {namespaces, plural, one {# namespace} other {# namespaces}}. Unless it was made with -A, it lacks the pods of the others, so free room is overstated and evictions are understated. It never holds StatefulSets, Jobs, CronJobs or disruption budgets.`,
   manifest_one_page: `${at}This list is one page of a longer one, so objects may be missing.`,
   manifest_more_notes:
     '{count, plural, one {# more note of the same kinds is} other {# more notes of the same kinds are}} not shown.',

@@ -2,6 +2,9 @@ import type { kube as english } from '../en/kube';
 
 export const kube: Record<keyof typeof english, string> = {
   kubeconfig_not_yaml: '{file}：不是有效的 YAML 或 JSON，请检查第 {line} 行第 {column} 列。',
+  kubeconfig_not_text: '{file}：这不是文本，或是没有字节顺序标记（BOM）的 UTF-16。请另存为 UTF-8。',
+  kubeconfig_stray_character:
+    '{file}：第 {line} 行{stray, select, fence {是 Markdown 代码块标记，请删除它及对应的结束行} tab {用制表符缩进，YAML 只能用空格} other {含有不间断空格或全角空格，请改用普通空格}}。',
   kubeconfig_several_documents:
     '{file}：包含多个 YAML 文档。请用 kubectl config view --flatten 合并，或逐个添加。',
   kubeconfig_no_contexts: '{file}：未找到上下文。kubeconfig 应列出 clusters、users 和 contexts。',

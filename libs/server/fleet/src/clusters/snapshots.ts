@@ -1,13 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
 import { addSampleFleet, putSnapshot, removeSampleFleet, type Page } from '@taintdeck/contract';
-import {
-  ManifestError,
-  readManifests,
-  sampleFleet,
-  sampleRecords,
-  unreadKindsIn,
-} from '@taintdeck/manifests';
+import { ManifestError, readManifests, sampleFleet, sampleRecords } from '@taintdeck/manifests';
 import {
   Clock,
   DomainError,
@@ -17,7 +11,7 @@ import {
   type Call,
   type Reply,
 } from '@taintdeck/platform';
-import type { ClusterRecord, Labels } from '@taintdeck/scheduling';
+import type { ClusterRecord, Labels, RecordKind } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { importSnapshot } from '../collector/import-snapshot';
 import { ClusterDirectory, isSnapshot } from '../directory/cluster-directory';
@@ -48,16 +42,17 @@ export class Snapshots {
   }: Call<typeof putSnapshot>): Promise<Reply<typeof putSnapshot>> {
     const existing = await this.directory.byName(name);
     if (existing && !isSnapshot(existing)) throw new DomainError('conflict', 'cluster_is_live', { name });
-    const { records, notes } = await readManifests([{ name: 'upload', bytes }], existing?.settings).catch(
-      (error: unknown) => {
-        throw error instanceof ManifestError
-          ? new DomainError(error.tooLarge ? 'too-large' : 'invalid', error.reason)
-          : error;
-      },
-    );
+    const { records, unread, notes } = await readManifests(
+      [{ name: 'upload', bytes }],
+      existing?.settings,
+    ).catch((error: unknown) => {
+      throw error instanceof ManifestError
+        ? new DomainError(error.tooLarge ? 'too-large' : 'invalid', error.reason)
+        : error;
+    });
     // The upload is the user's own: it must not inherit a made-up history, nor go when the samples go.
     if (existing?.source === 'sample') await this.registry.remove({ actor, params: { name } });
-    return { ...(await this.store(actor, { name, source: 'snapshot' }, records)), notes };
+    return { ...(await this.store(actor, { name, source: 'snapshot' }, records, unread)), notes };
   }
 
   /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
@@ -90,18 +85,13 @@ export class Snapshots {
     actor: Actor,
     wanted: { name: string; source: 'snapshot' | 'sample'; labels?: Labels },
     records: readonly ClusterRecord[],
+    unread: RecordKind[] = [],
   ): Promise<ClusterView> {
     const { name } = wanted;
     if (!(await this.directory.byName(name))) await this.registry.create(actor, wanted);
     const cluster = await this.fleet.cluster(actor, name);
     if (!isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_live', { name });
-    await importSnapshot(
-      this.database,
-      this.clock,
-      cluster,
-      records,
-      wanted.source === 'sample' ? [] : unreadKindsIn(records),
-    );
+    await importSnapshot(this.database, this.clock, cluster, records, unread);
     await this.accessLog.record(actor, { action: 'cluster.snapshot-uploaded', target: name, cluster: name });
     await this.events.raise('clusters', name);
     return this.views.get(actor, name);

@@ -1,13 +1,8 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import type { Reason } from '@taintdeck/scheduling';
 
-/** PowerShell's `>` writes UTF-16. Without a BOM it shows in the zero byte of the first character. */
-export async function readText(file: Blob): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder().decode(bytes);
-}
+/** `Blob.text()` knows only UTF-8, and PowerShell writes UTF-16 with a byte order mark. */
+export const readText = async (file: Blob): Promise<string> => legacyHookDecode(await file.arrayBuffer());
 
 interface Upload {
   readonly body: Blob;
@@ -15,7 +10,7 @@ interface Upload {
   readonly locate: (reason: Reason) => Reason;
 }
 
-/** One file goes as it is, however large. Several become one stream of documents. */
+/** The body of a snapshot. One file goes as it is, however large. Several become one stream of documents. */
 export async function joinFiles(files: readonly File[]): Promise<Upload> {
   const parts: (Blob | string)[] = [];
   const starts: { name: string; line: number }[] = [];
