@@ -101,7 +101,7 @@ export { atOnce } from './steps';
 export { groupBy } from './group-by';
 export { sameValue } from './same-value';
 export { isFinished, isRunning, isWaiting } from './pod-facts';
-export { differenceOfSorted, findSorted } from './state/sorted-list';
+export { findSorted } from './state/sorted-list';
 
 export { admissionNotes } from './admission/infer-admission';
 export { fitsNow, groupFitter, unjudgedParts } from './diagnosis/current-fit';

@@ -25,6 +25,7 @@ function pagesOf(round: number, nodeCount: number): Record<string, string> {
   return {
     'Baseline: a request that does nothing': '/healthz',
     matrix: `${within}/matrix`,
+    'matrix, only problems': `${within}/matrix?problems=true`,
     'matrix, now': `${within}/matrix/now`,
     node: `${within}/nodes/${node}`,
     'node, its candidates': `${within}/nodes/${node}/candidates`,

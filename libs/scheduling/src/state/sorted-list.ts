@@ -23,26 +23,6 @@ export function withChanges<K, T extends K>(
   return items;
 }
 
-/** What left and what came, by identity. It looks into none of the items that both lists hold. */
-export function differenceOfSorted<T>(
-  before: readonly T[],
-  after: readonly T[],
-  compare: Compare<T>,
-): { left: T[]; came: T[] } {
-  const [left, came]: [T[], T[]] = [[], []];
-  let [inBefore, inAfter] = [0, 0];
-  while (inBefore < before.length && inAfter < after.length) {
-    const was = before[inBefore] as T;
-    const is = after[inAfter] as T;
-    if (was === is) {
-      inBefore++;
-      inAfter++;
-    } else if (compare(was, is) <= 0) left.push(before[inBefore++] as T);
-    else came.push(after[inAfter++] as T);
-  }
-  return { left: left.concat(before.slice(inBefore)), came: came.concat(after.slice(inAfter)) };
-}
-
 export function findSorted<K, T extends K>(items: readonly T[], key: K, compare: Compare<K>): T | undefined {
   const item = items[positionOf(items, key, compare)];
   return item !== undefined && compare(item, key) === 0 ? item : undefined;

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { visibleChanges } from '../history/visible-changes';
 import { isMuted } from './finding-rows';
 import { findingViews } from './finding-views';
-import { Judges } from './judges';
+import { FindingScans } from './finding-scans';
 
 type Filter = ParamsOf<typeof listFindings>;
 
@@ -20,7 +20,7 @@ export class FindingLists {
   constructor(
     private readonly database: Database,
     private readonly fleet: Fleet,
-    private readonly judges: Judges,
+    private readonly scans: FindingScans,
     private readonly clock: Clock,
   ) {}
 
@@ -29,7 +29,7 @@ export class FindingLists {
     const [afterRank, afterPlace] =
       params.cursor === undefined ? [0, ''] : decodeCursor(params.cursor, position);
     const clusters = await this.fleet.clusters(actor, params);
-    const missing = await this.judges.settle(clusters);
+    const missing = await this.scans.catchUp(clusters);
     const { prisma } = this.database;
     const matching = Prisma.join([visibleFindings(clusters), ...conditionsOf(params)], ' AND ');
     const found = await prisma.$queryRaw<{ id: string; rank: number; place: string }[]>`
@@ -61,7 +61,7 @@ export class FindingLists {
   @Handles(countFindings)
   async count({ actor, params }: Call<typeof countFindings>): Promise<Reply<typeof countFindings>> {
     const clusters = await this.fleet.clusters(actor, params);
-    const missing = await this.judges.settle(clusters);
+    const missing = await this.scans.catchUp(clusters);
     const rules = await this.database.prisma.$queryRaw<DraftOf<typeof countFindings>['rules']>`
       SELECT rule, severity, count(*) FILTER (WHERE NOT ${isMuted})::int AS open,
         count(*) FILTER (WHERE ${isMuted})::int AS muted

@@ -3,12 +3,12 @@ import { AccessModule } from '@taintdeck/access';
 import { FleetModule } from '@taintdeck/fleet';
 import { PlatformModule } from '@taintdeck/platform';
 import { FindingLists } from './finding-lists';
-import { Judges } from './judges';
+import { FindingScans } from './finding-scans';
 import { Mutes } from './mutes';
 
 @Module({
   imports: [AccessModule, FleetModule, PlatformModule],
-  providers: [FindingLists, Judges, Mutes],
-  exports: [Judges],
+  providers: [FindingLists, FindingScans, Mutes],
+  exports: [FindingScans],
 })
 export class FindingsModule {}

@@ -20,13 +20,13 @@ export async function readRules(client: Transaction): Promise<PoolRule[]> {
   return (await client.poolRule.findMany({ orderBy: { name: 'asc' } })).map(ruleOf);
 }
 
-export async function writeRule(client: Transaction, rule: PoolRule, updater: NamedActor): Promise<void> {
+export async function writeRule(client: Transaction, rule: PoolRule, updater: NamedActor, now: Date): Promise<void> {
   const blank = { description: null, clusterSelector: null, selector: null, carry: null, never: null };
   const row = {
     ...blank,
     ...rule,
     clusters: [...(rule.clusters ?? [])],
-    updatedAt: new Date(),
+    updatedAt: now,
     updatedBy: namedActor(updater),
   };
   await client.poolRule.upsert({ where: { name: rule.name }, create: row, update: row });

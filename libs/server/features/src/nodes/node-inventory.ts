@@ -23,8 +23,6 @@ interface ClusterRows {
 /** Nodes and their taints across the fleet. */
 @Injectable()
 export class NodeInventory {
-  private readonly rowsByList = new WeakMap<readonly NodeRecord[], ClusterRows>();
-
   constructor(private readonly fleet: Fleet) {}
 
   @Handles(listNodes)
@@ -64,24 +62,16 @@ export class NodeInventory {
     filter: NodeFilter,
   ): Promise<{ clusters: ClusterRows[]; missing: UnreadCluster[] }> {
     const { read, missing } = await this.fleet.nodesOfEach(actor, filter);
-    return { clusters: read.map(({ cluster, nodes }) => this.rowsOf(cluster, nodes)), missing };
+    return { clusters: read.map(({ cluster, nodes }) => rowsOf(cluster, nodes)), missing };
   }
 
-  private rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {
-    const poolLabel = poolLabelOf({ settings, nodes });
-    const cached = this.rowsByList.get(nodes);
-    if (cached?.poolLabel === poolLabel) return cached;
-    const odd = oddNodes(nodes, poolLabel);
-    const rows = nodes.map((node) => ({
-      cluster: name,
-      node,
-      pool: poolOf(node, poolLabel),
-      odd: odd.has(node.name),
-    }));
-    const made = { rows, poolLabel };
-    this.rowsByList.set(nodes, made);
-    return made;
-  }
+}
+
+function rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {
+  const poolLabel = poolLabelOf({ settings, nodes });
+  const odd = oddNodes(nodes, poolLabel);
+  const rows = nodes.map((node) => ({ cluster: name, node, pool: poolOf(node, poolLabel), odd: odd.has(node.name) }));
+  return { rows, poolLabel };
 }
 
 function testOf({ selector, search, key, effect, tainted }: NodeFilter): (row: NodeRow) => boolean {

@@ -66,7 +66,7 @@ export class Deliveries {
     params: { id: channelId },
   }: Call<typeof testNotificationChannel>): Promise<DeliveryView> {
     const channel = await channelById(this.database.prisma, channelId);
-    const [id, message] = [newMessageId(), testMessage()];
+    const [id, message] = [newMessageId(), testMessage(this.clock.now())];
     const outcome = await this.courier.deliver(channel, id, message);
     const attempt = attemptColumns(outcome, this.clock);
     const delivered = outcome.verdict === 'delivered';

@@ -3,7 +3,6 @@ import { FleetModule } from '@taintdeck/fleet';
 import { PlatformModule } from '@taintdeck/platform';
 import { Explanations } from './explanations';
 import { Matrix } from './matrix/matrix';
-import { TroubledWorkloads } from './matrix/troubled-workloads';
 import { NodeViews } from './node/node-views';
 import { PlacementStates } from './common/placement-states';
 import { TaintKeys } from './taint/taint-keys';
@@ -23,7 +22,6 @@ import { WorkloadViews } from './workload/workload-views';
     PlacementStates,
     TaintKeys,
     Tolerators,
-    TroubledWorkloads,
     WorkloadViews,
   ],
 })

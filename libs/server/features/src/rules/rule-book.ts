@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import { DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, LiveEvents, type Actor } from '@taintdeck/platform';
 import { checkPoolRule, firstContradiction, patternOf, type PoolRule } from '@taintdeck/scheduling';
 import { Database, type Transaction } from '@taintdeck/store';
 import { mayChangeRule, ruleSeenBy } from './rule-rights';
@@ -29,6 +29,7 @@ export class RuleBook {
     private readonly database: Database,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly clock: Clock,
   ) {}
 
   /** What `amend` would do or refuse. */
@@ -45,7 +46,7 @@ export class RuleBook {
       for (const { outcome, rule, before } of wanted) {
         if (outcome === 'unchanged') continue;
         const after = outcome === 'deleted' ? undefined : rule;
-        if (after) await writeRule(transaction, after, actor);
+        if (after) await writeRule(transaction, after, actor, this.clock.now());
         const event = { action: `pool-rule.${outcome}`, target: rule.name, details: { before, after } };
         await this.accessLog.record(actor, event, transaction);
       }

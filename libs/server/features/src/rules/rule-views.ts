@@ -26,7 +26,7 @@ import {
 } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
 import { isMuted } from '../findings/finding-rows';
-import { Judges } from '../findings/judges';
+import { FindingScans } from '../findings/finding-scans';
 import { breachesOf, planOfRule } from '../findings/prepared-plans';
 import { ruleOf } from '../findings/rule-rows';
 import { mayChangeRule, ruleSeenBy } from './rule-rights';
@@ -50,7 +50,7 @@ export class RuleViews {
   constructor(
     private readonly database: Database,
     private readonly fleet: Fleet,
-    private readonly judges: Judges,
+    private readonly scans: FindingScans,
   ) {}
 
   @Handles(listPoolRules)
@@ -77,7 +77,7 @@ export class RuleViews {
     if (!seen) throw ruleNotFound(name);
     const { prisma } = this.database;
     const clusters = (await this.fleet.clusters(actor)).filter((each) => coversCluster(seen.rule, each));
-    await this.judges.settle(clusters);
+    await this.scans.catchUp(clusters);
     const whole = await planOfRule(prisma, name, clusters);
     const live = new Set(clusters.flatMap((each) => (each.status === 'live' ? each.name : [])));
     const taints = whole?.taints.filter((edit) => edit.clusters.every((each) => live.has(each))) ?? [];
@@ -105,7 +105,7 @@ export class RuleViews {
     const clusters = (await this.fleet.clusters(actor)).filter((cluster) =>
       seen.some(({ rule }) => coversCluster(rule, cluster)),
     );
-    const missing = await this.judges.settle(clusters);
+    const missing = await this.scans.catchUp(clusters);
     const counts = await this.database.prisma.$queryRaw<{ name: string; open: number; muted: number }[]>`
       SELECT pool_rule AS name, count(*) FILTER (WHERE NOT ${isMuted})::int AS open,
         count(*) FILTER (WHERE ${isMuted})::int AS muted

@@ -1,14 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterDirectory, ClusterStates, type ClusterEntry, type Snapshot } from '@taintdeck/fleet';
-import { DomainError } from '@taintdeck/platform';
-import {
-  impactSteps,
-  lossSteps,
-  type ClusterImpact,
-  type ClusterState,
-  type Loss,
-  type Reason,
-} from '@taintdeck/scheduling';
+import { Clock, DomainError } from '@taintdeck/platform';
+import { impactSteps, lossSteps, type ClusterImpact, type ClusterState, type Loss, type Reason } from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
 import { lostNodes, type LossChoice } from './lost-nodes';
 import { SimulationQueue } from './simulation-queue';
@@ -50,6 +43,7 @@ export class Simulations {
   constructor(
     private readonly directory: ClusterDirectory,
     private readonly states: ClusterStates,
+    private readonly clock: Clock,
   ) {}
 
   async impact(
@@ -86,7 +80,7 @@ export class Simulations {
       const cluster = await this.directory.byId(id);
       if (!cluster) throw new DomainError('not-found', 'cluster_not_found', { name });
       const observation = await this.states.read({ ...cluster, seesConnection: true });
-      return dated(observation, stepsOn(observation.state));
+      return dated(observation, this.clock.now(), stepsOn(observation.state));
     });
   }
 }
@@ -98,10 +92,10 @@ function basisOf({ id, status, settings, revision, health }: ClusterEntry): stri
 
 function* dated<Result>(
   { observedAt, fault }: Snapshot,
+  now: Date,
   steps: Generator<void, Result>,
 ): Generator<void, Simulated<Result>> {
-  const simulatedAt = new Date().toISOString();
-  return { simulatedAt, observedAt, fault, result: yield* steps };
+  return { simulatedAt: now.toISOString(), observedAt, fault, result: yield* steps };
 }
 
 function* lossImpactSteps(state: ClusterState, choice: LossChoice): Generator<void, LossImpact> {

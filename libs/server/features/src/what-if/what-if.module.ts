@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
 import { FleetModule } from '@taintdeck/fleet';
-import { PlansModule } from '@taintdeck/plans';
+import { PlatformModule } from '@taintdeck/platform';
 import { Simulations } from './simulations';
 import { WhatIfViews } from './what-if-views';
 
-@Module({ imports: [FleetModule, PlansModule], providers: [Simulations, WhatIfViews] })
+@Module({ imports: [FleetModule, PlatformModule], providers: [Simulations, WhatIfViews] })
 export class WhatIfModule {}

@@ -61,9 +61,9 @@ function messageOf(
   };
 }
 
-export function testMessage(): NotificationMessage {
+export function testMessage(now: Date): NotificationMessage {
   const data = { summary: reason('notice_test'), count: 0, groups: [] };
-  return { type: 'channel.test', timestamp: new Date().toISOString(), data };
+  return { type: 'channel.test', timestamp: now.toISOString(), data };
 }
 
 export function newMessageId(): string {

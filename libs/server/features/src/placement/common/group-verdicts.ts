@@ -1,22 +1,5 @@
-import {
-  groupView,
-  type Draft,
-  type groupPlacement,
-  type MatrixCell,
-  type verdict,
-} from '@taintdeck/contract';
-import {
-  evaluateGroup,
-  mayProposeTolerating,
-  narrowestTolerations,
-  placementOf,
-  schedulerOf,
-  type ClusterState,
-  type GroupVerdict,
-  type NodeGroup,
-  type Verdict,
-  type Workload,
-} from '@taintdeck/scheduling';
+import { groupView, type Draft, type groupPlacement, type MatrixCell, type verdict } from '@taintdeck/contract';
+import { evaluateGroup, mayProposeTolerating, narrowestTolerations, schedulerOf, type ClusterState, type GroupVerdict, type NodeGroup, type Verdict, type Workload } from '@taintdeck/scheduling';
 import type { FitNowOn } from './fit-now';
 
 /** A node group, or one node of it, which then keeps the group's id. */
@@ -69,24 +52,14 @@ export function cellOf(parts: readonly GroupVerdict[], running: number | null): 
   };
 }
 
-const emptyCells = new WeakMap<object, WeakMap<NodeGroup, MatrixCell>>();
-
-/** A workload's row. Each cell is judged once for a class of workloads, for as long as its group stands. */
+/** A workload's row of the matrix. */
 export function cellsOf(
   state: ClusterState,
   workload: Workload,
   columns: readonly Column[],
   runningIn: (column: Column) => number | null,
 ): MatrixCell[] {
-  const key = placementOf(state).classOf(workload);
-  const byGroup = emptyCells.get(key) ?? new WeakMap<NodeGroup, MatrixCell>();
-  emptyCells.set(key, byGroup);
-  return columns.map((column) => {
-    let cell = byGroup.get(column);
-    if (!cell) byGroup.set(column, (cell = cellOf(partsOf(state, workload, column), 0)));
-    const running = runningIn(column);
-    return running === 0 ? cell : { ...cell, running };
-  });
+  return columns.map((column) => cellOf(partsOf(state, workload, column), runningIn(column)));
 }
 
 export function placementIn(

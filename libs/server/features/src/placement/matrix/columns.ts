@@ -11,7 +11,6 @@ interface ColumnFilter {
 
 export function columnsOf(groups: readonly NodeGroup[], filter: ColumnFilter): readonly Column[] {
   const { pool, taint, unfold, firstNode = 0 } = filter;
-  if (pool === undefined && taint === undefined && unfold === undefined) return groups;
   return groups
     .filter((group) => pool === undefined || group.pool === pool)
     .filter(

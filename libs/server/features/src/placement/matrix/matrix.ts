@@ -1,15 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import {
-  exportMatrix,
-  getMatrix,
-  getMatrixChoices,
-  getMatrixNow,
-  groupView,
-  type Page,
-  type ParamsOf,
-} from '@taintdeck/contract';
+import { exportMatrix, getMatrix, getMatrixChoices, getMatrixNow, groupView, type Page, type ParamsOf } from '@taintdeck/contract';
 import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
-import { matrixGroupsOf, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
+import { matrixGroupsOf, runsNowhere, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
 import type { Column } from '../common/group-verdicts';
 import { PlacementStates, type PlacementState } from '../common/placement-states';
 import { PodCensus } from '../common/pod-census';
@@ -19,7 +11,6 @@ import { closedCellSteps } from './closed-cells';
 import { columnsOf } from './columns';
 import { matrixFile } from './matrix-file';
 import { matrixRows } from './matrix-rows';
-import { TroubledWorkloads } from './troubled-workloads';
 
 type MatrixFilter = ParamsOf<typeof exportMatrix>;
 
@@ -37,10 +28,7 @@ const mostRowsNow = 100;
 /** Workloads by node groups. Only the page that is asked for is judged. */
 @Injectable()
 export class Matrix {
-  constructor(
-    private readonly states: PlacementStates,
-    private readonly troubled: TroubledWorkloads,
-  ) {}
+  constructor(private readonly states: PlacementStates) {}
 
   @Handles(getMatrix)
   async page({ actor, params }: Call<typeof getMatrix>): Promise<Reply<typeof getMatrix>> {
@@ -97,19 +85,17 @@ export class Matrix {
   }
 
   private matching(
-    { cluster, visible: state }: PlacementState,
+    { visible, whole }: PlacementState,
     census: PodCensus,
     { namespace, kind, search, problems }: MatrixFilter,
   ): readonly Workload[] {
     const part = search?.trim().toLowerCase();
-    if (namespace === undefined && kind === undefined && !part && !problems) return state.workloads;
-    const troubled = problems && knowsPods(state) ? this.troubled.in(cluster, state, census) : undefined;
-    return state.workloads.filter(
+    return visible.workloads.filter(
       (workload) =>
         (namespace === undefined || workload.namespace === namespace) &&
         (kind === undefined || workload.kind === kind) &&
         (!part || `${workload.namespace}/${workload.name}`.toLowerCase().includes(part)) &&
-        (!problems || troubled?.has(workload.uid) === true || census.fitsNowhere(workload)),
+        (!problems || (knowsPods(whole) && census.hasPodInTrouble(workload)) || runsNowhere(whole, workload)),
     );
   }
 }

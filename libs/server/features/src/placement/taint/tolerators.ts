@@ -62,7 +62,7 @@ export function stancesOn(
   const forms = [...(keyUsageOf(state.nodes).get(key)?.forms.values() ?? [])];
   const fits = ({ toleration }: EffectiveToleration, taint: Taint): boolean =>
     tolerates(toleration, taint, state.settings);
-  const judge = (list: readonly EffectiveToleration[]): Stance | null => {
+  const stanceOf = (list: readonly EffectiveToleration[]): Stance | null => {
     const matches = forms.flatMap((taint) => {
       const first = list.find((each) => fits(each, taint));
       return first ? [{ ...first, taint }] : [];
@@ -81,7 +81,7 @@ export function stancesOn(
   };
   const judged = new Map<object, Stance | null>();
   return (list) => {
-    if (!judged.has(list)) judged.set(list, judge(list));
+    if (!judged.has(list)) judged.set(list, stanceOf(list));
     return judged.get(list) ?? null;
   };
 }

@@ -4,7 +4,7 @@ import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
 import { DomainError, Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { effectiveTolerations, placementOf, schedulerOf, validateTolerations } from '@taintdeck/scheduling';
 import { findWorkload, type WorkloadName } from '../common/find-subject';
-import { cellOf, partsOf, placementIn } from '../common/group-verdicts';
+import { cellOf, cellsOf, partsOf, placementIn } from '../common/group-verdicts';
 import { PlacementStates } from '../common/placement-states';
 import { PodCensus } from '../common/pod-census';
 import { unknownPartsOf } from '../common/unknown-parts';
@@ -71,7 +71,7 @@ export class Comparisons {
         scheduler: schedulerOf(owner) ?? null,
         problems: tally.problems,
         groups: census.groups.map(groupView),
-        cells: census.groups.map((group) => cellOf(partsOf(state, owner, group), tally.runningIn(group))),
+        cells: cellsOf(state, owner, census.groups, tally.runningIn),
       };
     } catch (error) {
       if (!(error instanceof DomainError)) throw error;

@@ -6,7 +6,7 @@ import { lateExpiries } from '@taintdeck/plans';
 import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { ruleOf } from './rule-rows';
-import { ClusterJudge, type Assignment, type JudgeContext } from './cluster-judge';
+import { ClusterScanner, type Assignment, type ScanContext } from './cluster-scanner';
 import { digestOfText } from './finding-rows';
 
 /** How long a reader waits for the replica that collects a cluster to judge it. */
@@ -14,12 +14,12 @@ const patienceMs = 5000;
 /** Changes that come within this time are judged together. */
 const gatherMs = 1000;
 
-/** Judges the clusters that this replica collects. A snapshot is judged by whichever replica comes first. */
+/** Scans the clusters that this replica collects. A snapshot is judged by whichever replica comes first. */
 @Injectable()
-export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly judges = new Map<string, ClusterJudge>();
+export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly scanners = new Map<string, ClusterScanner>();
   private readonly loop = new Loop('Looking for findings', 30_000, () => this.round());
-  private readonly context: JudgeContext;
+  private readonly context: ScanContext;
   private activeIds = '';
 
   constructor(
@@ -48,7 +48,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
    * Resolves once the stored findings reflect the latest upload, first sync, settings and pool rules,
    * so that a reader never sees none for want of a judgement. Gives the clusters that have had none.
    */
-  async settle(clusters: readonly ClusterEntry[]): Promise<{ cluster: string; reason: Reason }[]> {
+  async catchUp(clusters: readonly ClusterEntry[]): Promise<{ cluster: string; reason: Reason }[]> {
     const deadline = performance.now() + patienceMs;
     const ids = new Set(clusters.map(({ id }) => id));
     for (
@@ -57,7 +57,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       entries = (await this.directory.active()).filter(({ id }) => ids.has(id))
     ) {
       const assignments = await this.assignments(entries);
-      const behind = assignments.filter((each) => each.basis !== each.storedBasis && this.canBeJudged(each));
+      const behind = assignments.filter((each) => each.basis !== each.storedBasis && this.canBeScanned(each));
       if (behind.length === 0 || performance.now() > deadline) {
         return assignments
           .filter(({ storedBasis }) => storedBasis === null)
@@ -66,7 +66,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
             reason: reason('findings_not_ready', { name }),
           }));
       }
-      for (const assignment of behind) await this.judge(assignment);
+      for (const assignment of behind) await this.scan(assignment);
       await sleep(25);
     }
   }
@@ -81,25 +81,25 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
       const isWriting = this.collectors.of(cluster.id)?.isWriting;
       if (isWriting) this.loop.wake(gatherMs);
       if ((cluster.status === 'live' && !isWriting) || basis !== storedBasis)
-        await this.judge(assignment).catch((error: unknown) => failures.push(error));
+        await this.scan(assignment).catch((error: unknown) => failures.push(error));
     }
     if (failures.length > 0) throw failures[0];
   }
 
-  private async judge(assignment: Assignment): Promise<void> {
+  private async scan(assignment: Assignment): Promise<void> {
     const { cluster, leaseEpoch } = assignment;
     const collector = this.collectors.of(cluster.id);
     const isOurs =
       cluster.status === 'snapshot' || (collector?.hasState && collector.leaseEpoch === leaseEpoch);
-    if (!isOurs || !this.canBeJudged(assignment)) return;
-    const judge = this.judges.get(cluster.id) ?? new ClusterJudge(this.context);
-    this.judges.set(cluster.id, judge);
-    const againInMs = await judge.run(assignment);
+    if (!isOurs || !this.canBeScanned(assignment)) return;
+    const scanner = this.scanners.get(cluster.id) ?? new ClusterScanner(this.context);
+    this.scanners.set(cluster.id, scanner);
+    const againInMs = await scanner.run(assignment);
     if (cluster.status === 'live') this.loop.wake(Math.max(gatherMs, againInMs));
   }
 
   /** Half of a cluster would show trouble that the whole does not have. */
-  private canBeJudged({ cluster }: Assignment): boolean {
+  private canBeScanned({ cluster }: Assignment): boolean {
     const { status, workloadsKnown, baselineAt, unclaimedSeconds } = cluster;
     if (baselineAt === null || !workloadsKnown) return false;
     return status === 'snapshot' || (status !== 'syncing' && unclaimedSeconds === null);
@@ -134,7 +134,7 @@ export class Judges implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async forgetRemoved(clusters: readonly ClusterEntry[]): Promise<void> {
-    for (const id of this.judges.keys()) if (!this.collectors.of(id)) this.judges.delete(id);
+    for (const id of this.scanners.keys()) if (!this.collectors.of(id)) this.scanners.delete(id);
     const activeIds = clusters.map(({ id }) => id).join();
     if (activeIds === this.activeIds) return;
     await this.database.prisma.$executeRaw`

@@ -16,7 +16,7 @@ import { expiryFindings, type LateStep } from './expiry-findings';
 import { findingsDueAt } from './findings-due';
 import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
 
-export interface JudgeContext {
+export interface ScanContext {
   readonly database: Database;
   readonly states: ClusterStates;
   readonly events: LiveEvents;
@@ -36,7 +36,7 @@ export interface Assignment {
 }
 
 /** What was last judged, and with what result. */
-interface Judged {
+interface LastScan {
   readonly basis: string;
   readonly state: WeakRef<ClusterState>;
   /** Of the recorded nodes that gave the ages of taints. Null when none was needed. */
@@ -53,19 +53,19 @@ const restFactor = 19;
 const restMs = { least: 250, most: 10_000 };
 
 /** Keeps one cluster's stored findings equal to what its state gives. */
-export class ClusterJudge {
+export class ClusterScanner {
   private readonly inTurn = pLimit(1);
-  private last: Judged | null = null;
+  private last: LastScan | null = null;
   private restsUntil = 0;
 
-  constructor(private readonly context: JudgeContext) {}
+  constructor(private readonly context: ScanContext) {}
 
   /** Gives the milliseconds after which to run it again, though nothing more changes. */
   run(assignment: Assignment): Promise<number> {
-    return this.inTurn(() => this.judge(assignment));
+    return this.inTurn(() => this.scan(assignment));
   }
 
-  private async judge(assignment: Assignment): Promise<number> {
+  private async scan(assignment: Assignment): Promise<number> {
     const { cluster, basis, poolRules } = assignment;
     const { database, states, clock, stuckAfterSeconds } = this.context;
     const last = this.last?.basis === basis ? this.last : null;
