@@ -20,7 +20,12 @@ export async function readRules(client: Transaction): Promise<PoolRule[]> {
   return (await client.poolRule.findMany({ orderBy: { name: 'asc' } })).map(ruleOf);
 }
 
-export async function writeRule(client: Transaction, rule: PoolRule, updater: NamedActor, now: Date): Promise<void> {
+export async function writeRule(
+  client: Transaction,
+  rule: PoolRule,
+  updater: NamedActor,
+  now: Date,
+): Promise<void> {
   const blank = { description: null, clusterSelector: null, selector: null, carry: null, never: null };
   const row = {
     ...blank,

@@ -64,13 +64,17 @@ export class NodeInventory {
     const { read, missing } = await this.fleet.nodesOfEach(actor, filter);
     return { clusters: read.map(({ cluster, nodes }) => rowsOf(cluster, nodes)), missing };
   }
-
 }
 
 function rowsOf({ name, settings }: VisibleCluster, nodes: readonly NodeRecord[]): ClusterRows {
   const poolLabel = poolLabelOf({ settings, nodes });
   const odd = oddNodes(nodes, poolLabel);
-  const rows = nodes.map((node) => ({ cluster: name, node, pool: poolOf(node, poolLabel), odd: odd.has(node.name) }));
+  const rows = nodes.map((node) => ({
+    cluster: name,
+    node,
+    pool: poolOf(node, poolLabel),
+    odd: odd.has(node.name),
+  }));
   return { rows, poolLabel };
 }
 

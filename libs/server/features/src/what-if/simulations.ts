@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterDirectory, ClusterStates, type ClusterEntry, type Snapshot } from '@taintdeck/fleet';
 import { Clock, DomainError } from '@taintdeck/platform';
-import { impactSteps, lossSteps, type ClusterImpact, type ClusterState, type Loss, type Reason } from '@taintdeck/scheduling';
+import {
+  impactSteps,
+  lossSteps,
+  type ClusterImpact,
+  type ClusterState,
+  type Loss,
+  type Reason,
+} from '@taintdeck/scheduling';
 import { LRUCache } from 'lru-cache';
 import { lostNodes, type LossChoice } from './lost-nodes';
 import { SimulationQueue } from './simulation-queue';

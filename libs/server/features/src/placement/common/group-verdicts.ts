@@ -1,5 +1,21 @@
-import { groupView, type Draft, type groupPlacement, type MatrixCell, type verdict } from '@taintdeck/contract';
-import { evaluateGroup, mayProposeTolerating, narrowestTolerations, schedulerOf, type ClusterState, type GroupVerdict, type NodeGroup, type Verdict, type Workload } from '@taintdeck/scheduling';
+import {
+  groupView,
+  type Draft,
+  type groupPlacement,
+  type MatrixCell,
+  type verdict,
+} from '@taintdeck/contract';
+import {
+  evaluateGroup,
+  mayProposeTolerating,
+  narrowestTolerations,
+  schedulerOf,
+  type ClusterState,
+  type GroupVerdict,
+  type NodeGroup,
+  type Verdict,
+  type Workload,
+} from '@taintdeck/scheduling';
 import type { FitNowOn } from './fit-now';
 
 /** A node group, or one node of it, which then keeps the group's id. */

@@ -1,4 +1,19 @@
-import { evictionOf, groupBy, isDedicated, isFinished, isWaiting, matrixGroupsOf, podTolerations, runsNowhere, tolerates, type ClusterState, type NodeGroup, type PodRecord, type Toleration, type Workload } from '@taintdeck/scheduling';
+import {
+  evictionOf,
+  groupBy,
+  isDedicated,
+  isFinished,
+  isWaiting,
+  matrixGroupsOf,
+  podTolerations,
+  runsNowhere,
+  tolerates,
+  type ClusterState,
+  type NodeGroup,
+  type PodRecord,
+  type Toleration,
+  type Workload,
+} from '@taintdeck/scheduling';
 import type { Column } from './group-verdicts';
 import { knowsPods } from './unknown-parts';
 
@@ -26,7 +41,9 @@ export class PodCensus {
 
   constructor(private readonly state: ClusterState) {
     this.groups = matrixGroupsOf(state);
-    this.groupOf = new Map(this.groups.flatMap((group) => group.nodes.map(({ name }) => [name, group] as const)));
+    this.groupOf = new Map(
+      this.groups.flatMap((group) => group.nodes.map(({ name }) => [name, group] as const)),
+    );
   }
 
   tally(workload: Workload): Tally {
@@ -34,14 +51,16 @@ export class PodCensus {
     const troubles = pods.map((pod) => this.troubleOf(pod));
     const nodes = pods.flatMap(({ nodeName }) => nodeName ?? []);
     const nodesIn = groupBy(nodes, (name) => this.groupOf.get(name)?.id);
-    const counted = (items: readonly unknown[]): number | null => (knowsPods(this.state) ? items.length : null);
+    const counted = (items: readonly unknown[]): number | null =>
+      knowsPods(this.state) ? items.length : null;
     return {
       running: counted(nodes),
       pending: counted(troubles.filter((trouble) => trouble === 'pending')),
       problems: worstFirst.filter((problem) =>
         problem === 'nowhere' ? runsNowhere(this.state, workload) : troubles.includes(problem),
       ),
-      runningIn: ({ id, node }) => counted(node === undefined ? (nodesIn.get(id) ?? []) : nodes.filter((name) => name === node)),
+      runningIn: ({ id, node }) =>
+        counted(node === undefined ? (nodesIn.get(id) ?? []) : nodes.filter((name) => name === node)),
     };
   }
 

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { exportMatrix, getMatrix, getMatrixChoices, getMatrixNow, groupView, type Page, type ParamsOf } from '@taintdeck/contract';
+import {
+  exportMatrix,
+  getMatrix,
+  getMatrixChoices,
+  getMatrixNow,
+  groupView,
+  type Page,
+  type ParamsOf,
+} from '@taintdeck/contract';
 import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
 import { matrixGroupsOf, runsNowhere, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
 import type { Column } from '../common/group-verdicts';
