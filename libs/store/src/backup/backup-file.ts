@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
+import { fileTypeStream } from 'file-type/node';
 import { z } from 'zod';
 
 // A backup is gzipped JSON Lines: a header, each table followed by its rows, the sequences, and a checksum of it all.
@@ -46,7 +47,8 @@ export async function decodeBackup(
   file: AsyncIterable<Uint8Array>,
 ): Promise<{ header: BackupHeader; entries: AsyncIterable<BackupEntry> }> {
   const lines = linesOf(unzipped(file));
-  const { value: first = '' } = await lines.next();
+  const { value: first } = await lines.next();
+  if (first === undefined) throw new BackupError('The backup is empty.');
   const opened = opening.safeParse(jsonOf(first)).data;
   if (!opened) throw notABackup();
   if (opened.version > version) throw fromNewerRelease(`format ${opened.version}`);
@@ -90,16 +92,9 @@ const cutShort = (): BackupError => new BackupError('The backup is cut short: it
 
 /** Browsers and object stores sometimes unzip what they hand over, so the plain text is read too. */
 async function* unzipped(file: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const chunks = file[Symbol.asyncIterator]();
-  const first = await chunks.next();
-  if (first.done) throw new BackupError('The backup is empty.');
-  async function* whole(start: Uint8Array): AsyncGenerator<Uint8Array> {
-    yield start;
-    yield* { [Symbol.asyncIterator]: () => chunks };
-  }
-  const bytes = whole(first.value);
   try {
-    yield* first.value[0] === 0x1f ? pipeline(bytes, createGunzip(), () => undefined) : bytes;
+    const bytes = await fileTypeStream(Readable.from(file, { objectMode: false }));
+    yield* bytes.fileType?.ext === 'gz' ? pipeline(bytes, createGunzip(), () => undefined) : bytes;
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
     if (!code.startsWith('Z_')) throw error;

@@ -69,6 +69,9 @@ it.each([
   ['checksum', () => edited('污点', '容忍')],
   ['cut short', () => edited(/\{"sha256.*/, '')],
   ['damaged', () => Buffer.concat([file.subarray(0, -8), Buffer.alloc(8)])],
+  ['is empty', () => Buffer.alloc(0)],
+  ['cut short', () => file.subarray(0, 20)],
+  ['cut short', () => file.subarray(0, -20)],
   ['not a file that', () => Buffer.from('kind: Node')],
 ])('leaves the database empty when it says "%s"', async (message, bytes) => {
   const target = await connect();
