@@ -221,3 +221,20 @@ describe('any form of the same objects', () => {
     );
   });
 });
+
+it('cuts JSON between its items whatever their strings hold', async () => {
+  const written = fc.constantFrom(
+    ...['\\u003c', '\\u6c61', '\\ud83d', '\\ude00', '\\u0000', '\\"', '\\\\', '\\n', '\\/'],
+    ...['污', 'é', '😀', '\uFEFF', '\u2028', '\x7f', '],', '}', '-1.5e3'],
+  );
+  const sizes = fc.array(fc.integer({ min: 1, max: 300 }), { minLength: 1 });
+  await fc.assert(
+    fc.asyncProperty(fc.array(written), sizes, async (parts, cuts) => {
+      const item = (name) =>
+        `{"x": ["${parts.join('')}", -1.50E+3, null, true], ${json(node(name)).slice(1)}`;
+      const dump = `{"kind": "List", "items": [${item('a')},\n${item('b')}]}${item('c')}`;
+      expect(names(await read(dump, {}, cuts))).toEqual(['Node/a', 'Node/b', 'Node/c']);
+    }),
+    { seed: 7, numRuns: 300 },
+  );
+});

@@ -98,6 +98,8 @@ describe('what Kubernetes would refuse', () => {
     ['json_syntax', '{"items": [\n{"a": 1},\n{"b":\n True}]}', { line: 4, found: '"T"' }],
     ['json_syntax', '{"items": [\n{"a": 1},\n]}', { line: 3, found: '"]"' }],
     ['json_syntax', '{"items": [\n{"a": 1}\n],\n"kind": "List",\n}', { line: 5, found: '"}"' }],
+    ['json_syntax', '{"items": [\n{"a": "open},\n{"b": 1}]}', { line: 2 }],
+    ['json_syntax', '{"items": [\n{"a": "C:\\dir"},\n{"b": 1}]}', { line: 2 }],
     ['json_syntax', '{"kind": "Node",\n// note\n"a": 1}', { line: 2 }],
     ['cut_off', '{"items": [\n{"a": 1},\n{"b": ', { line: 3 }],
     ['cut_off', '{"items": [\n{"a": 1}', { line: 2 }],
