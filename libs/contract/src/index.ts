@@ -1,7 +1,14 @@
 import type { Operation } from './operation';
 import * as declarations from './operations';
 
-export { describeChange, listsOf } from './views/describe-change';
+export {
+  brokeGlass,
+  describeChange,
+  labelTexts,
+  listsOf,
+  selectorTexts,
+  textsOf,
+} from './views/describe-change';
 export {
   destinationsOf,
   headlineOf,

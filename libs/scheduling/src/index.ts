@@ -111,3 +111,5 @@ export { mayProposeTolerating } from './diagnosis/fixes';
 export { runsNowhere } from './findings/nowhere';
 export { pendingAfterSeconds } from './findings/waiting-findings';
 export { unseenAutoscaler } from './pools/autoscalers';
+export { labelKeysRead, selectorKeys, selectorsOf, type Selectors } from './placement/label-keys';
+export { formatTerm } from './placement/selection';

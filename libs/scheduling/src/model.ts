@@ -238,7 +238,8 @@ export interface Workload {
   readonly injected?: Injected;
 }
 
-export interface SiblingTemplate {
+/** Release 0.1.0 stored no selectors here. */
+export interface SiblingTemplate extends Partial<Pick<PlacementSpec, 'nodeSelector' | 'requiredAffinity'>> {
   readonly kind: string;
   readonly name: string;
   readonly tolerations: readonly Toleration[];

@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { Resolver } from '@nestjs/graphql';
 import { operations, type Operation } from '@taintdeck/contract';
+import { RecordGaps } from '@taintdeck/features';
 import { Allows, handlerOf, type Call } from '@taintdeck/platform';
 import type { Invoke } from './endpoint';
 import { graphqlField } from './graphql-field';
@@ -11,11 +12,15 @@ import { restRoute } from './rest-route';
 @Controller()
 @Resolver()
 export class OperationEndpoints {
-  constructor(private readonly providers: ModuleRef) {}
+  constructor(
+    private readonly providers: ModuleRef,
+    private readonly gaps: RecordGaps,
+  ) {}
 
-  answer(operation: Operation, call: Call<Operation>): unknown {
+  async answer(operation: Operation, call: Call<Operation>): Promise<unknown> {
     const { provider, method } = handlerOf(operation);
-    return method.call(this.providers.get(provider, { strict: false }), call);
+    const reply = await method.call(this.providers.get(provider, { strict: false }), call);
+    return this.gaps.note(operation, call, reply);
   }
 }
 

@@ -8,6 +8,7 @@ import { APP_FILTER } from '@nestjs/core';
 import { GraphQLModule } from '@nestjs/graphql';
 import { AccessModule } from '@taintdeck/access';
 import { operations } from '@taintdeck/contract';
+import { HistoryViewsModule } from '@taintdeck/features';
 import { httpExchange } from '@taintdeck/platform';
 import type { Request, Response } from 'express';
 import { GraphQLJSON } from 'graphql-type-json';
@@ -23,6 +24,7 @@ import { shareOf, Shares } from './shares/shares';
 @Module({
   imports: [
     AccessModule,
+    HistoryViewsModule,
     GraphQLModule.forRoot<ApolloDriverConfig>({
       driver: ApolloDriver,
       typeDefs: graphqlSchemaOf(operations),

@@ -1,4 +1,4 @@
-import { createToken, listTokens, revokeToken, type ApiToken } from '@taintdeck/contract';
+import { actorLabel, createToken, listTokens, revokeToken, type ApiToken } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
@@ -50,11 +50,11 @@ export function registerTokens(program: Command): void {
 function tokenLines(tokens: readonly ApiToken[]): Line[] {
   return table([
     headerRow('ID', 'NAME', 'STATUS', 'CREATED BY', 'EXPIRES', 'GRANTS'),
-    ...tokens.map(({ id, name, status, createdBy, expiresAt, grants }) => [
+    ...tokens.map(({ id, name, status, creator, expiresAt, grants }) => [
       id,
       name,
       status,
-      createdBy,
+      actorLabel(creator),
       expiresAt,
       grantsText(grants),
     ]),

@@ -4,6 +4,7 @@ import {
   getWorkload,
   listClusters,
   type Cluster,
+  type RecordGap,
   type RenderedReason,
 } from '@taintdeck/contract';
 import type { Command } from 'commander';
@@ -56,21 +57,26 @@ async function explain(words: string[], options: ExplainOptions): Promise<void> 
   const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
   const cluster = options.cluster ?? onlyCluster(fleet);
 
-  let unknown: readonly RenderedReason[] = [];
+  let notes: { readonly unknown?: readonly RenderedReason[]; readonly gaps?: readonly RecordGap[] };
   if (target.kind === 'Node') {
     const view = await api.call(getNode, { params: { cluster, at, node: target.name } });
     await printReply(options, view, () => nodeLines(view));
-    unknown = view.unknown;
+    notes = view;
   } else if (node === undefined) {
     const view = await api.call(getWorkload, { params: { cluster, at, ...target } });
     await printReply(options, view, () => workloadLines(view));
-    unknown = view.unknown;
+    notes = view;
   } else {
     const verdict = await api.call(explainPlacement, { params: { cluster, at, node, ...target } });
     await printReply(options, verdict, () => verdictLines(`${subjectName(target)} on ${node}`, verdict));
+    notes = { gaps: verdict.gaps };
   }
   const asked = fleet.filter(({ name }) => name === cluster && at === undefined);
-  await printNotes([...unknown.map(({ message }) => message), ...stalenessNotes(asked)]);
+  await printNotes([
+    ...(notes.gaps ?? []).map(({ reason }) => reason.message),
+    ...(notes.unknown ?? []).map(({ message }) => message),
+    ...stalenessNotes(asked),
+  ]);
 }
 
 export function onlyCluster(fleet: readonly Cluster[]): string {

@@ -1,5 +1,4 @@
-import { describeChange, listsOf, type Change } from '@taintdeck/contract';
-import { formatTaint, formatToleration } from '@taintdeck/scheduling';
+import { actorLabel, brokeGlass, describeChange, textsOf, type Change } from '@taintdeck/contract';
 import { headerRow, section, table } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
 import { counted, subjectName } from '../terminal/wording';
@@ -11,17 +10,16 @@ export function changeLines(changes: readonly Change[]): Line[] {
     change.cluster,
     subjectName(change.subject),
     whatOf(change),
-    change.actor.name ?? '(outside)',
+    actorOf(change) ?? '(outside)',
     { text: notesOf(change).join('; '), tone: change.evictedCount > 0 ? ('red' as const) : ('dim' as const) },
   ]);
   return table([headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE'), ...rows]);
 }
 
 export function changeDetailLines(change: Change): Line[] {
-  const { at, cluster, subject, actor, planId, evicted } = change;
-  const { taints, tolerations } = listsOf(change);
+  const { at, cluster, subject, planId, evicted } = change;
   const side = (title: string, name: 'before' | 'after'): Line[] => {
-    const texts = taints?.[name].map(formatTaint) ?? tolerations?.[name].map(formatToleration);
+    const texts = textsOf(change)?.[name];
     return texts
       ? section(
           title,
@@ -31,7 +29,7 @@ export function changeDetailLines(change: Change): Line[] {
   };
   return [
     `${subjectName(subject)} in ${cluster}: ${whatOf(change)}`,
-    `At ${toTheSecond(at)}, by ${actor.name ?? 'someone outside Taintdeck'}${planId === null ? '' : `, in the plan ${planId}`}`,
+    `At ${toTheSecond(at)}, by ${actorOf(change) ?? 'someone outside Taintdeck'}${planId === null ? '' : `, in the plan ${planId}`}`,
     ...notesOf(change).map((note) => `  ${note}`),
     ...side('Before', 'before'),
     ...side('After', 'after'),
@@ -53,24 +51,22 @@ function whatOf(change: Change): string {
   return (speaksForItself ? edits : [type, ...edits]).join(' ');
 }
 
-function notesOf({
-  type,
-  audit,
-  earliestAt,
-  evictedCount,
-  reason,
-  approver,
-  fieldManager,
-  planId,
-  cause,
-}: Change): string[] {
+function actorOf({ actor }: Change): string | null {
+  return actor.name && actorLabel({ ...actor, name: actor.name });
+}
+
+function notesOf(change: Change): string[] {
+  const { type, audit, earliestAt, evictedCount, reason, fieldManager, cause } = change;
+  const { author, approvedBy, planId, unconfirmedPlanId } = change;
   return [
     earliestAt && `${type === 'gap' ? 'since' : 'or as early as'} ${toTheSecond(earliestAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
     audit?.uncertain && 'the user is uncertain',
     audit?.impersonatedUser && `acting as ${audit.impersonatedUser}`,
     reason,
-    approver && `approved by ${approver}`,
+    author && actorLabel(author) !== actorOf(change) && `written by ${actorLabel(author)}`,
+    approvedBy && `${brokeGlass(change) ? 'glass broken' : 'approved'} by ${actorLabel(approvedBy)}`,
+    unconfirmedPlanId && `perhaps by the plan ${unconfirmedPlanId}`,
     planId === null && fieldManager && `field manager ${fieldManager}`,
     cause?.message,
   ].filter((note): note is string => Boolean(note));

@@ -19,10 +19,14 @@ export function withFilterOptions(command: Command): Command {
     .option('--node <name>', 'only this node')
     .option('--workload <workload>', 'NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME', parseWorkload)
     .option('-n, --namespace <name>', 'only workloads of this namespace')
-    .option('--key <key>', 'only changes to taints or tolerations of this key')
+    .option('--key <key>', 'only changes to taints, tolerations, labels or selectors of this key')
     .addOption(new Option('--effect <effect>', 'or of this effect').choices(taintEffects))
     .option('--actor <name>', 'a user, a token, or the Kubernetes user of an audit event')
-    .addOption(new Option('--source <source>', 'the type of actor').choices(changeSources))
+    .addOption(
+      new Option('--source <source>', 'the type of actor; token finds one that is named like a user').choices(
+        changeSources,
+      ),
+    )
     .addOption(repeatedChoice('--type <type>', 'only this type', changeTypes))
     .option('--plan <id>', "only this plan's changes")
     .option('--since <time>', 'an RFC 3339 instant, or an age such as 12h or 7d', parseTime)

@@ -7,6 +7,7 @@ import { printDownload } from '../client/print-download';
 import { registerChains } from '../evidence/chain-commands';
 import { limitOption, listCommand } from '../input/options';
 import { carryOut, yesOption, type CarryOutOptions } from '../plans/carry-out';
+import { counted } from '../terminal/wording';
 import { changeDetailLines, changeLines } from './change-lines';
 import { filterOf, withFilterOptions, type FilterOptions } from './filter-options';
 
@@ -22,7 +23,7 @@ ${connectionHelp}`;
 export function registerHistory(program: Command): void {
   const history = program
     .command('history')
-    .description('who changed which taint or toleration, when, and what it evicted')
+    .description('who changed which taint, toleration, label or selector, when, and what it evicted')
     .addHelpText('after', `\nThe filters are in: taintdeck history list --help\n${examples}`);
   withFilterOptions(listCommand(history, 'list changes, newest first'))
     .addOption(limitOption(100))
@@ -67,11 +68,19 @@ async function list({
   const reply = await api.call(listChanges, { params: { ...filterOf(options), limit } });
   await printReply({ output }, reply, () => changeLines(reply.items));
   const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
-  await printNotes(stalenessNotes(fleet.filter(({ status }) => status === 'not-recording')));
-  if (reply.nextCursor !== null)
-    await printNotes([
-      `These are the newest ${limit}. For more, raise --limit or use: taintdeck history export`,
-    ]);
+  const gaps = options.withGaps ? 0 : (reply.gaps?.length ?? 0);
+  await printNotes([
+    ...stalenessNotes(fleet.filter(({ status }) => status === 'not-recording')),
+    ...(gaps > 0
+      ? [
+          `The record has ${counted(gaps, 'gap')} in this time, when a cluster was not being watched. See --with-gaps.`,
+        ]
+      : []),
+    ...(reply.gaps ?? []).filter(({ to }) => to === null).map(({ reason }) => reason.message),
+    ...(reply.nextCursor === null
+      ? []
+      : [`These are the newest ${limit}. For more, raise --limit or use: taintdeck history export`]),
+  ]);
 }
 
 async function exportAll({ format, ...options }: FilterOptions & { format: 'csv' | 'jsonl' }): Promise<void> {

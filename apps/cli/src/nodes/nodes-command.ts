@@ -48,6 +48,7 @@ async function listFleetNodes({ output, cluster: clusters, ...filter }: NodesOpt
   const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
   const listed = new Set(filter.at === undefined ? reply.items.map(({ cluster }) => cluster) : []);
   await printNotes([
+    ...(reply.gaps ?? []).map(({ reason }) => reason.message),
     ...reply.missing.map(({ cluster, reason }) => `${cluster} is not listed: ${reason.message}`),
     ...stalenessNotes(fleet.filter(({ name }) => listed.has(name))),
   ]);

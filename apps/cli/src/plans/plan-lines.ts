@@ -1,10 +1,11 @@
-import type {
-  HarmDifference,
-  Plan,
-  PlanPreview,
-  PlanStep,
-  PlanSummary,
-  PlanWarning,
+import {
+  actorLabel,
+  type HarmDifference,
+  type Plan,
+  type PlanPreview,
+  type PlanStep,
+  type PlanSummary,
+  type PlanWarning,
 } from '@taintdeck/contract';
 import { formatToleration, sameTolerations, type Subject, type Toleration } from '@taintdeck/scheduling';
 import { impactLines } from '../terminal/impact-lines';
@@ -144,14 +145,14 @@ export function* statusLines(plan: Plan): Generator<Line> {
   if (outcome) yield outcome.message;
   if (status === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
   if (approval)
-    yield `${approval.decision} by ${approval.by.name}${approval.comment === null ? '' : `: ${approval.comment}`}`;
+    yield `${approval.decision} by ${actorLabel(approval.by)}${approval.comment === null ? '' : `: ${approval.comment}`}`;
   if (expiry && expiresAt !== null) yield `Expiry at ${expiresAt}: ${expiry.status}`;
   if (lateMatches.length > 0)
     yield `Matched later, and not included: ${someOf(lateMatches.map(({ name }) => name))}`;
 }
 
 export function wholeLines(plan: Plan): Line[] {
-  const title = `${plan.reason} (${plan.author.name}, ${plan.createdAt})`;
+  const title = `${plan.reason} (${actorLabel(plan.author)}, ${plan.createdAt})`;
   const mayApprove = plan.actions.some(({ name, refusal }) => name === 'approve' && refusal === null);
   const hint = `To approve what is shown here: taintdeck plans approve ${plan.id} --seen ${plan.updatedAt}`;
   return [
@@ -170,7 +171,7 @@ export function listLines(plans: readonly PlanSummary[]): Line[] {
     id,
     toned(status),
     createdAt,
-    author.name,
+    actorLabel(author),
     someOf(clusters),
     String(progress.total),
     impact.complete ? String(impact.counts.evictions) : 'unknown',

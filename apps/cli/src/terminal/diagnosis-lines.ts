@@ -1,4 +1,4 @@
-import { renderReason } from '@taintdeck/contract';
+import { actorLabel, renderReason } from '@taintdeck/contract';
 import type { PendingDraft } from '@taintdeck/contract/pending-pods';
 import { formatTaint } from '@taintdeck/scheduling';
 import type { Line } from './terminal';
@@ -48,6 +48,7 @@ function groupLines({ group, fittingNodeCount, obstacles }: PendingDraft['groups
 function closingLine({ change, taint, nodeCount }: PendingDraft['closedBy'][number]): Line {
   const nodes = `${change.subject.name}${nodeCount > 1 ? ` and ${counted(nodeCount - 1, 'more node')}` : ''}`;
   const deed = taint ? `${formatTaint(taint)} was put on ${nodes}` : `A cordon was put on ${nodes}`;
-  const by = change.actor.name === null ? '' : ` by ${change.actor.name}`;
+  const by =
+    change.actor.name === null ? '' : ` by ${actorLabel({ ...change.actor, name: change.actor.name })}`;
   return `  History: ${deed}${by}, seen at ${change.at} (change ${change.id}).`;
 }

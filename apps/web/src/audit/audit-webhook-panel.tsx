@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../api/use-action';
 import { useOperation } from '../api/use-operation';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { ActionButton } from '../kit/action-button';
 import { ConfirmDialog, Dialog } from '../kit/dialog';
 import { ErrorNotice } from '../kit/notice';
@@ -47,13 +48,17 @@ export function AuditWebhookPanel({ name }: { readonly name: string }): ReactNod
 
 function WebhookFacts({ webhook }: { readonly webhook: AuditWebhook }): ReactNode {
   const t = useTranslations('audit');
+  const actorLabel = useActorLabel();
   const ago = useRelativeTime();
-  const { lastEventAt, issuedAt, issuedBy, previousTokenExpiresAt: previousEnd } = webhook;
+  const { lastEventAt, issuedAt, issuer, previousTokenExpiresAt: previousEnd } = webhook;
   return (
     <Facts
       facts={[
         [t('lastEvent'), lastEventAt === null ? t('never') : <Time at={lastEventAt} />],
-        issuedAt !== null && [t('token'), t('issued', { name: issuedBy ?? '', ago: ago(issuedAt) })],
+        issuedAt !== null && [
+          t('token'),
+          t('issued', { name: issuer ? actorLabel(issuer) : '', ago: ago(issuedAt) }),
+        ],
         previousEnd !== null && [t('previousToken'), <Time key="end" at={previousEnd} exact />],
       ]}
     />

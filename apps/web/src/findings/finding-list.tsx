@@ -1,8 +1,9 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import { IconBellOff, IconChevronRight } from '@tabler/icons-react';
-import { actorLabel, type Finding } from '@taintdeck/contract';
-import { useLocale, useTranslations } from 'next-intl';
+import type { Finding } from '@taintdeck/contract';
+import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { useReason } from '../i18n/use-reason';
 import { CodeBlock } from '../kit/code-block';
 import { Status } from '../kit/status';
@@ -43,9 +44,9 @@ function FindingRow({
   readonly withSubject: boolean;
   readonly alone: boolean;
 }): ReactNode {
-  const locale = useLocale();
   const { rule, severity, cluster, subject, reason, mute, outgrownMute } = finding;
   const t = useTranslations('findings');
+  const actorLabel = useActorLabel();
   const words = useFindingWords();
   const sentence = useReason();
   const exactly = useExactTime();
@@ -87,7 +88,7 @@ function FindingRow({
         {mute && (
           <Text c="dimmed">
             {t('mutedBy', {
-              by: actorLabel(mute.actor, locale),
+              by: actorLabel(mute.actor),
               reason: mute.reason,
               until: exactly(mute.until),
             })}
@@ -95,7 +96,7 @@ function FindingRow({
         )}
         {outgrownMute && (
           <Text c="dimmed">
-            {t('outgrownMute', { by: actorLabel(outgrownMute.actor, locale), reason: outgrownMute.reason })}
+            {t('outgrownMute', { by: actorLabel(outgrownMute.actor), reason: outgrownMute.reason })}
           </Text>
         )}
       </div>

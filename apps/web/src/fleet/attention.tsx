@@ -6,6 +6,7 @@ import { useState, type ReactNode } from 'react';
 import type { usePools } from '../api/use-pools';
 import { useFindingCounts, usePressingFindings } from '../findings/use-findings';
 import { toneOf, useFindingWords } from '../findings/wording';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { useReason } from '../i18n/use-reason';
 import { useClusterTrouble } from '../kit/cluster-notice';
 import { Panel } from '../kit/page';
@@ -35,6 +36,7 @@ const shownAtFirst = 6;
 
 function useItems({ clusters, pools }: AttentionProps): Item[] {
   const t = useTranslations('fleet');
+  const actorLabel = useActorLabel();
   const sentence = useReason();
   const troubleOf = useClusterTrouble();
   const troubled = clusters.flatMap((cluster): Item[] => {
@@ -77,7 +79,7 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
     icon: IconUserCheck,
     href: links.plan(id),
     name: reason,
-    text: t('awaitsYou', { name: author.name }),
+    text: t('awaitsYou', { name: actorLabel(author) }),
   }));
   const placeOf = ({ cluster, name }: Pool): Pick<Item, 'href' | 'name'> => ({
     href: links.nodes({ cluster, pool: name }),

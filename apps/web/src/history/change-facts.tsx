@@ -1,7 +1,8 @@
 import { Text } from '@mantine/core';
-import type { Change } from '@taintdeck/contract';
+import { brokeGlass, type Change } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { Facts } from '../kit/page';
 import { qualifiedName } from '../kit/qualified-name';
 import { useExactTime } from '../kit/time';
@@ -11,10 +12,10 @@ import { useActorName } from './change-parts';
 
 export function ChangeFacts({ change }: { readonly change: Change }): ReactNode {
   const t = useTranslations('history');
+  const actorLabel = useActorLabel();
   const exact = useExactTime();
   const actorName = useActorName();
-  const { at, earliestAt, type, cluster, subject, pool, actor, fieldManager, planId, reason, approver } =
-    change;
+  const { at, earliestAt, type, cluster, subject, pool, actor, fieldManager, planId, reason } = change;
   const hinted = (value: ReactNode, hint: string): ReactNode => (
     <>
       {value}
@@ -27,7 +28,7 @@ export function ChangeFacts({ change }: { readonly change: Change }): ReactNode 
     earliestAt === null
       ? exact(at)
       : t(type === 'gap' ? 'fromTo' : 'between', { from: exact(earliestAt), to: exact(at) });
-  const { audit } = change;
+  const { audit, author, approvedBy, unconfirmedPlanId } = change;
   const others = audit?.otherUsers.join(', ') ?? '';
   const known = audit ? (audit.uncertain ? 'uncertain' : 'audited') : 'unnamed';
   const source = actor.type === 'user' || actor.type === 'token' ? actor.type : 'system';
@@ -35,15 +36,26 @@ export function ChangeFacts({ change }: { readonly change: Change }): ReactNode 
     <Facts
       facts={[
         [t('facts.when'), hinted(when, [earliestAt, at].filter(Boolean).join(' – '))],
+        author !== null && [t('facts.author'), actorLabel(author)],
+        approvedBy !== null && [
+          t(brokeGlass(change) ? 'facts.brokeGlass' : 'facts.approver'),
+          actorLabel(approvedBy),
+        ],
         [
-          t('facts.who'),
+          t(planId === null ? 'facts.who' : 'facts.applier'),
           hinted(actorName(change), actor.type === 'external' ? t(`facts.${known}`) : t(`sources.${source}`)),
         ],
         others !== '' && [t('facts.otherUsers'), others],
         audit?.impersonatedUser != null && [t('facts.impersonated'), audit.impersonatedUser],
         audit?.userAgent != null && [t('facts.userAgent'), audit.userAgent],
         reason !== null && [t('facts.reason'), reason],
-        approver !== null && [t('facts.approver'), approver],
+        unconfirmedPlanId !== null && [
+          t('facts.plan'),
+          hinted(
+            <Link href={links.plan(unconfirmedPlanId)}>{t('perhapsPlan')}</Link>,
+            t('facts.unconfirmed'),
+          ),
+        ],
         planId !== null && [t('facts.plan'), <Link href={links.plan(planId)}>{t('facts.openPlan')}</Link>],
         fieldManager !== null && [
           t('facts.fieldManager'),

@@ -2,7 +2,7 @@
 
 import { Anchor, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconArrowBackUp, IconClockHour4 } from '@tabler/icons-react';
-import { getChange, listsOf, undoChange, type Change } from '@taintdeck/contract';
+import { getChange, textsOf, undoChange, type Change } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
@@ -94,7 +94,7 @@ function Actions({ change }: { readonly change: Change }): ReactNode {
 function Details({ change }: { readonly change: Change }): ReactNode {
   const t = useTranslations('history.page');
   const { cluster, subject, type, at } = change;
-  const hasLists = Object.keys(listsOf(change)).length > 0;
+  const hasLists = textsOf(change) !== null;
   return (
     <>
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: 'start' }}>
@@ -125,7 +125,7 @@ function Details({ change }: { readonly change: Change }): ReactNode {
               </Text>
             )}
           </Panel>
-          {subject.kind === 'Node' && <Consequences change={change} />}
+          {subject.kind === 'Node' && type !== 'labels' && <Consequences change={change} />}
         </Stack>
         <Panel title={t('whoAndWhen')}>
           <ChangeFacts change={change} />

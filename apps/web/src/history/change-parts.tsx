@@ -1,11 +1,13 @@
 import { Text } from '@mantine/core';
 import { IconDoorExit, IconLock, IconLockOpen, IconPlugConnectedX } from '@tabler/icons-react';
-import { describeChange, listsOf, type Change } from '@taintdeck/contract';
+import { brokeGlass, describeChange, listsOf, textsOf, type Change } from '@taintdeck/contract';
+import { sameValue } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { useReason } from '../i18n/use-reason';
 import { isKeyOf } from '../kit/is-key-of';
-import { TaintDiff, TolerationDiff } from '../kit/list-diff';
+import { TaintDiff, TextDiff, TolerationDiff } from '../kit/list-diff';
 import { qualifiedName } from '../kit/qualified-name';
 import { Status } from '../kit/status';
 import { Truncated } from '../kit/truncated';
@@ -46,7 +48,9 @@ export function Where({ change: { cluster, subject, pool } }: PartProps): ReactN
 export function ListsDiff({ change, compact }: PartProps & { readonly compact?: boolean }): ReactNode {
   const { taints, tolerations } = listsOf(change);
   if (taints) return <TaintDiff {...taints} compact={compact} />;
-  return tolerations && <TolerationDiff {...tolerations} compact={compact} />;
+  if (tolerations) return <TolerationDiff {...tolerations} compact={compact} />;
+  const texts = textsOf(change);
+  return texts && <TextDiff {...texts} compact={compact} />;
 }
 
 export function What({ change }: PartProps): ReactNode {
@@ -73,7 +77,9 @@ export function What({ change }: PartProps): ReactNode {
     );
   }
   const { added, removed } = describeChange(change);
-  const withLists = type.startsWith('node-') && type !== 'node-removed' && added.length + removed.length > 0;
+  const withLists =
+    ['labels', 'selectors', 'node-added', 'node-recreated'].includes(type) &&
+    added.length + removed.length > 0;
   return (
     <>
       <span>{typeName(type)}</span>
@@ -95,23 +101,34 @@ export function Evicted({ count }: { readonly count: number }): ReactNode {
 
 export function useActorName(): (change: Change) => string {
   const t = useTranslations('history');
-  return ({ actor: { type, name }, audit }) => {
+  const actorLabel = useActorLabel();
+  return ({ actor: { type, name, owner }, audit }) => {
     if (name === null || type === 'system') return t(type === 'system' ? 'system' : 'outside');
-    return audit?.uncertain ? t('probably', { name }) : name;
+    return audit?.uncertain ? t('probably', { name }) : actorLabel({ type, name, owner });
   };
 }
 
 /** A field manager is whatever the writer called itself, so it is never put where a name would be. */
 export function Who({ change }: PartProps): ReactNode {
   const t = useTranslations('history');
-  const { actor, planId, reason, approver, fieldManager } = change;
+  const actorLabel = useActorLabel();
+  const { actor, author, approvedBy, planId, reason, fieldManager, unconfirmedPlanId } = change;
   const name = <Truncated>{useActorName()(change)}</Truncated>;
   if (planId !== null) {
     return (
       <>
         <Link href={links.plan(planId)}>{name}</Link>
         <Aside parts={[reason]} />
-        {approver !== null && <Aside parts={[t('approvedBy', { approver })]} />}
+        {author && !sameValue(author, actor) && (
+          <Aside parts={[t('writtenBy', { author: actorLabel(author) })]} />
+        )}
+        {approvedBy && (
+          <Aside
+            parts={[
+              t(brokeGlass(change) ? 'glassBrokenBy' : 'approvedBy', { approver: actorLabel(approvedBy) }),
+            ]}
+          />
+        )}
       </>
     );
   }
@@ -122,6 +139,7 @@ export function Who({ change }: PartProps): ReactNode {
         {name}
       </Text>
       <Aside parts={[audited && t('outside'), fieldManager !== null && t('via', { fieldManager })]} />
+      {unconfirmedPlanId !== null && <Link href={links.plan(unconfirmedPlanId)}>{t('perhapsPlan')}</Link>}
     </>
   );
 }

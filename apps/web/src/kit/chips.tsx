@@ -4,6 +4,7 @@ import {
   IconDoorExit,
   IconQuestionMark,
   IconShieldCheck,
+  IconTag,
   type Icon,
 } from '@tabler/icons-react';
 import { formatTaint, formatToleration, type Taint, type Toleration } from '@taintdeck/scheduling';
@@ -71,6 +72,16 @@ export function TolerationChip({
       <span className={classes.text}>
         <span className={classes.head}>{text}</span>
       </span>
+    </code>
+  );
+}
+
+/** A label, or what a selector asks of one. */
+export function TextChip({ text }: { readonly text: string }): ReactNode {
+  return (
+    <code className={classes.chip} data-tone="neutral" data-wrap>
+      <IconTag size={12} aria-hidden />
+      <span className={classes.text}>{text}</span>
     </code>
   );
 }

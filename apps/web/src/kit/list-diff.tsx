@@ -2,7 +2,7 @@ import { VisuallyHidden } from '@mantine/core';
 import { formatTaint, formatToleration, type Taint, type Toleration } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { TaintChip, TolerationChip } from './chips';
+import { TaintChip, TextChip, TolerationChip } from './chips';
 import classes from './chips.module.css';
 import { diffLists, type DiffLine } from './diff-lists';
 
@@ -28,6 +28,15 @@ export function TolerationDiff({ before, after, compact }: DiffProps<Toleration>
   return (
     <DiffLines lines={diffLists(before, after, formatToleration)} compact={compact}>
       {(toleration) => <TolerationChip toleration={toleration} wrap={!compact} />}
+    </DiffLines>
+  );
+}
+
+/** For labels and selectors, as kubectl writes them. */
+export function TextDiff({ before, after, compact }: DiffProps<string>): ReactNode {
+  return (
+    <DiffLines lines={diffLists(before, after, (text) => text)} compact={compact}>
+      {(text) => <TextChip text={text} />}
     </DiffLines>
   );
 }

@@ -16,6 +16,7 @@ export const en = {
   retry: 'Try again',
   loading: 'Loading',
   loadMore: 'Show more',
+  alsoUnwatched: 'There are gaps in these too: {clusters}.',
   more: '+{count, number} more',
   empty: 'Nothing here yet',
   noMatch: 'Nothing matches these filters',

@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action';
 import { useOperation } from '../api/use-operation';
 import { FixButton } from '../findings/fix-button';
 import { liveFindings } from '../findings/use-findings';
+import { useActorLabel } from '../i18n/use-actor-label';
 import { ActionButton } from '../kit/action-button';
 import { CodeBlock } from '../kit/code-block';
 import { ConfirmDialog } from '../kit/dialog';
@@ -19,8 +20,9 @@ import { RuleDialog } from './rule-dialog';
 import { RuleClusters, RuleDemand, RuleNodes, RuleState } from './rule-parts';
 
 export function RulePanel({ rule }: { readonly rule: PoolRuleView }): ReactNode {
-  const { name, description, updatedAt, updatedBy, breachCount, mayChange } = rule;
+  const { name, description, updatedAt, updater, breachCount, mayChange } = rule;
   const t = useTranslations('rules');
+  const actorLabel = useActorLabel();
   const kit = useTranslations('kit');
   const [, setView] = useUrlState({ rule: '' });
   const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
@@ -58,7 +60,7 @@ export function RulePanel({ rule }: { readonly rule: PoolRuleView }): ReactNode 
             [
               t('changedBy'),
               <>
-                <Time at={updatedAt} /> · {updatedBy}
+                <Time at={updatedAt} /> · {actorLabel(updater)}
               </>,
             ],
           ]}

@@ -12,6 +12,7 @@ import { Palette } from '../palette/palette';
 import { ClusterPicker } from './cluster-picker';
 import { LiveIndicator } from './live-indicator';
 import { PastBanner } from './past-banner';
+import { PastGaps } from './past-gaps';
 import { RecordingBanner } from './recording-banner';
 import classes from './shell.module.css';
 import { SideNavigation } from './side-navigation';
@@ -65,6 +66,7 @@ export function Shell({ children }: { readonly children: ReactNode }): ReactNode
           <PastBanner />
         </header>
         <main id="content" tabIndex={-1} className={classes.main}>
+          {mayRead && <PastGaps />}
           {mayRead || needsNoRole ? (
             children
           ) : (

@@ -7,11 +7,11 @@ export interface NamedActor {
 }
 
 const tokenLabels = {
-  en: ({ name, owner }: NamedActor) => `${name} (${owner ? `token of ${owner}` : 'token'})`,
-  zh: ({ name, owner }: NamedActor) => `${name}（${owner ? `${owner} 的令牌` : '令牌'}）`,
+  en: ({ name, owner }: NamedActor) => (owner ? `${owner}'s token ${name}` : `token ${name}`),
+  zh: ({ name, owner }: NamedActor) => (owner ? `${owner} 的令牌 ${name}` : `令牌 ${name}`),
 };
 
-/** Whoever makes a token chooses its name, so that name is never shown alone. */
+/** Whoever makes a token chooses its name, so that name comes last, where it can neither mislead nor push the rest out of sight. */
 export function actorLabel(actor: NamedActor, locale: keyof typeof tokenLabels = 'en'): string {
   return actor.type === 'token' ? tokenLabels[locale](actor) : actor.name;
 }

@@ -9,7 +9,7 @@ export const tokenOwner = z
 export const actorShape = named(
   'PlanActor',
   z.object({
-    type: z.string().describe('`user`, `token` or `system`.'),
+    type: z.string().describe('`user`, `token` or `system`; `unknown` where only a name was kept.'),
     name: z.string(),
     owner: tokenOwner,
   }),

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { reason, subject } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { actorShape, tokenOwner } from './actor';
+import { gapFields } from './gaps';
 
 export const change = named(
   'Change',
@@ -17,18 +19,27 @@ export const change = named(
     type: z
       .string()
       .describe(
-        '`taints`, `tolerations`, `cordon`, `node-added`, `node-removed`, `node-recreated`, ' +
+        '`taints`, `tolerations`, `cordon`, `labels`, `selectors`, `drain`, `node-added`, `node-removed`, `node-recreated`, ' +
           '`workload-added`, `workload-removed`, `baseline`, `gap` or `cluster-removed`.',
       ),
-    before: z.unknown().describe('The whole list of taints or tolerations; for `cordon`, a boolean.'),
+    before: z
+      .unknown()
+      .describe(
+        'The whole list of taints or tolerations. For `cordon`, a boolean; for `labels`, the labels that workloads read; ' +
+          'for `selectors`, an object with `nodeSelector` and `requiredAffinity`.',
+      ),
     after: z.unknown(),
     actor: named(
       'Actor',
       z.object({
         type: z.string().describe('`user`, `token`, `system` or `external`.'),
         name: z.string().nullable().describe('Null for an outside change until an audit event names it.'),
+        owner: tokenOwner,
       }),
+      'For a change by a plan, whoever applied it.',
     ),
+    author: actorShape.nullable().describe('Who wrote its plan.'),
+    approvedBy: actorShape.nullable().describe('Who approved its plan, or broke glass.'),
     audit: named(
       'ChangeAudit',
       z.object({
@@ -42,7 +53,14 @@ export const change = named(
     fieldManager: z.string().nullable().describe('A hint at the tool that wrote it. Never a person.'),
     planId: z.string().nullable(),
     reason: z.string().nullable().describe('The reason given for its plan.'),
-    approver: z.string().nullable(),
+    approver: z
+      .string()
+      .nullable()
+      .describe('The name of `approvedBy`, followed by ` (break glass)` if they did.'),
+    unconfirmedPlanId: z
+      .string()
+      .nullable()
+      .describe('A plan whose unanswered write may be this change, which nothing proves.'),
     cause: reason.nullable().describe('Why there is a gap.'),
     evictedCount: z.int().describe('The pods that it evicted, in the namespaces that you may see.'),
     evicted: z
@@ -56,6 +74,9 @@ export const changeTypes = [
   'taints',
   'tolerations',
   'cordon',
+  'labels',
+  'selectors',
+  'drain',
   'node-added',
   'node-removed',
   'node-recreated',
@@ -75,9 +96,17 @@ export const changeFilter = z.object({
   kind: z.string().optional().describe('Of the subject, such as `Deployment`.'),
   namespace: z.string().optional(),
   name: z.string().optional().describe('Of the subject.'),
-  key: z.string().optional().describe('Of a taint or toleration that was added, removed or altered.'),
+  key: z
+    .string()
+    .optional()
+    .describe('Of a taint, toleration, label or selector that was added, removed or altered.'),
   effect: z.enum(taintEffects).optional(),
-  actor: z.string().optional().describe('A user or token, or the Kubernetes user of an audit event.'),
+  actor: z
+    .string()
+    .optional()
+    .describe(
+      'A user or token, or the Kubernetes user of an audit event. A name that a user and a token both have means the user, unless `source` is `token`.',
+    ),
   source: z.enum(changeSources).optional().describe('The type of actor.'),
   type: z.array(z.string()).max(20).optional(),
   planId: z.string().optional(),
@@ -100,7 +129,7 @@ export const listChanges = operation({
   summary: 'List changes, newest first',
   access: 'read',
   params: changeFilter.extend(pageParams),
-  output: named('ChangePage', z.object(pageFields(change))),
+  output: named('ChangePage', z.object({ ...pageFields(change), ...gapFields })),
 });
 
 export const exportChanges = operation({
@@ -148,5 +177,5 @@ export const listHistoryEntries = operation({
   summary: "List changes with each plan's, and each node's flapping system taints, folded into one entry",
   access: 'read',
   params: changeFilter.extend(pageParams),
-  output: named('HistoryEntryPage', z.object(pageFields(historyEntry))),
+  output: named('HistoryEntryPage', z.object({ ...pageFields(historyEntry), ...gapFields })),
 });

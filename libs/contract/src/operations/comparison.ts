@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { subject, taint, toleration } from '../kubernetes-shapes';
+import { labels, subject, taint, toleration } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { instant, named, pageFields, pageParams, type Shape } from '../shape';
+import { gapFields } from './gaps';
 
 const side = named(
   'ComparedSide',
@@ -10,6 +11,11 @@ const side = named(
     partialTaints: z.array(taint).describe('Those that only some nodes of a pool have.'),
     cordoned: z.boolean(),
     tolerations: z.array(toleration),
+    labels: labels.describe(
+      'Those that workloads on either side read. For a pool, those that all of its nodes share.',
+    ),
+    nodeSelector: labels,
+    requiredAffinity: z.unknown().describe('The terms, as in a pod spec, or null.'),
   }),
 );
 
@@ -39,6 +45,7 @@ export const compareStates = operation({
       ...pageFields(difference),
       total: z.int(),
       unknownKinds: z.array(z.string()).describe('Kinds that cannot be read on a side, and are left out.'),
+      ...gapFields,
     }),
   ),
 });

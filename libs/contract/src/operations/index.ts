@@ -8,6 +8,7 @@ export * from './comparison';
 export * from './events';
 export * from './findings';
 export * from './evidence';
+export { listGaps, type RecordGap } from './gaps';
 export * from './grants';
 export * from './groups';
 export * from './impact';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { labels, reason, taint } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { atParam, clusterFilter, named, pageFields, pageParams, type Shape } from '../shape';
+import { gapFields } from './gaps';
 
 export const node = named(
   'Node',
@@ -44,7 +45,10 @@ export const listNodes = operation({
     oddFirst: z.boolean().default(false),
     ...pageParams,
   }),
-  output: named('NodePage', z.object({ ...pageFields(node), total: z.int(), missing: missingClusters })),
+  output: named(
+    'NodePage',
+    z.object({ ...pageFields(node), total: z.int(), missing: missingClusters, ...gapFields }),
+  ),
 });
 
 export const pool = named(
@@ -68,5 +72,8 @@ export const listPools = operation({
   summary: 'The same nodes folded by pool, with how many carry each taint',
   access: 'read',
   params: z.object({ ...nodeFilter, ...pageParams }),
-  output: named('PoolPage', z.object({ ...pageFields(pool), total: z.int(), missing: missingClusters })),
+  output: named(
+    'PoolPage',
+    z.object({ ...pageFields(pool), total: z.int(), missing: missingClusters, ...gapFields }),
+  ),
 });

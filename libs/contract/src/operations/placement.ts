@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { labels, reason, subject, taint, toleration } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { named, pageFields, pageParams, type Shape } from '../shape';
+import { gapFields } from './gaps';
 import { datedTaint } from './taints';
 import {
   evictedAfterSeconds,
@@ -83,7 +84,13 @@ export const getMatrix = operation({
   params: matrixPageParams,
   output: named(
     'Matrix',
-    z.object({ ...pageFields(matrixRow), total: z.int(), groups: z.array(nodeGroup), unknown: unknownParts }),
+    z.object({
+      ...pageFields(matrixRow),
+      total: z.int(),
+      groups: z.array(nodeGroup),
+      unknown: unknownParts,
+      ...gapFields,
+    }),
   ),
 });
 
@@ -145,6 +152,7 @@ export const getMatrixChoices = operation({
       kinds: z.array(z.string()),
       pools: z.array(z.string()),
       taintKeys: z.array(z.string()),
+      ...gapFields,
     }),
   ),
 });
@@ -211,6 +219,7 @@ export const nodeView = named(
     allocatable: resources.nullable().describe('Millicores for `cpu`, whole units for the rest.'),
     free: resources.nullable().describe('Without `pods` for a caller who may not see every namespace.'),
     unknown: unknownParts,
+    ...gapFields,
   }),
 );
 export type NodeView = Shape<typeof nodeView>;
@@ -242,6 +251,7 @@ export const listNodeCandidates = operation({
         ),
       ),
       total: z.int(),
+      ...gapFields,
     }),
   ),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { atParam, clusterFilter, named, type Shape } from '../shape';
+import { gapFields } from './gaps';
 import { unreadClusters } from './taints';
 
 export const searchHit = named(
@@ -27,5 +28,8 @@ export const searchFleet = operation({
     ...atParam,
     limit: z.int().min(1).max(50).default(6).describe('For each type.'),
   }),
-  output: named('SearchResult', z.object({ items: z.array(searchHit), missing: unreadClusters })),
+  output: named(
+    'SearchResult',
+    z.object({ items: z.array(searchHit), missing: unreadClusters, ...gapFields }),
+  ),
 });

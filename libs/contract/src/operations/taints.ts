@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { reason, subject, taint } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { atParam, clusterFilter, named, pageFields, pageParams, type Shape } from '../shape';
+import { gapFields } from './gaps';
 import { taintMatch, sourcedToleration } from './verdict';
 
 export const datedTaint = named(
@@ -53,6 +54,7 @@ export const listTaintKeys = operation({
         ),
       ),
       missing: unreadClusters,
+      ...gapFields,
     }),
   ),
 });
@@ -82,6 +84,7 @@ export const listTaintCarriers = operation({
       clusters: z.array(z.string()),
       taints: z.array(taint).describe('The first twenty distinct forms of the key.'),
       missing: unreadClusters,
+      ...gapFields,
     }),
   ),
 });
@@ -109,6 +112,7 @@ export const listTaintTolerators = operation({
         ),
       ),
       missing: unreadClusters,
+      ...gapFields,
     }),
   ),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reason, taint, toleration } from '../kubernetes-shapes';
 import { atParam, named, type Shape } from '../shape';
+import { gapFields } from './gaps';
 
 export const inCluster = { cluster: z.string(), ...atParam };
 
@@ -117,6 +118,7 @@ export const verdict = named(
       .describe(
         'Null unless `schedulable`; also in the past, in a preview, for a pod that has its node and under another scheduler.',
       ),
+    ...gapFields,
   }),
 );
 export type Verdict = Shape<typeof verdict>;
@@ -165,6 +167,7 @@ export const groupPlacement = named(
         ),
       )
       .describe('One verdict, or several where selectors split the group. The best comes first.'),
+    ...gapFields,
   }),
 );
 export type GroupPlacement = Shape<typeof groupPlacement>;

@@ -3,6 +3,7 @@ import { labels, reason, subject, taint, toleration, tolerationInput } from '../
 import { operation } from '../operation';
 import { atParam, clusterFilter, named, pageFields, pageParams, type Shape } from '../shape';
 import { change } from './changes';
+import { gapFields } from './gaps';
 import { workloadProblems } from './placement';
 import {
   blocker,
@@ -128,6 +129,7 @@ export const workloadView = named(
     groups: z.array(groupPlacement),
     pending: z.array(pendingPods).nullable().describe('At most twenty entries.'),
     unknown: unknownParts,
+    ...gapFields,
   }),
 );
 export type WorkloadView = Shape<typeof workloadView>;
@@ -207,8 +209,8 @@ export const compareWorkload = operation({
   params: z.object({ ...clusterFilter, ...atParam, ...workloadName, ...pageParams }),
   output: named(
     'WorkloadComparison',
-    z.object(
-      pageFields(
+    z.object({
+      ...pageFields(
         named(
           'WorkloadInCluster',
           z.object({
@@ -223,7 +225,8 @@ export const compareWorkload = operation({
           }),
         ),
       ),
-    ),
+      ...gapFields,
+    }),
   ),
 });
 
@@ -254,6 +257,7 @@ export const previewTolerations = operation({
         .array(named('GroupPreview', z.object({ ...groupPlacement.shape, before: matrixCell })))
         .describe('`cell` and `parts` are for the proposed list.'),
       unknown: unknownParts,
+      ...gapFields,
     }),
   ),
 });

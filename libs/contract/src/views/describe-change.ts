@@ -1,4 +1,12 @@
-import { formatTaint, formatToleration, type Taint, type Toleration } from '@taintdeck/scheduling';
+import {
+  formatTaint,
+  formatTerm,
+  formatToleration,
+  type Labels,
+  type NodeSelectorTerm,
+  type Taint,
+  type Toleration,
+} from '@taintdeck/scheduling';
 import type { Change } from '../operations/changes';
 
 interface Sides<Item> {
@@ -6,7 +14,7 @@ interface Sides<Item> {
   readonly after: readonly Item[];
 }
 
-type Recorded = Pick<Change, 'subject' | 'before' | 'after'>;
+type Recorded = Pick<Change, 'type' | 'subject' | 'before' | 'after'>;
 
 /** The lists of a change, typed: a node's are taints, and a workload's are tolerations. */
 export function listsOf({ subject, before, after }: Recorded): {
@@ -17,14 +25,42 @@ export function listsOf({ subject, before, after }: Recorded): {
   return { [subject.kind === 'Node' ? 'taints' : 'tolerations']: { before, after } };
 }
 
-/** What a change added and removed, as kubectl writes it. */
-export function describeChange(change: Recorded): { added: string[]; removed: string[] } {
+export function labelTexts(labels: Labels): string[] {
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .sort();
+}
+
+/** A node must match all of the selector, and one of the affinity's terms. */
+export function selectorTexts(selectors: { nodeSelector: Labels; requiredAffinity?: unknown }): string[] {
+  const terms = (selectors.requiredAffinity ?? []) as readonly NodeSelectorTerm[];
+  return [...labelTexts(selectors.nodeSelector), ...terms.map((term) => `affinity: ${formatTerm(term)}`)];
+}
+
+/** Each side of a change as kubectl writes it; null for a change that has no lists. */
+export function textsOf(change: Recorded): Sides<string> | null {
+  const each = <Side>(
+    sides: { before?: Side; after?: Side },
+    texts: (side: Side) => string[],
+  ): Sides<string> => ({
+    before: texts(sides.before as Side),
+    after: texts(sides.after as Side),
+  });
+  if (change.type === 'labels') return each(change as object, labelTexts);
+  if (change.type === 'selectors') return each(change as object, selectorTexts);
   const { taints, tolerations } = listsOf(change);
-  const textsOf = (side: 'before' | 'after'): string[] =>
-    taints?.[side].map(formatTaint) ?? tolerations?.[side].map(formatToleration) ?? [];
-  const [before, after] = [textsOf('before'), textsOf('after')];
+  if (taints) return each(taints, (list) => list.map(formatTaint));
+  return tolerations ? each(tolerations, (list) => list.map(formatToleration)) : null;
+}
+
+export function describeChange(change: Recorded): { added: string[]; removed: string[] } {
+  const { before = [], after = [] } = textsOf(change) ?? {};
   return {
     added: after.filter((text) => !before.includes(text)),
     removed: before.filter((text) => !after.includes(text)),
   };
+}
+
+export function brokeGlass({ approver, approvedBy }: Change): boolean {
+  return approvedBy !== null && approver !== approvedBy.name;
 }

@@ -32,6 +32,8 @@ export function workloadOfOrphans(root: Root, orphans: readonly Owned[]): Worklo
       kind,
       name,
       tolerations: template.tolerations,
+      nodeSelector: template.nodeSelector,
+      requiredAffinity: template.requiredAffinity,
       fieldManager,
     }));
   return {

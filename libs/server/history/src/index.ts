@@ -7,7 +7,16 @@ export { appendChanges, lockChain } from './records/append-changes';
 export { EvictionTracker, type EvictedPod } from './recording/eviction-tracker';
 export { authorOfUnanswered, type PendingWrite, type WriteIntent } from './recording/pending-writes';
 export { Recorder, type Certainty } from './recording/recorder';
-export { actorAttribution, planAttribution, taintdeckItself, type Attribution } from './records/attribution';
+export { labelsAmong } from './recording/selection-changes';
+export {
+  actorAttribution,
+  peopleOf,
+  planAttribution,
+  taintdeckItself,
+  type AttributedPlan,
+  type Attribution,
+  type People,
+} from './records/attribution';
 export { draftChange, hashOf, type ChangeDraft } from './records/change-record';
 export {
   readVersions,

@@ -2,6 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import { grantList, type AccessEntry } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { CodeBlock } from '../../kit/code-block';
 import { Dialog } from '../../kit/dialog';
 import { Facts } from '../../kit/page';
@@ -22,6 +23,7 @@ export function EntryDialog({
   readonly onClose: () => void;
 }): ReactNode {
   const t = useTranslations('access');
+  const actorLabel = useActorLabel();
   const kit = useTranslations('kit');
   const { at, actor, action, target, details } = entry;
   return (
@@ -30,7 +32,7 @@ export function EntryDialog({
         <Facts
           facts={[
             [t('log.when'), <Time key="at" at={at} exact />],
-            [t('log.who'), actor.name || t('log.anonymous')],
+            [t('log.who'), actorLabel(actor) || t('log.anonymous')],
             target !== null && [t('log.target'), target],
             grantsIn(t('grants'), details?.grants),
             grantsIn(t('log.before'), details?.before),

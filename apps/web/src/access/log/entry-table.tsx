@@ -2,6 +2,7 @@ import { Button, Group, Text } from '@mantine/core';
 import type { AccessEntry } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ComponentProps, type ReactNode } from 'react';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { DataTable, type Column, type LoadMore } from '../../kit/data-table';
 import { Status, Tag } from '../../kit/status';
 import { Time } from '../../kit/time';
@@ -38,19 +39,19 @@ function Target({
 export function EntryTable({ entries, pages }: EntryTableProps): ReactNode {
   const t = useTranslations('access');
   const kit = useTranslations('kit');
+  const actorLabel = useActorLabel();
   const [opened, setOpened] = useState<AccessEntry | null>(null);
   const columns: Column<AccessEntry>[] = [
     { id: 'at', header: t('log.when'), width: 200, cell: ({ at }) => <Time at={at} exact /> },
     {
       id: 'actor',
       header: t('log.who'),
-      cell: ({ actor: { type, name } }) =>
-        type === 'anonymous' ? (
+      cell: ({ actor }) =>
+        actor.type === 'anonymous' ? (
           <Text c="dimmed">{t('log.anonymous')}</Text>
         ) : (
           <Group gap={6} miw={{ sm: 110 }} className={classes.sentence}>
-            {name}
-            {type === 'token' && <Tag>{t('tokens.secret')}</Tag>}
+            {actorLabel(actor)}
           </Group>
         ),
     },

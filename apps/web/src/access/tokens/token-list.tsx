@@ -4,6 +4,7 @@ import type { ApiToken } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useSession } from '../../api/use-session';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import type { Column } from '../../kit/data-table';
 import { SecretDialog } from '../../kit/secret-dialog';
 import { EmptyState } from '../../kit/states';
@@ -31,6 +32,7 @@ function Expiry({ token: { status, expiresAt } }: { readonly token: ApiToken }):
 /** The server gives an admin everyone's tokens; `ownOnly` narrows them. */
 export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): ReactNode {
   const t = useTranslations('access');
+  const actorLabel = useActorLabel();
   const tokens = useTokens();
   const me = useSession().actor?.id;
   const [{ ended }, setView] = useUrlState({ ended: false });
@@ -42,11 +44,11 @@ export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): 
       header: t('name'),
       width: '20%',
       sortBy: ({ name }) => name,
-      cell: ({ name, createdBy }) => (
+      cell: ({ name, creator }) => (
         <span className={classes.name}>
           {name}
           <Text component="span" display="block" size="xs" c="dimmed">
-            {t('tokens.by', { name: createdBy })}
+            {t('tokens.by', { name: actorLabel(creator) })}
           </Text>
         </span>
       ),
@@ -86,7 +88,7 @@ export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): 
           ({ status, userId }) => (ended || status === 'active') && (!ownOnly || userId === me),
         )}
         columns={columns}
-        textsOf={({ name, createdBy }) => [name, createdBy]}
+        textsOf={({ name, creator }) => [name, actorLabel(creator)]}
         actions={
           <>
             <Checkbox

@@ -8,6 +8,7 @@ import type { ReactNode } from 'react';
 import { useClusters } from '../../api/use-clusters';
 import { usePages } from '../../api/use-operation';
 import { ClusterNotice } from '../../kit/cluster-notice';
+import { GapNotice } from '../../kit/gap-notice';
 import { InstantInput } from '../../kit/instant-input';
 import { Notice } from '../../kit/notice';
 import { Page, Panel } from '../../kit/page';
@@ -68,6 +69,7 @@ export function ComparePage(): ReactNode {
         ))}
       </SimpleGrid>
       <ClusterNotice clusters={[sides.left, sides.right]} />
+      {ready && <GapNotice gaps={pages.data?.gaps} />}
       {ready && pages.data && pages.data.unknownKinds.length > 0 && (
         <Notice tone="warn">{t('unknownKinds', { kinds: pages.data.unknownKinds.join(', ') })}</Notice>
       )}
@@ -75,7 +77,7 @@ export function ComparePage(): ReactNode {
         <QueryBoundary
           query={pages}
           empty={
-            <EmptyState icon={IconEqual} title={t('same')}>
+            <EmptyState icon={IconEqual} title={t(pages.data?.gaps ? 'sameAsRecorded' : 'same')}>
               {t(oneCluster ? 'byNode' : 'byPool')}
             </EmptyState>
           }

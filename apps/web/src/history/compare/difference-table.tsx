@@ -1,13 +1,19 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { IconLock } from '@tabler/icons-react';
-import type { compareStates, FleetDifference, OutputOf } from '@taintdeck/contract';
-import { subjectKey } from '@taintdeck/scheduling';
+import {
+  labelTexts,
+  selectorTexts,
+  type compareStates,
+  type FleetDifference,
+  type OutputOf,
+} from '@taintdeck/contract';
+import { sameValue, subjectKey } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Pages } from '../../api/use-operation';
-import { TaintChip, TaintList, TolerationChip } from '../../kit/chips';
+import { TaintChip, TaintList, TextChip, TolerationChip } from '../../kit/chips';
 import { DataTable } from '../../kit/data-table';
-import { TaintDiff, TolerationDiff } from '../../kit/list-diff';
+import { TaintDiff, TextDiff, TolerationDiff } from '../../kit/list-diff';
 import { qualifiedName } from '../../kit/qualified-name';
 import { Status } from '../../kit/status';
 import { Link } from '../../navigation/link';
@@ -49,13 +55,23 @@ export function DifferenceTable({ pages, clusters, headers }: DifferenceTablePro
           id: 'left',
           header: headers.left,
           width: '38%',
-          cell: ({ subject, left }) => <Side subject={subject} side={left} />,
+          cell: ({ subject, left, right }) => (
+            <>
+              <Side subject={subject} side={left} />
+              <Selection side={left} other={right} />
+            </>
+          ),
         },
         {
           id: 'right',
           header: headers.right,
           width: '38%',
-          cell: ({ subject, left, right }) => <Side subject={subject} side={right} against={left} />,
+          cell: ({ subject, left, right }) => (
+            <>
+              <Side subject={subject} side={right} against={left} />
+              <Selection side={right} other={left} marked />
+            </>
+          ),
         },
       ]}
     />
@@ -74,7 +90,8 @@ function Side({ subject, side, against }: SideProps): ReactNode {
   if (!side) return <Status tone="neutral">{t('compare.absent')}</Status>;
   const { taints, partialTaints, cordoned, tolerations } = side;
   const isWorkload = subject.namespace !== null;
-  if (isWorkload && against) return <TolerationDiff before={against.tolerations} after={tolerations} />;
+  if (isWorkload && against && tolerations.length + against.tolerations.length > 0)
+    return <TolerationDiff before={against.tolerations} after={tolerations} />;
   const anyTaint = taints.length + (against?.taints.length ?? 0) > 0;
   return (
     <Stack gap={4} align="flex-start" py={2}>
@@ -99,6 +116,38 @@ function Side({ subject, side, against }: SideProps): ReactNode {
           {t('cordoned')}
         </Status>
       )}
+    </Stack>
+  );
+}
+
+interface SelectionProps {
+  readonly side: FleetDifference['left'];
+  readonly other: FleetDifference['left'];
+  /** Marks what was added and removed since the other side. */
+  readonly marked?: boolean;
+}
+
+/** A workload's selectors, or the labels that they read, where the two sides differ in them. */
+function Selection({ side, other, marked }: SelectionProps): ReactNode {
+  const t = useTranslations('history.compare');
+  if (!side) return null;
+  const [own = [], others = []] = [side, other ?? { labels: side.labels, nodeSelector: {} }].map((one) => [
+    ...labelTexts(one.labels),
+    ...selectorTexts(one),
+  ]);
+  if (sameValue(own, others)) return null;
+  const labelled = Object.keys({ ...side.labels, ...other?.labels }).length > 0;
+  return (
+    <Stack gap={4} align="flex-start" py={2}>
+      <Text size="xs" c="dimmed">
+        {t(labelled ? 'labels' : 'selectors')}
+      </Text>
+      {marked && other ? (
+        <TextDiff before={others} after={own} />
+      ) : (
+        own.map((text) => <TextChip key={text} text={text} />)
+      )}
+      {own.length === 0 && !marked && t('none')}
     </Stack>
   );
 }

@@ -3,6 +3,7 @@ import type { listPlans, OutputOf, PlanSummary } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import type { Pages } from '../../api/use-operation';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { DataTable, type Column } from '../../kit/data-table';
 import { Time, useRelativeTime } from '../../kit/time';
 import { Truncated } from '../../kit/truncated';
@@ -19,6 +20,7 @@ interface PlanTableProps {
 
 export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
   const t = useTranslations('plans');
+  const actorLabel = useActorLabel();
   const relative = useRelativeTime();
   const remarkOn = ({ status, progress, expiry, expiresAt, approval }: PlanSummary): string =>
     [
@@ -87,7 +89,7 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
       secondary: true,
       cell: ({ author, createdAt }) => (
         <TwoLines below={<Time at={createdAt} />}>
-          <Truncated>{author.name}</Truncated>
+          <Truncated>{actorLabel(author)}</Truncated>
         </TwoLines>
       ),
     },

@@ -3,6 +3,7 @@ import { approvePlan, breakGlass, rejectPlan, type Plan } from '@taintdeck/contr
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { useReason } from '../../i18n/use-reason';
 import { ConfirmDialog } from '../../kit/dialog';
 import { isKeyOf } from '../../kit/is-key-of';
@@ -19,12 +20,13 @@ const tones = { approved: 'good', rejected: 'warn', 'break-glass': 'bad' } as co
 
 export function Approval({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
+  const actorLabel = useActorLabel();
   const sentence = useReason();
   const [deciding, setDeciding] = useState<Decision | null>(null);
   const { approval, approvalReasons, status } = plan;
   if (approval && isKeyOf(tones, approval.decision)) {
     const title = t.rich(`decided.${approval.decision}`, {
-      name: approval.by.name,
+      name: actorLabel(approval.by),
       time: () => <Time at={approval.at} />,
     });
     return (

@@ -2,6 +2,7 @@ import { Group } from '@mantine/core';
 import type { Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { isKeyOf } from '../../kit/is-key-of';
 import { Facts, Panel } from '../../kit/page';
 import { useExactTime } from '../../kit/time';
@@ -13,6 +14,7 @@ import { en } from './messages.en';
 
 export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
+  const actorLabel = useActorLabel();
   const origins = useTranslations('plans.origins');
   const exactly = useExactTime();
   const {
@@ -45,8 +47,11 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
       <Facts
         facts={[
           [t('facts.reason'), plan.reason],
-          [t('facts.made'), joined(plan.author.name, exactly(plan.createdAt))],
-          appliedAt !== null && [t('facts.applied'), joined(appliedBy?.name, exactly(appliedAt))],
+          [t('facts.made'), joined(actorLabel(plan.author), exactly(plan.createdAt))],
+          appliedAt !== null && [
+            t('facts.applied'),
+            joined(appliedBy ? actorLabel(appliedBy) : undefined, exactly(appliedAt)),
+          ],
           finishedAt !== null && [t('facts.finished'), exactly(finishedAt)],
           [
             t('facts.method'),

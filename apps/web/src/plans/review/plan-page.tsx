@@ -5,6 +5,7 @@ import { getPlan, type Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useOperation } from '../../api/use-operation';
+import { useActorLabel } from '../../i18n/use-actor-label';
 import { ClusterNotice } from '../../kit/cluster-notice';
 import { Page } from '../../kit/page';
 import { QueryBoundary } from '../../kit/query-boundary';
@@ -53,6 +54,7 @@ interface ReviewProps {
 
 function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
   const t = useTranslations('planReview');
+  const actorLabel = useActorLabel();
   const preview = useTranslations('planPreview');
   const controls = usePlanControls(plan);
   const { reason, status, author, createdAt, clusters, appliedAt, evicted, aftermath } = plan;
@@ -67,7 +69,7 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
         </span>
       }
       description={t.rich('byline', {
-        name: author.name,
+        name: actorLabel(author),
         clusters: clusters.join(', '),
         time: () => <Time at={createdAt} />,
       })}

@@ -35,5 +35,13 @@ export const clusters = {
   gap_watch_expired: 'The watch fell too far behind, so the cluster was read again.',
   gap_kind_unreadable: '{kind} objects could not be read. Other kinds were not affected by this gap.',
   cluster_credentials_failed: 'The credentials for this cluster could not be obtained. An admin can see why.',
+  not_watched:
+    '{cluster} was not being watched from {from} to {to}. What is shown of that time is the last that was seen, and may be wrong.',
+  not_watched_since:
+    '{cluster} has not been watched since {from}. What is shown is the last that was seen, and may be wrong.',
+  kind_not_watched:
+    'The {kind} objects of {cluster} were not being watched from {from} to {to}. What is shown of them in that time may be wrong.',
+  kind_not_watched_since:
+    'The {kind} objects of {cluster} have not been watched since {from}. What is shown of them may be wrong.',
   gap_no_contact: 'The cluster did not answer.',
 } as const;

@@ -33,6 +33,9 @@ export const notifications = {
 
   notice_taints: 'Taints changed: {keys}',
   notice_tolerations: 'Tolerations changed: {keys}',
+  notice_labels: 'Node labels changed: {keys}',
+  notice_selectors: 'Node selector or affinity changed: {keys}',
+  notice_drained: 'Evicted by a drain',
   notice_recreated: 'Nodes came back with other taints: {keys}',
   notice_cordoned: 'Cordoned',
   notice_uncordoned: 'Uncordoned',

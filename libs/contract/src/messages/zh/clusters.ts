@@ -32,5 +32,10 @@ export const clusters: Record<keyof typeof english, string> = {
   gap_watch_expired: '监视落后太多，因此重新读取了集群。',
   gap_kind_unreadable: '当时无法读取 {kind} 对象。此缺口不影响其他类型。',
   cluster_credentials_failed: '无法获取该集群的凭据。管理员可以查看原因。',
+  not_watched: '{from} 至 {to} 期间未能监视 {cluster}。这段时间显示的是此前最后看到的状态，可能与实际不符。',
+  not_watched_since: '自 {from} 起未能监视 {cluster}。显示的是最后看到的状态，可能与实际不符。',
+  kind_not_watched:
+    '{from} 至 {to} 期间未能监视 {cluster} 的 {kind} 对象。这段时间显示的这些对象可能与实际不符。',
+  kind_not_watched_since: '自 {from} 起未能监视 {cluster} 的 {kind} 对象。显示的这些对象可能与实际不符。',
   gap_no_contact: '集群当时没有响应。',
 };

@@ -35,6 +35,9 @@ export const notifications: Record<keyof typeof english, string> = {
 
   notice_taints: '污点已变更：{keys}',
   notice_tolerations: '容忍度已变更：{keys}',
+  notice_labels: '节点标签已变更：{keys}',
+  notice_selectors: '节点选择器或亲和性已变更：{keys}',
+  notice_drained: '因排空被驱逐',
   notice_recreated: '节点重建后污点不同：{keys}',
   notice_cordoned: '已封锁',
   notice_uncordoned: '已解除封锁',

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { exportChainHeads, verifyHistory } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { verifyChain, type ChainCheck } from '@taintdeck/history';
-import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { Clock, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 
 const absent: ChainCheck = {
@@ -19,6 +19,7 @@ const absent: ChainCheck = {
 export class Chains {
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly fleet: Fleet,
   ) {}
 
@@ -37,7 +38,7 @@ export class Chains {
       orderBy: [{ cluster: { name: 'asc' } }, { clusterId: 'asc' }],
     });
     return {
-      exportedAt: new Date().toISOString(),
+      exportedAt: this.clock.now().toISOString(),
       heads: leases.map(({ cluster, clusterId, sequence, headHash }) => ({
         cluster: cluster.name,
         clusterId,

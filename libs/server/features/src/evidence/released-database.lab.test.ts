@@ -28,6 +28,20 @@ describe.each(readdirSync(fixtures))('%s', (format) => {
   const dataDirectory = temporaryDirectory('data');
   beforeAll(() => void execFileSync('tar', ['-xzf', file('data-directory.tar.gz'), '-C', dataDirectory]));
 
+  /** What the release kept by name alone has its author, its type and its owner. */
+  async function expectPeople() {
+    const list = async (path) => (await server.call('GET', path)).items;
+    const admin = { type: 'token', name: 'admin-token' };
+    const pipeline = { type: 'token', name: 'pipeline', owner: 'admin-token' };
+    const approved = (await list('/changes')).filter(({ approver }) => approver !== null);
+    expect(approved).toMatchObject([0, 1].map(() => ({ author: pipeline, actor: admin, approvedBy: admin })));
+    expect((await server.call('GET', `/plans/${approved[0].planId}`)).author).toEqual(pipeline);
+    expect((await list('/tokens'))[0].creator).toEqual(admin);
+    expect((await list('/pool-rules'))[0].updater).toEqual(admin);
+    expect((await list('/findings?show=muted'))[0].mute.actor).toEqual(admin);
+    expect((await server.call('GET', '/clusters/eu/audit-webhook')).issuer).toEqual(admin);
+  }
+
   async function expectWhole() {
     for (const [path, expected] of Object.entries(replies)) {
       const reply = await server.call('GET', path);
@@ -38,6 +52,7 @@ describe.each(readdirSync(fixtures))('%s', (format) => {
       intact: true,
       chains: heads.heads.map(({ cluster }) => ({ cluster, headsMatched: 1 })),
     });
+    await expectPeople();
     expect((await signIn(server, user.name, user.password)).status).toBeLessThan(300);
   }
 

@@ -5,7 +5,7 @@ import { Clock, decodeCursor, encodeCursor, Handles, type Call, type Reply } fro
 import { findingRules } from '@taintdeck/scheduling';
 import { Database, Prisma } from '@taintdeck/store';
 import { z } from 'zod';
-import { visibleChanges } from '../history/visible-changes';
+import { visibleChanges } from '../history/changes/visible-changes';
 import { isMuted } from './finding-rows';
 import { findingViews } from './finding-views';
 import { FindingScans } from './finding-scans';

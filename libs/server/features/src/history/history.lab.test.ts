@@ -1,3 +1,4 @@
+import { ApiClient, apiPrefix, exportMatrix, getMatrix, hasBody, operations } from '@taintdeck/contract';
 import {
   deployment,
   eventually,
@@ -10,6 +11,8 @@ import {
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
+import { join, mint } from '@taintdeck/lab/people.test-kit';
+import { transportsOf } from '@taintdeck/lab/transports.test-kit';
 
 let plane;
 let postgres;
@@ -32,6 +35,7 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
   let planId;
   let eviction;
   let shopAuditor;
+  let meanwhile;
 
   const get = (path, token = serverToken) => server.call('GET', path, undefined, { token });
   const changes = async (query, token) => (await get(`/changes?cluster=eu&${query}`, token)).items;
@@ -40,6 +44,7 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     (await server.call('POST', '/tokens', { name, grants: [grant] })).token;
   const cli = (...args) =>
     runTaintdeck(['history', ...args], { env: { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: serverToken } });
+  const pathOf = (operation, params) => new ApiClient().urlOf(operation, params).slice(apiPrefix.length);
   const upload = (name, ...items) =>
     server.call(
       'PUT',
@@ -230,7 +235,36 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     const { stdout } = await cli('export', '--plan', planId);
     expect(stdout).toMatch(/^\uFEFFid,at,/);
     expect(stdout).toContain(`,"'=HYPERLINK(""x"") 专用节点",`);
-    expect((await get('/access-log?action=history.exported&actor=admin-token')).items).toHaveLength(2);
+    expect((await get('/access-log?action=history.exported&actor=admin-token')).items).toMatchObject([
+      { details: { format: 'csv', filter: { planId } } },
+      { details: { format: 'jsonl', filter: { clusters: ['many'], key: 'team' } } },
+    ]);
+  });
+
+  it('logs the filter of the other exports too', async () => {
+    await server.request('GET', '/access-log/export?action=token');
+    await server.request('GET', pathOf(exportMatrix, { cluster: 'eu', search: 'web' }));
+    expect((await get('/access-log?search=.exported&limit=2')).items).toMatchObject([
+      { action: 'matrix.exported', cluster: 'eu', details: { filter: { search: 'web' } } },
+      { action: 'access-log.exported', details: { filter: { action: 'token' } } },
+    ]);
+  });
+
+  it('exports what the screen shows, to an auditor of one namespace who may view the rest', async () => {
+    const grants = [
+      { role: 'auditor', clusters: ['eu'], namespaces: ['shop'] },
+      { role: 'viewer', clusters: ['eu', 'a'] },
+    ];
+    const { token } = await mint(server, 'scoped', grants);
+    const { text } = await server.request('GET', '/changes/export?format=jsonl', undefined, { token });
+    const shown = (await get('/changes', token)).items;
+    expect(shown).toHaveLength(11);
+    expect(
+      text
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toEqual(shown);
   });
 
   it('lists changes in a terminal', async () => {
@@ -272,7 +306,7 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
 
   it('shows a gap, and what may have happened in it, in a range that ends inside it', async () => {
     await server.stop();
-    const meanwhile = new Date().toISOString();
+    meanwhile = new Date().toISOString();
     await plane.patch(`/api/v1/nodes/${gpu2}`, { spec: { taints: [] } });
     server = await server.startAgain();
     await server.untilLive('eu');
@@ -283,5 +317,147 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     expect((await get(`/history/timeline?${range}`)).gaps).toMatchObject([
       { cluster: 'eu', changeId: expect.any(String) },
     ]);
+  });
+
+  it('says of every view of an instant in that gap that the cluster was not being watched', async () => {
+    const { REST, GraphQL } = await transportsOf(server);
+    const known = {
+      cluster: 'eu',
+      node: gpu1,
+      kind: 'Deployment',
+      namespace: 'shop',
+      name: web,
+      key: 'team',
+      q: 'gpu',
+    };
+    const timed = operations.filter(({ name, params }) => 'at' in params.shape && name !== 'historyGaps');
+    expect(timed.length).toBeGreaterThan(10);
+    for (const operation of timed) {
+      const needed = Object.entries(known).filter(
+        ([name]) =>
+          name === 'cluster' ||
+          operation.params.shape[name]?.safeParse(undefined).data !== undefined ||
+          operation.params.shape[name]?.safeParse(undefined).error,
+      );
+      const body = hasBody(operation)
+        ? { kind: 'Deployment', namespace: 'shop', name: web, tolerations: [] }
+        : undefined;
+      const says = async (transport, at) => {
+        const [{ id: group }] = (await get(pathOf(getMatrix, { cluster: 'eu', at }))).groups;
+        const { outcome, text } = await transport(operation, {
+          params: {
+            ...Object.fromEntries(needed),
+            ...(operation.params.shape.group?.safeParse(undefined).error && { group }),
+            at,
+          },
+          body,
+        });
+        return `${operation.name} ${outcome} ${text.includes('eu was not being watched from')}`;
+      };
+      expect(await says(REST, meanwhile)).toBe(`${operation.name} ok true`);
+      expect(await says(GraphQL, meanwhile)).toBe(`${operation.name} ok true`);
+      expect(await says(REST, eviction.at)).toBe(`${operation.name} ok false`);
+    }
+
+    const [{ id, earliestAt, at }] = await changes('type=gap');
+    const gaps = [{ cluster: 'eu', kind: null, from: earliestAt, to: at, changeId: id }];
+    expect((await get(`/history/gaps?at=${meanwhile}`)).items).toMatchObject(gaps);
+    expect(await get(`/history/compare?left=eu&leftAt=${meanwhile}`)).toMatchObject({ gaps });
+    expect(await get(`/history/compare?left=eu&rightAt=${meanwhile}`)).toMatchObject({ gaps });
+    expect(await get(`/history/compare?left=eu&leftAt=${earliestAt}&rightAt=${at}`)).not.toHaveProperty(
+      'gaps',
+    );
+    expect(await get(`/changes?pool=${pool}&since=${meanwhile}`)).toMatchObject({ gaps });
+    const elsewhere = await tokenFor('other', { role: 'viewer', clusters: ['a'] });
+    expect(await get(`/nodes?at=${meanwhile}`, elsewhere)).not.toHaveProperty('gaps');
+
+    const env = { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: serverToken };
+    const commands = [
+      ['nodes', '--at'],
+      ['explain', `node/${gpu1}`, '--at'],
+      ['history', '--since'],
+    ];
+    for (const words of commands) {
+      const { stderr } = await runTaintdeck([...words, meanwhile, '--cluster', 'eu'], { env });
+      expect(stderr).toContain('not being watched');
+    }
+  });
+
+  it('records and compares selectors, and the labels that they read', async () => {
+    const [{ at: before }] = await changes('');
+    const spec = { template: { spec: { nodeSelector: { disk: 'ssd' } } } };
+    await plane.patch(`/apis/apps/v1/namespaces/shop/deployments/${web}`, { spec });
+    await eventually(async () => (await changes('type=selectors')).length > 0);
+    for (const labels of [{ heartbeat: '1' }, { disk: 'ssd', heartbeat: '2' }])
+      await plane.patch(`/api/v1/nodes/${gpu2}`, { metadata: { labels } });
+    await eventually(async () =>
+      expect(await changes('type=labels&type=selectors')).toMatchObject([
+        { type: 'labels', subject: { name: gpu2 }, pool, after: { disk: 'ssd' } },
+        { type: 'selectors', before: { nodeSelector: {} }, after: { nodeSelector: { disk: 'ssd' } } },
+      ]),
+    );
+    const { items } = await get(`/history/compare?left=eu&leftAt=${before}`);
+    expect(items.map(({ left, right }) => [left.labels, right.labels, right.nodeSelector])).toEqual([
+      [{}, { disk: 'ssd' }, {}],
+      [{}, {}, { disk: 'ssd' }],
+    ]);
+    expect((await cli('--key', 'disk')).stdout).toMatch(/labels \+disk=ssd.*\n.*selectors \+disk=ssd/);
+  });
+
+  describe('of a drain that a token named like a user wrote, and that the user approved and applied', () => {
+    const author = { type: 'token', name: 'ana', owner: 'bo' };
+    const ana = { type: 'user', name: 'ana' };
+    const editor = { role: 'editor', effects: ['PreferNoSchedule', 'NoSchedule', 'NoExecute'] };
+    let drain;
+
+    beforeAll(async () => {
+      const approver = await join(server, 'ana', [editor, { role: 'approver' }]);
+      const token = await mint(server, 'ana', [editor], await join(server, 'bo', [editor]));
+      const edit = (spec, more) => ({
+        reason: 'Kernel',
+        taints: [{ clusters: ['eu'], nodes: [gpu2], specs: [spec] }],
+        ...more,
+      });
+      const own = await server.call('POST', '/plans', edit('own:PreferNoSchedule'), token);
+      await server.call('POST', `/plans/${own.id}/apply`, undefined, token);
+      await server.call('POST', '/approval-rules', { name: 'Evictions', effects: ['NoExecute'] });
+      await markRunning(
+        plane,
+        await plane.create(pod(`${database}-moved`, { namespace: 'shop', nodeName: gpu2 })),
+      );
+      drain = await server.call('POST', '/plans', edit('kernel:NoExecute', { strategy: 'drain' }), token);
+      await server.call('POST', `/plans/${drain.id}/approve`, {}, approver);
+      await server.call('POST', `/plans/${drain.id}/apply`, undefined, approver);
+      await eventually(async () => (await get(`/plans/${drain.id}`)).status === 'applied');
+    });
+
+    it('names author, approver and applier, under the hash', async () => {
+      const records = await changes(`planId=${drain.id}`);
+      expect(records).toMatchObject(
+        [0, 1].map(() => ({ author, actor: ana, approvedBy: ana, approver: 'ana' })),
+      );
+      expect(await get(`/plans/${drain.id}`)).toMatchObject({ author, appliedBy: ana });
+      expect((await get(`/access-log?actorType=token&actor=ana`)).items[0].actor).toMatchObject(author);
+      expect((await cli('show', records[0].id)).stdout).toContain(
+        "written by bo's token ana\n  approved by ana",
+      );
+      expect((await cli('export', '--plan', drain.id)).stdout).toContain(',,token,ana,bo,user,\r\n');
+      expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
+    });
+
+    it('keeps the user and the token apart in a filter', async () => {
+      const actors = async (path) => [...new Set((await get(path)).items.map(({ actor }) => actor.type))];
+      expect(await actors('/changes?actor=ana')).toEqual(['user']);
+      expect(await changes('actor=ana&source=token')).toMatchObject([{ actor: author }]);
+      expect(await actors('/access-log?actor=ana')).toEqual(['user']);
+      expect(await actors('/access-log?actor=ana&actorType=token')).toEqual(['token']);
+    });
+
+    it('has the pod that it moved', async () => {
+      const evicted = (await changes(`planId=${drain.id}`)).flatMap((change) => change.evicted);
+      expect(evicted).toMatchObject([{ namespace: 'shop', name: `${database}-moved` }]);
+      const { text } = await server.request('GET', `/changes/export?planId=${drain.id}`);
+      expect(text).toContain(`,1,shop/${database}-moved,`);
+    });
   });
 });

@@ -96,7 +96,7 @@ describe('two replicas tell once of', () => {
     expect(await groupOf('plan.awaiting_approval')).toMatchObject({
       planId: waiting.id,
       keys: ['spot'],
-      title: { message: 'Plan by admin-token (token): Cheap nodes' },
+      title: { message: 'Plan by token admin-token: Cheap nodes' },
     });
 
     const doomed = await plan('d', 'late:NoSchedule', 'Too late');

@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
+import { AccessModule } from '@taintdeck/access';
 import { FleetModule } from '@taintdeck/fleet';
 import { PlatformModule } from '@taintdeck/platform';
+import { HistoryViewsModule } from '../history/history-views.module';
 import { Explanations } from './explanations';
 import { Matrix } from './matrix/matrix';
 import { NodeViews } from './node/node-views';
@@ -12,7 +14,7 @@ import { Comparisons } from './workload/comparisons';
 import { WorkloadViews } from './workload/workload-views';
 
 @Module({
-  imports: [FleetModule, PlatformModule],
+  imports: [AccessModule, FleetModule, HistoryViewsModule, PlatformModule],
   providers: [
     ClosingChanges,
     Comparisons,

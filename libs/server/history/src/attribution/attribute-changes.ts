@@ -17,11 +17,15 @@ const outcomeOfChange = Prisma.sql`CASE
  * so far, so that either may come first. The webhook's row lets one replica at a time do it.
  * Returns whether more is waiting.
  */
-export async function attributeChanges(transaction: Transaction, clusterId: string): Promise<boolean> {
+export async function attributeChanges(
+  transaction: Transaction,
+  clusterId: string,
+  now: Date,
+): Promise<boolean> {
   const [progress] = await transaction.$queryRaw<{ matched: number; head: number }[]>`
     SELECT w.matched_sequence::float8 AS matched, l.sequence::float8 AS head
     FROM audit_webhooks w JOIN cluster_leases l USING (cluster_id)
-    WHERE cluster_id = ${clusterId} FOR UPDATE OF w SKIP LOCKED`;
+    WHERE cluster_id = ${clusterId} FOR UPDATE OF w`;
   if (!progress) return false;
   const through = Math.min(progress.head, progress.matched + batchSize);
   const fresh = await transaction.$queryRaw<{ uid: string; outcome: string }[]>`
@@ -50,6 +54,7 @@ export async function attributeChanges(transaction: Transaction, clusterId: stri
   const drafts = await attributionsFor(
     transaction,
     new Map(matches.map(({ id, requests }) => [id, requests])),
+    now,
   );
   if (drafts.length > 0)
     await appendChanges(transaction, clusterId, await lockChain(transaction, clusterId), drafts);
@@ -61,6 +66,7 @@ export async function attributeChanges(transaction: Transaction, clusterId: stri
 async function attributionsFor(
   transaction: Transaction,
   requests: ReadonlyMap<string, readonly AuditedRequest[]>,
+  now: Date,
 ): Promise<ChangeDraft[]> {
   if (requests.size === 0) return [];
   const ids = [...requests.keys()];
@@ -71,7 +77,7 @@ async function attributionsFor(
   const attributed = new Map(records.map((record) => [record.refersTo, record]));
   return records.flatMap((change) => {
     const author = chooseAuthor(change, requests.get(change.id) ?? []);
-    return author && !says(attributed.get(change.id), author) ? [attributionOf(change, author)] : [];
+    return author && !says(attributed.get(change.id), author) ? [attributionOf(change, author, now)] : [];
   });
 }
 
@@ -80,7 +86,11 @@ function says(attribution: rows.Change | undefined, { request, uncertain }: Auth
   return attribution?.actorName === request.username && details?.uncertain === uncertain;
 }
 
-function attributionOf(change: rows.Change, { request, uncertain, otherUsers }: Authorship): ChangeDraft {
+function attributionOf(
+  change: rows.Change,
+  { request, uncertain, otherUsers }: Authorship,
+  now: Date,
+): ChangeDraft {
   const { auditId, groups, impersonatedUser, userAgent, sourceIPs, requestedAt } = request;
   return draftChange(
     'attribution',
@@ -100,7 +110,7 @@ function attributionOf(change: rows.Change, { request, uncertain, otherUsers }: 
         sourceIPs,
         requestedAt,
       },
-      at: new Date(Math.max(Date.now(), change.at.getTime())).toISOString(),
+      at: (now > change.at ? now : change.at).toISOString(),
     },
   );
 }

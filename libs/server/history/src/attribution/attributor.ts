@@ -1,20 +1,23 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { LiveEvents, Loop } from '@taintdeck/platform';
-import { Database, Prisma } from '@taintdeck/store';
+import { Clock, LiveEvents, Loop } from '@taintdeck/platform';
+import { Database } from '@taintdeck/store';
 import { attributeChanges } from './attribute-changes';
 
 /** Joins audited writes to changes in the background, on whichever replica gets there first. */
 @Injectable()
 export class Attributor implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly matching = new Loop('Attributing changes', 1000, () => this.match());
-  private readonly forgetting = new Loop('Removing old audit events', 60_000, () => this.forget());
+  /** Woken by new changes and new audit events. Its own rounds only finish what a crashed replica left. */
+  private readonly matching = new Loop('Attributing changes', 300_000, () => this.match());
+  private readonly forgetting = new Loop('Removing old audit events', 3_600_000, () => this.forget());
 
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly events: LiveEvents,
   ) {}
 
   onApplicationBootstrap(): void {
+    this.events.wakeOn(['changes'], this.matching, 200);
     this.matching.start();
     this.forgetting.start();
   }
@@ -29,15 +32,13 @@ export class Attributor implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async match(): Promise<void> {
     const { prisma } = this.database;
-    const due = await this.database.prepared<{ id: string }>(
-      'unmatched clusters',
-      Prisma.sql`
+    const due = await prisma.$queryRaw<{ id: string }[]>`
         SELECT w.cluster_id AS id FROM audit_webhooks w JOIN cluster_leases l USING (cluster_id)
         WHERE l.sequence > w.matched_sequence
-          OR EXISTS (SELECT FROM audited_writes WHERE cluster_id = w.cluster_id AND fresh)`,
-    );
+          OR EXISTS (SELECT FROM audited_writes WHERE cluster_id = w.cluster_id AND fresh)`;
     for (const { id } of due) {
-      if (await prisma.$transaction((transaction) => attributeChanges(transaction, id))) this.wake();
+      if (await prisma.$transaction((transaction) => attributeChanges(transaction, id, this.clock.now())))
+        this.wake();
     }
     if (due.length > 0) this.events.poke();
   }

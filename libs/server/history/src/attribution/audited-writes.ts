@@ -14,6 +14,8 @@ export interface AuditedRequest {
   readonly requestedAt: string;
   /** False for a patch that names no taint, cordon or toleration. */
   readonly namesPlacement: boolean;
+  /** The same for labels, node selectors and affinity. Release 0.1.0 did not store it. */
+  readonly namesSelection?: boolean;
 }
 
 export interface AuditedWrite {
@@ -93,6 +95,7 @@ function isDryRun({ verb, requestURI, requestObject }: CompletedWrite): boolean 
 function requestOf(event: CompletedWrite): AuditedRequest {
   const { user, verb, requestObject, requestReceivedTimestamp: received } = event;
   const fraction = (/\.(\d+)/.exec(received)?.[1] ?? '').padEnd(6, '0').slice(0, 6);
+  const patch = verb === 'patch' && requestObject !== undefined ? JSON.stringify(requestObject) : null;
   return {
     auditId: event.auditID,
     username: user.username,
@@ -102,9 +105,7 @@ function requestOf(event: CompletedWrite): AuditedRequest {
     userAgent: event.userAgent ?? null,
     sourceIPs: event.sourceIPs ?? [],
     requestedAt: new Date(received).toISOString().replace(/\d{3}Z$/, `${fraction}Z`),
-    namesPlacement:
-      verb !== 'patch' ||
-      requestObject === undefined ||
-      /["/](taints|unschedulable|tolerations)["/]/.test(JSON.stringify(requestObject)),
+    namesPlacement: patch === null || /["/](taints|unschedulable|tolerations)["/]/.test(patch),
+    namesSelection: patch === null || /["/](labels|nodeSelector|affinity)["/]/.test(patch),
   };
 }

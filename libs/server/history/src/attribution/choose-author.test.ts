@@ -49,3 +49,9 @@ it.each([
   const author = chooseAuthor(change, requests);
   expect(author && `${author.request.username}${author.uncertain ? '?' : ''}`).toBe(expected);
 });
+
+it('names for certain whoever patched the labels, for a change of labels', () => {
+  const requests = [bo('00:00'), labelOnly].map((one) => writesOf({ ...event, ...one })[0].request);
+  const change = { type: 'labels', at: new Date('2026-01-01T00:00:00.1Z'), earliestAt: null };
+  expect(chooseAuthor(change, requests)).toMatchObject({ request: { username: 'ana' }, uncertain: false });
+});

@@ -16,7 +16,7 @@ const possibleSkewMs = 60_000;
  * The earliest made it. A change found after a gap can sum up several writes, of which the last is matched.
  */
 export function chooseAuthor(
-  change: { readonly at: Date; readonly earliestAt: Date | null },
+  change: { readonly type: string; readonly at: Date; readonly earliestAt: Date | null },
   requests: readonly AuditedRequest[],
 ): Authorship | null {
   const lateness = ({ requestedAt }: AuditedRequest): number => Date.parse(requestedAt) - change.at.getTime();
@@ -24,13 +24,14 @@ export function chooseAuthor(
   const possible = requests
     .filter((request) => lateness(request) <= possibleSkewMs)
     .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-  const explicit = possible.filter(({ namesPlacement }) => namesPlacement);
+  const field = ['labels', 'selectors'].includes(change.type) ? 'namesSelection' : 'namesPlacement';
+  const explicit = possible.filter((request) => request[field]);
   const afterGap = change.earliestAt !== null;
   // A mutating webhook can add a taint to a patch that named none.
   const candidates = explicit.length > 0 || afterGap ? explicit : possible;
   const [request] = candidates;
   if (!request) return null;
   const otherUsers = [...new Set(candidates.map(({ username }) => username))].slice(1);
-  const doubtful = afterGap || !request.namesPlacement || lateness(request) > likelySkewMs;
+  const doubtful = afterGap || !request[field] || lateness(request) > likelySkewMs;
   return { request, otherUsers, uncertain: doubtful || otherUsers.length > 0 };
 }

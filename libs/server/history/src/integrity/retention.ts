@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import { Config, log, Loop, systemActor } from '@taintdeck/platform';
+import { Clock, Config, log, Loop, systemActor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { pruneHistory } from './prune-history';
 
@@ -14,6 +14,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly config: Config,
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly accessLog: AccessLog,
   ) {}
 
@@ -29,7 +30,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   private async prune(): Promise<void> {
     if (this.config.retentionDays === undefined) return;
     const { signal } = this.stopping;
-    const cutoff = new Date(Date.now() - this.config.retentionDays * 24 * hourMs);
+    const cutoff = new Date(this.clock.now().getTime() - this.config.retentionDays * 24 * hourMs);
     const clusters = await this.database.prisma.cluster.findMany({
       where: { lease: { baselineAt: { lt: cutoff } } },
       select: { id: true, name: true },

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, keysAndEffects, plainTaints } from '@taintdeck/planning';
 import {
   formatTaint,
+  labelKeysRead,
   sameTaints,
   subjectKey,
   subjectOf,
@@ -13,7 +14,8 @@ import type { Attribution } from '../records/attribution';
 import { draftChange, type ChangeDraft } from '../records/change-record';
 import { taintIdOf, type NodeVersion, type TaintOrigin } from '../records/versions';
 import type { DrainedPod } from './eviction-tracker';
-import { changesOfKnown, type RecorderOutput, type Moment } from './record-keeping';
+import { changesOfKnown, type Moment, type RecorderContext, type RecorderOutput } from './record-keeping';
+import { labelDifference } from './selection-changes';
 
 export const rememberedDepartures = 5000;
 
@@ -29,7 +31,7 @@ export class NodeRecorder {
 
   constructor(
     private readonly output: RecorderOutput,
-    private readonly poolOf: (node: NodeRecord) => string | null,
+    private readonly context: RecorderContext,
     versions: readonly NodeVersion[],
     departures: readonly Departure[],
   ) {
@@ -72,7 +74,28 @@ export class NodeRecorder {
     const versions = unchanged
       ? []
       : [{ category: 'Node' as const, subject: keyOf(node), data: version, at: moment.at }];
-    this.output.append({ versions, changes, settledIntents });
+    const relabelled = previous ? this.labelChanges(previous, node, moment) : [];
+    this.output.append({ versions, changes: [...changes, ...relabelled], settledIntents });
+  }
+
+  private labelChanges(
+    previous: NodeRecord,
+    node: NodeRecord,
+    { at, earliestAt, watched }: Moment,
+  ): ChangeDraft[] {
+    if (isDeepStrictEqual(previous.labels, node.labels)) return [];
+    const difference = labelDifference(previous.labels, node.labels, labelKeysRead(this.context.state()));
+    if (!difference) return [];
+    const resourceVersion = watched ? node.resourceVersion : null;
+    const fields = {
+      ...difference,
+      uid: node.uid,
+      resourceVersion,
+      pool: this.context.poolOf(node),
+      at,
+      earliestAt,
+    };
+    return [draftChange('labels', subjectOf(node), fields)];
   }
 
   /** A plan that has not changed the node, because it was closed already, gets a `drain` change for its evictions. */
@@ -80,7 +103,9 @@ export class NodeRecorder {
     const { planId } = attribution;
     const node = this.recorded.get(name);
     const subject = { kind: 'Node', namespace: null, name };
-    const common = { uid: node?.uid ?? null, at };
+    const taints =
+      node?.taints.filter((taint) => node.taintOrigins[taintIdOf(taint)]?.planId === planId) ?? [];
+    const common = { uid: node?.uid ?? null, at, ...keysAndEffects(taints) };
     const causes = [this.planned.get(name), ...Object.values(node?.taintOrigins ?? {})];
     let refersTo = causes.find((cause) => cause?.planId === planId)?.changeId;
     const changes = [];
@@ -88,14 +113,16 @@ export class NodeRecorder {
       const drain = draftChange('drain', subject, {
         ...attribution,
         ...common,
-        pool: node ? this.poolOf(node) : null,
+        pool: node ? this.context.poolOf(node) : null,
       });
       changes.push(drain);
       refersTo = drain.id;
       this.planned.set(name, { planId, changeId: drain.id });
     }
     const pods = [{ namespace: pod.namespace, name: pod.name, uid: pod.uid, at }];
-    changes.push(draftChange('evictions', subject, { ...common, refersTo, planId, details: { pods } }));
+    changes.push(
+      draftChange('evictions', subject, { ...common, refersTo, planId, details: { pods, drained: true } }),
+    );
     this.output.append({ changes });
   }
 
@@ -108,7 +135,7 @@ export class NodeRecorder {
       uid: node.uid,
       resourceVersion: node.resourceVersion,
       facets: fieldsOf(node),
-      pool: this.poolOf(node),
+      pool: this.context.poolOf(node),
       managerOf: (type: string) => (type === 'cordon' ? node.cordonManager : node.fieldManager),
     };
     return changesOfKnown(this.output.pending, subjectOf(node), fieldsOf(previous), seen, moment);
@@ -124,7 +151,7 @@ export class NodeRecorder {
     return draftChange(former ? 'node-recreated' : 'node-added', subjectOf(node), {
       ...keysAndEffects([...(former ?? []), ...node.taints]),
       uid: node.uid,
-      pool: this.poolOf(node),
+      pool: this.context.poolOf(node),
       before: plainTaints(former ?? []),
       after: plainTaints(node.taints),
       fieldManager: node.fieldManager,
@@ -140,7 +167,7 @@ export class NodeRecorder {
     const change = draftChange('node-removed', subjectOf(node), {
       ...keysAndEffects(node.taints),
       uid: node.uid,
-      pool: this.poolOf(node),
+      pool: this.context.poolOf(node),
       before: plainTaints(node.taints),
       after: [],
       at,

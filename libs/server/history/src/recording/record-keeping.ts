@@ -1,6 +1,6 @@
 import { changesBetween, type EditableFields } from '@taintdeck/planning';
 import type { Clock } from '@taintdeck/platform';
-import type { Subject } from '@taintdeck/scheduling';
+import { type ClusterState, type NodeRecord, type Subject } from '@taintdeck/scheduling';
 import { draftChange, type ChangeDraft } from '../records/change-record';
 import type { VersionWrite } from '../records/versions';
 import type { PendingWrites, ObservedObject } from './pending-writes';
@@ -24,6 +24,14 @@ export interface RecorderOutput {
     readonly changes?: readonly ChangeDraft[];
     readonly settledIntents?: readonly string[];
   }): void;
+}
+
+export interface RecorderContext {
+  readonly clock: Clock;
+  readonly append: RecorderOutput['append'];
+  readonly poolOf: (node: NodeRecord) => string | null;
+  /** Asked only when a node's labels change, to learn which of them are read. */
+  readonly state: () => ClusterState;
 }
 
 /** Gives each sighting a millisecond of its own, so that every recorded instant names one state. */

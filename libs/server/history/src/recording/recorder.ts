@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Clock } from '@taintdeck/platform';
 import {
   recordKinds,
   subjectKey,
@@ -16,21 +15,13 @@ import { versionsAt, type NodeVersion } from '../records/versions';
 import type { DrainedPod } from './eviction-tracker';
 import { NodeRecorder, rememberedDepartures, type Departure } from './node-recorder';
 import { PendingWrites, type WriteIntent } from './pending-writes';
-import { RecordClock, type RecorderOutput, type Moment } from './record-keeping';
+import { RecordClock, type Moment, type RecorderContext, type RecorderOutput } from './record-keeping';
 import { hasOwnRecord, WorkloadRecorder } from './workload-recorder';
 
 export type Certainty = Omit<Moment, 'at'>;
 
 /** How far a burst can have taken record times ahead of the clock. A record further ahead was dated wrongly. */
 const burstLeadMs = 5000;
-
-export interface RecorderContext {
-  readonly clock: Clock;
-  readonly append: RecorderOutput['append'];
-  readonly poolOf: (node: NodeRecord) => string | null;
-  /** Asked only when a node's labels change, to learn which of them are read. */
-  readonly state: () => ClusterState;
-}
 
 /** What was on record when the recorder began. */
 interface Past {
@@ -56,7 +47,7 @@ export class Recorder {
   constructor(context: RecorderContext, past: Past = {}) {
     this.output = { pending: this.pending, append: context.append };
     this.clock = new RecordClock(context.clock, past.newestAt?.getTime() ?? 0);
-    this.nodes = new NodeRecorder(this.output, context.poolOf, past.nodes ?? [], past.departures ?? []);
+    this.nodes = new NodeRecorder(this.output, context, past.nodes ?? [], past.departures ?? []);
     this.workloads = new WorkloadRecorder(this.output, past.workloads ?? []);
     this.runtimeClasses = past.runtimeClasses ?? [];
   }

@@ -10,8 +10,9 @@ import {
 } from '@taintdeck/scheduling';
 import { draftChange, type ChangeDraft } from '../records/change-record';
 import { changesOfKnown, type RecorderOutput, type Moment } from './record-keeping';
+import { selectorDifferences } from './selection-changes';
 
-/** A Job or lone pod that is gone within this time, with its tolerations untouched, leaves no trace. */
+/** A Job or lone pod that is gone within this time, with its tolerations and selectors untouched, leaves no trace. */
 const shortLivedMs = 60_000;
 /** Watches are not in step with each other, so a pod can seem ownerless for a moment. */
 const settlingMs = 3000;
@@ -44,7 +45,10 @@ export class WorkloadRecorder {
     const key = subjectKey(subject);
     const young = this.young.get(key);
     if (young && young.workload.uid === workload?.uid) {
-      if (sameTolerations(young.workload.spec.tolerations, workload.spec.tolerations)) {
+      const untouched =
+        sameTolerations(young.workload.spec.tolerations, workload.spec.tolerations) &&
+        selectorDifferences(young.workload, workload).length === 0;
+      if (untouched) {
         young.workload = workload;
         return;
       }
@@ -97,7 +101,11 @@ export class WorkloadRecorder {
       comparable && before.tolerations
         ? changesOfKnown(this.output.pending, subjectOf(workload), before, seen, exact)
         : { changes: [] };
-    const changes = [...found.changes, ...siblingChanges(known, workload, moment)];
+    const changes = [
+      ...found.changes,
+      ...siblingChanges(known, workload, moment),
+      ...(comparable ? selectorChanges(known, workload, exact) : []),
+    ];
     this.recorded.set(key, workload);
     this.output.append({
       ...found,
@@ -142,8 +150,7 @@ function samePlacement(a: Workload, b: Workload): boolean {
   return (
     a.idle === b.idle &&
     a.specSource === b.specSource &&
-    isDeepStrictEqual(a.spec, b.spec) &&
-    isDeepStrictEqual(a.siblings, b.siblings)
+    isDeepStrictEqual([a.spec, a.siblings, a.injected], [b.spec, b.siblings, b.injected])
   );
 }
 
@@ -173,6 +180,22 @@ function siblingChanges(
         earliestAt,
       }),
     ),
+  );
+}
+
+function selectorChanges(
+  known: Workload,
+  workload: Workload,
+  { at, earliestAt, watched }: Moment,
+): ChangeDraft[] {
+  return selectorDifferences(known, workload).map(({ own, ...difference }) =>
+    draftChange('selectors', subjectOf(workload), {
+      ...difference,
+      uid: workload.uid,
+      resourceVersion: watched && own ? workload.resourceVersion : null,
+      at,
+      earliestAt,
+    }),
   );
 }
 

@@ -1,13 +1,16 @@
-import type { FleetDifference } from '@taintdeck/contract';
+import { selectorTexts, type FleetDifference } from '@taintdeck/contract';
+import { labelsAmong } from '@taintdeck/history';
 import { plainTaints } from '@taintdeck/planning';
 import {
-  groupBy,
   formatTaint,
+  groupBy,
   knownTaint,
   poolLabelOf,
   poolOf,
   sameTaints,
   sameTolerations,
+  sameValue,
+  selectorsOf,
   subjectKey,
   subjectOf,
   type ClusterState,
@@ -22,27 +25,47 @@ export interface Described {
   readonly side: Side;
 }
 
-const bare: Side = { taints: [], partialTaints: [], cordoned: false, tolerations: [] };
+const bare: Side = {
+  taints: [],
+  partialTaints: [],
+  cordoned: false,
+  tolerations: [],
+  labels: {},
+  nodeSelector: {},
+  requiredAffinity: null,
+};
 
-export function nodesOf({ nodes }: Compared): Described[] {
+const namesPlace = /\/(hostname|zone|region)$/;
+
+export function nodesOf({ nodes }: Compared, read: ReadonlySet<string>): Described[] {
   return nodes.map((node) => ({
     subject: subjectOf(node),
-    side: { ...bare, taints: plainTaints(node.taints), cordoned: node.unschedulable },
+    side: {
+      ...bare,
+      taints: plainTaints(node.taints),
+      cordoned: node.unschedulable,
+      labels: labelsAmong(node.labels, read),
+    },
   }));
 }
 
 /** Two clusters share no node, and a passing condition of one node says nothing of how its pool is set up. */
-export function poolsOf(state: Compared): Described[] {
+export function poolsOf(state: Compared, read: ReadonlySet<string>): Described[] {
   const poolLabel = poolLabelOf(state);
   return [...groupBy(state.nodes, (node) => poolOf(node, poolLabel) ?? '').values()].map((nodes) => {
     const lasting = nodes
       .flatMap(({ taints }) => plainTaints(taints))
       .filter((taint) => !knownTaint(taint)?.transient);
     const carried = [...groupBy(lasting, formatTaint).values()];
+    // A node's name and zone differ between any two clusters.
+    const shared = [...read].filter(
+      (key) => !namesPlace.test(key) && nodes.every(({ labels }) => labels[key] === nodes[0].labels[key]),
+    );
     return {
       subject: { kind: 'Pool', namespace: null, name: poolOf(nodes[0], poolLabel) ?? '' },
       side: {
         ...bare,
+        labels: labelsAmong(nodes[0].labels, new Set(shared)),
         taints: carried.filter(({ length }) => length === nodes.length).map(([taint]) => taint),
         partialTaints: carried.filter(({ length }) => length < nodes.length).map(([taint]) => taint),
       },
@@ -53,7 +76,7 @@ export function poolsOf(state: Compared): Described[] {
 export function workloadsOf({ workloads }: Compared): Described[] {
   return workloads.map((workload) => ({
     subject: subjectOf(workload),
-    side: { ...bare, tolerations: workload.spec.tolerations },
+    side: { ...bare, tolerations: workload.spec.tolerations, ...selectorsOf(workload.spec) },
   }));
 }
 
@@ -78,10 +101,13 @@ function differs({ subject, left, right }: FleetDifference): boolean {
       left.cordoned !== right.cordoned ||
       !sameTaints(left.taints, right.taints) ||
       !sameTaints(left.partialTaints, right.partialTaints) ||
-      !sameTolerations(left.tolerations, right.tolerations)
+      !sameTolerations(left.tolerations, right.tolerations) ||
+      !sameValue(left.labels, right.labels) ||
+      !sameValue(selectorTexts(left), selectorTexts(right))
     );
   }
   if (subject.namespace === null) return true;
-  // Jobs and lone pods come and go, and a workload without tolerations has nothing to compare.
-  return !['Job', 'Pod'].includes(subject.kind) && ((left ?? right)?.tolerations.length ?? 0) > 0;
+  // Jobs and lone pods come and go, and a workload without tolerations or selectors has nothing to compare.
+  const side = left ?? right ?? bare;
+  return !['Job', 'Pod'].includes(subject.kind) && side.tolerations.length + selectorTexts(side).length > 0;
 }

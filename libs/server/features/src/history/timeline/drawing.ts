@@ -1,7 +1,7 @@
 import type { ChangeFilter, Timeline } from '@taintdeck/contract';
 import { plainTaints } from '@taintdeck/planning';
 import { groupBy, formatTaint, type Taint } from '@taintdeck/scheduling';
-import type { FoundChange } from '../change-search';
+import type { FoundChange } from '../changes/change-search';
 import type { NodePeriod } from './node-periods';
 import { spansOf, type Interval } from './spans';
 

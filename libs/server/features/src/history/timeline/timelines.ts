@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { getTimeline, type ParamsOf, type Timeline } from '@taintdeck/contract';
 import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
-import { Handles, type Call } from '@taintdeck/platform';
+import { Clock, Handles, type Call } from '@taintdeck/platform';
 import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { findChanges, type FoundChange } from '../change-search';
-import { readSequels } from '../change-views';
+import { findChanges, type FoundChange } from '../changes/change-search';
+import { readSequels } from '../changes/change-views';
+import { openGaps } from '../gaps/gaps';
 import { bandsOf, instantOf, marksOf } from './drawing';
 import { NodePeriods, type NodePeriod } from './node-periods';
 import type { Interval } from './spans';
@@ -22,6 +23,7 @@ const shortestWindowMs = 60_000;
 export class Timelines {
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly fleet: Fleet,
     private readonly nodePeriods: NodePeriods,
   ) {}
@@ -33,14 +35,14 @@ export class Timelines {
     const limit = params.since === undefined ? recentChanges : mostChanges;
     const found = await findChanges(prisma, { clusters, filter: { ...params, withGaps: true } }, { limit });
     const partial = found.length === limit;
-    const window = windowOf(params, found, partial);
+    const window = windowOf(params, found, partial, this.clock.now());
     const changes = found.filter(({ kind }) => kind !== 'Cluster');
     const sequels = await readSequels(
       prisma,
       clusters,
       changes.map(({ id }) => id),
     );
-    const evictedBy = (id: string): number => sequels.get(id)?.evicted.length ?? 0;
+    const evictedBy = (id: string): number => sequels.get(id)?.evicted.size ?? 0;
 
     const byNode = params.lanes === 'node';
     const busiest = [
@@ -82,8 +84,13 @@ export class Timelines {
   }
 }
 
-function windowOf({ since, until }: Params, found: readonly FoundChange[], partial: boolean): Interval {
-  const now = Math.max(Date.now(), (found[0]?.at.getTime() ?? 0) + 1);
+function windowOf(
+  { since, until }: Params,
+  found: readonly FoundChange[],
+  partial: boolean,
+  present: Date,
+): Interval {
+  const now = Math.max(present.getTime(), (found[0]?.at.getTime() ?? 0) + 1);
   const to = Math.min(until === undefined ? now : Date.parse(until), now);
   const oldest = Math.min(found.at(-1)?.at.getTime() ?? to, to);
   if (partial) return { from: Math.min(oldest, to - 1), to };
@@ -93,7 +100,7 @@ function windowOf({ since, until }: Params, found: readonly FoundChange[], parti
 }
 
 function gapsOf(cluster: VisibleCluster, found: readonly FoundChange[], window: Interval): Timeline['gaps'] {
-  const gaps: Timeline['gaps'][number][] = found
+  const gaps = found
     .filter(({ type, clusterId }) => type === 'gap' && clusterId === cluster.id)
     .map(({ id, at, earliestAt }) => ({
       cluster: cluster.name,
@@ -101,10 +108,8 @@ function gapsOf(cluster: VisibleCluster, found: readonly FoundChange[], window: 
       to: at.toISOString(),
       changeId: id,
     }));
-  // A gap is recorded when it ends.
-  const { name, status, observedAt, removedAt } = cluster;
-  const unwatched = removedAt === null && status !== 'live' && status !== 'snapshot';
-  if (unwatched && observedAt && observedAt.getTime() < window.to)
-    gaps.unshift({ cluster: name, from: observedAt.toISOString(), to: instantOf(window.to), changeId: null });
-  return gaps;
+  const open = openGaps(cluster)
+    .filter(({ from, to }) => Date.parse(from) < window.to && (to === null || Date.parse(to) > window.from))
+    .map(({ from, to }) => ({ cluster: cluster.name, from, to: to ?? instantOf(window.to), changeId: null }));
+  return [...open, ...gaps];
 }

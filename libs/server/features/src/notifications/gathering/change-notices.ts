@@ -12,18 +12,27 @@ import {
 import type { rows } from '@taintdeck/store';
 import type { Notice } from './notice';
 
-export const newsworthyTypes = ['taints', 'tolerations', 'cordon', 'node-recreated', 'evictions'];
+export const newsworthyTypes = [
+  'taints',
+  'tolerations',
+  'cordon',
+  'labels',
+  'selectors',
+  'node-recreated',
+  'evictions',
+];
 
 export function noticesOfChange(cluster: string, change: rows.Change): Notice[] {
   const { type, at, keys, name } = change;
   if (type === 'evictions') {
-    return (change.details as unknown as { pods: EvictedPod[] }).pods.map((pod) => ({
+    const { pods, drained } = change.details as unknown as { pods: EvictedPod[]; drained?: true };
+    return pods.map((pod) => ({
       type: 'pod.evicted',
       cluster,
       keys,
       at,
       planId: change.planId ?? undefined,
-      title: reason('notice_evicted', { keys: listOf(keys) }),
+      title: drained ? reason('notice_drained') : reason('notice_evicted', { keys: listOf(keys) }),
       subject: { kind: 'Pod', namespace: pod.namespace, name: pod.name },
       detail: reason('notice_evicted_from', { node: name }),
     }));
@@ -37,12 +46,14 @@ function describe(change: rows.Change): Pick<Notice, 'keys' | 'title' | 'detail'
   const { type, keys } = change;
   if (type === 'cordon')
     return { keys, title: reason(change.after ? 'notice_cordoned' : 'notice_uncordoned'), detail: null };
-  if (type === 'tolerations') {
+  if (type === 'tolerations' || type === 'labels' || type === 'selectors') {
     const subject = { kind: change.subjectKind, namespace: change.namespace, name: change.name };
-    const { added, removed } = describeChange({ subject, before: change.before, after: change.after });
+    const { added, removed } = describeChange({ ...change, subject });
+    // Agents add labels to every new node, and an added label takes a node from next to nobody.
+    if (type === 'labels' && removed.length === 0) return null;
     return {
       keys,
-      title: reason('notice_tolerations', { keys: listOf(keys) }),
+      title: reason(`notice_${type}`, { keys: listOf(keys) }),
       detail: difference(added, removed),
     };
   }

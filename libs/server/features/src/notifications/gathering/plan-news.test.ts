@@ -27,11 +27,7 @@ it.each([
 
 it.each([
   [{ type: 'user', name: 'ana' }, 'Plan by ana: Why', 'ana 的计划：Why'],
-  [
-    { type: 'token', name: 'ana', owner: 'bo' },
-    'Plan by ana (token of bo): Why',
-    'ana（bo 的令牌） 的计划：Why',
-  ],
+  [{ type: 'token', name: 'ana', owner: 'bo' }, "Plan by bo's token ana: Why", 'bo 的令牌 ana 的计划：Why'],
 ])('names the author %j', (author, english, chinese) => {
   const { title } = noticeOf({ status: 'failed', author, reason: 'Why', summary: { changes, counts: [] } });
   expect([renderReason(title), renderReason(title, 'zh')]).toEqual([english, chinese]);

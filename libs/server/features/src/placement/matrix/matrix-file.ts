@@ -9,6 +9,7 @@ import {
   type Verdict,
   type Workload,
 } from '@taintdeck/scheduling';
+import type { Gap } from '../../history/gaps/gaps';
 import { cellOf, partsOf } from '../common/group-verdicts';
 import { PodCensus } from '../common/pod-census';
 
@@ -26,7 +27,9 @@ export function matrixFile(
   state: ClusterState,
   workloads: readonly Workload[],
   groups: readonly NodeGroup[],
+  gaps: readonly Gap[],
 ): Download {
+  const gap = gaps.map(({ reason }) => renderReason(reason)).join(' ');
   const columns: Columns<Line> = {
     cluster: () => cluster,
     namespace: ({ workload }) => workload.namespace,
@@ -43,6 +46,7 @@ export function matrixFile(
     blockers: ({ verdict }) => verdict?.blockers.map(({ reason }) => renderReason(reason)).join(' '),
     emptyPool: ({ group: { definition } }) => definition && (definition.canGrow ? 'can-grow' : 'cannot-grow'),
     scheduler: ({ workload }) => schedulerOf(workload),
+    gap: () => gap,
   };
   const name = `placement-${cluster.replace(/[^\p{L}\p{N}.-]+/gu, '-')}`;
   return exportFile({ name, format: 'csv', columns, batches: linesOf(state, workloads, groups) });

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AccessLog } from '@taintdeck/access';
 import {
   exportMatrix,
   getMatrix,
@@ -10,6 +11,7 @@ import {
 } from '@taintdeck/contract';
 import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
 import { matrixGroupsOf, runsNowhere, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
+import { RecordGaps } from '../../history/gaps/record-gaps';
 import type { Column } from '../common/group-verdicts';
 import { PlacementStates, type PlacementState } from '../common/placement-states';
 import { PodCensus } from '../common/pod-census';
@@ -36,7 +38,11 @@ const mostRowsNow = 100;
 /** Workloads by node groups. Only the page that is asked for is judged. */
 @Injectable()
 export class Matrix {
-  constructor(private readonly states: PlacementStates) {}
+  constructor(
+    private readonly states: PlacementStates,
+    private readonly gaps: RecordGaps,
+    private readonly accessLog: AccessLog,
+  ) {}
 
   @Handles(getMatrix)
   async page({ actor, params }: Call<typeof getMatrix>): Promise<Reply<typeof getMatrix>> {
@@ -67,7 +73,14 @@ export class Matrix {
     const state = await this.states.read(actor, params);
     const census = new PodCensus(state.whole);
     const workloads = this.matching(state, census, params);
-    return matrixFile(state.cluster.name, state.whole, workloads, columnsOf(census.groups, params));
+    const { name } = state.cluster;
+    const gaps = await this.gaps.at(actor, params);
+    await this.accessLog.record(actor, {
+      action: 'matrix.exported',
+      cluster: name,
+      details: { filter: params },
+    });
+    return matrixFile(name, state.whole, workloads, columnsOf(census.groups, params), gaps);
   }
 
   @Handles(getMatrixChoices)

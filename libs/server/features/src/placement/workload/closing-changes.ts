@@ -12,7 +12,7 @@ import {
   type Taint,
 } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { forList, readChanges } from '../../history/change-views';
+import { forList, readChanges } from '../../history/changes/change-views';
 import { dated } from '../taint/dated-taint';
 
 /** A recorded change that put a taint, or with null a cordon, on one node. */

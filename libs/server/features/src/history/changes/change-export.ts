@@ -34,6 +34,12 @@ const columns: Columns<Change> = {
   evicted: ({ evicted }) => evicted.map(({ namespace, name }) => `${namespace}/${name}`).join('\n'),
   before: ({ before }) => before,
   after: ({ after }) => after,
+  actorOwner: ({ actor }) => actor.owner,
+  authorType: ({ author }) => author?.type,
+  author: ({ author }) => author?.name,
+  authorOwner: ({ author }) => author?.owner,
+  approverType: ({ approvedBy }) => approvedBy?.type,
+  approverOwner: ({ approvedBy }) => approvedBy?.owner,
 };
 
 @Injectable()
@@ -46,8 +52,8 @@ export class ChangeExport {
 
   @Handles(exportChanges)
   async export({ actor, params: { format, ...filter } }: Call<typeof exportChanges>): Promise<Download> {
-    const clusters = await this.fleet.everSeen(actor, filter, 'audit');
-    await this.accessLog.record(actor, { action: 'history.exported', details: { format } });
+    const clusters = await this.fleet.everSeen(actor, filter);
+    await this.accessLog.record(actor, { action: 'history.exported', details: { format, filter } });
     return exportFile({ name: 'history', format, columns, batches: this.batches({ clusters, filter }) });
   }
 

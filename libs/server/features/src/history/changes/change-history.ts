@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { getChange, listChanges, listHistoryEntries, type Page, type ParamsOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
+import { Clock, DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { annotationTypes, cursorAfter, findChanges, type Search } from './change-search';
 import { forList, readChanges, readSequels, type ChangeView } from './change-views';
 import { Folding, placeOf, type Fold } from './folding';
+import { gapsDuring, gapsField } from '../gaps/gaps';
 
 type Paging = Pick<ParamsOf<typeof listChanges>, 'limit' | 'cursor'>;
 
@@ -17,13 +18,15 @@ const foldBatch = 2000;
 export class ChangeHistory {
   constructor(
     private readonly database: Database,
+    private readonly clock: Clock,
     private readonly fleet: Fleet,
   ) {}
 
   @Handles(listChanges)
-  async list({ actor, params: filter }: Call<typeof listChanges>): Promise<Page<ChangeView>> {
-    const page = await this.page({ clusters: await this.fleet.everSeen(actor, filter), filter }, filter);
-    return { ...page, items: page.items.map(forList) };
+  async list({ actor, params: filter }: Call<typeof listChanges>): Promise<Reply<typeof listChanges>> {
+    const search = { clusters: await this.fleet.everSeen(actor, filter), filter };
+    const page = await this.page(search, filter);
+    return { ...page, items: page.items.map(forList), ...(await this.gapsOf(search)) };
   }
 
   async page(search: Search, { limit, cursor }: Paging): Promise<Page<ChangeView>> {
@@ -81,12 +84,24 @@ export class ChangeHistory {
         keys: distinct(fold.flatMap(({ keys }) => keys)),
         firstAt: fold.at(-1)?.at.toISOString() ?? change.at,
         evictedCount: fold.reduce(
-          (sum, { id }) => sum + (sequels.get(id)?.evicted.length ?? 0),
+          (sum, { id }) => sum + (sequels.get(id)?.evicted.size ?? 0),
           change.evictedCount,
         ),
       };
     });
-    return { items, nextCursor };
+    return { items, nextCursor, ...(await this.gapsOf({ clusters, filter })) };
+  }
+
+  /** "Nothing changed last night" is no fact if nobody was watching. */
+  private async gapsOf({
+    clusters,
+    filter: { since, until },
+  }: Search): Promise<ReturnType<typeof gapsField>> {
+    if (since === undefined && until === undefined) return {};
+    const from = since === undefined ? undefined : new Date(since);
+    return gapsField(
+      await gapsDuring(this.database.prisma, clusters, from, new Date(until ?? this.clock.now())),
+    );
   }
 
   private async fold(search: Search, { limit, cursor }: Paging): Promise<Page<Fold>> {

@@ -1,8 +1,9 @@
 import type { Change, change, Draft } from '@taintdeck/contract';
 import { faultFor, type ConnectionReader, type VisibleCluster } from '@taintdeck/fleet';
-import type { EvictedPod } from '@taintdeck/history';
+import { type EvictedPod, type People } from '@taintdeck/history';
 import type { Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
+import { readPeople } from './change-people';
 import { annotationTypes } from './change-search';
 
 export type ChangeView = Draft<typeof change>;
@@ -25,7 +26,8 @@ interface Annotation {
 /** What was learnt of a change after it was recorded. */
 interface Sequel {
   attribution: Attribution | null;
-  readonly evicted: Change['evicted'][number][];
+  /** By UID, because an eviction whose answer was lost can be recorded twice. */
+  readonly evicted: Map<string, Change['evicted'][number]>;
 }
 
 const podsInLists = 10;
@@ -40,9 +42,13 @@ export async function readChanges(
     client.change.findMany({ where: { id: { in: ids } } }),
     readSequels(client, clusters, ids),
   ]);
+  const people = await readPeople(client, records);
   const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
   const views = new Map(
-    records.map((row) => [row.id, viewOf(row, byId.get(row.clusterId) ?? { name: '' }, sequels.get(row.id))]),
+    records.map((row) => [
+      row.id,
+      viewOf(row, byId.get(row.clusterId) ?? { name: '' }, sequels.get(row.id), people.get(row.id)),
+    ]),
   );
   return ids.flatMap((id) => views.get(id) ?? []);
 }
@@ -63,12 +69,12 @@ export async function readSequels(
   const scopes = new Map(clusters.map(({ id, scope }) => [id, scope]));
   const sequels = new Map<string, Sequel>();
   for (const { refersTo, clusterId, type, actorName, details } of annotations) {
-    const sequel = sequels.get(refersTo) ?? { attribution: null, evicted: [] };
+    const sequel = sequels.get(refersTo) ?? { attribution: null, evicted: new Map() };
     sequels.set(refersTo, sequel);
     // A later attribution corrects an earlier one.
     if (type === 'attribution') sequel.attribution = { name: actorName, audit: auditOf(details ?? {}) };
-    for (const { namespace, name, at } of details?.pods ?? [])
-      if (scopes.get(clusterId)?.sees(namespace)) sequel.evicted.push({ namespace, name, at });
+    for (const { namespace, name, uid, at } of details?.pods ?? [])
+      if (scopes.get(clusterId)?.sees(namespace)) sequel.evicted.set(uid, { namespace, name, at });
   }
   return sequels;
 }
@@ -82,10 +88,18 @@ function auditOf({
   return { uncertain, otherUsers, impersonatedUser, userAgent };
 }
 
-function viewOf(row: rows.Change, cluster: ConnectionReader, sequel: Sequel | undefined): ChangeView {
+function viewOf(
+  row: rows.Change,
+  cluster: ConnectionReader,
+  sequel: Sequel | undefined,
+  people: People | undefined,
+): ChangeView {
   const { id, pool, type, before, after, fieldManager, planId, reason, approver } = row;
-  const cause = (row.details as { cause?: Reason } | null)?.cause;
-  const evicted = sequel?.evicted ?? [];
+  const { cause, unconfirmedPlanId = null } = (row.details ?? {}) as {
+    cause?: Reason;
+    unconfirmedPlanId?: string;
+  };
+  const evicted = [...(sequel?.evicted.values() ?? [])];
   return {
     id,
     at: row.at.toISOString(),
@@ -97,12 +111,15 @@ function viewOf(row: rows.Change, cluster: ConnectionReader, sequel: Sequel | un
     type,
     before,
     after,
-    actor: { type: row.actorType, name: row.actorName ?? sequel?.attribution?.name ?? null },
+    actor: people?.actor ?? { type: row.actorType, name: row.actorName ?? sequel?.attribution?.name ?? null },
+    author: people?.author ?? null,
+    approvedBy: people?.approvedBy ?? null,
     audit: sequel?.attribution?.audit ?? null,
     fieldManager,
     planId,
     reason,
     approver,
+    unconfirmedPlanId,
     cause: cause ? faultFor(cluster, cause) : null,
     evictedCount: evicted.length,
     evicted,

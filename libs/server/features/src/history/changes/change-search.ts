@@ -1,3 +1,4 @@
+import { isUserName } from '@taintdeck/access';
 import { instant, type ChangeFilter } from '@taintdeck/contract';
 import type { VisibleCluster } from '@taintdeck/fleet';
 import { decodeCursor, DomainError, encodeCursor } from '@taintdeck/platform';
@@ -81,6 +82,8 @@ async function waysToMatch(client: Transaction, filter: ChangeFilter): Promise<M
     ...(key === undefined ? [] : [sql`keys @> ${[key]}::text[]`]),
     ...(effect === undefined ? [] : [sql`effects @> ${[effect]}::text[]`]),
   ].map((condition) => ({ ofRow: condition, byIndex: condition }));
+  const meansUser = actor !== undefined && filter.source === undefined && (await isUserName(client, actor));
+  if (meansUser) ordered.push(sql`actor_type <> 'token'`);
   // The type repeats the condition of the index on actors.
   const own = sql`actor_name = ${actor} AND type <> 'attribution'`;
   const ways: Match[] = [{ ordered: actor === undefined ? ordered : [...ordered, own], unordered }];

@@ -1,0 +1,26 @@
+import type { ClusterState, PlacementSpec } from '../model';
+
+export type Selectors = Pick<PlacementSpec, 'nodeSelector' | 'requiredAffinity'>;
+
+export function selectorsOf({ nodeSelector, requiredAffinity }: Selectors): Selectors {
+  return { nodeSelector, requiredAffinity };
+}
+
+export function selectorKeys({ nodeSelector = {}, requiredAffinity }: Partial<Selectors>): string[] {
+  const requirements = requiredAffinity?.flatMap(({ matchExpressions = [] }) => matchExpressions) ?? [];
+  return [...Object.keys(nodeSelector), ...requirements.map(({ key }) => key)];
+}
+
+/** The keys of the node labels that decide where some workload may run. */
+export function labelKeysRead({
+  workloads,
+  runtimeClasses,
+}: Pick<ClusterState, 'workloads' | 'runtimeClasses'>): Set<string> {
+  const keys = new Set(runtimeClasses.flatMap(selectorKeys));
+  for (const { spec, injected = {}, siblings = [] } of workloads) {
+    const { spread = [], podAffinity = [], podAntiAffinity = [] } = spec.constraints ?? {};
+    for (const key of [spec, injected, ...siblings].flatMap(selectorKeys)) keys.add(key);
+    for (const { topologyKey } of [...spread, ...podAffinity, ...podAntiAffinity]) keys.add(topologyKey);
+  }
+  return keys;
+}
