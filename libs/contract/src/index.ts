@@ -19,6 +19,7 @@ export {
 } from './views/describe-impact';
 export { draftImpact, harmByNamespace, totalHarm } from './views/draft-impact';
 export * from './client';
+export { ListWindow } from './views/list-window';
 export { groupView } from './views/group-view';
 export { isClosed } from './is-closed';
 export { joinFiles, readText } from './join-files';

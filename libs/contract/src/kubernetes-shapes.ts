@@ -24,9 +24,10 @@ export const toleration = named(
 /** `z.int()` ends at 2^53, and would refuse a list that was read from a cluster and sent back. */
 const int64 = z
   .number()
-  .min(-(2 ** 63))
-  .max(2 ** 63)
-  .refine(Number.isInteger, 'must be a whole number')
+  .refine(
+    (value) => Number.isInteger(value) && Math.abs(value) <= 2 ** 63,
+    'must be a whole number of 64 bits',
+  )
   .meta({ type: 'integer' });
 
 export const tolerationInput = named(

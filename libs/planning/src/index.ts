@@ -1,4 +1,12 @@
-export { assess, editOf, mayHarm, withFault, type Assessment, type PlannedEdit } from './assess/assess';
+export {
+  assess,
+  editOf,
+  mayHarm,
+  needsDrain,
+  withFault,
+  type Assessment,
+  type PlannedEdit,
+} from './assess/assess';
 export { agreedHarm } from './assess/caused-harm';
 export { extraEvictions, growthOf, type Comparison } from './assess/growth';
 export { replacementsAmong } from './assess/replacements';

@@ -74,6 +74,7 @@ export { drainOf, drainSteps, holdingTaintsOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
 export { assessImpact, impactSteps, stateAfter } from './impact/impact';
+export { readyAmong } from './impact/readiness';
 export { locate, type Located } from './impact/locate';
 export { lossSteps } from './impact/losses';
 export { taintEditNotes } from './impact/taint-edit-notes';

@@ -97,6 +97,8 @@ export interface ControllerRecord extends ObjectRecord {
   /** `RollingUpdate`, `Recreate` or `OnDelete`; null for kinds that do not roll. */
   readonly updateStrategy: string | null;
   readonly partition: number;
+  /** A Deployment whose rolling update may stop every old pod before a new one is ready. */
+  readonly rollsAllAtOnce?: true;
   readonly job: JobProgress | null;
   /** The labels and annotations by which Helm, Argo CD, Flux and add-on managers mark what they own. */
   readonly markers: Labels;

@@ -2,6 +2,7 @@ import { ApiError, applyPlan, cancelPlan, retryPlan, type ApiClient, type Plan }
 import { Option } from 'commander';
 import { serverUrl } from '../client/connect';
 import { printNotes, printReply, type OutputOptions } from '../client/output';
+import { wholeNumber } from '../input/options';
 import { confirmed } from './confirm';
 import { follow } from './follow';
 import { previewLines, resultLines, snippetLines } from './plan-lines';
@@ -11,6 +12,12 @@ export interface CarryOutOptions extends OutputOptions {
 }
 
 export const yesOption = (): Option => new Option('-y, --yes', 'apply without asking');
+
+export const maxEvictionsOption = (): Option =>
+  new Option(
+    '--max-evictions <pods>',
+    'allow more evictions than the preview shows, up to this many',
+  ).argParser(wholeNumber(0, 10_000_000));
 
 /** These leave the plan in a state that explains them. */
 const shownByThePlan = ['plan_stale', 'approval_required'];
@@ -38,7 +45,7 @@ export async function carryOut(
   }
   const refusal = action?.refusal;
   if (refusal && refusal.code !== 'approval_required') throw new Error(refusal.message);
-  if (refusal === null && !options.yes && !(await confirmed(plan.impact))) {
+  if (refusal === null && !options.yes && !(await confirmed(plan))) {
     if (how === 'new') await api.call(cancelPlan, { params });
     throw new Error('Not confirmed, so nothing was changed. In a script, add --yes.');
   }

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { ImpactSummary } from '@taintdeck/contract';
+import type { PlanSummary } from '@taintdeck/contract';
 import { counted } from '../terminal/wording';
 
 /** A script whose standard input is open but silent must not hang. */
@@ -25,11 +25,14 @@ function ask(question: string): Promise<string | null> {
 }
 
 /** Only a plan that evicts asks for more than a yes. */
-export async function confirmed({ counts: { evictions } }: ImpactSummary): Promise<boolean> {
+export async function confirmed({ impact, maxEvictions }: PlanSummary): Promise<boolean> {
+  const { evictions: shown } = impact.counts;
+  const evictions = maxEvictions ?? shown;
+  const allowance = evictions > shown ? `, and may delete up to ${evictions}` : '';
   const word = `evict ${evictions}`;
   const answer = await ask(
     evictions > 0
-      ? `\nThis deletes ${counted(evictions, 'pod')}. Type "${word}" to apply it: `
+      ? `\nThis deletes ${counted(shown, 'pod')}${allowance}. Type "${word}" to apply it: `
       : '\nApply it? [y/N] ',
   );
   if (answer === null || !process.stdin.isTTY) process.stderr.write('\n');

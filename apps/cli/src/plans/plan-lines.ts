@@ -49,7 +49,7 @@ function warningRow({ severity, cluster, subject, count, reason }: PlanWarning):
 }
 
 export function* previewLines(preview: PlanPreview): Generator<Line> {
-  const { impact, blockers, warnings, steps, waveCount } = preview;
+  const { impact, blockers, warnings, steps, waveCount, omitted } = preview;
   yield* impactLines(impact, { showCluster: new Set(steps.map(({ cluster }) => cluster)).size > 1 });
   if (impact.observedAt !== null)
     yield* ['', [{ text: `Judged on cluster data from ${impact.observedAt}.`, tone: 'dim' }]];
@@ -64,11 +64,16 @@ export function* previewLines(preview: PlanPreview): Generator<Line> {
       differenceOf(step),
     ]),
   );
+  yield* section(
+    'Too long to list whole; the counts include them',
+    omitted.map(({ list, count }) => [list, `${count} more`]),
+  );
 }
 
 export function* snippetLines({ snippets }: PlanPreview): Generator<Line> {
-  for (const { purpose, title, cluster, text } of snippets) {
+  for (const { purpose, title, cluster, text, note } of snippets) {
     yield* heading(`${purpose === 'pool' ? 'To make it last on' : 'The patch for'} ${title} in ${cluster}`);
+    if (note) yield [{ text: `  ${note.message}`, tone: 'yellow' }];
     yield* text
       .trimEnd()
       .split('\n')
@@ -79,6 +84,7 @@ export function* snippetLines({ snippets }: PlanPreview): Generator<Line> {
 function growthRows({
   cluster,
   evicted,
+  neverReturn,
   stranded,
   budgets,
   pending,
@@ -93,9 +99,12 @@ function growthRows({
     ...each(outages, 'would now be down, or down for longer'),
     ...each(pending, 'would now have more Pending pods'),
     ...each(evicted, 'would now lose a pod'),
-    ...each(budgets, 'would now be broken'),
+    ...each(neverReturn, 'would now lose more pods for good'),
+    ...each(budgets, 'would now be broken, or lose more pods'),
     ...each(stranded, 'would now have no node'),
-    ...(evictions ? [`${evictions.now} pods would be deleted, not ${evictions.shown}`] : []),
+    ...(evictions
+      ? [`${evictions.now} pods would be deleted, and only ${evictions.shown} were confirmed`]
+      : []),
     ...(hidden > 0 ? [`${hidden} more in namespaces that you may not see`] : []),
     ...(turnedUnknown ? ['the impact can no longer be judged'] : []),
   ].map((text) => [cluster, text]);
@@ -143,6 +152,7 @@ export function* statusLines(plan: Plan): Generator<Line> {
   const { id, status, outcome, approval, expiry, expiresAt, lateMatches } = plan;
   yield [`Plan ${id}: `, toned(status), ` (${progressOf(plan)})`];
   if (outcome) yield outcome.message;
+  if (plan.maxEvictions !== null) yield `It may evict up to ${counted(plan.maxEvictions, 'pod')}.`;
   if (status === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
   if (approval)
     yield `${approval.decision} by ${actorLabel(approval.by)}${approval.comment === null ? '' : `: ${approval.comment}`}`;

@@ -17,7 +17,7 @@ import { connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
 import { repeated, repeatedChoice, oneFile, limitOption, listCommand } from '../input/options';
 import { instantAfter, secondsIn } from '../input/parse-time';
-import { carryOut, yesOption, type CarryOutOptions } from './carry-out';
+import { carryOut, maxEvictionsOption, yesOption, type CarryOutOptions } from './carry-out';
 import { listLines, statusLines, wholeLines } from './plan-lines';
 import { readPlanFile } from './read-plan-file';
 import { submit, type SubmitOptions } from './submit';
@@ -35,6 +35,7 @@ interface PlanOptions extends CarryOutOptions {
   readonly reason?: string;
   readonly for?: number;
   readonly fenceFirst?: boolean;
+  readonly maxEvictions?: number;
 }
 
 type Call = (api: ApiClient, params: { id: string }, options: PlanOptions) => Promise<Plan>;
@@ -105,13 +106,18 @@ ${connectionHelp}`,
   applying(
     'refresh',
     'preview the same request again, and apply that',
-    (api, params, { fenceFirst, for: seconds }) =>
+    (api, params, { fenceFirst, maxEvictions, for: seconds }) =>
       api.call(refreshPlan, {
         params,
-        body: { fenceFirst, expiresAt: seconds === undefined ? undefined : instantAfter(seconds) },
+        body: {
+          fenceFirst,
+          maxEvictions,
+          expiresAt: seconds === undefined ? undefined : instantAfter(seconds),
+        },
       }),
   )
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
+    .addOption(maxEvictionsOption())
     .option('--for <time>', 'undo it after this long', secondsIn);
   printing('approve', "approve someone else's plan", (api, params, { comment, seen }) =>
     api.call(approvePlan, { params, body: { comment, updatedAt: seen } }),

@@ -55,6 +55,42 @@ test('a dry run names the pod that would be lost, and stores nothing', async () 
   expect([status, await planCount(), await taintsOf('bare')]).toEqual([0, before, []]);
 });
 
+test('what is typed is the most that may be evicted, and no pod goes beyond it', async () => {
+  const addWorker = () =>
+    plane.create({ ...pod('', { nodeName: 'busy' }), metadata: { generateName: 'worker-' } });
+  await plane.create(node('busy'));
+  await Promise.all([addWorker(), addWorker()]);
+  const line = 'taint nodes busy wipe:NoExecute --cluster eu --max-evictions';
+  expect((await run(`${line} 1 --yes`)).stderr).toContain('evicts 2 pods, which is more than the 1');
+  const declined = await run(`${line} 3`, { input: 'evict 2\n' });
+  expect(declined.stderr).toContain('This deletes 2 pods, and may delete up to 3. Type "evict 3"');
+  expect([declined.status, await taintsOf('busy')]).toEqual([1, []]);
+  expect((await run(`${line} 3`, { input: 'evict 3\n' })).stdout).toContain('It may evict up to 3 pods.');
+});
+
+test('only a lasting edit of a whole pool prints its command, with what that evicts', async () => {
+  const labels = { 'eks.amazonaws.com/nodegroup': 'cloud' };
+  for (const name of ['cloud-1', 'cloud-2']) await plane.create(node(name, { labels }));
+  await plane.create(pod('guest', { nodeName: 'cloud-2' }));
+  const preview = async (more) =>
+    (await run(`taint nodes ${more} a:NoExecute --cluster eu --dry-run`)).stdout;
+  expect(await preview('cloud-1 cloud-2')).toMatch(/all 2 nodes.*evicts 1 pod.*\n +aws eks/);
+  for (const more of ['cloud-1', 'cloud-1 cloud-2 --for 2h'])
+    expect(await preview(more)).toMatch(/^(?![^]*aws eks)[^]*Changes/);
+});
+
+test('dedicating a pool drains where NoExecute would break a budget, unless told otherwise', async () => {
+  const line =
+    'rules dedicate held --cluster eu -l kubernetes.io/hostname=held --reason Ours -o json --taint';
+  const planOf = async (more) => JSON.parse((await run(`${line} ${more}`)).stdout).plan;
+  const [chosen, direct] = [await planOf('ours:NoExecute'), await planOf('ours:NoExecute --strategy direct')];
+  expect([chosen, direct]).toMatchObject([
+    { strategy: 'drain', impact: { counts: { budgets: 0 } } },
+    { strategy: 'direct', impact: { counts: { budgets: 1 } } },
+  ]);
+  for (const { id } of [chosen, direct]) await run(`plans cancel ${id}`);
+});
+
 test('a pool is tainted after a yes, listed, extended and reverted', async () => {
   const applied = await run('taint nodes -l pool=gpu dedicated=ml:NoSchedule --cluster eu --for 2h', {
     input: 'y\n',

@@ -2,9 +2,10 @@ import type { Plan } from '@taintdeck/contract';
 import { serverUrl } from '../client/connect';
 import { counted } from '../terminal/wording';
 
-export function savedPlanLines({ id, steps }: Plan): string[] {
+export function savedPlanLines({ id, progress, strategy }: Plan): string[] {
   return [
-    `Saved the plan ${id}, with ${counted(steps.length, 'step')}. No cluster has changed yet.`,
+    `Saved the plan ${id}, with ${counted(progress.total, 'step')}. No cluster has changed yet.`,
+    ...(strategy === 'drain' ? ['It drains the nodes first, so that disruption budgets hold.'] : []),
     `Review and apply it at ${serverUrl()}/plan?id=${id}`,
     `or with: taintdeck plans apply ${id}`,
   ];

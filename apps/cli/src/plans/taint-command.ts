@@ -4,7 +4,7 @@ import { connectionHelp } from '../client/connect';
 import { outputOption } from '../client/output';
 import { repeated, oneSelector, wholeNumber } from '../input/options';
 import { instantAfter, secondsIn } from '../input/parse-time';
-import { yesOption } from './carry-out';
+import { maxEvictionsOption, yesOption } from './carry-out';
 import { submit, type SubmitOptions } from './submit';
 
 interface TaintOptions extends SubmitOptions {
@@ -17,6 +17,7 @@ interface TaintOptions extends SubmitOptions {
   readonly drain?: boolean;
   readonly drainTimeout?: number;
   readonly fenceFirst?: boolean;
+  readonly maxEvictions?: number;
   readonly canary?: number;
   readonly waveSize?: number;
   readonly pause?: number;
@@ -42,6 +43,7 @@ export function registerTaint(program: Command): void {
         .implies({ drain: true }),
     )
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
+    .addOption(maxEvictionsOption())
     .option(
       '--canary <nodes>',
       'go in waves, cluster by cluster, with this many first',
@@ -84,6 +86,7 @@ async function changeTaints(words: string[], options: TaintOptions): Promise<voi
     strategy: options.drain ? ('drain' as const) : ('direct' as const),
     drainTimeoutSeconds: options.drainTimeout,
     fenceFirst,
+    maxEvictions: options.maxEvictions,
     waves: (canary ?? size ?? pauseSeconds) === undefined ? undefined : { canary, size, pauseSeconds },
     expiresAt: options.for === undefined ? undefined : instantAfter(options.for),
   };

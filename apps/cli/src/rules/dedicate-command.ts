@@ -14,6 +14,7 @@ interface DedicateOptions extends OutputOptions {
   readonly taint: string;
   readonly workload?: string[];
   readonly overwrite?: boolean;
+  readonly strategy?: BodyOf<typeof dedicatePool>['strategy'];
   readonly reason: string;
 }
 
@@ -29,6 +30,12 @@ export function registerDedicate(rules: Command): void {
     .requiredOption('--taint <spec>', 'such as dedicated=ml:NoSchedule')
     .option('--workload <kind/namespace/name>', 'give it the toleration; repeats', repeated)
     .option('--overwrite', 'replace another value of the same key and effect')
+    .addOption(
+      new Option(
+        '--strategy <name>',
+        'for NoExecute (default: drain if a disruption budget would break)',
+      ).choices(['direct', 'drain']),
+    )
     .requiredOption('--reason <text>', 'why')
     .addOption(outputOption())
     .action(dedicate);

@@ -57,7 +57,7 @@ async function whatIf({ cluster: named, output, ...choice }: WhatIfOptions): Pro
     return printReply({ output }, table, () => lossTableLines(cluster, table));
   }
   const reply = await api.call(getWhatIf, {
-    params: { cluster, listLimit: longestList.ofWhatIf, ...choice },
+    params: { cluster, listLimit: longestList.ofImpact, ...choice },
   });
   await printReply({ output }, reply, () => whatIfLines(reply));
   await printNotes(

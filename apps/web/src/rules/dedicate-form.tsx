@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, MultiSelect, Stack, Text, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, MultiSelect, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
 import { listNodes, listPools, maxPageSize, type BodyOf, type dedicatePool } from '@taintdeck/contract';
@@ -28,6 +28,7 @@ export function DedicateForm({ error, saving, onSubmit }: DedicateFormProps): Re
       selector: '',
       taint: '',
       overwrite: false,
+      strategy: 'auto' as BodyOf<typeof dedicatePool>['strategy'],
       name: '',
       reason: '',
     },
@@ -36,6 +37,7 @@ export function DedicateForm({ error, saving, onSubmit }: DedicateFormProps): Re
   const { clusters } = form.values;
   const [selector] = useDebouncedValue(form.values.selector, 300);
   const live = useClusters().items.flatMap(({ name, status }) => (status === 'live' ? name : []));
+  const evicts = form.values.taint.trim().endsWith(':NoExecute');
   const enabled = clusters.length > 0;
   const pools = useOperation(listPools, { clusters, limit: maxPageSize }, { enabled });
   const nodes = useOperation(
@@ -44,7 +46,11 @@ export function DedicateForm({ error, saving, onSubmit }: DedicateFormProps): Re
     { enabled: enabled && selector !== '', topics: ['nodes'] },
   );
   return (
-    <form onSubmit={form.onSubmit((values) => onSubmit({ ...values, workloads }))}>
+    <form
+      onSubmit={form.onSubmit((values) =>
+        onSubmit({ ...values, strategy: evicts ? values.strategy : 'auto', workloads }),
+      )}
+    >
       <Stack>
         <Panel title={t('poolStep')}>
           <Stack gap="sm">
@@ -82,6 +88,17 @@ export function DedicateForm({ error, saving, onSubmit }: DedicateFormProps): Re
             placeholder="dedicated=ml:NoSchedule"
             {...form.getInputProps('taint')}
           />
+          {evicts && (
+            <NativeSelect
+              mt="sm"
+              label={t('strategy')}
+              data={(['auto', 'drain', 'direct'] as const).map((value) => ({
+                value,
+                label: t(`strategies.${value}`),
+              }))}
+              {...form.getInputProps('strategy')}
+            />
+          )}
           <Checkbox
             mt="sm"
             label={t('overwrite')}

@@ -25,6 +25,7 @@ export function DedicatePage(): ReactNode {
       {data ? (
         <>
           <Notice tone="good">{t('dedicated', { name: data.rule.name })}</Notice>
+          {data.plan.strategy === 'drain' && <Notice>{t('drains')}</Notice>}
           <Panel title={t('pinning')} description={t('pinningHint')}>
             <CodeBlock label={t('pinning')} code={data.pinning} />
           </Panel>

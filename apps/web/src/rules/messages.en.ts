@@ -52,6 +52,13 @@ export const en = {
   matching: '{count, plural, =0 {No node matches} one {# node matches} other {# nodes match}}.',
   taintStep: '2. The taint that keeps others out',
   taintHint: 'NoSchedule leaves running pods where they are. NoExecute evicts those that do not tolerate it.',
+  strategy: 'Pods that NoExecute would delete',
+  strategies: {
+    auto: 'Drain them if a disruption budget would break',
+    drain: 'Always drain them first',
+    direct: 'Delete them at once',
+  },
+  drains: 'The plan drains the nodes first, so that disruption budgets hold.',
   overwrite: 'Replace another value of the same key and effect',
   teamStep: "3. The team's workloads",
   workloads: 'Workloads',

@@ -3,12 +3,12 @@ import { getWhatIf, longestList, type WhatIf } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
-import { Notice } from '../kit/notice';
 import { Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Time } from '../kit/time';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
+import { CutShort } from '../plans/preview/cut-short';
 import { ImpactReport } from '../plans/preview/impact-report';
 import { Simulating } from './simulating';
 import type { Choice } from './use-choice';
@@ -25,13 +25,13 @@ export function LossImpact({
   readonly choice: Choice;
 }): ReactNode {
   const t = useTranslations('whatIf');
-  const query = useOperation(getWhatIf, { cluster, ...choice, listLimit: longestList.ofWhatIf });
+  const query = useOperation(getWhatIf, { cluster, ...choice, listLimit: longestList.ofImpact });
   if (query.isPending) return <Simulating />;
   return (
     <QueryBoundary query={query}>
       {(reply) => (
         <>
-          {reply.omitted.length > 0 && <Notice>{t('cutShort', { limit: longestList.ofWhatIf })}</Notice>}
+          <CutShort omitted={reply.omitted} />
           <ImpactReport impact={reply.impact} />
           <LostNodes {...reply} />
           <Group gap="xs">

@@ -48,8 +48,6 @@ export const en = {
   hidden: '{count, number} in namespaces that you may not see',
   lostNodes: 'Lost nodes',
   lostOfAll: '{lost, number} of {all, plural, one {# node} other {# nodes}}',
-  cutShort:
-    'Each list shows only its worst {limit, number} entries, so more pods and workloads are affected than it adds up to. The figures in the row of counts are complete.',
   form: {
     title: 'What does {cluster} lose?',
     hint: 'Everything that you name here is lost together.',

@@ -48,8 +48,6 @@ export const whatIf = translated(en, {
   hidden: '{count, number} 个位于你无权查看的命名空间',
   lostNodes: '失去的节点',
   lostOfAll: '{all, number} 个节点中的 {lost, number} 个',
-  cutShort:
-    '每个列表只显示最严重的 {limit, number} 项，因此受影响的 Pod 和工作负载多于列表的合计。计数栏中的数字是完整的。',
   form: {
     title: '{cluster} 失去哪些节点？',
     hint: '这里指定的所有对象将同时失去。',

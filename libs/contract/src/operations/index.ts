@@ -12,6 +12,7 @@ export { listGaps, type RecordGap } from './gaps';
 export * from './grants';
 export * from './groups';
 export * from './impact';
+export * from './long-lists';
 export * from './nodes';
 export * from './notifications';
 export * from './placement';

@@ -2,6 +2,7 @@ import { controllerKinds } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { tolerationInput } from '../kubernetes-shapes';
 import { instant, named, type Shape } from '../shape';
+import { listLimit } from './long-lists';
 
 const name = z.string().min(1).max(253);
 const effect = z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']);
@@ -68,18 +69,19 @@ export const maxEvictions = z
   .optional()
   .describe('Allows more evictions than the preview shows, up to this many in all clusters together.');
 
+export const strategy = z
+  .enum(['direct', 'drain', 'auto'])
+  .describe(
+    '`drain` moves pods through the Eviction API, so that budgets hold, before adding NoExecute. `auto` drains if `direct` would break a budget.',
+  );
+
 export const planInput = named(
   'PlanInput',
   z.strictObject({
     reason: planReason,
     taints: z.array(taintEditInput).max(1000).default([]),
     tolerations: z.array(tolerationEditInput).max(1000).default([]),
-    strategy: z
-      .enum(['direct', 'drain'])
-      .default('direct')
-      .describe(
-        '`drain` moves pods through the Eviction API, so that budgets hold, before adding NoExecute.',
-      ),
+    strategy: strategy.default('direct'),
     drainTimeoutSeconds: z.int().min(1).max(86_400).default(600),
     fenceFirst: z
       .boolean()
@@ -107,6 +109,7 @@ export const planPreviewInput = named(
   planInput.extend({
     reason: z.string().max(2000).optional(),
     askApiServer: z.boolean().default(true).describe('False leaves out the dry runs, as while typing.'),
+    listLimit,
   }),
 );
 export type PlanPreviewInput = Shape<typeof planPreviewInput>;

@@ -3,6 +3,7 @@ import { reason, subject, toleration } from '../kubernetes-shapes';
 import { named, type Shape } from '../shape';
 import { actorShape } from './actor';
 import { harmDifference, impact, impactSummary } from './impact';
+import { omitted } from './long-lists';
 
 const cluster = z.string();
 
@@ -61,11 +62,13 @@ const planSnippet = named(
 export type PlanSnippet = Shape<typeof planSnippet>;
 
 const previewFields = {
+  strategy: z.string().describe('`direct` or `drain`: what was asked for, or what `auto` chose.'),
   impact,
   steps: z.array(planStep),
   warnings: z.array(planWarning).describe('Worst first.'),
   blockers: z.array(planWarning).describe('While there is one, it cannot be applied.'),
   snippets: z.array(planSnippet),
+  omitted,
   waveCount: z.int(),
   approvalReasons: z.array(reason).describe('Why it needs a second person. Empty when it does not.'),
 };
@@ -97,7 +100,7 @@ export const planSummary = named(
     origin: z.string().describe('`edit`, `revert`, `expiry` or `undo`.'),
     sourcePlanId: z.string().nullable().describe('The plan that it reverses, or is a fresh preview of.'),
     sourceChangeId: z.string().nullable().describe('The change record that it undoes.'),
-    strategy: z.string(),
+    strategy: previewFields.strategy,
     maxEvictions: z
       .int()
       .nullable()

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { clusterFilter, instant, named, pageFields, pageParams } from '../shape';
-import { planInput, planPreviewInput, planReason } from './plan-input';
+import { listLimit } from './long-lists';
+import { maxEvictions, planInput, planPreviewInput, planReason } from './plan-input';
 import { plan, planPreview, planSummary } from './plan-shapes';
 
 export * from './plan-input';
@@ -52,7 +53,10 @@ export const getPlan = operation({
   path: '/plans/{id}',
   summary: 'Get a plan, with its preview and progress',
   access: 'read',
-  params: byId,
+  params: byId.extend({
+    listLimit,
+    listOffset: z.int().min(0).default(0).describe('Where each list that can be cut short starts.'),
+  }),
   output: plan,
 });
 
@@ -120,7 +124,7 @@ export const refreshPlan = operation({
   params: byId,
   body: named(
     'RefreshInput',
-    z.strictObject({ fenceFirst: z.boolean().optional(), expiresAt: instant.optional() }),
+    z.strictObject({ fenceFirst: z.boolean().optional(), expiresAt: instant.optional(), maxEvictions }),
   ),
   output: plan,
 });

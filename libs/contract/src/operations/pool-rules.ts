@@ -13,7 +13,7 @@ import {
 import { actorShape } from './actor';
 import { poolSnippet, preparedPlan } from './findings';
 import { missingClusters } from './nodes';
-import { editableKinds, planReason } from './plan-input';
+import { editableKinds, planReason, strategy } from './plan-input';
 import { plan } from './plan-shapes';
 
 const name = z.string().min(1).max(253);
@@ -177,6 +177,7 @@ export const dedicatePool = operation({
       selector,
       taint,
       overwrite: z.boolean().default(false),
+      strategy: strategy.default('auto'),
       workloads: z
         .array(named('WorkloadInput', z.strictObject({ kind: z.enum(editableKinds), namespace: name, name })))
         .max(1000)

@@ -3,12 +3,10 @@ import { reason } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { named, pageFields, pageParams, type Shape } from '../shape';
 import { impact } from './impact';
+import { longestList, omitted } from './long-lists';
 
 /** More names than this do not fit in an address. */
 export const mostNamesInLoss = 100;
-
-/** The most that `listLimit` may be. */
-export const longestList = { ofWhatIf: 10_000, ofLoss: 100 };
 
 const names = z.array(z.string().min(1).max(253)).max(mostNamesInLoss).optional();
 
@@ -23,9 +21,7 @@ const whatIf = named(
     nodesLeft: z.int(),
     nodes: z.array(z.string()).describe('The lost nodes, by name.'),
     impact,
-    omitted: z
-      .array(named('OmittedEntries', z.object({ list: z.string(), count: z.int() })))
-      .describe('The lists that `listLimit` cut short, and by how many entries. Counts are never cut.'),
+    omitted,
   }),
 );
 export type WhatIf = Shape<typeof whatIf>;
@@ -45,7 +41,7 @@ export const getWhatIf = operation({
     listLimit: z
       .int()
       .min(1)
-      .max(longestList.ofWhatIf)
+      .max(longestList.ofImpact)
       .default(1000)
       .describe('How many entries of each list to give.'),
   }),

@@ -25,6 +25,8 @@ export interface Story extends InCluster {
   /** Of its Pending pods. Null without any. */
   readonly certain: boolean | null;
   readonly destinations: Impact['workloads'][number]['destinations'];
+  /** How many of its pods go. A list that was cut short names fewer in `pods`. */
+  readonly evicted: number;
   readonly pods: readonly Eviction[];
 }
 
@@ -138,6 +140,7 @@ export function storiesOf(impact: Impact): Story[] {
       );
     const events = [
       held && reason('story_held'),
+      outcome?.evicted === 0 && reason('story_rollout'),
       harm === 'briefly-down' && reason('story_brief', { count: readyBefore }),
       pending?.certain === true && reason('story_pending', { count: pending.pods }),
       pending?.certain === false &&
@@ -161,6 +164,7 @@ export function storiesOf(impact: Impact): Story[] {
       causes: [...(pending?.reasons ?? []), ...(unjudged?.reasons ?? [])],
       certain: pending?.certain ?? null,
       destinations: unjudged ? [] : (outcome?.destinations ?? []),
+      evicted: outcome?.evicted ?? pods.length,
       pods,
     };
   });

@@ -54,7 +54,8 @@ export function slimController(kind: ControllerKind, object: Fields, interner: I
     job: kind === 'Job' ? interner.part(readJobProgress(spec, fields(object.status))) : null,
     markers: interner.labels(readMarkers(metadata.labels, metadata.annotations)),
     fieldManager: interner.string(readFieldManager(metadata, [...templatePath(kind), 'spec'], 'tolerations')),
-    ...withoutDefaults<Pick<ControllerRecord, 'statefulSet' | 'component'>>({
+    ...withoutDefaults<Pick<ControllerRecord, 'statefulSet' | 'component' | 'rollsAllAtOnce'>>({
+      rollsAllAtOnce: kind === 'Deployment' && rollsAllAtOnce(spec),
       statefulSet: kind === 'StatefulSet' && readStatefulSet(spec, fields(object.status), interner),
       component: readComponent(podSpec),
     }),
@@ -89,6 +90,15 @@ function readReplicas(kind: ControllerKind, spec: Fields): number | null {
 function readUpdateStrategy(kind: ControllerKind, spec: Fields): string | null {
   if (kind !== 'Deployment' && kind !== 'StatefulSet' && kind !== 'DaemonSet') return null;
   return text(fields(kind === 'Deployment' ? spec.strategy : spec.updateStrategy).type) ?? 'RollingUpdate';
+}
+
+/** Kubernetes rounds a surge up and the unavailable down, and lets one pod go if both come to none. */
+function rollsAllAtOnce(spec: Fields): boolean {
+  const replicas = count(spec.replicas) ?? 1;
+  const { maxSurge = '25%', maxUnavailable = '25%' } = fieldsAt(spec, 'strategy', 'rollingUpdate');
+  const pods = (amount: unknown): number =>
+    count(amount) ?? (Number.parseInt(text(amount) ?? '', 10) * replicas) / 100;
+  return replicas > 0 && Math.max(Math.floor(pods(maxUnavailable)), pods(maxSurge) === 0 ? 1 : 0) >= replicas;
 }
 
 function readJobProgress(spec: Fields, status: Fields): JobProgress {

@@ -18,6 +18,7 @@ import { addsNoExecute } from '../intent/node-intent';
 import { phaseOf } from '../plan/phases';
 import { directly, type Method, type Step } from '../plan/plan';
 import { causedHarm } from './caused-harm';
+import { withRollouts } from './rollouts';
 import { warning, type Warning } from './warning';
 
 /** Steps of one cluster, and how they are carried out. */
@@ -35,7 +36,7 @@ export interface Assessment {
 /** What the steps would do to this state. It pauses often, so that a server can answer others meanwhile. */
 export function* assess(state: ClusterState, { steps, method }: PlannedEdit): Generator<void, Assessment> {
   const edit = editOf(state, steps, method);
-  const impact = yield* impactSteps(state, edit);
+  const impact = withRollouts(state, edit, yield* impactSteps(state, edit));
   const drains = method.strategy === 'drain' && steps.some(addsNoExecute);
   const holds = method.fenceFirst && impact.reEvicted.length > 0;
   const passing = drains || holds ? (yield* drainSteps(state, edit)).blockers : [];
@@ -92,6 +93,13 @@ export function mayHarm({ impact, blockers }: Assessment, steps: readonly Step[]
     evictions.length + stranded.length > 0 ||
     (!complete && steps.some(restricts))
   );
+}
+
+/** Whether writing these steps directly breaks a disruption budget, or may, where budgets cannot be read. */
+export function needsDrain(impact: ClusterImpact, steps: readonly Step[]): boolean {
+  const { budgets, evictions, unknown } = causedHarm(impact);
+  const mayBreak = evictions.length > 0 && unknown.some(({ code }) => code === 'impact_budgets_unreadable');
+  return (budgets.length > 0 || mayBreak) && steps.some(addsNoExecute);
 }
 
 function drainBlockers(state: ClusterState, passing: readonly PodOnNode[]): Warning[] {

@@ -8,6 +8,7 @@ export function causedHarm(impact: ClusterImpact): ClusterImpact {
   const evictions = impact.evictions.filter(({ cause }) => cause !== 'running-timer');
   if (evictions.length === impact.evictions.length) return impact;
   const groups = new Set(evictions.map(({ group }) => group));
+  const timed = new Set(impact.evictions.map(({ group }) => group).filter((group) => !groups.has(group)));
   const namespaces = new Set(evictions.map(({ namespace }) => namespace));
   const notJudged = impact.notJudged.filter(({ namespace }) => namespaces.has(namespace));
   const unknown = impact.unknown.filter(({ code }) => code !== 'impact_not_judged' || notJudged.length > 0);
@@ -18,7 +19,7 @@ export function causedHarm(impact: ClusterImpact): ClusterImpact {
     evictions,
     notJudged,
     pending: impact.pending.filter(({ group }) => groups.has(group)),
-    outages: impact.outages.filter(({ group }) => groups.has(group)),
+    outages: impact.outages.filter(({ group }) => !timed.has(group)),
     budgets: impact.budgets.filter(({ namespace }) => namespaces.has(namespace)),
   };
 }

@@ -97,10 +97,18 @@ function harmOf(
   return { evictions: count, note: reason(code, { count, nodes: nodes.length }) };
 }
 
+const largestInt64 = 2n ** 63n - 1n;
+
+/** People write the largest int64 to mean "forever", and a JavaScript number rounds it out of range. */
+function withinInt64(toleration: Toleration): object {
+  const { tolerationSeconds = 0 } = toleration;
+  return tolerationSeconds > largestInt64 ? { ...toleration, tolerationSeconds: largestInt64 } : toleration;
+}
+
 /** The list is atomic, so this serves as a Kustomize patch and for `kubectl patch --patch-file`. */
 function tolerationPatch(subject: Subject, tolerations: readonly Toleration[]): Snippet {
   const { kind, namespace, name } = subject;
-  const pod = { spec: { tolerations } };
+  const pod = { spec: { tolerations: tolerations.map(withinInt64) } };
   const templated = { spec: { template: pod } };
   const [apiVersion, body] = {
     Pod: ['v1', pod] as const,

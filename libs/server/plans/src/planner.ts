@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type {
-  BodyOf,
-  DraftOf,
-  PlanInput,
-  PlanPreviewInput,
-  previewPlan,
-  refreshPlan,
+import {
+  ListWindow,
+  type BodyOf,
+  type DraftOf,
+  type PlanInput,
+  type PlanPreviewInput,
+  type previewPlan,
+  type refreshPlan,
 } from '@taintdeck/contract';
 import {
   directly,
@@ -66,29 +67,43 @@ export class Planner {
     const contents = await this.previewer.preview(drafts, {
       actor,
       method: methodOf(input),
+      mayDrain: input.strategy === 'auto',
       askApiServer,
       lasting: input.expiresAt === undefined,
     });
     await this.refuseOverlap(contents.steps, []);
+    const window = new ListWindow(input);
     return {
-      ...previewView(partsSeenBy(actor, contents.parts), contents.steps),
+      ...previewView(partsSeenBy(actor, contents.parts), contents.steps, window),
+      strategy: contents.method.strategy,
+      omitted: window.omitted,
       approvalReasons: await approvalReasonsOf(this.database.prisma, contents),
     };
   }
 
-  async create(actor: Actor, input: PlanInput, refreshed?: WholePlan): Promise<PlanView> {
+  async create(
+    actor: Actor,
+    input: PlanInput,
+    refreshed?: WholePlan,
+    inheritsLimit = false,
+  ): Promise<PlanView> {
     const expiresAt = input.expiresAt === undefined ? null : futureInstant(input.expiresAt, this.clock.now());
     const drafts = await this.requests.draft(actor, input, forPreview, refreshed?.steps);
     const method = methodOf(input);
-    return this.save(actor, drafts, {
-      origin: 'edit',
-      reason: input.reason,
-      input,
-      method,
-      expiresAt,
-      sourcePlanId: refreshed?.plan.id ?? null,
-      writers: refreshed ? writersOf(refreshed.plan) : [],
-    });
+    return this.save(
+      actor,
+      drafts,
+      {
+        origin: 'edit',
+        reason: input.reason,
+        input,
+        method,
+        expiresAt,
+        sourcePlanId: refreshed?.plan.id ?? null,
+        writers: refreshed ? writersOf(refreshed.plan) : [],
+      },
+      inheritsLimit,
+    );
   }
 
   async revert(actor: Actor, id: string, why: string | undefined, writers: string[] = []): Promise<PlanView> {
@@ -118,7 +133,12 @@ export class Planner {
     if (!seesAllOf(actor, old.parts)) throw new DomainError('forbidden', 'plan_partly_hidden');
     let fresh: PlanView;
     if (input)
-      fresh = await this.create(actor, { ...input, expiresAt: expiresAt?.toISOString(), ...changes }, old);
+      fresh = await this.create(
+        actor,
+        { ...input, expiresAt: expiresAt?.toISOString(), ...changes },
+        old,
+        changes.maxEvictions === undefined,
+      );
     else if (sourceChangeId !== null)
       fresh = await this.undo(actor, sourceChangeId, why, writersOf(old.plan));
     else fresh = await this.revert(actor, sourcePlanId ?? '', why, writersOf(old.plan));
@@ -126,7 +146,12 @@ export class Planner {
     return fresh;
   }
 
-  private async save(actor: Actor, drafts: readonly PartDraft[], fields: PlanFields): Promise<PlanView> {
+  private async save(
+    actor: Actor,
+    drafts: readonly PartDraft[],
+    fields: PlanFields,
+    inheritsLimit = false,
+  ): Promise<PlanView> {
     const targeted = drafts.filter(({ steps }) => steps.length > 0);
     if (targeted.length === 0) throw new DomainError('conflict', 'revert_targets_gone');
     for (const { cluster } of targeted) {
@@ -137,7 +162,8 @@ export class Planner {
     const { method, ...contents } = await this.previewer.preview(drafts, {
       actor,
       method: fields.method ?? directly,
-      isRefresh: Boolean(fields.sourcePlanId),
+      mayDrain: fields.input?.strategy === 'auto',
+      inheritsLimit,
       askApiServer: true,
       lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
@@ -158,6 +184,18 @@ export class Planner {
   }
 }
 
-function methodOf({ strategy, drainTimeoutSeconds, fenceFirst, maxEvictions, waves }: Method): Method {
-  return { strategy, drainTimeoutSeconds, fenceFirst, maxEvictions, waves };
+function methodOf({
+  strategy,
+  drainTimeoutSeconds,
+  fenceFirst,
+  maxEvictions,
+  waves,
+}: Omit<PlanInput, 'reason'>): Method {
+  return {
+    strategy: strategy === 'auto' ? 'direct' : strategy,
+    drainTimeoutSeconds,
+    fenceFirst,
+    maxEvictions,
+    waves,
+  };
 }

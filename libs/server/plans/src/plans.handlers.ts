@@ -7,6 +7,7 @@ import {
   createPlan,
   extendPlan,
   getPlan,
+  ListWindow,
   previewPlan,
   refreshPlan,
   rejectPlan,
@@ -41,7 +42,7 @@ export class PlansHandlers {
 
   @Handles(getPlan)
   get({ actor, params }: Call<typeof getPlan>): Promise<Reply<typeof getPlan>> {
-    return this.views.get(actor, params.id);
+    return this.views.get(actor, params.id, new ListWindow(params));
   }
 
   @Handles(applyPlan)

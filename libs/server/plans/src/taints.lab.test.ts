@@ -2,6 +2,7 @@ import {
   eventually,
   limitedToken,
   node,
+  pod,
   runTaintdeck,
   serverToken,
   startControlPlane,
@@ -73,6 +74,51 @@ describe('a plan for taints', () => {
     const listed = (await server.call('GET', '/plans')).items.find((plan) => plan.id === id);
     expect(listed).toMatchObject({ changes: ['dedicated=ml:NoSchedule', 'old:NoSchedule-'] });
     expect([listed.steps, listed.impact.evictions]).toEqual([undefined, undefined]);
+  });
+
+  it('cuts long lists and no count, and gives the rest from an offset', async () => {
+    const names = await addPool(plane, 'long', 3);
+    for (const name of names) await plane.create(pod(`on-${name}`, { nodeName: name }));
+    const input = tainting('long', 'a:NoExecute', { strategy: 'auto' });
+    const preview = await server.call('POST', '/plans/preview', { ...input, listLimit: 2 });
+    expect([preview.steps.length, preview.impact.evictions.length]).toEqual([2, 2]);
+    expect(preview).toMatchObject({ strategy: 'direct', impact: { counts: { evictions: 3 } } });
+    const oneMore = ['steps', 'evictions'].map((list) => ({ list, count: 1 }));
+    expect(preview.omitted).toEqual(expect.arrayContaining(oneMore));
+
+    const { id } = await plans.create(input);
+    expect(await plans.get(`${id}?listLimit=2&listOffset=2`)).toMatchObject({
+      steps: [{ subject: { name: names[2] } }],
+      impact: { evictions: [{ node: names[2] }] },
+      omitted: [],
+    });
+  });
+
+  it('is stale at one eviction more than was shown, or than maxEvictions allows', async () => {
+    const [nodeName] = await addPool(plane, 'most');
+    const addWorkers = (length) =>
+      Promise.all(
+        Array.from({ length }, () =>
+          plane.create({ ...pod('', { nodeName }), metadata: { generateName: 'most-' } }),
+        ),
+      );
+    await addWorkers(11);
+    const create = (maxEvictions) => plans.create(tainting('most', 'a:NoExecute', { maxEvictions }));
+    const [exact, outgrown] = [await create(), await create(12)];
+    await addWorkers(1);
+    expect(outcomeOf(await plans.act(exact.id, 'apply'))).toBe('409 plan_stale');
+    await addWorkers(1);
+    expect(outcomeOf(await plans.act(outgrown.id, 'apply'))).toBe('409 plan_stale');
+    expect((await plans.get(outgrown.id)).difference).toMatchObject([{ evictions: { shown: 12, now: 13 } }]);
+
+    const fresh = await plans.do(outgrown.id, 'refresh');
+    expect([fresh.maxEvictions, codesOf(fresh.warnings)[0]]).toEqual([null, 'max_evictions_dropped']);
+    expect(outcomeOf(await plans.act(fresh.id, 'refresh', { maxEvictions: 5 }))).toBe(
+      '400 max_evictions_too_low',
+    );
+    const roomy = await plans.do(fresh.id, 'refresh', { maxEvictions: 14 });
+    await addWorkers(1);
+    expect(await plans.apply(roomy.id)).toMatchObject({ status: 'applied', maxEvictions: 14 });
   });
 
   it('is made, applied and reverted through GraphQL', async () => {

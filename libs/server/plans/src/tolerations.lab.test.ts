@@ -40,6 +40,9 @@ async function tolerationsOf(object) {
   return ((spec.jobTemplate?.spec ?? spec).template?.spec ?? spec).tolerations ?? [];
 }
 
+const writeOutside = (object, tolerations) =>
+  plane.patch(pathOf(object), { spec: { template: { spec: { tolerations } } } });
+
 describe('a plan for tolerations', () => {
   it.each([
     ['Deployment', deployment('web'), 'edit_rolls_out'],
@@ -111,10 +114,52 @@ describe('a plan for tolerations', () => {
     expect(await tolerationsOf(cart)).toEqual([briefly, forever, spot]);
   });
 
+  it('keeps a colleague’s new toleration in a fresh preview of a whole list, each time', async () => {
+    const app = await plane.create(deployment('fresh', { tolerations: [spot] }));
+    const first = await plans.create(editing(app, { set: [spot, gpu] }));
+    await writeOutside(app, [spot, forever]);
+    const second = await plans.do(first.id, 'refresh');
+    const third = await plans.do(second.id, 'refresh');
+    expect([second, third].map(({ steps }) => steps[0].after)).toEqual(Array(2).fill([spot, gpu, forever]));
+    await plans.apply(third.id);
+    expect(await tolerationsOf(app)).toEqual([spot, gpu, forever]);
+  });
+
+  it('makes a reorder although a colleague has appended an entry', async () => {
+    const app = await plane.create(deployment('order', { tolerations: [briefly, forever] }));
+    const { id } = await plans.create(editing(app, { set: [forever, briefly] }));
+    await writeOutside(app, [briefly, forever, spot]);
+    expect((await plans.apply(id)).steps).toMatchObject([{ status: 'applied' }]);
+    expect(await tolerationsOf(app)).toEqual([forever, briefly, spot]);
+  });
+
+  it.each(['9999999999999999', '9223372036854775807'])(
+    'edits and reverts a workload with a tolerationSeconds of %s, and leaves its digits alone',
+    async (digits) => {
+      const name = `long-${digits}`;
+      const object = await plane.create(deployment(name, { tolerations: [briefly] }));
+      const patch = `[{"op":"add","path":"/spec/template/spec/tolerations/0/tolerationSeconds","value":${digits}}]`;
+      await plane.kubectl('patch', 'deployment', name, '--type=json', '-p', patch);
+      const stored = () =>
+        plane.kubectl(
+          'get',
+          'deployment',
+          name,
+          '-o',
+          'jsonpath={.spec.template.spec.tolerations[*].tolerationSeconds}',
+        );
+      const added = await plans.run(editing(object, { add: [gpu] }));
+      const base = added.steps[0].after;
+      const reordered = await plans.run(editing(object, { base, set: base.toReversed() }));
+      expect([added.status, reordered.status, await stored()]).toEqual(['applied', 'applied', digits]);
+      expect((await plans.revert(added.id)).status).toBe('applied');
+      expect([(await tolerationsOf(object)).length, await stored()]).toEqual([1, digits]);
+    },
+  );
+
   it('keeps a colleague’s other toleration, and leaves the same one to them', async () => {
     const shared = await plane.create(deployment('shared'));
-    const outside = (tolerations) =>
-      plane.patch(pathOf(shared), { spec: { template: { spec: { tolerations } } } });
+    const outside = (tolerations) => writeOutside(shared, tolerations);
     const first = await plans.create(editing(shared, { add: [gpu] }));
     const second = await plans.create(editing(shared, { add: [briefly] }));
     await outside([forever]);

@@ -1,4 +1,4 @@
-import { Checkbox, Group, NativeSelect, Radio, SimpleGrid, Stack } from '@mantine/core';
+import { Checkbox, Group, NativeSelect, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { InstantInput } from '../../kit/instant-input';
@@ -9,13 +9,15 @@ import type { Method } from './method';
 interface MethodFieldsProps {
   readonly method: Method;
   readonly addsNoExecute: boolean;
+  /** Whether the plan drains, which the preview decides until someone has chosen. */
+  readonly drains: boolean;
   readonly onChange: (method: Method) => void;
 }
 
 const hours = [1, 2, 4, 8, 24, 72];
 const small = { description: { fontSize: 'var(--mantine-font-size-xs)' } };
 
-export function MethodFields({ method, addsNoExecute, onChange }: MethodFieldsProps): ReactNode {
+export function MethodFields({ method, addsNoExecute, drains, onChange }: MethodFieldsProps): ReactNode {
   const t = useTranslations('planEditor.method');
   const change = (changes: Partial<Method>): void => onChange({ ...method, ...changes });
   const count = (
@@ -41,8 +43,8 @@ export function MethodFields({ method, addsNoExecute, onChange }: MethodFieldsPr
             <Radio.Group
               size="xs"
               label={t('strategy')}
-              value={method.drain ? 'drain' : 'direct'}
-              onChange={(strategy) => change({ drain: strategy === 'drain' })}
+              value={drains ? 'drain' : 'direct'}
+              onChange={(strategy) => change({ strategy })}
             >
               {(['direct', 'drain'] as const).map((one) => (
                 <Radio
@@ -55,7 +57,12 @@ export function MethodFields({ method, addsNoExecute, onChange }: MethodFieldsPr
                 />
               ))}
             </Radio.Group>
-            {method.drain ? (
+            {drains && method.strategy === 'auto' && (
+              <Text size="xs" role="status">
+                {t('drainChosen')}
+              </Text>
+            )}
+            {drains ? (
               count('drainMinutes', 1, 1440)
             ) : (
               <Checkbox
@@ -80,6 +87,19 @@ export function MethodFields({ method, addsNoExecute, onChange }: MethodFieldsPr
               {count('size', 1, 10_000)}
               {count('pauseSeconds', 0, 86_400)}
             </Group>
+          )}
+          {(addsNoExecute || method.maxEvictions !== null) && (
+            <CountInput
+              size="xs"
+              max={10_000_000}
+              label={t('maxEvictions')}
+              placeholder={t('asShown')}
+              description={t('maxEvictionsHint')}
+              inputWrapperOrder={['label', 'input', 'description']}
+              styles={small}
+              value={method.maxEvictions}
+              onChange={(maxEvictions) => change({ maxEvictions })}
+            />
           )}
         </Stack>
         <Stack gap="xs">

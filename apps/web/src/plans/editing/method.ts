@@ -4,9 +4,11 @@ export type PlanRequest = Omit<Draft<typeof planInput>, 'reason'>;
 
 /** How a plan is carried out, as the form holds it. Null is an empty field. */
 export interface Method {
-  readonly drain: boolean;
+  /** `auto` until someone has chosen. */
+  readonly strategy: NonNullable<PlanRequest['strategy']>;
   readonly drainMinutes: number | null;
   readonly fenceFirst: boolean;
+  readonly maxEvictions: number | null;
   readonly inWaves: boolean;
   readonly canary: number | null;
   readonly size: number | null;
@@ -17,9 +19,10 @@ export interface Method {
 }
 
 export const plainMethod: Method = {
-  drain: false,
+  strategy: 'auto',
   drainMinutes: 10,
   fenceFirst: false,
+  maxEvictions: null,
   inWaves: false,
   canary: 1,
   size: null,
@@ -28,14 +31,17 @@ export const plainMethod: Method = {
   until: '',
 };
 
-/** A drain or a fence chosen for a NoExecute taint does not outlast that taint in the form. */
+/** A strategy chosen for a NoExecute taint does not outlast that taint in the form. */
 export function methodRequest(method: Method, addsNoExecute: boolean): PlanRequest {
-  const { drain, drainMinutes, fenceFirst, inWaves, canary, size, pauseSeconds } = method;
-  const eviction: PlanRequest = drain
-    ? { strategy: 'drain', drainTimeoutSeconds: drainMinutes ? drainMinutes * 60 : undefined }
-    : { fenceFirst };
+  const { strategy, drainMinutes, fenceFirst, maxEvictions, inWaves, canary, size, pauseSeconds } = method;
+  const eviction: PlanRequest = {
+    strategy,
+    drainTimeoutSeconds: drainMinutes ? drainMinutes * 60 : undefined,
+    fenceFirst: fenceFirst && strategy !== 'drain',
+  };
   return {
     ...(addsNoExecute && eviction),
+    maxEvictions: maxEvictions ?? undefined,
     waves: inWaves
       ? { canary: canary ?? 0, size: size || undefined, pauseSeconds: pauseSeconds ?? 0 }
       : undefined,

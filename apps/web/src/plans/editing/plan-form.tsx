@@ -11,6 +11,7 @@ import { useReason } from '../../i18n/use-reason';
 import { ActionButton } from '../../kit/action-button';
 import { Notice } from '../../kit/notice';
 import { Status } from '../../kit/status';
+import { useNow } from '../../kit/time';
 import { useNavigate } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { HarmSummary } from '../harm-summary';
@@ -20,6 +21,8 @@ import { PreviewDetails } from '../preview/preview-details';
 import { PlanError } from '../review/plan-error';
 import { expiryOf, methodRequest, type Method, type PlanRequest } from './method';
 import { MethodFields } from './method-fields';
+
+const hourMs = 3_600_000;
 
 export interface PlanSettings {
   readonly method: Method;
@@ -44,7 +47,12 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
   const missing = typeof edits === 'string' ? edits : null;
   const request = typeof edits === 'string' ? null : { ...edits, ...methodRequest(method, addsNoExecute) };
 
-  const typed = JSON.stringify(request);
+  // Rounded up, so that the request stays the same as the clock ticks.
+  const nextHour = Math.ceil((useNow() + 1) / hourMs) * hourMs;
+  const expiresAt = expiryOf(method, nextHour);
+  const typed = JSON.stringify(
+    request && { ...request, expiresAt: expiresAt === '' ? new Date(nextHour + hourMs) : expiresAt },
+  );
   const [paused] = useDebouncedValue(typed, 300);
   const asked = JSON.parse(paused) as PlanRequest | null;
   const enabled = useRole('edit') && asked !== null;
@@ -91,6 +99,7 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
       <MethodFields
         method={method}
         addsNoExecute={addsNoExecute}
+        drains={(method.strategy === 'auto' ? query.data?.strategy : method.strategy) === 'drain'}
         onChange={(next) => onChange({ method: next })}
       />
       {error && (

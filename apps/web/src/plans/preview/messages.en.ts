@@ -139,6 +139,8 @@ export const en = {
   uncordons: 'Uncordon',
   fenced: 'Carries the NoSchedule fence, and not yet the final taint.',
   undone: 'Undone',
+  cutShort:
+    'Each list shows only its first {limit, number} entries, so more pods and workloads are affected than it adds up to. The figures in the row of counts are complete.',
   snippets: { pool: 'Make it last', patch: 'The patch as YAML' },
   snippetHints: {
     pool: 'New nodes get their taints from the pool, so change it there too.',

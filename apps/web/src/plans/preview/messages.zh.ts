@@ -133,6 +133,8 @@ export const planPreview = translated(en, {
   uncordons: '解除封锁',
   fenced: '已带有 NoSchedule 围栏，尚未添加最终的污点。',
   undone: '已被撤销',
+  cutShort:
+    '每个列表只显示前 {limit, number} 项，因此受影响的 Pod 和工作负载多于列表的合计。计数栏中的数字是完整的。',
   snippets: { pool: '让更改持久生效', patch: 'YAML 补丁' },
   snippetHints: {
     pool: '新节点的污点来自节点池，因此也要在节点池上更改。',

@@ -1,6 +1,7 @@
 import type { PlanPreview } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { CutShort } from './cut-short';
 import { EvictionTable, type Outcome } from './eviction-table';
 import { HarmCounts } from './harm-counts';
 import { ImpactSections } from './impact-sections';
@@ -18,13 +19,15 @@ interface PreviewDetailsProps {
 /** What follows the lead: the worst first, then the diff. Once a plan has started, its results move up. */
 export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps): ReactNode {
   const t = useTranslations('planPreview');
-  const { impact, blockers, warnings, snippets, steps } = preview;
+  const { impact, blockers, warnings, snippets, steps, omitted } = preview;
+  const hasAllSteps = omitted.every(({ list }) => list !== 'steps');
   return (
     <>
+      <CutShort omitted={omitted} />
       <WarningList title={t('blockers')} warnings={blockers} />
       <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
       <WorkloadList impact={impact} aftermath={outcome?.aftermath} />
-      <HarmCounts impact={impact} steps={steps} />
+      <HarmCounts impact={impact} steps={hasAllSteps ? steps : undefined} />
       {outcome && <StepList preview={preview} />}
       {outcome && <EvictionTable impact={impact} outcome={outcome} />}
       <ImpactSections impact={impact} fence={fence} />

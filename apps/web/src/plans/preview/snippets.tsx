@@ -3,12 +3,15 @@ import type { PlanSnippet } from '@taintdeck/contract';
 import { groupBy } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useReason } from '../../i18n/use-reason';
 import { CodeBlock } from '../../kit/code-block';
+import { Notice } from '../../kit/notice';
 import { Panel } from '../../kit/page';
 import { Rows } from './rows';
 
 export function Snippets({ snippets }: { readonly snippets: readonly PlanSnippet[] }): ReactNode {
   const t = useTranslations('planPreview');
+  const sentence = useReason();
   return (['pool', 'patch'] as const).map((purpose) => {
     const alike = groupBy(
       snippets.filter((snippet) => snippet.purpose === purpose),
@@ -29,6 +32,15 @@ export function Snippets({ snippets }: { readonly snippets: readonly PlanSnippet
                 <Text size="xs" c="dimmed">
                   {label}
                 </Text>
+                {group.map(
+                  ({ cluster, note, evictions }) =>
+                    note && (
+                      <Notice key={cluster} tone={evictions === 0 ? 'neutral' : 'warn'}>
+                        {group.length > 1 && `${cluster} · `}
+                        {sentence(note)}
+                      </Notice>
+                    ),
+                )}
                 <CodeBlock label={label} code={text} />
               </Stack>
             );

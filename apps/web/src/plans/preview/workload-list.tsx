@@ -126,8 +126,8 @@ function Fold({ open, onClick, children }: FoldProps): ReactNode {
 function StoryRow({ story, context }: { readonly story: Story; readonly context: Context }): ReactNode {
   const t = useTranslations('planPreview.workloads');
   const [open, { toggle }] = useDisclosure();
-  const { cluster, kind, harm, pods } = story;
-  const followed = context.seen !== undefined && harm !== 'leaves';
+  const { cluster, kind, harm, evicted, pods } = story;
+  const followed = context.seen !== undefined && harm !== 'leaves' && evicted > 0;
   const seen = context.seen?.get(story.key);
   return (
     <>
@@ -137,9 +137,11 @@ function StoryRow({ story, context }: { readonly story: Story; readonly context:
           <SubjectLink cluster={cluster} subject={story} />
         </TwoLines>
         {followed ? <Result story={story} seen={seen} /> : <Prediction story={story} />}
-        <Fold open={open} onClick={toggle}>
-          {t('pods', { count: pods.length })}
-        </Fold>
+        {pods.length > 0 && (
+          <Fold open={open} onClick={toggle}>
+            {t('pods', { count: pods.length })}
+          </Fold>
+        )}
       </div>
       {open && <PodList pods={pods} simulated={context.simulated} />}
     </>
@@ -194,7 +196,7 @@ function QuietGroup({
   const places = usePlaces();
   const [open, { toggle }] = useDisclosure();
   if (stories.length === 0) return null;
-  const count = stories.reduce((sum, { pods }) => sum + pods.length, 0);
+  const count = stories.reduce((sum, { evicted }) => sum + evicted, 0);
   const text = t(harm, { count, places: places(destinationsOf(stories)) || 'none' });
   const [worst] = stories.map(({ key }) => context.seen?.get(key)).sort(bySeverity);
   return (

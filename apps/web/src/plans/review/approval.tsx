@@ -90,7 +90,7 @@ function DecisionDialog({
       onConfirm={decide}
       onClose={onClose}
     >
-      <PlanGist steps={plan.steps} />
+      <PlanGist plan={plan} />
       <HarmSummary impact={plan.impact} />
       <Text>{t(`decisions.${decision}.text`)}</Text>
       <Textarea

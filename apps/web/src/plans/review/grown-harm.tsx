@@ -9,7 +9,18 @@ import { Consequences, type Consequence } from '../preview/impact-sections';
 export function GrownHarm({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
   const items = plan.difference.flatMap(
-    ({ cluster, evicted, stranded, budgets, pending, outages, hidden, evictions, turnedUnknown }) => {
+    ({
+      cluster,
+      evicted,
+      neverReturn,
+      stranded,
+      budgets,
+      pending,
+      outages,
+      hidden,
+      evictions,
+      turnedUnknown,
+    }) => {
       const about = (subjects: readonly Subject[], text: string): Consequence[] =>
         subjects.map((subject) => ({ ...subject, cluster, tone: 'bad', text }));
       const whole = [{ kind: 'Cluster', namespace: null, name: cluster }];
@@ -17,6 +28,7 @@ export function GrownHarm({ plan }: { readonly plan: Plan }): ReactNode {
         ...about(outages, t('newlyDown')),
         ...about(pending, t('morePending')),
         ...about(evicted, t('newlyEvicted')),
+        ...about(neverReturn, t('newlyLost')),
         ...about(budgets, t('newlyBroken')),
         ...about(stranded, t('newlyStranded')),
         ...(evictions ? about(whole, t('moreEvictions', evictions)) : []),

@@ -6,6 +6,7 @@ export const en = {
     label: 'What the plan changes',
     nodes: 'On {count, plural, one {# node} other {# nodes}}',
     workloads: 'On {count, plural, one {# workload} other {# workloads}}',
+    targets: 'On {count, number} targets',
     rearranged: 'Same tolerations, rearranged',
   },
   actions: {
@@ -23,6 +24,8 @@ export const en = {
   confirmUnknownTitle: 'This plan may delete pods',
   confirmText: 'A revert restores taints and tolerations, but brings no deleted pod back.',
   neverReturn: '{count, plural, one {# pod never comes} other {# pods never come}} back.',
+  mayEvictMore:
+    'If more pods turn up, this plan may evict {count, plural, one {# pod} other {up to # pods}} in all.',
   confirmWord: 'evict {count}',
   needsApproval: 'A second person must approve this plan',
   decisions: {
@@ -48,8 +51,9 @@ export const en = {
   morePending: 'Would now have more Pending pods.',
   newlyEvicted: 'Would now lose a pod.',
   newlyStranded: 'Would now have no node.',
-  newlyBroken: 'Would now be broken.',
-  moreEvictions: '{now, number} pods would be deleted, where the preview showed {shown, number}.',
+  newlyLost: 'Would now lose more pods for good.',
+  newlyBroken: 'Would now be broken, or lose more pods.',
+  moreEvictions: '{now, number} pods would be deleted, and only {shown, number} were confirmed.',
   hiddenGrowth: 'More harm in namespaces that you may not see: {count, number}.',
   turnedUnknown: 'The impact can no longer be judged.',
   lateMatches:
@@ -74,6 +78,7 @@ export const en = {
   },
   direct: 'Direct',
   drain: 'Drain through the Eviction API',
+  upTo: 'at most {count, plural, one {# eviction} other {# evictions}}',
   fenced: 'all targets fenced first',
   waves: '{count, number} waves',
   expiry: { unarmed: 'once applied', scheduled: 'scheduled', started: 'started', cancelled: 'cancelled' },

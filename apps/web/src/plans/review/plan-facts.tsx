@@ -59,6 +59,7 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
               t(plan.strategy === 'drain' ? 'drain' : 'direct'),
               plan.fenceFirst && t('fenced'),
               waveCount > 1 && t('waves', { count: waveCount }),
+              plan.maxEvictions !== null && t('upTo', { count: plan.maxEvictions }),
             ),
           ],
           expiresAt !== null && [

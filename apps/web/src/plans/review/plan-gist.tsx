@@ -1,5 +1,5 @@
 import { Group, Stack, Text } from '@mantine/core';
-import type { PlanStep } from '@taintdeck/contract';
+import type { Plan, PlanStep } from '@taintdeck/contract';
 import { formatToleration, type Toleration } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -19,9 +19,20 @@ function onlyIn(side: 'before' | 'after', steps: readonly PlanStep[]): Toleratio
 }
 
 /** What a plan does, in a line for its nodes and one for its workloads. */
-export function PlanGist({ steps }: { readonly steps: readonly PlanStep[] }): ReactNode {
+export function PlanGist({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview.gist');
   const preview = useTranslations('planPreview');
+  const { steps, omitted, changes, progress } = plan;
+  if (omitted.some(({ list }) => list === 'steps')) {
+    return (
+      <Group gap="4px 8px" role="group" aria-label={t('label')}>
+        <Text fw={500}>{t('targets', { count: progress.total })}</Text>
+        {changes.map((change) => (
+          <Tag key={change}>{change}</Tag>
+        ))}
+      </Group>
+    );
+  }
   const changing = steps.filter(changesSomething);
   if (changing.length === 0) return null;
   const nodes = changing.filter(({ subject }) => subject.kind === 'Node');

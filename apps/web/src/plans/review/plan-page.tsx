@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { useOperation } from '../../api/use-operation';
 import { useActorLabel } from '../../i18n/use-actor-label';
 import { ClusterNotice } from '../../kit/cluster-notice';
+import { Notice } from '../../kit/notice';
 import { Page } from '../../kit/page';
 import { QueryBoundary } from '../../kit/query-boundary';
 import { EmptyState } from '../../kit/states';
@@ -78,8 +79,11 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
       {boundary(
         <>
           <LateExpiry plan={plan} />
-          <PlanGist steps={plan.steps} />
+          <PlanGist plan={plan} />
           {appliedAt === null && <ImpactLead impact={plan.impact} />}
+          {appliedAt === null && (plan.maxEvictions ?? 0) > plan.impact.counts.evictions && (
+            <Notice tone="warn">{t('mayEvictMore', { count: plan.maxEvictions ?? 0 })}</Notice>
+          )}
           <PlanError error={controls.error} />
           {plan.finishedAt === null && <ClusterNotice clusters={clusters} />}
           <PlanNotices plan={plan} />

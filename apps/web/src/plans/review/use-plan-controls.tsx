@@ -21,12 +21,16 @@ interface PlanControls {
 }
 
 /** Where pods cannot be read, any change that leaves a NoExecute taint in play may delete some. */
-function mayEvict({ impact, steps }: Plan): boolean {
-  if (impact.complete || impact.counts.evictions > 0) return impact.counts.evictions > 0;
-  return steps.some(
-    (step) =>
-      changesSomething(step) &&
-      (step.subject.kind !== 'Node' || step.after.some(({ effect }) => effect === 'NoExecute')),
+function mayEvict({ impact, maxEvictions, steps, omitted }: Plan): boolean {
+  if ((maxEvictions ?? impact.counts.evictions) > 0) return true;
+  if (impact.complete) return false;
+  return (
+    omitted.length > 0 ||
+    steps.some(
+      (step) =>
+        changesSomething(step) &&
+        (step.subject.kind !== 'Node' || step.after.some(({ effect }) => effect === 'NoExecute')),
+    )
   );
 }
 
@@ -56,6 +60,7 @@ export function usePlanControls(plan: Plan): PlanControls {
   const expired = plan.expiresAt !== null && Date.parse(plan.expiresAt) <= now;
   const evicts = mayEvict(plan);
   const { evictions, neverReturn } = plan.impact.counts;
+  const most = plan.maxEvictions ?? evictions;
 
   const buttons = (
     <>
@@ -95,13 +100,14 @@ export function usePlanControls(plan: Plan): PlanControls {
           danger
           title={t(evictions > 0 ? 'confirmTitle' : 'confirmUnknownTitle')}
           confirmLabel={t(`actions.${asking}`)}
-          typed={t('confirmWord', { count: String(evictions || '') }).trim()}
+          typed={t('confirmWord', { count: String(most || '') }).trim()}
           action={{ ...start[asking], error: null }}
           onConfirm={() => start[asking].mutate({ params }, settled)}
           onClose={() => setAsking(null)}
         >
           <HarmSummary impact={plan.impact} />
           <Text>
+            {most > evictions && <b>{t('mayEvictMore', { count: most })} </b>}
             {neverReturn > 0 && <b>{t('neverReturn', { count: neverReturn })} </b>}
             {t('confirmText')}
           </Text>

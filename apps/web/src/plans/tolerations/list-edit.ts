@@ -1,26 +1,13 @@
-import {
-  applyTolerationEdit,
-  sameTolerations,
-  tolerationsMissingFrom,
-  type Toleration,
-} from '@taintdeck/scheduling';
+import { applyTolerationEdit, sameTolerations, type Toleration } from '@taintdeck/scheduling';
 
-export type ListEdit =
-  | { readonly set: readonly Toleration[] }
-  | { readonly add: readonly Toleration[]; readonly remove: readonly Toleration[] };
+type List = readonly Toleration[];
 
 /**
- * How turning `base` into `edited` applies to a workload that now has `present`; null when it changes nothing.
- * The whole list is sent only where it is still `base`, so that no entry is lost which the editor never showed.
+ * The request that turns `base` into `edited`; null when it changes nothing in a workload that now has `present`.
+ * With `base`, the server keeps the entries that the editor never showed.
  */
-export function listEdit(
-  base: readonly Toleration[],
-  edited: readonly Toleration[],
-  present: readonly Toleration[],
-): ListEdit | null {
-  const edit = sameTolerations(base, present)
-    ? { set: edited }
-    : { add: tolerationsMissingFrom(edited, base), remove: tolerationsMissingFrom(base, edited) };
+export function listEdit(base: List, edited: List, present: List): { set: List; base: List } | null {
+  const edit = { set: edited, base };
   return sameTolerations(applyTolerationEdit(present, edit), present) ? null : edit;
 }
 

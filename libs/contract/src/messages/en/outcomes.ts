@@ -19,6 +19,7 @@ export const outcomes = {
   lead_incomplete: 'Not everything could be judged, so it may be worse.',
   lead_not_simulated: 'Whether they come back was not judged.',
 
+  story_rollout: 'Its rollout stops the old pods before it starts new ones.',
   story_brief:
     '{count, plural, one {Its only ready pod goes} other {All # of its ready pods go}}, so it is down until a new one is ready.',
   story_pending: '{count, plural, one {# pod stays} other {# pods stay}} Pending.',

@@ -19,6 +19,7 @@ export const outcomes: Record<keyof typeof english, string> = {
   lead_incomplete: '有些内容无法判断，实际情况可能更糟。',
   lead_not_simulated: '未判断它们能否恢复。',
 
+  story_rollout: '它的更新会先停止旧 Pod，再启动新 Pod。',
   story_brief:
     '{count, plural, =1 {唯一就绪的 Pod 将被删除} other {全部 # 个就绪的 Pod 都将被删除}}，在新 Pod 就绪之前服务中断。',
   story_pending: '{count, number} 个 Pod 将一直处于 Pending。',

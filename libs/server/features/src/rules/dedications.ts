@@ -18,7 +18,7 @@ export class Dedications {
 
   @Handles(dedicatePool)
   async dedicate({ actor, body: input }: Call<typeof dedicatePool>): Promise<Reply<typeof dedicatePool>> {
-    const { name, reason, selector, taint, overwrite, workloads, ...clusterChoice } = input;
+    const { name, reason, selector, taint, overwrite, strategy, workloads, ...clusterChoice } = input;
     const rule: PoolRule = { name, description: reason, ...clusterChoice, selector, carry: taint };
     // The same dedication can be asked for again, as after its plan went stale.
     const amendment: Amendment = (present) => {
@@ -36,6 +36,7 @@ export class Dedications {
       actor,
       planInput.parse({
         reason,
+        strategy,
         taints: [{ ...clusterChoice, selector, specs: [taint], overwrite }],
         tolerations: workloads.map((workload) => ({
           ...clusterChoice,

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { draftImpact, getWhatIf, listLosses } from '@taintdeck/contract';
+import { draftImpact, getWhatIf, listLosses, ListWindow } from '@taintdeck/contract';
 import { faultFor, Fleet } from '@taintdeck/fleet';
+import { withFault } from '@taintdeck/planning';
 import { Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { lossView, rankOf } from './loss-views';
 import { Simulations } from './simulations';
@@ -22,24 +23,23 @@ export class WhatIfViews {
     const cluster = await this.fleet.cluster(actor, choice.cluster);
     const { result, simulatedAt, observedAt, fault } = await this.simulations.impact(cluster, choice, signal);
     const { nodes, nodesLeft, impact } = result;
-    const unknown = [...(fault ? [faultFor(cluster, fault)] : []), ...impact.unknown];
     const drafted = draftImpact([
       {
         cluster: cluster.name,
-        impact: { ...impact, unknown, complete: impact.complete && !fault },
+        impact: withFault(impact, fault && faultFor(cluster, fault)),
         observedAt,
         sees: (namespace) => cluster.scope.sees(namespace),
       },
     ]);
-    const [own, inImpact] = [cutLists({ nodes }, listLimit), cutLists(drafted, listLimit)];
+    const window = new ListWindow({ listLimit });
     return {
       cluster: cluster.name,
       simulatedAt,
       nodeCount: nodes.length,
       nodesLeft,
-      nodes: own.kept.nodes,
-      impact: inImpact.kept,
-      omitted: [...own.omitted, ...inImpact.omitted],
+      nodes: window.cut('nodes', nodes),
+      impact: window.cutEach(drafted),
+      omitted: window.omitted,
     };
   }
 
@@ -61,20 +61,4 @@ export class WhatIfViews {
       observedAt,
     };
   }
-}
-
-function cutLists<Fields extends object>(
-  fields: Fields,
-  limit: number,
-): { kept: Fields; omitted: { list: string; count: number }[] } {
-  const long = Object.entries(fields).filter(
-    (field): field is [string, unknown[]] => Array.isArray(field[1]) && field[1].length > limit,
-  );
-  return {
-    kept: {
-      ...fields,
-      ...Object.fromEntries(long.map(([list, entries]) => [list, entries.slice(0, limit)])),
-    },
-    omitted: long.map(([list, entries]) => ({ list, count: entries.length - limit })),
-  };
 }

@@ -22,7 +22,7 @@ const needNoReplacement: readonly PodFate[] = ['not-replaced', 'mirror', 'finish
 export function watchedIn({ workloads, evictions }: ClusterImpact): Watched[] {
   const podsOf = groupBy(evictions, ({ workload }) => subjectKey(workload));
   return workloads
-    .filter(({ fate }) => !needNoReplacement.includes(fate))
+    .filter(({ evicted, fate }) => evicted > 0 && !needNoReplacement.includes(fate))
     .map((outcome) => ({
       uids: new Set(podsOf.get(subjectKey(outcome))?.map(({ uid }) => uid)),
       ...outcome,

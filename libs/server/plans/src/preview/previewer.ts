@@ -5,9 +5,11 @@ import {
   entriesChangedBy,
   folded,
   inWaves,
+  needsDrain,
   notesOn,
   notesOnDrain,
   snippetsFor,
+  stepsOf,
   warning,
   withFault,
   withHoldingTaints,
@@ -30,10 +32,13 @@ export type PartDraft = ClusterDraft & Snapshot;
 interface Request {
   readonly actor: Actor;
   readonly method: Method;
+  /** Whether to drain instead, if the method would break a disruption budget. */
+  readonly mayDrain?: boolean;
   readonly askApiServer: boolean;
   /** False for an edit that expires, and for one that takes another back. */
   readonly lasting: boolean;
-  readonly isRefresh?: boolean;
+  /** Whether `maxEvictions` comes from an earlier plan, and was not asked for now. */
+  readonly inheritsLimit?: boolean;
 }
 
 /** Works out all that a plan shows before it is applied. */
@@ -61,9 +66,11 @@ export class Previewer {
     });
     const parts = await Promise.all(checked.map((draft) => this.partOf(draft, request)));
     const steps = checked.flatMap((draft) => draft.steps);
+    if (request.mayDrain && parts.some((part) => needsDrain(part.preview.impact, stepsOf(part, steps))))
+      return this.preview(drafts, { ...request, method: { ...method, strategy: 'drain' }, mayDrain: false });
     const [count, most = Infinity] = [evictionsShown(parts), method.maxEvictions];
     if (count <= most) return { parts, steps, method };
-    if (!request.isRefresh) throw new DomainError('invalid', 'max_evictions_too_low', { count, most });
+    if (!request.inheritsLimit) throw new DomainError('invalid', 'max_evictions_too_low', { count, most });
     // A plan that went stale by outgrowing its figure must still get a fresh preview.
     const dropped = warning('warning', null, reason('max_evictions_dropped', { most }));
     const warned = parts.map(({ preview, ...part }, index) => ({

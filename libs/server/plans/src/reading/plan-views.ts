@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftOf, getPlan } from '@taintdeck/contract';
+import { ListWindow, type DraftOf, type getPlan } from '@taintdeck/contract';
 import {
   chooseNodes,
   expiryProblem,
@@ -36,11 +36,11 @@ export class PlanViews {
     private readonly clock: Clock,
   ) {}
 
-  async get(actor: Actor, id: string): Promise<PlanView> {
-    return this.of(actor, await this.store.find(actor, id));
+  async get(actor: Actor, id: string, window?: ListWindow): Promise<PlanView> {
+    return this.of(actor, await this.store.find(actor, id), window);
   }
 
-  async of(actor: Actor, whole: WholePlan): Promise<PlanView> {
+  async of(actor: Actor, whole: WholePlan, window = new ListWindow()): Promise<PlanView> {
     const { plan, steps } = whole;
     const { prisma } = this.database;
     const now = this.clock.now();
@@ -61,7 +61,7 @@ export class PlanViews {
     const [loaded, sender] = [loadedOf(whole), senderOf(actor, whole, states)];
     return {
       ...summaryView(plan, parts, steps.map(tallyOf)),
-      ...previewView(parts, steps, undone),
+      ...previewView(parts, steps, window, undone),
       fenceFirst: plan.method.fenceFirst,
       actions: openActions(loaded).map((name) => ({
         name,
@@ -77,10 +77,11 @@ export class PlanViews {
           waitingOn: drain.waitingOn.filter(({ namespace }) => scope.sees(namespace)),
         };
       }),
-      evicted: evictedView(parts, evicted),
+      evicted: evictedView(parts, evicted, window),
       aftermath: aftermathView(plan, parts),
       lateMatches: parts.flatMap((part) => lateMatchesOf(part, whole, states)),
       linkedPlans,
+      omitted: window.omitted,
     };
   }
 
@@ -108,6 +109,7 @@ function expiryProblemOf({ plan, family }: WholePlan, now: Date): Reason | null 
 function evictedView(
   parts: readonly Seen<PreviewedPart>[],
   evicted: ReadonlyMap<string, EvictedPod[]>,
+  window: ListWindow,
 ): PlanView['evicted'] {
   const pods = parts.flatMap(({ clusterId, clusterName: cluster, preview, scope }) => {
     const predicted = new Set(preview.impact.evictions.map(({ uid }) => uid));
@@ -125,7 +127,10 @@ function evictedView(
   return {
     count: pods.length,
     unpredicted: pods.filter(({ predicted }) => !predicted).length,
-    pods: pods.filter(({ visible }) => visible),
+    pods: window.cut(
+      'evicted',
+      pods.filter(({ visible }) => visible).sort((a, b) => Number(a.predicted) - Number(b.predicted)),
+    ),
   };
 }
 

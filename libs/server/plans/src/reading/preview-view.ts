@@ -1,4 +1,4 @@
-import type { Draft, planPreview } from '@taintdeck/contract';
+import type { Draft, ListWindow, planPreview } from '@taintdeck/contract';
 import { bySeverity, warning, waveCountOf, type Step, type Warning } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { PreviewedPart } from '../store/plan-model';
@@ -10,11 +10,12 @@ type PreviewView = Draft<typeof planPreview>;
 export function previewView(
   parts: readonly Seen<PreviewedPart>[],
   steps: readonly Step[],
+  window: ListWindow,
   undone: ReadonlyMap<number, Reason> = new Map(),
-): Omit<PreviewView, 'approvalReasons'> {
+): Omit<PreviewView, 'approvalReasons' | 'strategy' | 'omitted'> {
   const byId = new Map(parts.map((part) => [part.clusterId, part]));
-  return {
-    impact: impactView(parts),
+  return window.cutEach({
+    impact: window.cutEach(impactView(parts)),
     steps: steps.flatMap((step) => {
       const part = byId.get(step.clusterId);
       if (!part?.scope.sees(step.subject.namespace)) return [];
@@ -34,7 +35,7 @@ export function previewView(
     blockers: parts.flatMap((part) => blockersView(part, part.preview.blockers)),
     snippets: parts.flatMap((part) => visibleIn(part, part.preview.snippets)),
     waveCount: waveCountOf(steps),
-  };
+  });
 }
 
 /** A hidden pod still blocks, so it is counted. */
