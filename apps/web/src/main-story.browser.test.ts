@@ -1,11 +1,11 @@
-import { eventually, node, startControlPlane } from '@taintdeck/lab';
+import { eventually, node, borrowControlPlane } from '@taintdeck/lab';
 import { admin, expectAccessible, screenshot, startWebApp } from './browser.test-kit';
 import { button, panel, review, taintsOf, untilStatus } from './plans/plans.test-kit';
 
 let app, eu, us, restarted;
 
 async function startCluster(name: string) {
-  const plane = await startControlPlane({ name, controllers: false });
+  const plane = await borrowControlPlane({ name, controllers: false });
   for (const number of [1, 2]) {
     await plane.create(node(`${name}-general-${number}`, { labels: { pool: 'general' } }));
     await plane.create(

@@ -5,7 +5,7 @@ import {
   pod,
   runTaintdeck,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startTaintdeck,
 } from '@taintdeck/lab';
 import { outcomeOf } from '@taintdeck/lab/people.test-kit';
@@ -29,7 +29,7 @@ let webhook;
 const plans = plansOn(() => server);
 
 beforeAll(async () => {
-  plane = await startControlPlane({ controllers: false });
+  plane = await borrowControlPlane({ controllers: false });
   [server, webhook] = await Promise.all([
     startTaintdeck({ kubeconfigs: [plane.kubeconfigPath] }),
     startWebhook(plane),

@@ -6,7 +6,7 @@ import {
   job,
   pathOf,
   pod,
-  startControlPlane,
+  borrowControlPlane,
   startTaintdeck,
   statefulSet,
 } from '@taintdeck/lab';
@@ -24,7 +24,7 @@ const briefly = { key: 'repair', operator: 'Exists', effect: 'NoExecute', tolera
 const forever = { key: 'repair', operator: 'Exists', effect: 'NoExecute' };
 
 beforeAll(async () => {
-  plane = await startControlPlane({ controllers: false });
+  plane = await borrowControlPlane({ controllers: false });
   server = await startTaintdeck({ kubeconfigs: [plane.kubeconfigPath] });
   await server.untilLive('lab');
 });

@@ -7,7 +7,7 @@ import {
   node,
   runTaintdeck,
   serverSecretKey,
-  startControlPlane,
+  borrowControlPlane,
   startFaultProxy,
   startPostgres,
   startTaintdeck,
@@ -21,7 +21,7 @@ let postgres;
 let server;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ controllers: false }), startPostgres()]);
   await plane.create(node('n1', { taints: ['dedicated=gpu:NoSchedule'] }));
   server = await startTaintdeck({ databaseUrl: await postgres.createDatabase() });
 });

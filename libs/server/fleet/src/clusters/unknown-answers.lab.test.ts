@@ -31,7 +31,10 @@ const upload = (name, ...items) =>
   server.call('PUT', `/clusters/${name}/snapshot`, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   databaseUrl = await postgres.createDatabase();
   server = await lab.startTaintdeck({ databaseUrl });
 });

@@ -11,7 +11,7 @@ import {
   pod,
   runTaintdeck,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startFaultProxy,
   startPostgres,
   startReceiver,
@@ -26,7 +26,7 @@ let plane;
 let postgres;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane(), startPostgres()]);
 });
 
 afterAll(() => Promise.all([plane?.stop(), postgres?.dispose()]));

@@ -9,7 +9,10 @@ let server;
 const hops = [];
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   databaseUrl = await postgres.createDatabase();
   server = await lab.startTaintdeck({ databaseUrl, kubeconfigs: [`healthy=${plane.kubeconfigPath}`] });
 });

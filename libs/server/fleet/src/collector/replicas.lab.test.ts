@@ -9,7 +9,10 @@ let replicas = [];
 let load;
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   for (const name of ['busy', ...clusters.flatMap((name) => [`expiring-${name}`, `planned-${name}`])])
     await plane.create(node(name));
   const databaseUrl = await postgres.createDatabase();

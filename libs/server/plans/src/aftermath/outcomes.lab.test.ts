@@ -8,7 +8,7 @@ import {
   pod,
   runTaintdeck,
   serverToken,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
   statefulSet,
@@ -22,7 +22,7 @@ const plans = plansOn(() => server);
 const { podsIn, populate, untilRunning } = podsOn(() => plane);
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane(), startPostgres()]);
   databaseUrl = await postgres.createDatabase();
   server = await startTaintdeck({ databaseUrl, kubeconfigs: [plane.kubeconfigPath] });
   await server.untilLive('lab');

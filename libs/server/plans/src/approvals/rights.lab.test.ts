@@ -2,7 +2,7 @@ import {
   deployment,
   limitedToken,
   pod,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
@@ -20,7 +20,7 @@ const holding = (...grants) => mint(server, `token-${++tokens}`, grants);
 const editor = (scopes = {}) => holding({ role: 'editor', ...scopes });
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ controllers: false }), startPostgres()]);
   server = await startTaintdeck({
     databaseUrl: await postgres.createDatabase(),
     kubeconfigs: [plane.kubeconfigPath],

@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { eventually, startControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import { eventually, borrowControlPlane, startFront, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import fc from 'fast-check';
 import pg from 'pg';
 import {
@@ -23,7 +23,7 @@ let webhook;
 const plans = plansOn(() => server);
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane({ controllers: false }), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane({ controllers: false }), startPostgres()]);
   databaseUrl = await postgres.createDatabase();
   server = await startTaintdeck({ databaseUrl, kubeconfigs: [plane.kubeconfigPath] });
   webhook = await startWebhook(plane);

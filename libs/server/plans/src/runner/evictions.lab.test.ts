@@ -8,7 +8,7 @@ import {
   markRunning,
   pathOf,
   pod,
-  startControlPlane,
+  borrowControlPlane,
   startPostgres,
   startTaintdeck,
   statefulSet,
@@ -34,7 +34,7 @@ const plans = plansOn(() => server);
 const { podsIn, populate, untilRunning } = podsOn(() => plane);
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([startControlPlane(), startPostgres()]);
+  [plane, postgres] = await Promise.all([borrowControlPlane(), startPostgres()]);
   server = await startTaintdeck({
     databaseUrl: await postgres.createDatabase(),
     kubeconfigs: [plane.kubeconfigPath],

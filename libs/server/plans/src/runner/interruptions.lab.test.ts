@@ -19,7 +19,10 @@ let refusing = false;
 const plans = plansOn(() => server);
 
 beforeAll(async () => {
-  [plane, postgres] = await Promise.all([lab.startControlPlane({ controllers: false }), lab.startPostgres()]);
+  [plane, postgres] = await Promise.all([
+    lab.borrowControlPlane({ controllers: false }),
+    lab.startPostgres(),
+  ]);
   front = await lab.startFront(plane, async (request, response) => {
     if (refusing) return lab.refuse(response, 401);
     const isWrite = /^PATCH|\/eviction/.test(`${request.method} ${request.url}`);

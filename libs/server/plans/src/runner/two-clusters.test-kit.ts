@@ -1,4 +1,4 @@
-import { startControlPlane, startFaultProxy, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import { borrowControlPlane, startFaultProxy, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import { startWebhook } from '../plans.test-kit';
 
 export const both = { clusters: ['lab', 'far'] };
@@ -6,8 +6,8 @@ export const both = { clusters: ['lab', 'far'] };
 /** A server that watches `lab`, whose node writes pass a webhook, and `far`, which is behind a fault proxy. */
 export async function startTwoClusters() {
   const [plane, far, postgres] = await Promise.all([
-    startControlPlane({ controllers: false }),
-    startControlPlane({ controllers: false, name: 'far' }),
+    borrowControlPlane({ controllers: false }),
+    borrowControlPlane({ controllers: false, name: 'far' }),
     startPostgres(),
   ]);
   const [proxy, webhook, server] = await Promise.all([
