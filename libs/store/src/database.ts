@@ -9,7 +9,6 @@ import { vacuumAndCheckpoint } from './embedded/upkeep';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrate';
 import { asQuick, createLeasePool, createPool, liftUseLimit, useLimitMs } from './pool';
-import { inSqlTransaction, type SqlClient } from './sql-transaction';
 import { StoreError } from './store-error';
 
 export interface DatabaseLocation {
@@ -74,11 +73,6 @@ export class Database {
     // The embedded database's one session outlives a connection, and would refuse the name a second time.
     const query = { name: this.embedded ? undefined : name, text, values };
     return (await this.pool.query(asQuick(query, this.embedded))).rows as Row[];
-  }
-
-  /** For frequent writes of long texts, which Prisma would copy and escape twice on their way. */
-  sqlTransaction<Result>(work: (client: SqlClient) => Promise<Result>): Promise<Result> {
-    return inSqlTransaction(this.pool, work);
   }
 
   /** Call every few seconds on the embedded database. */

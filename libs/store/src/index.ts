@@ -5,6 +5,5 @@ export { Database, type DatabaseLocation, type Transaction } from './database';
 export { causeOfFailure, isDatabaseOutage, isRefusedValue, isUniqueViolation } from './database-faults';
 export { Prisma } from './generated/client';
 export type * as rows from './generated/client';
-export type { SqlClient } from './sql-transaction';
 export { isStorable, storableJson } from './storable';
 export { StoreError } from './store-error';
