@@ -246,3 +246,25 @@ test('an expiry chosen in the form reaches the plan', async () => {
   const plan = await app.server.call('GET', `/plans/${new URL(page.url()).searchParams.get('id')}`);
   expect(plan.expiresAt).toBe('2099-01-01T00:30:15.000Z');
 });
+
+test('an expiry that waits for a person leads its plan’s page, and opens from there', async () => {
+  await plane.create(node('opened-1', { taints: ['closed:NoExecute'] }));
+  const { id } = await planOn('opened-1', 'closed-', { expiresAt: '2099-01-01T00:00:00Z' });
+  await app.server.call('POST', `/plans/${id}/apply`);
+  const page = await app.open(links.plan(id));
+  await untilStatus(page, 'Applied');
+  await plane.create(pod('guest', { namespace: 'shop', nodeName: 'opened-1' }));
+  await eventually(() =>
+    app.server.call('POST', `/plans/${id}/extend`, { expiresAt: new Date(Date.now() + 1000) }),
+  );
+
+  const notice = page.getByText('The expiry waits for a person');
+  const gist = page.getByRole('group', { name: 'What the plan changes' });
+  expect((await notice.boundingBox()).y).toBeLessThan((await gist.boundingBox()).y);
+  await expectAccessible(page);
+  await screenshot(page, 'plan-late-expiry');
+  await page.getByRole('link', { name: 'Open the expiry' }).click();
+  await untilStatus(page, 'Awaiting approval');
+  await page.getByRole('link', { name: 'Open the expired plan' }).waitFor();
+  await screenshot(page, 'plan-waiting-expiry');
+});

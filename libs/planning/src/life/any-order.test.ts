@@ -35,20 +35,32 @@ const move = fc.record({
   proof: oneOf('recorded', 'open', 'unconfirmed', null),
   flag: fc.boolean(),
 });
+/** Chance alone would seldom get as far as an expiry that waits, with a revert beside it. */
+const opening = oneOf(
+  '',
+  '',
+  'apply',
+  'apply wave',
+  'apply wave wait expire',
+  'apply wave wait expire revert',
+).map(
+  (types) => types.match(/\w+/g)?.map((type) => ({ type, plan: 0, by: ana, flag: type !== 'expire' })) ?? [],
+);
 const story = fc.record({
+  opening,
   shape: oneOf({}, { at: 'eu 0 eu 0 us 0' }, { at: 'eu 0 eu 1 us 2', waves: { pauseSeconds: 60 } }),
   approvalReasons: oneOf([], [], ruleMet),
   moves: fc.array(fc.noBias(move), { maxLength: 40, size: 'max' }),
 });
 
-function play({ shape, approvalReasons, moves }, onTransition = () => undefined) {
+function play({ shape, approvalReasons, opening: first, moves }, onTransition = () => undefined) {
   const plans = new Plans();
   plans.onTransition = onTransition;
   plans.add('p', { ...shape, approvalReasons, expiresAt: plans.in(hour) });
-  for (const [
-    index,
-    { type, by, check, clusterId, position, outcome, write, proof, flag, plan },
-  ] of moves.entries()) {
+  for (const [index, { type, by, check, clusterId, position, outcome, write, proof, flag, plan }] of [
+    ...first,
+    ...moves,
+  ].entries()) {
     const id = [...plans.stored.keys()][plan % plans.stored.size];
     const { steps, origin } = plans.get(id);
     const later = plans.in(flag ? hour : 1500);
@@ -192,12 +204,12 @@ describe('in any order of events', () => {
 
 it('docs/plan-states.md lists each event with its sender, the statuses that take it and those that it leads to', () => {
   const leadsTo = new Map(Object.keys(rules).map((type) => [type, new Set()]));
+  const arrows = new Set();
   for (const one of fc.sample(story, { ...settings, numRuns: 4000 }))
-    play(
-      one,
-      (before, { type }, { plan }) =>
-        void (plan.status !== before.status && leadsTo.get(type).add(plan.status)),
-    );
+    play(one, (before, { type }, { plan }) => {
+      if (plan.status !== before.status) leadsTo.get(type).add(plan.status);
+      arrows.add(`${before.status} --> ${plan.status}`);
+    });
   const plans = new Plans();
   plans.add('p');
   const roles = { editor: ['edit'], approver: ['approve'], admin: ['admin'] };
@@ -211,6 +223,7 @@ it('docs/plan-states.md lists each event with its sender, the statuses that take
   };
 
   const page = readFileSync('docs/plan-states.md', 'utf8');
+  expect([...arrows]).toEqual(expect.arrayContaining(page.match(/\w+ --> \w+/g)));
   const rows = page.match(/^\| `.*/gm).map((row) =>
     row
       .replaceAll('`', '')

@@ -22,8 +22,9 @@ export function recover(plan: LoadedPlan, { clusterId, writes, at }: Dated<'reco
     if (open && recorded && completes(step, recorded))
       return { ...step, written: known, status: 'applied', reason: null, finishedAt: at } as const;
     if (open && unconfirmed && !known && completes(step, unconfirmed)) {
-      const cause = reason('step_unconfirmed');
-      return { ...step, written: null, status: 'unchanged', reason: cause, finishedAt: at } as const;
+      // An expiry will leave it alone, which somebody must be told.
+      const status = plan.expiresAt ? 'conflict' : 'unchanged';
+      return { ...step, written: null, status, reason: reason('step_unconfirmed'), finishedAt: at } as const;
     }
     const written = unanswered ? writtenBy({ ...step, written: known }, unanswered, false) : known;
     return written === step.written ? step : { ...step, written };

@@ -150,6 +150,20 @@ describe('recovery', () => {
     expect(plans.get('p').steps).toMatchObject([step]);
   });
 
+  it('does not call a plan applied whose expiry will pass over a write that may have been its own', () => {
+    plans.add('p', { at: 'eu 0 eu 0', expiresAt: plans.in(hour) });
+    plans.act('p', 'apply');
+    plans.send('p', { type: 'recover', clusterId: 'eu', writes: found('unconfirmed') });
+    plans.runWave('p');
+    expect(plans.get('p')).toMatchObject({
+      status: 'partly_applied',
+      steps: [
+        { status: 'conflict', written: null, reason: { code: 'step_unconfirmed' } },
+        { status: 'applied' },
+      ],
+    });
+  });
+
   it('lets a revert cover a write in doubt, until that proves not to be the plan’s', () => {
     plans.add('p');
     plans.act('p', 'apply');

@@ -53,7 +53,7 @@ export const plans = {
   step_target_gone: 'It was deleted after the preview.',
   step_target_recreated: 'It was deleted and created again after the preview, so it is left alone.',
   step_unconfirmed:
-    'It is as wanted, but the write got no answer and nothing shows who made the edit, so a revert leaves it alone.',
+    'It is as wanted, but the write got no answer and nothing shows who made the edit, so a revert or an expiry leaves it alone.',
   step_contended: 'Other writers kept changing it, so the write never got its turn. Retry.',
   step_write_altered:
     'The API server took the write but stored something else. An admission webhook probably undid it.',
@@ -97,6 +97,6 @@ export const plans = {
   approval_rule_met: 'The approval rule “{name}” applies.',
   approval_lapsed: 'The impact grew after it was approved, so that approval has lapsed.',
   approval_of_own_plan:
-    'Nobody approves a request that they wrote or refreshed, nor through their own token.',
+    'Nobody approves their own plan, whether they wrote or refreshed its request, nor through their own token.',
   approval_rule_not_found: 'There is no such approval rule.',
 } as const;

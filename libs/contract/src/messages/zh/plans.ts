@@ -47,7 +47,8 @@ export const plans: Record<keyof typeof english, string> = {
   step_tolerations_changed: '预览之后有人更改了相同的容忍度，因此不作改动。',
   step_target_gone: '它在预览之后已被删除。',
   step_target_recreated: '它在预览之后被删除并重建，因此不作改动。',
-  step_unconfirmed: '目标已是所需状态，但写入没有得到响应，也无法确定是谁做的更改，因此回滚不会改动它。',
+  step_unconfirmed:
+    '目标已是所需状态，但写入没有得到响应，也无法确定是谁做的更改，因此回滚和到期撤销都不会改动它。',
   step_contended: '其他写入者不断更改它，写入始终未能完成。请重试。',
   step_write_altered: 'API 服务器接受了写入，但保存的内容不同。可能是准入 Webhook 撤销了它。',
   step_cluster_removed: '该集群已从 Taintdeck 中移除。',

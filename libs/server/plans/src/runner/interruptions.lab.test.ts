@@ -230,6 +230,8 @@ describe('a patch', () => {
 describe('an expiry', () => {
   const expiring = (pool) => tainting(pool, 'repair:NoSchedule', { expiresAt: inSeconds(300) });
   const bringForward = (id) => eventually(() => plans.do(id, 'extend', { expiresAt: inSeconds(1) }));
+  const makeOverdue = (id) =>
+    database.query("UPDATE plans SET expires_at = now() - interval '1 minute' WHERE id = $1", [id]);
   const overdue = async () => (await server.call('GET', '/findings?rule=overdue-expiry')).items;
 
   it('keeps trying through 500s and --read-only, is told as overdue, and cannot be cancelled by the author', async () => {
@@ -246,7 +248,7 @@ describe('an expiry', () => {
     onWrite = (_request, response) => ++refusals && lab.refuse(response, 500);
     await bringForward(id);
     const { planId } = (await plans.until(id, { expiry: { status: 'started' } })).expiry;
-    await database.query("UPDATE plans SET expires_at = now() - interval '1 minute' WHERE id = $1", [id]);
+    await makeOverdue(id);
 
     await eventually(() => refusals > 3);
     expect(outcomeOf(await plans.act(planId, 'cancel', undefined, ana))).toBe('403 expiry_needs_approver');
@@ -273,6 +275,22 @@ describe('an expiry', () => {
     await eventually(async () => expect(await overdue()).toEqual([]));
   });
 
+  it('is a finding while its cluster cannot be reached, also after a restart', async () => {
+    const [name] = await addPool(plane, 'away');
+    const { id } = await plans.run(expiring('away'));
+    await server.stop();
+    await makeOverdue(id);
+    refusing = true;
+    try {
+      server = await server.startAgain();
+      await eventually(async () => expect(await overdue()).toMatchObject([{ subject: { name } }]));
+    } finally {
+      refusing = false;
+    }
+    await plans.until(id, { expiryProblem: null });
+    expect(await taintsOn(plane, name)).toEqual([]);
+  });
+
   it('is not early on a replica whose clock is ten minutes fast', async () => {
     const [[kept], [lifted]] = await Promise.all([addPool(plane, 'kept'), addPool(plane, 'lifted')]);
     const { faketime } = await lab.findPrograms('faketime');
@@ -292,7 +310,13 @@ describe('an expiry', () => {
     const due = await plans.run(expiring('lifted'));
     await bringForward(due.id);
     await eventually(async () => expect(await taintsOn(plane, lifted)).toEqual([]));
-    expect(Date.parse(due.finishedAt)).toBeLessThan(Date.parse(inSeconds(60)));
+    const { planId } = (await plans.get(due.id)).expiry;
+    const { finishedAt } = await plans.ended(planId);
+    await setTaints(plane, lifted, 'outside:NoSchedule');
+    await eventually(async () => expect(await plans.changesOf(lifted)).toHaveLength(3));
+    const { items } = await server.call('GET', '/changes?limit=1000');
+    const times = [due.finishedAt, finishedAt, ...items.map(({ at }) => at)];
+    expect(times.filter((time) => !(time < inSeconds(60)))).toEqual([]);
     expect(await plans.get(id)).toMatchObject({ expiry: { status: 'scheduled' }, expiryProblem: null });
     expect(await taintsOn(plane, kept)).toEqual(['repair:NoSchedule']);
   });

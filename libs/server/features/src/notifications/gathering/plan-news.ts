@@ -52,10 +52,11 @@ export class PlanNews {
       rows.map((row) => ({ key: row.key, notice: noticeOf(row) })),
       new Date(this.clock.now().getTime() + (lookBackDays + 1) * 86_400_000),
     );
+    const now = this.clock.now();
     await this.board.postOnce(
       'expiry',
-      (await lateExpiries(this.database.prisma, this.clock.now())).flatMap(overdueNotices),
-      new Date(this.clock.now().getTime() + remindAfterMs),
+      (await lateExpiries(this.database.prisma, now)).flatMap((late) => overdueNotices(late, now)),
+      new Date(now.getTime() + remindAfterMs),
     );
     return rows.length === batchSize ? 'behind' : 'done';
   }
@@ -86,7 +87,7 @@ export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }:
 }
 
 /** An expiry that waits for a person, or has stopped, is told as any plan in that status is. */
-function overdueNotices({ plan, parts, problem }: LateExpiry): Marked[] {
+function overdueNotices({ plan, parts, problem }: LateExpiry, at: Date): Marked[] {
   if (problem.code !== 'expiry_overdue') return [];
   return parts.map(({ clusterId, clusterName: cluster, keys, summary }) => {
     const changes = changesIn(summary);
@@ -95,7 +96,7 @@ function overdueNotices({ plan, parts, problem }: LateExpiry): Marked[] {
       cluster,
       keys,
       planId: plan.id,
-      at: plan.expiresAt ?? plan.updatedAt,
+      at,
       title: reason('notice_plan', { ...actorParams(plan.author, 'author'), reason: plan.reason }),
       subject: null,
       detail: reason('notice_plan_overdue', { ...problem.params, changes }),
