@@ -1,11 +1,10 @@
-import { supportingKinds, type PodRecord, type RecordKind } from '@taintdeck/scheduling';
+import { supportingKinds, type RecordKind } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import type { Connection } from './connection/connection';
 import { isMissing } from './connection/failures';
 import { Transport } from './connection/transport';
 import { Discovery } from './api/discovery';
 import { readFingerprint } from './api/fingerprint';
-import { listAll } from './listing/list';
 import { editRules, readRules, supportingRules, type RbacRule } from './rbac';
 import { Interner, slim, type RecordOf } from './records';
 import { fields, text } from './records/fields';
@@ -58,11 +57,6 @@ export class KubeReader {
       if (isMissing(error)) return null;
       throw error;
     }
-  }
-
-  async podsOn(nodeName: string): Promise<PodRecord[]> {
-    const fieldSelector = `spec.nodeName=${nodeName.replace(/[\\,=]/g, '\\$&')}`;
-    return (await listAll(this.transport, 'Pod', this.interner, { query: { fieldSelector } })).records;
   }
 
   /**

@@ -1,15 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as lab from '@taintdeck/lab';
-import { byName } from '@taintdeck/scheduling';
 import { Transport } from './connection/transport';
 import { KubeReader, KubeWriter, rbacManifest } from './index';
 import { protobufPodPage } from './listing/list-formats';
 import { protobufOrJson } from './protobuf/envelope';
 import { createVariedPods, watchingReads } from './protobuf/varied-pods.test-kit';
 import { Interner, slim } from './records';
-import { watchEvents } from './watch/events';
-import { connect, mirror, stopMirrors } from './watch/mirror.test-kit';
+import { connect, listsPods, mirror, stopMirrors } from './watch/mirror.test-kit';
 
 const { eventually } = lab;
 const noSchedule = (key) => ({ key, effect: 'NoSchedule' });
@@ -46,26 +44,23 @@ describe('reading', () => {
     expect(await readNode(name)).toBeNull();
   });
 
-  it('finds the pods on one node, and names the tool that set its taints', async () => {
+  it('finds a pod, and names the tool that set a node’s taints', async () => {
     await newNode('host');
     await plane.create(lab.pod('here', { nodeName: 'host', requests: { cpu: '250m' } }));
-    await plane.create(lab.pod('elsewhere', { nodeName: 'other' }));
     await plane.kubectl('taint', 'node', 'host', 'team=ml:NoSchedule');
 
-    expect(await reader.podsOn('host')).toMatchObject([
-      { name: 'here', admitted: true, spec: { requests: { cpu: 250 } } },
-    ]);
-    expect(await reader.podsOn('host,metadata.name=here')).toEqual([]);
+    expect(await reader.read('Pod', 'default', 'here')).toMatchObject({
+      admitted: true,
+      spec: { requests: { cpu: 250 } },
+    });
     expect(await readNode('host')).toMatchObject({ fieldManager: 'kubectl-taint', ready: true });
   });
 });
 
 describe('pods in protobuf', () => {
   const path = '/api/v1/namespaces/varied/pods';
-  let before;
   beforeAll(async () => {
     await newNode('varied-host');
-    before = (await plane.get(path)).metadata.resourceVersion;
     await createVariedPods(plane, 'varied-host');
   });
 
@@ -73,20 +68,9 @@ describe('pods in protobuf', () => {
     const transport = new Transport(connect(plane.kubeconfigText));
     const body = await transport.bytes({ path, accept: protobufOrJson }).finally(() => transport.close());
     const { items } = await plane.get(path);
-    expect((await protobufPodPage(body, new Interner())).items).toEqual(
+    expect(protobufPodPage(body, (item) => slim('Pod', item, new Interner())).items()).toEqual(
       items.map((item) => slim('Pod', item, new Interner())),
     );
-  });
-
-  it('come through a watch as they do through a list', async () => {
-    const transport = new Transport(connect(plane.kubeconfigText));
-    const watched = new Map();
-    for await (const { type, object } of watchEvents(transport, 'Pod', { after: before, seconds: 5 }))
-      if (type === 'put' && object.metadata.namespace === 'varied') watched.set(object.metadata.name, object);
-    transport.close();
-    const recordsOf = (pods) => pods.map((pod) => slim('Pod', pod, new Interner())).sort(byName);
-    expect([...watched.values()].filter(({ metadata }) => metadata.managedFields)).toEqual([]);
-    expect(recordsOf([...watched.values()])).toEqual(recordsOf((await plane.get(path)).items));
   });
 
   it('are compared in every field that a record is made from', async () => {
@@ -97,8 +81,8 @@ describe('pods in protobuf', () => {
   });
 
   it('are refused in the API server’s own words', async () => {
-    const limited = new KubeReader(connect(plane.kubeconfigFor({ token: lab.limitedToken })));
-    await expect(limited.podsOn('varied-host').finally(() => limited.close())).rejects.toMatchObject({
+    const limited = connect(plane.kubeconfigFor({ token: lab.limitedToken }));
+    await expect(listsPods(limited)).rejects.toMatchObject({
       reason: {
         code: 'kube_forbidden',
         params: { message: expect.stringContaining('cannot list resource') },

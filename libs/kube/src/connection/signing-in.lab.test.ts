@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import * as lab from '@taintdeck/lab';
 import { inClusterConnection, KubeReader, readKubeconfigFile } from '../index';
-import { connect, grant, mirror, stopMirrors } from '../watch/mirror.test-kit';
+import { connect, grant, listsPods, mirror, stopMirrors } from '../watch/mirror.test-kit';
 
 const { refuse, startFront } = lab;
 const planted = 'planted-secret-0123';
@@ -28,10 +28,6 @@ const kubeconfig = (user, cluster = {}) =>
 const fromFile = async (user, cluster, options) => {
   write('config', kubeconfig(user, cluster));
   return (await readKubeconfigFile(join(folder, 'config'), options)).contexts[0].connection;
-};
-const listsPods = (connection) => {
-  const reader = new KubeReader(connection);
-  return reader.podsOn('none').finally(() => reader.close());
 };
 const failureOf = async (connection) => {
   const error = await listsPods(connection).catch((thrown) => thrown);
@@ -149,9 +145,9 @@ describe('credentials in files', () => {
   it('follow a rotated client certificate, on the same reader', async () => {
     certificate(folder, 'me', '/O=system:masters/CN=me');
     const reader = new KubeReader(await fromFile({ 'client-certificate': 'me.crt', 'client-key': 'me.key' }));
-    await expect(reader.podsOn('none')).rejects.toMatchObject({ status: 401 });
+    await expect(reader.read('Node', null, 'none')).rejects.toMatchObject({ status: 401 });
     certificate(folder, 'me', '/O=system:masters/CN=me', ...signed);
-    expect(await reader.podsOn('none')).toEqual([]);
+    expect(await reader.read('Node', null, 'none')).toBeNull();
     reader.close();
   });
 

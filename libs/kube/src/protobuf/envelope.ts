@@ -1,15 +1,19 @@
 import protobuf, { type Reader } from 'protobufjs/minimal';
 import type { Fields } from '../records/fields';
-import { integer, message, string } from './decoders';
+import { message, string } from './decoders';
 
-/** A server or proxy that has no protobuf answers in JSON. */
+/**
+ * For lists of pods only. Listing 150,000 costs the API server 9 CPU-seconds in protobuf and 17 in JSON, and us
+ * 9 and 15, at each sync and every 15 minutes. A watch of 100 events a second would save it 1% of a core.
+ * A server or proxy that has no protobuf answers in JSON.
+ */
 export const protobufOrJson = 'application/vnd.kubernetes.protobuf, application/json';
 
 const magic = Buffer.from('k8s\0');
 const typeMetadata = message({ kind: [2, string] });
 const cause = message({ reason: [1, string], message: [2, string] });
-const details = message({ causes: [4, cause, 'list'], retryAfterSeconds: [5, integer] });
-const status = message({ message: [3, string], details: [5, details], code: [6, integer] });
+const details = message({ causes: [4, cause, 'list'] });
+const status = message({ message: [3, string], details: [5, details] });
 
 export function isProtobuf(body: Buffer): boolean {
   return body.subarray(0, magic.length).equals(magic);

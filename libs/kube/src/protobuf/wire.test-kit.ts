@@ -6,11 +6,5 @@ export const field = (number: number, ...parts) =>
     .bytes(Buffer.concat(parts.map((part) => Buffer.from(part))))
     .finish();
 
-export const integerField = (number: number, value: number) =>
-  protobuf.Writer.create()
-    .uint32(number << 3)
-    .int32(value)
-    .finish();
-
 export const envelope = (kind: string, ...parts) =>
   Buffer.concat([Buffer.from('k8s\0'), field(1, field(2, kind)), field(2, ...parts)]);

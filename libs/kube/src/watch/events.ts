@@ -1,9 +1,8 @@
+import { StringDecoder } from 'node:string_decoder';
 import type { RecordKind } from '@taintdeck/scheduling';
 import type { Call, Transport } from '../connection/transport';
-import { protobufOrJson } from '../protobuf/envelope';
 import { count, fields, text, type Fields } from '../records/fields';
 import { listRequest } from '../api/resources';
-import { jsonLines, protobufPodFrames, startsWithFrame, type EventReader } from './event-formats';
 
 export interface WatchEvent {
   readonly type: 'put' | 'delete' | 'bookmark';
@@ -25,23 +24,14 @@ const eventTypes = new Map<unknown, WatchEvent['type']>([
   ['BOOKMARK', 'bookmark'],
 ]);
 
-/**
- * One watch request. An error inside the stream, such as a 410, is thrown like one in the status line.
- * Pods come as protobuf, as in a list, until one of them needs JSON.
- */
-export function watchEvents(
-  transport: Transport,
-  kind: RecordKind,
-  call: WatchCall,
-): AsyncGenerator<WatchEvent> {
-  return eventsIn(kind === 'Pod' ? protobufOrJson : undefined, transport, kind, call);
-}
+/** Far above the 1.5 MiB that etcd stores for one object. */
+const longestEvent = 32 * 2 ** 20;
 
-async function* eventsIn(
-  accept: string | undefined,
+/** One watch request. An error inside the stream, such as a 410, is thrown like one in the status line. */
+export async function* watchEvents(
   transport: Transport,
   kind: RecordKind,
-  { after, seconds, ...call }: WatchCall,
+  { after, seconds, apiVersion, ...call }: WatchCall,
 ): AsyncGenerator<WatchEvent> {
   const query = {
     watch: '1',
@@ -49,25 +39,15 @@ async function* eventsIn(
     allowWatchBookmarks: 'true',
     timeoutSeconds: `${seconds}`,
   };
-  let read: EventReader | undefined;
-  let reached = after;
-  let needsJson = false;
-  for await (const chunk of await transport.open({
-    ...call,
-    ...listRequest(kind, call.apiVersion, query),
-    accept,
-  })) {
-    read ??= accept && startsWithFrame(chunk) ? protobufPodFrames(transport) : jsonLines(transport);
-    for (const raw of read(chunk)) {
-      needsJson = raw === null;
-      if (raw === null) break;
-      const event = eventOf(transport, raw);
-      reached = event.version;
-      yield event;
-    }
-    if (needsJson) break;
+  const decoder = new StringDecoder();
+  let partial = '';
+  for await (const chunk of await transport.open({ ...call, ...listRequest(kind, apiVersion, query) })) {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = partial + (lines[0] ?? '');
+    partial = lines.pop() ?? '';
+    if (partial.length > longestEvent) throw transport.notKubernetes();
+    for (const line of lines) if (line.trim() !== '') yield eventOf(transport, transport.parse(line));
   }
-  if (needsJson) yield* eventsIn(undefined, transport, kind, { ...call, seconds, after: reached });
 }
 
 function eventOf(transport: Transport, event: Fields): WatchEvent {

@@ -1,5 +1,7 @@
 import { eventually } from '@taintdeck/lab';
-import { ClusterWatcher, inlineConnection, inlineCredentials } from '../index';
+import { Transport } from '../connection/transport';
+import { ClusterWatcher, inlineConnection, inlineCredentials, Interner } from '../index';
+import { listAll } from '../listing/list';
 
 export const connect = (kubeconfig) => inlineConnection(inlineCredentials(kubeconfig));
 
@@ -88,4 +90,9 @@ export async function grant(plane, name, rules) {
     async () => (await plane.request('GET', '/api/v1/nodes', undefined, { token })).status === 200,
   );
   return token;
+}
+
+export async function listsPods(connection) {
+  const transport = new Transport(connection);
+  return (await listAll(transport, 'Pod', new Interner(), {}).finally(() => transport.close())).records;
 }

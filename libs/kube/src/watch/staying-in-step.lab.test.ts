@@ -1,7 +1,5 @@
 import * as lab from '@taintdeck/lab';
 import { recordKinds, supportingKinds } from '@taintdeck/scheduling';
-import { Transport } from '../connection/transport';
-import { watchEvents } from './events';
 import { connect, grant, mirror, stopMirrors } from './mirror.test-kit';
 
 const { eventually, refuse, startFront } = lab;
@@ -237,13 +235,6 @@ describe('a cluster that changes underneath', () => {
     await copy.becomes('live');
     expect(copy.restarts).toContain('kube_expired');
     expect(copy.lists.map(({ missedEvents }) => missedEvents)).toEqual([true, true]);
-
-    // Pods are told the same in protobuf.
-    const transport = new Transport(direct());
-    const first = () => watchEvents(transport, 'Pod', { after: '1', seconds: 5 }).next();
-    await eventually(() => expect(first()).rejects.toMatchObject({ status: 410 })).finally(() =>
-      transport.close(),
-    );
   });
 
   it('is listed afresh when another cluster answers at its address', async () => {

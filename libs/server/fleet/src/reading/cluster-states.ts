@@ -94,18 +94,7 @@ export class ClusterStates {
     return state;
   }
 
-  /** No older than this call. Fails when the cluster cannot be reached. */
-  async fresh(cluster: ClusterEntry & ConnectionReader): Promise<ClusterState> {
-    try {
-      return await this.caughtUp(cluster);
-    } catch (error) {
-      if (!(error instanceof DomainError)) throw error;
-      throw new DomainError(error.kind, faultFor(cluster, error.reason), {}, error.details);
-    }
-  }
-
   private async caughtUp(cluster: ClusterEntry): Promise<ClusterState> {
-    if (cluster.status === 'snapshot') return this.current(cluster);
     const deadline = performance.now() + freshLimitMs;
     let ticket: number | undefined;
     while (performance.now() < deadline) {

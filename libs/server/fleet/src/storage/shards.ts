@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import { subjectOf, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import { Prisma, type Transaction } from '@taintdeck/store';
@@ -26,19 +26,13 @@ function shardOf(record: ClusterRecord): string {
     return hashed(`${record.namespace}/${record.name.slice(-2)}`, 2);
   const { namespace } = subjectOf(record);
   if (namespace !== null) return hashed(`${namespace}/${record.name.slice(0, 12)}`, 2);
-  // The ends of generated names spread as well as the whole, and keep the table of hashes small.
+  // The ends of generated names spread as well as the whole.
   const generated = record.kind === 'PersistentVolume' || record.kind === 'VolumeAttachment';
   return hashed(generated ? record.name.slice(-3) : record.name, 2);
 }
 
-const hashes = new Map<string, string>();
-
 function hashed(text: string, digits: number): string {
-  if (hashes.size > 50_000) hashes.clear();
-  let hash = hashes.get(text);
-  if (hash === undefined)
-    hashes.set(text, (hash = createHash('sha256').update(text).digest('hex').slice(0, 3)));
-  return hash.slice(0, digits);
+  return hash('sha256', text).slice(0, digits);
 }
 
 interface Shard {
