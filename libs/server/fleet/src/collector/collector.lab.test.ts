@@ -264,6 +264,7 @@ describe.each(['embedded', 'postgres'])('a cluster watched on the %s database', 
     expect(await changes(`namespace=${namespace}`)).toEqual(recorded);
     expect(await cluster()).toMatchObject({ setAside: [], unreadable: [] });
     expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
+    await plane.kubectl('delete', 'nodes', '-l', `odd=${namespace}`, '--wait=false');
   });
 
   if (database === 'postgres') {

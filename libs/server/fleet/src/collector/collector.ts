@@ -137,7 +137,7 @@ export class Collector {
     });
   }
 
-  /** Fences a transaction: it fails if the lease has moved on, and keeps it from moving until the end. */
+  /** Fails the transaction if the lease has moved on, and keeps it from moving until the end. */
   async assertLease(transaction: Transaction): Promise<void> {
     if ((await lockChain(transaction, this.lease.clusterId)).leaseEpoch !== this.leaseEpoch)
       throw leaseLost(this.cluster.name);
