@@ -76,8 +76,9 @@ export class ClusterWatcher {
   /**
    * Resolves once the listener has, of every readable main kind, state no older than this call.
    * A supporting kind is left to its watch, unless there is a reason to doubt that.
+   * `quick` does not wait the second that allows for an API server whose own cache of a large kind lags.
    */
-  async catchUp(): Promise<void> {
+  async catchUp({ quick = false } = {}): Promise<void> {
     if (!this.running) throw new KubeError('kube_stopped');
     for (let attempt = 1; ; attempt++) {
       await this.link.readyNow();
@@ -85,7 +86,7 @@ export class ClusterWatcher {
       const startedAt = this.now();
       try {
         const lapses = this.lapses();
-        const gaps = await Promise.all(this.main.map((kind) => catchUpOrGap(kind, signal)));
+        const gaps = await Promise.all(this.main.map((kind) => catchUpOrGap(kind, signal, quick)));
         if (gaps[0] && gaps.every(Boolean)) throw gaps[0];
         await catchUpSupporting(this.supporting, { watchesLag: this.lapses() > lapses, signal });
         if (this.reported?.status === 'live') this.listener.onContact(startedAt);
@@ -128,9 +129,13 @@ export class ClusterWatcher {
   }
 }
 
-async function catchUpOrGap(kind: KindAuditor, signal: AbortSignal): Promise<KubeError | null> {
+async function catchUpOrGap(
+  kind: KindAuditor,
+  signal: AbortSignal,
+  quick: boolean,
+): Promise<KubeError | null> {
   try {
-    await kind.catchUp(signal);
+    await kind.catchUp(signal, quick);
     return null;
   } catch (thrown) {
     const error = asKubeError(thrown);

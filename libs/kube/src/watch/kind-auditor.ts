@@ -43,13 +43,13 @@ export class KindAuditor {
   }
 
   /** A small kind is compared outright, which is quicker than waiting for a quiet watch. */
-  async catchUp(signal: AbortSignal): Promise<void> {
+  async catchUp(signal: AbortSignal, quick = false): Promise<void> {
     const { stream } = this;
     if (!(await stream.isServed(signal))) return stream.loaded ? undefined : stream.reach('0', signal);
     const comparable =
       stream.loaded && !stream.polling && stream.position.size <= this.context.settings.pageSize;
     if (comparable && (await this.audit(signal, false))) return;
-    await stream.reach(await stream.currentVersion(signal), signal);
+    await stream.reach(await stream.currentVersion(signal), signal, quick);
   }
 
   /**

@@ -25,6 +25,7 @@ export interface StreamContext {
 /** Someone waiting for the listener to have everything up to a version. */
 interface Target {
   readonly version: string;
+  readonly quick: boolean;
   reached(): void;
   failed(error: KubeError): void;
 }
@@ -111,12 +112,13 @@ export class KindStream {
   /**
    * Resolves once the listener has every event up to a version. Versions count all kinds together, so a quiet
    * kind may never reach one: then a fresh watch that stays open for a second and brings nothing is the proof.
+   * The server sends what it already has at once, so `quick` is content with the first lull of that watch.
    */
-  async reach(version: string, signal: AbortSignal): Promise<void> {
+  async reach(version: string, signal: AbortSignal, quick = false): Promise<void> {
     if (this.position.hasReached(version)) return;
     let target: Target | undefined;
     const arrival = new Promise<void>((reached, failed) =>
-      this.targets.add((target = { version, reached, failed })),
+      this.targets.add((target = { version, quick, reached, failed })),
     );
     this.interrupt?.();
     await unlessAborted(arrival, signal).finally(() => target && this.targets.delete(target));
@@ -206,7 +208,9 @@ export class KindStream {
 
     const follow = async (cancel: AbortSignal): Promise<void> => {
       const startedAt = performance.now();
-      const call = { ...this.call(cancel), after: this.position.cursor ?? '', seconds };
+      const quick = awaited.filter((target) => target.quick);
+      const onLull = quick.length > 0 ? () => this.settle(quick) : undefined;
+      const call = { ...this.call(cancel), after: this.position.cursor ?? '', seconds, onLull };
       let events = 0;
       for await (const { type, version, object } of watchEvents(transport, this.kind, call)) {
         if (cancel.aborted) return;

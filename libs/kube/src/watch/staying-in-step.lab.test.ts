@@ -92,9 +92,10 @@ describe('a healthy cluster', () => {
   });
 
   it.each([
-    ['fits one page', 500],
-    ['is too large to compare', 2],
-  ])('catches up on a kind that %s', async (_size, pageSize) => {
+    ['fits one page', 500, false],
+    ['is too large to compare', 2, false],
+    ['is too large to compare, quickly', 3, true],
+  ])('catches up on a kind that %s', async (_size, pageSize, quick) => {
     const slowly = { onEvent: () => new Promise((resolve) => setTimeout(resolve, 200)) };
     const copy = await live(direct(), { kinds: ['Node', 'Job'], pageSize }, slowly);
     const values = [1, 2, 3].map((round) => `p${pageSize}-${round}`);
@@ -102,7 +103,7 @@ describe('a healthy cluster', () => {
     // Moves the cluster's version past anything that the watch of nodes will see.
     await plane.create(lab.namespace(`after-${pageSize}`));
 
-    await Promise.all([copy.watcher.catchUp(), copy.watcher.catchUp()]);
+    await Promise.all([copy.watcher.catchUp({ quick }), copy.watcher.catchUp({ quick })]);
     expect(copy.valuesOf('b')).toEqual(values);
     expect(copy.lists).toHaveLength(2);
   });
@@ -172,6 +173,24 @@ describe('a faulty network', () => {
     await copy.matches(plane);
     expect(copy.restarts).toContain('kube_timeout');
     expect(copy.valuesOf('c')).toEqual(['heard', 'unheard']);
+  });
+
+  it('catches up quickly on what a dead watch has missed, without waiting for a watch to end', async () => {
+    const watches = [];
+    const connection = await throughFront((request, response) => {
+      if (!isWatch(request)) return false;
+      if (watches.push(request.url) === 1) return response.writeHead(200).flushHeaders() ?? true;
+      request.url = request.url.replace(/timeoutSeconds=\d+/, 'timeoutSeconds=600');
+      return false;
+    });
+    const copy = await live(connection, { ...nodesOnly, pageSize: 2, stallSeconds: 600 });
+    await eventually(() => watches.length);
+    await taint('c', 'missed');
+    await plane.create(lab.namespace('after-missed'));
+    expect(copy.valuesOf('c')).toEqual([]);
+
+    await copy.watcher.catchUp({ quick: true });
+    expect(copy.valuesOf('c')).toEqual(['missed']);
   });
 
   it('is unreachable during a total stall', async () => {

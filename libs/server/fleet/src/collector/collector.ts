@@ -125,14 +125,14 @@ export class Collector {
   }
 
   /** Resolves when `state` is no older than this call. */
-  async catchUp(): Promise<void> {
+  async catchUp(options?: { readonly quick: boolean }): Promise<void> {
     await this.started;
     if (this.hasEnded) throw leaseLost(this.cluster.name);
     if (!this.watcher)
       throw new DomainError('conflict', this.parts?.observer.health.error ?? 'cluster_not_fresh', {
         name: this.cluster.name,
       });
-    await this.watcher.catchUp().catch((error: unknown) => {
+    await this.watcher.catchUp(options).catch((error: unknown) => {
       throw error instanceof KubeError ? new DomainError('conflict', error.reason) : error;
     });
   }

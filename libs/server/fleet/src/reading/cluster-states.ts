@@ -31,6 +31,8 @@ const cachedRecords = 250_000;
 const cachedNodes = 100_000;
 /** Long enough for a lease to move and a small cluster to be read again. */
 const freshLimitMs = 25_000;
+/** How long a large kind must be silent to be proved up to date. A `maxAge` of as much checks without that wait. */
+const silenceMs = 1000;
 
 /** A cluster's whole state, on whichever replica asks. It hides nothing: for an actor's view, use `Fleet`. */
 @Injectable()
@@ -71,10 +73,11 @@ export class ClusterStates {
     if (cluster.status === 'snapshot') return known(null);
     if (maxAge === undefined) return known(cluster.status === 'live' ? null : (cluster.error ?? notFresh));
     const inStepAt = isLarge(cluster) && this.collectors.of(cluster.id)?.inStepAt;
-    if (inStepAt && maxAge > 0 && now.getTime() - inStepAt.getTime() < maxAge) return known(null, inStepAt);
+    if (inStepAt && maxAge > silenceMs && now.getTime() - inStepAt.getTime() < maxAge)
+      return known(null, inStepAt);
     try {
       // When the lease is on the move, its next holder will answer.
-      const caughtUp = pRetry(() => this.caughtUp(cluster), {
+      const caughtUp = pRetry(() => this.caughtUp(cluster, maxAge >= silenceMs), {
         retries: 2,
         minTimeout: 50,
         shouldRetry: ({ error }) => isOurOwnFault(error),
@@ -94,13 +97,13 @@ export class ClusterStates {
     return state;
   }
 
-  private async caughtUp(cluster: ClusterEntry): Promise<ClusterState> {
+  private async caughtUp(cluster: ClusterEntry, quick: boolean): Promise<ClusterState> {
     const deadline = performance.now() + freshLimitMs;
     let ticket: number | undefined;
     while (performance.now() < deadline) {
       const collector = this.collectors.of(cluster.id);
       if (collector) {
-        await collector.catchUp();
+        await collector.catchUp({ quick });
         return this.current(cluster);
       }
       const entry = await this.directory.byId(cluster.id);
