@@ -49,6 +49,8 @@ export class KindStream {
   private failures = 0;
   private checked = { session: 0, incarnation: 0 };
   private readonly targets = new Set<Target>();
+  /** The targets that the running watch was opened for. */
+  private awaited: readonly Target[] = [];
   private interrupt: (() => void) | null = null;
 
   constructor(
@@ -120,7 +122,7 @@ export class KindStream {
     const arrival = new Promise<void>((reached, failed) =>
       this.targets.add((target = { version, quick, reached, failed })),
     );
-    this.interrupt?.();
+    this.watchAfresh();
     await unlessAborted(arrival, signal).finally(() => target && this.targets.delete(target));
   }
 
@@ -201,14 +203,14 @@ export class KindStream {
 
   private async watch(signal: AbortSignal): Promise<void> {
     const { transport, settings } = this.context;
-    const awaited = [...this.targets];
+    const awaited = (this.awaited = [...this.targets]);
+    const quick = awaited.filter((target) => target.quick);
     // The server ends each watch well within the allowed silence, which tells a quiet watch from a dead one.
     const usual = Math.max(1, Math.floor(settings.stallSeconds * (0.55 + Math.random() * 0.2)));
-    const seconds = awaited.length > 0 ? 1 : usual;
+    const seconds = awaited.length > quick.length ? 1 : usual;
 
     const follow = async (cancel: AbortSignal): Promise<void> => {
       const startedAt = performance.now();
-      const quick = awaited.filter((target) => target.quick);
       const onLull = quick.length > 0 ? () => this.settle(quick) : undefined;
       const call = { ...this.call(cancel), after: this.position.cursor ?? '', seconds, onLull };
       let events = 0;
@@ -225,8 +227,12 @@ export class KindStream {
       this.markWatching();
       this.settle(awaited);
     };
-    // A short watch is left to finish, or a stream of callers could keep it from ever proving anything.
-    await (awaited.length > 0 ? follow(signal) : this.interruptibly(signal, follow));
+    await this.interruptibly(signal, follow).finally(() => (this.awaited = []));
+  }
+
+  /** Earlier callers are served first, or a stream of them could keep any watch from proving anything. */
+  private watchAfresh(): void {
+    if (this.targets.size > 0 && !this.awaited.some((target) => this.targets.has(target))) this.interrupt?.();
   }
 
   private async interruptibly(
@@ -293,6 +299,7 @@ export class KindStream {
       this.targets.delete(target);
       target.reached();
     }
+    this.watchAfresh();
   }
 
   private markLoaded(): void {

@@ -34,14 +34,6 @@ import { ClusterSessions } from './session/cluster-sessions';
     Snapshots,
     VisiblePodCounts,
   ],
-  exports: [
-    ClusterDirectory,
-    ClusterSessions,
-    ClusterStates,
-    Collectors,
-    Connections,
-    Fleet,
-    RecordingStatus,
-  ],
+  exports: [ClusterDirectory, ClusterSessions, ClusterStates, Fleet, RecordingStatus],
 })
 export class FleetModule {}

@@ -1,12 +1,9 @@
 export { ClusterDirectory, isSnapshot, type ClusterEntry } from './directory/cluster-directory';
 export { ClusterStates, type ReadOptions, type Snapshot } from './reading/cluster-states';
 export { faultFor, type ConnectionReader } from './directory/connection-details';
-export { Connections } from './directory/connections';
 export { Fleet, type ClusterFilter, type VisibleCluster } from './reading/fleet';
 export { orMissing, type UnreadCluster } from './reading/unread-clusters';
 export { visibleState } from './reading/visible-state';
-export { Collector } from './collector/collector';
-export { Collectors } from './collector/collectors';
 export { FleetModule } from './fleet.module';
 export { faultOf } from './directory/fault-of';
 export type { ClusterSession } from './session/cluster-session';

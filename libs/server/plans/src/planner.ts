@@ -38,8 +38,7 @@ import { insertPlan } from './store/plan-rows';
 import { PlanStore } from './store/plan-store';
 import { partsSeenBy, seesAllOf } from './store/visibility';
 
-/** To prove that a large cluster's watches are up to date takes a second, and apply will do that. */
-const forPreview = { maxAge: 10_000 };
+const forPreview = { maxAge: 1000 };
 
 type PlanFields = Omit<NewPlan, 'id' | 'author' | 'createdAt'> &
   Partial<Pick<StoredPlan, 'input' | 'createdAt'>>;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { ClusterDirectory, ClusterStates, Collectors, type ClusterEntry } from '@taintdeck/fleet';
+import { ClusterDirectory, ClusterSessions, ClusterStates, type ClusterEntry } from '@taintdeck/fleet';
 import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
 import { lateExpiries } from '@taintdeck/plans';
 import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
@@ -25,7 +25,7 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly directory: ClusterDirectory,
-    private readonly collectors: Collectors,
+    private readonly sessions: ClusterSessions,
     states: ClusterStates,
     events: LiveEvents,
     clock: Clock,
@@ -78,7 +78,7 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
     for (const assignment of await this.assignments(clusters)) {
       const { cluster, basis, storedBasis } = assignment;
       // What a plan has half written would be out of date before it was stored.
-      const isWriting = this.collectors.of(cluster.id)?.isWriting;
+      const isWriting = this.sessions.held(cluster.id)?.isWriting;
       if (isWriting) this.loop.wake(gatherMs);
       if ((cluster.status === 'live' && !isWriting) || basis !== storedBasis)
         await this.scan(assignment).catch((error: unknown) => failures.push(error));
@@ -88,9 +88,8 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async scan(assignment: Assignment): Promise<void> {
     const { cluster, leaseEpoch } = assignment;
-    const collector = this.collectors.of(cluster.id);
-    const isOurs =
-      cluster.status === 'snapshot' || (collector?.hasState && collector.leaseEpoch === leaseEpoch);
+    const held = this.sessions.held(cluster.id);
+    const isOurs = cluster.status === 'snapshot' || (held?.hasState && held.leaseEpoch === leaseEpoch);
     if (!isOurs || !this.canBeScanned(assignment)) return;
     const scanner = this.scanners.get(cluster.id) ?? new ClusterScanner(this.context);
     this.scanners.set(cluster.id, scanner);
@@ -134,7 +133,7 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async forgetRemoved(clusters: readonly ClusterEntry[]): Promise<void> {
-    for (const id of this.scanners.keys()) if (!this.collectors.of(id)) this.scanners.delete(id);
+    for (const id of this.scanners.keys()) if (!this.sessions.held(id)) this.scanners.delete(id);
     const activeIds = clusters.map(({ id }) => id).join();
     if (activeIds === this.activeIds) return;
     await this.database.prisma.$executeRaw`

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ClusterDirectory, Collectors, RecordingStatus } from '@taintdeck/fleet';
+import { ClusterDirectory, ClusterSessions, RecordingStatus } from '@taintdeck/fleet';
 import { impactDuration } from '@taintdeck/plans';
 import { Clock } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
@@ -39,7 +39,7 @@ export class Metrics {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly directory: ClusterDirectory,
-    private readonly collectors: Collectors,
+    private readonly sessions: ClusterSessions,
     private readonly recording: RecordingStatus,
   ) {
     collectDefaultMetrics({ register: this.own });
@@ -50,7 +50,7 @@ export class Metrics {
       labelNames: ['cluster', 'kind', 'cause'],
       registers: [this.own],
     });
-    collectors.watchRestarts.on('restart', (cluster, kind, cause) => restarts.inc({ cluster, kind, cause }));
+    sessions.onWatchRestart((cluster, kind, cause) => restarts.inc({ cluster, kind, cause }));
   }
 
   /** Labels by the route's pattern, never the path, so that callers cannot add series. */
@@ -70,7 +70,7 @@ export class Metrics {
     const fleet = await fleetGauges(this.database, this.directory, this.clock.now()).catch(() => null);
     this.databaseUp.set(fleet ? 1 : 0);
     this.recordingUp.set(this.recording.anyFault() ? 0 : 1);
-    this.collected.set(this.collectors.held().length);
+    this.collected.set(this.sessions.allHeld().length);
     return Registry.merge(fleet ? [this.own, fleet] : [this.own]).metrics();
   }
 }

@@ -80,12 +80,6 @@ export class Collector {
     return this.lease.leaseEpoch;
   }
 
-  /** When the cluster last answered while every watch was running. */
-  get inStepAt(): Date | null {
-    const contact = this.isLive ? this.parts?.observer.coverage.lastContact : null;
-    return contact ? new Date(contact) : null;
-  }
-
   /** It has lost its lease, or could not start. */
   get hasEnded(): boolean {
     return this.journal.closed;

@@ -64,17 +64,14 @@ export class ClusterStates {
   ): Promise<Snapshot> {
     const now = this.clock.now();
     const notFresh = reason('cluster_not_fresh', { name: cluster.name });
-    const known = async (fault: Reason | null, at = cluster.observedAt): Promise<Snapshot> => ({
+    const known = async (fault: Reason | null): Promise<Snapshot> => ({
       cluster,
       state: await this.current(cluster),
-      observedAt: at?.toISOString() ?? null,
+      observedAt: cluster.observedAt?.toISOString() ?? null,
       fault,
     });
     if (cluster.status === 'snapshot') return known(null);
     if (maxAge === undefined) return known(cluster.status === 'live' ? null : (cluster.error ?? notFresh));
-    const inStepAt = isLarge(cluster) && this.collectors.of(cluster.id)?.inStepAt;
-    if (inStepAt && maxAge > silenceMs && now.getTime() - inStepAt.getTime() < maxAge)
-      return known(null, inStepAt);
     try {
       // When the lease is on the move, its next holder will answer.
       const caughtUp = pRetry(() => this.caughtUp(cluster, maxAge >= silenceMs), {
@@ -175,11 +172,6 @@ export class ClusterStates {
     await this.events.raise('refresh', name);
     return refreshWanted;
   }
-}
-
-/** A kind that fills more than one page is proved up to date by a second of silence; a smaller one at once. */
-function isLarge({ health }: ClusterEntry): boolean {
-  return Math.max(health.nodeCount, health.podCount) > 500;
 }
 
 function notReady({ name, health }: ClusterEntry): DomainError {

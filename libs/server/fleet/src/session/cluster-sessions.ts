@@ -12,6 +12,7 @@ import { recordedWrites, type RecordedWrite } from './recorded-writes';
 export interface HeldCluster {
   readonly cluster: ClusterEntry;
   readonly isLive: boolean;
+  readonly hasState: boolean;
   readonly isWriting: boolean;
   readonly leaseEpoch: number;
 }
@@ -46,6 +47,10 @@ export class ClusterSessions {
 
   allHeld(): HeldCluster[] {
     return this.collectors.held();
+  }
+
+  onWatchRestart(listener: (cluster: string, kind: string, cause: string) => void): void {
+    this.collectors.watchRestarts.on('restart', listener);
   }
 
   /** What history has of a plan's writes in one cluster. */

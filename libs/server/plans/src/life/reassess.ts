@@ -21,9 +21,9 @@ export interface Reassessed extends ClusterGrowth {
   readonly blockers: readonly Warning[];
 }
 
-/** To prove that a large cluster's watches are up to date takes a second, which only an eviction is worth. */
+/** Both check with the API server. To rule out that its own cache lags takes a second, which only an eviction is worth. */
 export function maxAgeFor(steps: readonly Step[]): number {
-  return steps.some((step) => step.intent.type === 'workload' || addsNoExecute(step)) ? 0 : 10_000;
+  return steps.some((step) => step.intent.type === 'workload' || addsNoExecute(step)) ? 0 : 1000;
 }
 
 /** Compares what the outstanding steps would do in these clusters with what was confirmed. */
