@@ -169,7 +169,7 @@ test('a plan under an approval rule waits until someone else approves it', async
   expect([outdated.status, (await server.call('GET', `/plans/${id}`)).approval]).toEqual([1, null]);
   const [approve] = /plans approve \S+ --seen \S+/.exec((await run(`plans show ${id}`, { token })).stdout);
   await run(`${approve} --comment Fine`, { token });
-  expect((await run(`plans apply ${id} --yes`)).stdout).toContain('approved by bo-cli: Fine');
+  expect((await run(`plans apply ${id} --yes`)).stdout).toContain("approved by bo's token bo-cli: Fine");
   expect(await taintsOf('guarded')).toEqual(['slow:PreferNoSchedule']);
 });
 

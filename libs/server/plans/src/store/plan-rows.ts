@@ -39,14 +39,6 @@ function columnsOf(fields: object): never {
   return Object.fromEntries(entries) as never;
 }
 
-/** A row with its columns' names, as `jsonb_populate_record` takes it. */
-function rowJson(fields: object): string {
-  const columnOf = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
-  return storableJson(
-    Object.fromEntries(Object.entries(fields).map(([name, value]) => [columnOf(name), value])),
-  );
-}
-
 export async function readPlan(client: Transaction, id: string): Promise<StoredPlan | null> {
   const row = await client.plan.findUnique({ where: { id } });
   return row && planOfRow(row);
@@ -78,13 +70,10 @@ export async function readSteps(client: Transaction, where: Prisma.PlanStepWhere
 }
 
 export async function insertPlan(transaction: Transaction, { plan, parts, steps }: WholePlan): Promise<void> {
-  await transaction.$executeRaw`
-    INSERT INTO plans SELECT * FROM jsonb_populate_record(NULL::plans, ${rowJson(plan)}::jsonb)`;
-  for (const { preview, ...part } of parts) {
-    await transaction.$executeRaw`
-      INSERT INTO plan_parts SELECT * FROM jsonb_populate_record(NULL::plan_parts,
-        ${rowJson({ ...part, planId: plan.id })}::jsonb || jsonb_build_object('preview', ${storableJson(preview)}::text))`;
-  }
+  await transaction.plan.createMany({ data: columnsOf(plan) });
+  await transaction.planPart.createMany({
+    data: parts.map((part) => columnsOf({ ...part, planId: plan.id })),
+  });
   for (let start = 0; start < steps.length; start += stepsPerStatement) {
     const batch = steps.slice(start, start + stepsPerStatement).map((step) => ({ ...step, ...step.subject }));
     await transaction.$executeRaw`
