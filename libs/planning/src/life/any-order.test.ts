@@ -222,8 +222,9 @@ it('docs/plan-states.md lists each event with its sender, the statuses that take
     return names.length === planStatuses.length ? 'any' : names.join(', ');
   };
 
+  const [diagram] = /stateDiagram[^`]*/.exec(readFileSync('docs/architecture.md', 'utf8'));
+  expect([...arrows]).toEqual(expect.arrayContaining(diagram.match(/\w+ --> \w+/g)));
   const page = readFileSync('docs/plan-states.md', 'utf8');
-  expect([...arrows]).toEqual(expect.arrayContaining(page.match(/\w+ --> \w+/g)));
   const rows = page.match(/^\| `.*/gm).map((row) =>
     row
       .replaceAll('`', '')

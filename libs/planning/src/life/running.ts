@@ -10,6 +10,7 @@ const statusAfterStop = new Map<string | undefined, PlanStatus>([
   ['plan_window_ended', 'cancelled'],
   ['plan_stale', 'stale'],
 ]);
+const targetGone = new Set<string | undefined>(['step_target_gone', 'step_target_recreated']);
 
 export function takeResults(plan: LoadedPlan, { results, at }: Dated<'results'>): Outcome {
   const byPosition = new Map(results.map((result) => [result.position, result]));
@@ -80,7 +81,9 @@ function withResult(plan: Plan, step: Step, result: StepResult, at: Date): Step 
     return { ...step, written };
   if (outcome === 'failed' && keepsTrying(plan) && cause?.code !== 'step_cluster_removed')
     return { ...step, written, status: 'pending', reason: cause };
-  const status = outcome === 'done' ? (written ? 'applied' : 'unchanged') : outcome;
+  // What an expiry was to undo has gone with its target, so there is nothing to call a person for.
+  const moot = plan.origin === 'expiry' && targetGone.has(cause?.code);
+  const status = outcome === 'done' || moot ? (written?.certain ? 'applied' : 'unchanged') : outcome;
   return { ...step, written, status, reason: cause, finishedAt: at };
 }
 

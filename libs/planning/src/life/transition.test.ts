@@ -266,6 +266,21 @@ describe('an expiry', () => {
     expect(openActions(plans.get('p expiry'))).not.toContain('apply');
   });
 
+  it.each(['step_target_gone', 'step_target_recreated'])('has nothing left to do after %s', (code) => {
+    expiring();
+    plans.run('p');
+    plans.wait(hour);
+    const id = plans.expire('p');
+    const results = [{ position: 0, outcome: 'conflict', written: null, reason: reason(code) }];
+    plans.send(id, { type: 'results', results });
+    plans.runWave(id);
+    expect([plans.get(id).status, ...plans.statuses(id), plans.problem('p')]).toEqual([
+      'applied',
+      'unchanged',
+      null,
+    ]);
+  });
+
   it('outlives a revert that fails, or that was made before a retry', () => {
     expiring({ at: 'eu 0 eu 0' });
     plans.run('p', { 1: 'failed' });
