@@ -25,6 +25,7 @@ export function registerTokens(program: Command): void {
       const api = connect();
       const reply = await allPages((params) => api.call(listTokens, { params }));
       await printReply(options, reply, () => tokenLines(reply.items));
+      await printNotes([...new Set(reply.items.flatMap(pauseNotes))]);
     });
   withGrantOptions(tokens.command('create <name>'))
     .description('create a token with at most your own rights, and print it this once')
@@ -35,7 +36,10 @@ export function registerTokens(program: Command): void {
       const reply = await connect().call(createToken, {
         body: { name, grants: grantsOf(options), expiresAt },
       });
-      await printNotes([`The token ${name} lasts until ${reply.expiresAt}. It is shown only this once.`]);
+      await printNotes([
+        `The token ${name} lasts until ${reply.expiresAt}. It is shown only this once.`,
+        ...pauseNotes(reply),
+      ]);
       await printReply(options, reply, () => [reply.token]);
     });
   tokens
@@ -45,6 +49,11 @@ export function registerTokens(program: Command): void {
       const { name } = await connect().call(revokeToken, { params: { id } });
       await printNotes([`Revoked ${name}.`]);
     });
+}
+
+function pauseNotes({ name, pause, pausesAt }: ApiToken): string[] {
+  if (pause) return [pause.message];
+  return pausesAt ? [`The token ${name} pauses at ${pausesAt}, unless its owner signs in before then.`] : [];
 }
 
 function tokenLines(tokens: readonly ApiToken[]): Line[] {

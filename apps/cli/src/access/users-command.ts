@@ -24,6 +24,7 @@ export function registerUsers(program: Command): void {
       const api = connect();
       const reply = await allPages((params) => api.call(listUsers, { params }));
       await printReply(options, reply, () => userLines(reply.items));
+      await printNotes(reply.items.flatMap(({ pause }) => pause?.message ?? []));
     });
   withGrantOptions(users.command('invite <name>'), { roleRequired: false })
     .description('create a local user, and print the link with which they choose a password')

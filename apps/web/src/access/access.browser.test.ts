@@ -1,12 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { eventually, freePort } from '@taintdeck/lab';
+import { join, mint } from '@taintdeck/lab/people.test-kit';
+import { signOn as signOnByHttp, startProvider } from '@taintdeck/lab/sign-on-provider.test-kit';
 import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
-import { startProvider } from './provider.test-kit';
 
 const member = { name: 'ml-oncall', password: 'a password of their own' };
 const teamSentence =
   'Editor: may change taints on nodes matching team=ml, with the key ml.example.com/* and the effect NoSchedule or PreferNoSchedule, in cluster *prod*.';
-const groups = { engineer: ['ml-team', 'everyone'], visitor: [] };
+const groups = { engineer: ['ml-team', 'everyone'], visitor: [], contractor: ['scoped'] };
 let app, provider, cluster;
 
 beforeAll(async () => {
@@ -29,6 +30,11 @@ async function choose(page, holder, action) {
   await page.getByRole('menuitem', { name: action }).click();
 }
 
+async function addGrant(page, name) {
+  await press(page, 'Add a grant');
+  await page.getByRole('menuitem', { name }).last().click();
+}
+
 async function review(page, name) {
   await expectAccessible(page);
   await screenshot(page, `access-${name}`);
@@ -47,7 +53,7 @@ describe('a team member', () => {
     const page = await app.open('/access');
     await press(page, 'Invite a user');
     await field(page, 'Name').fill(member.name);
-    await page.getByRole('radiogroup').getByText('Editor').click();
+    await addGrant(page, 'Editor');
     await field(page, 'Clusters').fill('*prod*');
     await field(page, 'Node selector').fill('team in (');
     await field(page, 'Taint keys').fill('ml.example.com/*');
@@ -96,6 +102,11 @@ describe('a team member', () => {
     const page = await app.open('/account', { user: member });
     await press(page, 'New token');
     await field(page, 'Name').fill('pipeline');
+    await page.getByText('No grants yet.').waitFor();
+    await press(page, 'Add a grant');
+    await page.getByRole('menuitem', { name: teamSentence }).waitFor();
+    await screenshot(page, 'access-add-a-grant');
+    await page.getByRole('menuitem', { name: teamSentence }).click();
     await field(page, 'NoExecute').check();
     await press(page, 'Create the token');
     await page.getByRole('alert').getByText('allows more than the creator').waitFor();
@@ -135,12 +146,54 @@ describe('a team member', () => {
   });
 });
 
+it('gives nothing that was not chosen, to an invited user, a group or a token', async () => {
+  await app.server.call('PUT', '/groups/scoped', { grants: [{ role: 'viewer', clusters: [cluster] }] });
+  const page = await app.open('/access');
+  await press(page, 'Invite a user');
+  await field(page, 'Name').fill('newcomer');
+  await field(page, 'Groups').fill('scoped');
+  await page.getByRole('option', { name: 'scoped' }).click();
+  await field(page, 'Name').click();
+  await review(page, 'invite-to-a-group');
+  await press(page, 'Create the link');
+  await press(page, 'I have stored it');
+  const { items } = await app.server.call('GET', '/users');
+  expect(items.find(({ name }) => name === 'newcomer')).toMatchObject({ groups: ['scoped'], grants: [] });
+  for (const [tab, button] of Object.entries({ groups: 'Add a group', tokens: 'New token' })) {
+    await page.goto(`/access?tab=${tab}`);
+    await press(page, button);
+    await page.getByRole('dialog').getByText('No grants yet.').waitFor();
+  }
+});
+
+it('says why a token is paused or will be, and still lets it be revoked', async () => {
+  const viewer = [{ role: 'viewer', clusters: [cluster] }];
+  const leaver = await join(app.server, 'leaver', viewer);
+  await mint(app.server, 'nightly-report', viewer, leaver);
+  await app.server.call('PATCH', `/users/${leaver.id}`, { disabled: true });
+  provider.behaviour.refreshTokens = 'never';
+  await mint(app.server, 'laptop', viewer, await signOnByHttp(app.server.url, 'contractor'));
+  provider.behaviour.refreshTokens = 'with-consent';
+
+  const chinese = await app.open('/access?tab=tokens', { locale: 'zh-CN', colorScheme: 'dark' });
+  await chinese.getByRole('row', { name: /nightly-report.*已暂停.*leaver 已被停用/ }).waitFor();
+  await review(chinese, 'paused-tokens-zh');
+  const page = await app.open('/access?tab=tokens');
+  await page.getByRole('row', { name: /laptop.*Active.*unless its owner signs in/ }).waitFor();
+  const row = page.getByRole('row', { name: /nightly-report.*Paused.*when an admin enables leaver/ });
+  await row.waitFor();
+  await review(page, 'paused-tokens');
+  await choose(page, 'nightly-report', 'Revoke');
+  await press(page, 'Revoke');
+  await row.waitFor({ state: 'detached' });
+});
+
 describe('single sign-on', () => {
   it('uses PKCE, returns to the page that was asked for, and gives the grants of the groups', async () => {
     const admin = await app.open('/access?tab=groups');
     await press(admin, 'Add a group');
     await field(admin, 'Name').fill('ml-team');
-    await admin.getByRole('radiogroup').getByText('Auditor').click();
+    await addGrant(admin, 'Auditor');
     await field(admin, 'Clusters').fill(cluster);
     await field(admin, 'Name').click();
     await press(admin, 'Save');
@@ -149,7 +202,8 @@ describe('single sign-on', () => {
     const page = await signOn('engineer');
     await page.getByText(`Auditor: may see cluster ${cluster},`).waitFor();
     await page.getByText('your provider keeps your password').waitFor();
-    expect(provider.challengeMethods).toEqual(['S256']);
+    expect(new Set(provider.challengeMethods)).toEqual(new Set(['S256']));
+    expect(provider.consents).toContain('engineer');
     const { items } = await (await page.request.get('/api/v1/clusters')).json();
     expect(items.map(({ name }) => name)).toEqual([cluster]);
     await admin.getByRole('row', { name: /ml-team.*engineer@example.com/ }).waitFor();

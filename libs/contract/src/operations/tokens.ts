@@ -1,6 +1,16 @@
 import { z } from 'zod';
+import { reason } from '../kubernetes-shapes';
 import { operation } from '../operation';
-import { instant, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
+import {
+  instant,
+  named,
+  pageFields,
+  pageParams,
+  versionField,
+  versionParam,
+  type Draft,
+  type Shape,
+} from '../shape';
 import { actorShape } from './actor';
 import { grant, grantList } from './grants';
 import { userName } from './session';
@@ -10,7 +20,9 @@ const apiToken = named(
   z.object({
     id: z.string(),
     name: z.string(),
-    status: z.string().describe('`active`, `expired` or `revoked`.'),
+    status: z.string().describe('`active`, `paused`, `expired` or `revoked`.'),
+    pause: reason.nullable().describe('Why it is paused, and what resumes it.'),
+    pausesAt: z.string().nullable().describe('When it will pause, unless its owner signs in before then.'),
     grants: z.array(grant),
     createdBy: z.string().describe('The name of `creator`.'),
     creator: actorShape,
@@ -22,6 +34,7 @@ const apiToken = named(
   }),
 );
 export type ApiToken = Shape<typeof apiToken>;
+export type ApiTokenDraft = Draft<typeof apiToken>;
 
 const byId = z.object({ id: z.string() });
 

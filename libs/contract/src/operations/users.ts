@@ -1,6 +1,16 @@
 import { z } from 'zod';
+import { reason } from '../kubernetes-shapes';
 import { operation } from '../operation';
-import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
+import {
+  done,
+  named,
+  pageFields,
+  pageParams,
+  versionField,
+  versionParam,
+  type Draft,
+  type Shape,
+} from '../shape';
 import { grant, grantList } from './grants';
 import { getSession, newPassword, userName } from './session';
 
@@ -11,6 +21,7 @@ const user = named(
     name: z.string(),
     source: z.string().describe('`local` or `single-sign-on`.'),
     status: z.string().describe('`active`, `invited` (has no password yet) or `disabled`.'),
+    pause: reason.nullable().describe('Why their tokens are paused, and what resumes them.'),
     groups: z.array(z.string()),
     grants: z.array(grant).describe('Its own, without those of its groups.'),
     createdAt: z.string(),
@@ -19,6 +30,7 @@ const user = named(
   }),
 );
 export type User = Shape<typeof user>;
+export type UserDraft = Draft<typeof user>;
 
 const invitation = named(
   'Invitation',
@@ -29,6 +41,7 @@ const invitation = named(
   }),
 );
 export type Invitation = Shape<typeof invitation>;
+export type InvitationDraft = Draft<typeof invitation>;
 
 const byId = z.object({ id: z.string() });
 const groupNames = z.array(userName).max(100);

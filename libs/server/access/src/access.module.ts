@@ -22,6 +22,7 @@ import { Sessions } from './sessions/sessions';
 import { SingleSignOnController } from './sessions/single-sign-on.controller';
 import { ExternalUsers } from './sso/external-users';
 import { IdentityProvider } from './sso/identity-provider';
+import { ProviderChecks } from './sso/provider-checks';
 import { Tokens } from './tokens/tokens';
 
 @Module({
@@ -41,6 +42,7 @@ import { Tokens } from './tokens/tokens';
     IdentityProvider,
     Invitations,
     PasswordThrottle,
+    ProviderChecks,
     RateCounters,
     RefusalLog,
     SessionHandlers,

@@ -26,4 +26,4 @@ export {
 export { isUserName } from './log/is-user-name';
 export { inScope } from './rights/wildcard';
 export { Authenticator } from './requests/authenticator';
-export { networkOf } from './people/password-throttle';
+export { networkOf } from './log/network-of';

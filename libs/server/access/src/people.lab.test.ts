@@ -260,7 +260,7 @@ describe('a token', () => {
     while (last.type === 'next') last = await next();
     expect(last).toMatchObject({ type: 'error', payload: [{ extensions: { code: 'access_changed' } }] });
     expect((await start('subscription { events { topic } }')()).payload.errors[0].extensions.code).toBe(
-      'not_signed_in',
+      'token_revoked',
     );
     socket.close();
   });
@@ -286,6 +286,43 @@ describe('the access log', () => {
         .split('\r\n')
         .map((line) => line.split(',')[3]),
     ).toEqual(['actor', "'=curious 好奇", "'=curious 好奇"]);
+  });
+
+  it('records the use of a revoked token once for each address, whichever replica answers', async () => {
+    const leaked = await mint(one, 'leaked', viewer);
+    await one.call('DELETE', `/tokens/${leaked.id}`);
+    const use = (server, address) =>
+      server.request('GET', '/clusters', undefined, { ...leaked, headers: { 'x-forwarded-for': address } });
+    const replies = await Promise.all(
+      Array.from({ length: 20 }, (_, n) => use(n % 2 ? one : two, '192.0.2.1')),
+    );
+    await use(one, '192.0.2.2');
+    const entry = {
+      actor: { type: 'token', id: leaked.id, owner: 'admin-token' },
+      action: 'token.refused',
+      outcome: 'refused',
+      details: { code: 'token_revoked' },
+    };
+    expect(await logged('actor=leaked')).toMatchObject([
+      { ...entry, address: '192.0.2.2' },
+      { ...entry, address: '192.0.2.1' },
+    ]);
+    expect(new Set(replies.map(outcomeOf))).toEqual(new Set(['401 token_revoked']));
+  });
+
+  it("records the use of a disabled user's token, which is listed as paused", async () => {
+    const leaver = await join(one, 'leaver', viewer);
+    const token = await mint(one, 'left-running', viewer, leaver);
+    await one.call('PATCH', `/users/${leaver.id}`, { disabled: true });
+    expect((await one.call('GET', '/tokens')).items.find(({ id }) => id === token.id)).toMatchObject({
+      status: 'paused',
+      pause: { code: 'paused_user_disabled', message: expect.stringContaining('leaver') },
+    });
+    const { errors } = await two.graphql('{ tokens { nextCursor } }', {}, token);
+    expect(errors[0].extensions.code).toBe('paused_user_disabled');
+    expect(await logged('actor=left-running')).toMatchObject([
+      { action: 'token.refused', actor: { owner: 'leaver' }, details: { code: 'paused_user_disabled' } },
+    ]);
   });
 
   it('keeps no name that it does not know, since that may be a password', async () => {

@@ -22,26 +22,7 @@ import {
 } from '@taintdeck/lab';
 import { transportNames, transportsOf } from '@taintdeck/lab/transports.test-kit';
 import { join, mint } from '@taintdeck/lab/people.test-kit';
-
-const allEffects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
-const team = { role: 'editor', clusters: ['prod-*'], nodeSelector: 'team=ml', taintKeys: ['ml/*'] };
-
-const holders = {
-  admin: [{ role: 'admin' }],
-  editor: [{ role: 'editor' }],
-  evictor: [{ role: 'editor', effects: allEffects }],
-  nodes: [team],
-  spaces: [{ role: 'editor', namespaces: ['ml'], taintKeys: ['ml/*'] }],
-  both: [{ ...team, namespaces: ['ml'], effects: allEffects }],
-  split: [team, { role: 'editor', nodeSelector: 'team=web', taintKeys: ['web/*'], effects: allEffects }],
-  abroad: [{ role: 'editor', clusters: ['dev-*'] }],
-  approver: [{ role: 'approver' }],
-  deputy: [{ role: 'approver', nodeSelector: 'team=web' }],
-  auditor: [{ role: 'auditor' }],
-  viewer: [{ role: 'viewer' }],
-  tenant: [{ role: 'viewer', namespaces: ['ml'] }],
-  nobody: [],
-};
+import { allEffects, byHolder, holders, team } from './rights/holders.test-kit';
 
 const [mine, theirs] = ['ml/a', 'web/a'].map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
 const clusters = ['prod-eu'];
@@ -74,7 +55,8 @@ const planned = async (spec, who?) =>
 const untilApplied = (id) =>
   eventually(async () => (await server.call('GET', `/plans/${id}`)).status === 'applied');
 
-// Y is allowed, n is refused with 403, and - is hidden with 404. The columns are the holders above, in order.
+// What each request is found to need. The rules themselves are in rights/who-may.test.ts.
+// Y is allowed, n is refused with 403, and - is hidden with 404. The columns are the holders, in order.
 // prettier-ignore
 const table = [
   //                                        admin editor evictor nodes spaces both split abroad approver deputy auditor viewer tenant nobody
@@ -83,12 +65,7 @@ const table = [
   ['see a workload in shop',                 'Y     Y      Y       Y     -      -    Y     -      Y        Y      Y       Y      -      n', ...workloadIn('shop')],
   ['see a plan',                             'Y     Y      Y       Y     Y      Y    Y     -      Y        Y      Y       Y      Y      n', ...onPlan(getPlan, () => appliedId)],
   ['add ml/a to an ml node',                 'Y     Y      Y       Y     n      Y    Y     -      n        n      n       n      n      n', ...taint('ml-1', 'ml/a:NoSchedule')],
-  ['add it as PreferNoSchedule',             'Y     Y      Y       Y     n      Y    Y     -      n        n      n       n      n      n', ...taint('ml-1', 'ml/a:PreferNoSchedule')],
-  ['add it as NoExecute',                    'Y     n      Y       n     n      Y    n     -      n        n      n       n      n      n', ...taint('ml-1', 'ml/a:NoExecute')],
-  ['add it to a web node',                   'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...taint('web-1', 'ml/a:NoSchedule')],
   ['add it to both nodes',                   'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...taint(['ml-1', 'web-1'], 'ml/a:NoSchedule')],
-  ['add web/a to an ml node',                'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...taint('ml-1', 'web/a:NoSchedule')],
-  ['add web/a to a web node',                'Y     Y      Y       n     n      n    Y     -      n        n      n       n      n      n', ...taint('web-1', 'web/a:NoSchedule')],
   ["remove another team's taint",            'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...taint('ml-1', 'web/held:NoSchedule-')],
   ["overwrite another team's taint",         'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', createPlan, { body: taintPlan('ml-1', { specs: ['web/held=new:NoSchedule'], overwrite: true }) }],
   ['remove a key that is NoSchedule',        'Y     Y      Y       Y     n      Y    Y     -      n        n      n       n      n      n', ...taint('ml-1', 'ml/mild-')],
@@ -96,9 +73,6 @@ const table = [
   ['drain',                                  'Y     n      Y       n     n      Y    n     -      n        n      n       n      n      n', createPlan, { body: taintPlan('ml-1', { specs: ['ml/a:NoExecute'] }, { strategy: 'drain' }) }],
   ['cordon',                                 'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', createPlan, { body: taintPlan('ml-1', { cordon: true }) }],
   ['tolerate ml/b in ml',                    'Y     Y      Y       n     Y      Y    n     -      n        n      n       n      n      n', ...tolerate('ml', { add: [{ ...mine, key: 'ml/b' }] })],
-  ['tolerate it in shop',                    'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...tolerate('shop', { add: [{ ...mine, key: 'ml/b' }] })],
-  ['tolerate it with every effect',          'Y     n      Y       n     n      Y    n     -      n        n      n       n      n      n', ...tolerate('ml', { add: [{ key: 'ml/b', operator: 'Exists' }] })],
-  ['tolerate every key',                     'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...tolerate('ml', { add: [{ operator: 'Exists', effect: 'NoSchedule' }] })],
   ["set a list that keeps another's entry",  'Y     Y      Y       n     Y      Y    n     -      n        n      n       n      n      n', ...tolerate('ml', { set: [theirs] })],
   ['set a list that drops it',               'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...tolerate('ml', { set: [mine] })],
   ['set a list that moves it',               'Y     Y      Y       n     n      n    n     -      n        n      n       n      n      n', ...tolerate('ml', { set: [theirs, mine] })],
@@ -110,7 +84,6 @@ const table = [
   ['export it',                              'Y     n      n       n     n      n    n     n      n        n      Y       n      n      n', exportAccessLog, {}],
   ['list users',                             'Y     n      n       n     n      n    n     n      n        n      n       n      n      n', listUsers, {}],
   ['make a token that sees everything',      'Y     Y      Y       n     n      n    Y     n      Y        Y      Y       Y      n      n', createToken, { body: { name: 'made', grants: holders.viewer } }],
-  ["make a token for the team's taints",     'Y     Y      Y       Y     n      n    Y     n      n        n      n       n      n      n', createToken, { body: { name: 'made', grants: [team] } }],
 ];
 
 beforeAll(async () => {
@@ -158,7 +131,6 @@ describe.each(transportNames)('in %s', (transport) => {
       if (!request || found.at(-1) === 'Y') request = await input();
       found.push(await markFor(name, request));
     }
-    const byHolder = (list) => Object.fromEntries(names.map((name, column) => [name, list[column]]));
     expect(byHolder(found)).toEqual(byHolder(marks.split(/ +/)));
   });
 });

@@ -52,7 +52,11 @@ export class Shares {
   private async identify(exchange: Exchange, credentials: string): Promise<Actor> {
     // The guard meets the same failure, and reports it.
     const actor =
-      this.actors.get(credentials) ?? (await this.authenticator.identify(exchange).catch(() => anonymous));
+      this.actors.get(credentials) ??
+      (await this.authenticator.identify(exchange).then(
+        (found) => found.actor,
+        () => anonymous,
+      ));
     if (actor.type !== 'anonymous') this.actors.set(credentials, actor);
     return actor;
   }

@@ -1,4 +1,4 @@
-import { Button, CloseButton, Group, Input, SegmentedControl, Stack, Text } from '@mantine/core';
+import { Button, CloseButton, Group, Input, Menu, SegmentedControl, Stack, Text } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { roles, type Grant, type Role } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
@@ -9,6 +9,8 @@ import { GrantSentence } from './grant-sentence';
 
 interface GrantEditorProps {
   readonly grants: readonly Grant[];
+  /** Whole grants to choose from, beside the bare roles. */
+  readonly offered?: readonly Grant[];
   readonly onChange: (grants: readonly Grant[]) => void;
 }
 
@@ -19,7 +21,7 @@ function withRole(grant: Grant, role: Role): Grant {
   return role === 'viewer' || role === 'auditor' ? { role, clusters, namespaces } : { ...grant, role };
 }
 
-export function GrantEditor({ grants, onChange }: GrantEditorProps): ReactNode {
+export function GrantEditor({ grants, offered = [], onChange }: GrantEditorProps): ReactNode {
   const t = useTranslations('access');
   return (
     <Stack gap="xs">
@@ -29,6 +31,7 @@ export function GrantEditor({ grants, onChange }: GrantEditorProps): ReactNode {
           {t('editor.hint')}
         </Text>
       </div>
+      {grants.length === 0 && <Text size="sm">{t('editor.none')}</Text>}
       {grants.map((grant, index) => {
         const replace = (changed: Grant): void => onChange(grants.with(index, changed));
         const position = index + 1;
@@ -57,13 +60,27 @@ export function GrantEditor({ grants, onChange }: GrantEditorProps): ReactNode {
         );
       })}
       <div>
-        <Button
-          variant="default"
-          leftSection={<IconPlus size={14} />}
-          onClick={() => onChange([...grants, { role: 'viewer' }])}
-        >
-          {t('editor.add')}
-        </Button>
+        <Menu position="bottom-start">
+          <Menu.Target>
+            <Button variant="default" leftSection={<IconPlus size={14} />}>
+              {t('editor.add')}
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown maw="min(560px, 90vw)" mah="50vh" style={{ overflowY: 'auto' }}>
+            {offered.length > 0 && <Menu.Label>{t('editor.yours')}</Menu.Label>}
+            {offered.map((grant, index) => (
+              <Menu.Item key={index} onClick={() => onChange([...grants, grant])}>
+                <GrantSentence grant={grant} />
+              </Menu.Item>
+            ))}
+            <Menu.Label>{t('editor.role')}</Menu.Label>
+            {roles.map((role) => (
+              <Menu.Item key={role} onClick={() => onChange([...grants, { role }])}>
+                {t(`roles.${role}`)}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
       </div>
     </Stack>
   );

@@ -17,7 +17,7 @@ export function GroupDialog({
 }): ReactNode {
   const t = useTranslations('access');
   const [name, setName] = useState(group?.name ?? '');
-  const [grants, setGrants] = useState<readonly Grant[]>(group?.grants ?? [{ role: 'viewer' }]);
+  const [grants, setGrants] = useState<readonly Grant[]>(group?.grants ?? []);
   const put = useAction(putGroup, { inlineError: true, done: t('saved'), onSuccess: onClose });
   const { resourceVersion = emptyGroupVersion, notice } = useVersionedGrants(
     group,

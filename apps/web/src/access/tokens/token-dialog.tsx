@@ -3,7 +3,7 @@ import { createToken, updateToken, type ApiToken, type Grant, type OutputOf } fr
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '../../api/use-action';
-import { holds, useSession } from '../../api/use-session';
+import { useSession } from '../../api/use-session';
 import { FormDialog } from '../form-dialog';
 import { GrantEditor } from '../grants/grant-editor';
 import { useVersionedGrants } from '../grants/use-versioned-grants';
@@ -23,14 +23,10 @@ const dayMs = 24 * 3_600_000;
 
 export function TokenDialog({ token, onCreated, onClose }: TokenDialogProps): ReactNode {
   const t = useTranslations('access');
-  const session = useSession();
-  // What its creator holds is always allowed. An admin starts from the least instead.
-  const suggested: readonly Grant[] = holds(session, 'admin')
-    ? [{ role: 'viewer' }]
-    : (session.actor?.grants ?? []);
+  const own = useSession().actor?.grants;
   const [name, setName] = useState('');
   const [days, setDays] = useState(90);
-  const [grants, setGrants] = useState(token?.grants ?? suggested);
+  const [grants, setGrants] = useState<readonly Grant[]>(token?.grants ?? []);
   const update = useAction(updateToken, { inlineError: true, done: t('saved'), onSuccess: onClose });
   const { resourceVersion, notice } = useVersionedGrants(
     token,
@@ -73,7 +69,11 @@ export function TokenDialog({ token, onCreated, onClose }: TokenDialogProps): Re
           />
         </SimpleGrid>
       )}
-      <GrantEditor grants={grants} onChange={setGrants} />
+      <GrantEditor
+        grants={grants}
+        offered={own?.filter(({ role }) => role !== 'admin')}
+        onChange={setGrants}
+      />
     </FormDialog>
   );
 }

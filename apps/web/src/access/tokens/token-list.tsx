@@ -1,15 +1,16 @@
 import { Button, Checkbox, Text } from '@mantine/core';
-import { IconBan, IconClockOff, IconKey, IconPlus } from '@tabler/icons-react';
+import { IconBan, IconClockOff, IconKey, IconPlayerPause, IconPlus } from '@tabler/icons-react';
 import type { ApiToken } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useSession } from '../../api/use-session';
 import { useActorLabel } from '../../i18n/use-actor-label';
+import { useReason } from '../../i18n/use-reason';
 import type { Column } from '../../kit/data-table';
 import { SecretDialog } from '../../kit/secret-dialog';
 import { EmptyState } from '../../kit/states';
 import { Status } from '../../kit/status';
-import { Time } from '../../kit/time';
+import { Time, useExactTime } from '../../kit/time';
 import { useUrlState } from '../../navigation/use-url-state';
 import classes from '../access.module.css';
 import { GrantList } from '../grants/grant-sentence';
@@ -18,9 +19,17 @@ import { useTokens } from '../use-holders';
 import { TokenActions } from './token-actions';
 import { TokenDialog, type NewToken } from './token-dialog';
 
-function Expiry({ token: { status, expiresAt } }: { readonly token: ApiToken }): ReactNode {
+const isEnded = ({ status }: ApiToken): boolean => status === 'expired' || status === 'revoked';
+
+function TokenStatus({ token: { status } }: { readonly token: ApiToken }): ReactNode {
   const t = useTranslations('access');
-  if (status === 'active') return <Time at={expiresAt} />;
+  if (status === 'active') return <Status tone="good">{t('status.active')}</Status>;
+  if (status === 'paused')
+    return (
+      <Status tone="warn" icon={IconPlayerPause}>
+        {t('status.paused')}
+      </Status>
+    );
   const revoked = status === 'revoked';
   return (
     <Status tone="neutral" icon={revoked ? IconBan : IconClockOff}>
@@ -33,6 +42,8 @@ function Expiry({ token: { status, expiresAt } }: { readonly token: ApiToken }):
 export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): ReactNode {
   const t = useTranslations('access');
   const actorLabel = useActorLabel();
+  const sentenceOf = useReason();
+  const exactTime = useExactTime();
   const tokens = useTokens();
   const me = useSession().actor?.id;
   const [{ ended }, setView] = useUrlState({ ended: false });
@@ -53,7 +64,24 @@ export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): 
         </span>
       ),
     },
-    { id: 'grants', header: t('grants'), cell: ({ grants }) => <GrantList grants={grants} /> },
+    {
+      id: 'status',
+      header: t('state'),
+      width: 110,
+      sortBy: ({ status }) => status,
+      cell: (token) => <TokenStatus token={token} />,
+    },
+    {
+      id: 'grants',
+      header: t('grants'),
+      cell: ({ grants, pause, pausesAt }) => (
+        <>
+          {pause && <p className={classes.pause}>{sentenceOf(pause)}</p>}
+          {pausesAt && <p className={classes.pause}>{t('tokens.pausesAt', { time: exactTime(pausesAt) })}</p>}
+          <GrantList grants={grants} />
+        </>
+      ),
+    },
     {
       id: 'used',
       header: t('tokens.lastUsed'),
@@ -68,14 +96,14 @@ export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): 
       header: t('tokens.expires'),
       width: 120,
       sortBy: ({ expiresAt }) => expiresAt,
-      cell: (token) => <Expiry token={token} />,
+      cell: ({ status, expiresAt }) => status !== 'revoked' && <Time at={expiresAt} />,
     },
     {
       id: 'actions',
       header: t('actions'),
       width: 48,
       unlabelled: true,
-      cell: (token) => token.status === 'active' && <TokenActions token={token} />,
+      cell: (token) => !isEnded(token) && <TokenActions token={token} />,
     },
   ];
   return (
@@ -84,9 +112,7 @@ export function TokenList({ ownOnly = false }: { readonly ownOnly?: boolean }): 
         label={t('tabs.tokens')}
         searchLabel={t('tokens.search')}
         query={tokens}
-        rows={tokens.items.filter(
-          ({ status, userId }) => (ended || status === 'active') && (!ownOnly || userId === me),
-        )}
+        rows={tokens.items.filter((token) => (ended || !isEnded(token)) && (!ownOnly || token.userId === me))}
         columns={columns}
         textsOf={({ name, creator }) => [name, actorLabel(creator)]}
         actions={

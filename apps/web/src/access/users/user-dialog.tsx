@@ -21,7 +21,7 @@ export function UserDialog({ user, onInvited, onClose }: UserDialogProps): React
   const known = useGroups().items.map((group) => group.name);
   const [name, setName] = useState('');
   const [groups, setGroups] = useState([...(user?.groups ?? [])]);
-  const [grants, setGrants] = useState<readonly Grant[]>(user?.grants ?? [{ role: 'viewer' }]);
+  const [grants, setGrants] = useState<readonly Grant[]>(user?.grants ?? []);
   const update = useAction(updateUser, { inlineError: true, done: t('saved'), onSuccess: onClose });
   const invite = useAction(inviteUser, {
     inlineError: true,

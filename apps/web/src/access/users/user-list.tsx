@@ -1,8 +1,9 @@
 import { Button, Group, Text } from '@mantine/core';
-import { IconMailForward, IconPlus, IconUserOff } from '@tabler/icons-react';
+import { IconMailForward, IconPlayerPause, IconPlus, IconUserOff } from '@tabler/icons-react';
 import type { Invitation, User } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
+import { useReason } from '../../i18n/use-reason';
 import type { Column } from '../../kit/data-table';
 import { SecretDialog } from '../../kit/secret-dialog';
 import { Status, Tag } from '../../kit/status';
@@ -14,8 +15,14 @@ import { useGroups, useUsers } from '../use-holders';
 import { UserActions } from './user-actions';
 import { UserDialog } from './user-dialog';
 
-function UserStatus({ status }: Pick<User, 'status'>): ReactNode {
+function UserStatus({ status, pause }: Pick<User, 'status' | 'pause'>): ReactNode {
   const t = useTranslations('access');
+  if (status === 'active' && pause)
+    return (
+      <Status tone="warn" icon={IconPlayerPause}>
+        {t('status.paused')}
+      </Status>
+    );
   if (status === 'active') return <Status tone="good">{t('status.active')}</Status>;
   return status === 'invited' ? (
     <Status tone="info" icon={IconMailForward}>
@@ -31,6 +38,7 @@ function UserStatus({ status }: Pick<User, 'status'>): ReactNode {
 export function UserList(): ReactNode {
   const t = useTranslations('access');
   const exactTime = useExactTime();
+  const sentenceOf = useReason();
   const users = useUsers();
   const groups = useGroups();
   const [inviting, setInviting] = useState(false);
@@ -61,9 +69,20 @@ export function UserList(): ReactNode {
       header: t('state'),
       width: 110,
       sortBy: ({ status }) => status,
-      cell: ({ status }) => <UserStatus status={status} />,
+      cell: ({ status, pause }) => <UserStatus status={status} pause={pause} />,
     },
-    { id: 'grants', header: t('grants'), cell: (user) => <HeldGrants held={heldBy(user)} /> },
+    {
+      id: 'grants',
+      header: t('grants'),
+      cell: (user) => (
+        <>
+          {user.status === 'active' && user.pause && (
+            <p className={classes.pause}>{sentenceOf(user.pause)}</p>
+          )}
+          <HeldGrants held={heldBy(user)} />
+        </>
+      ),
+    },
     {
       id: 'seen',
       header: t('users.lastSignIn'),

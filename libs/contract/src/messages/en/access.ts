@@ -20,6 +20,16 @@ export const access = {
   too_many_patterns:
     'These grants name more than {limit} clusters, keys and namespaces. Use * to cover several at once.',
   token_not_found: 'There is no such token.',
+  token_revoked: 'The token {name} has been revoked. Create a new one.',
+  token_expired: 'The token {name} has expired. Create a new one.',
+  paused_user_disabled:
+    '{name} is disabled, so their tokens are paused. They resume when an admin enables {name}.',
+  paused_provider_refused:
+    'The sign-in provider no longer confirms {name}, so their tokens are paused. They resume when {name} signs in to Taintdeck again.',
+  paused_provider_silent:
+    'The sign-in provider has given no answer about {name} for too long, so their tokens are paused. They resume when it answers, or when {name} signs in to Taintdeck again.',
+  paused_sign_in_due:
+    '{name} has not signed in for a week, so their tokens are paused. They resume when {name} signs in to Taintdeck again.',
   token_not_active: 'The token {name} no longer works, so it cannot be changed. Create a new one.',
   token_name_reserved: 'The name {name} belongs to the token from TAINTDECK_ADMIN_TOKEN. Choose another.',
   token_expiry_past: 'The expiry must be in the future.',
@@ -37,7 +47,7 @@ export const access = {
     'A toleration without a key matches every taint, so it needs an {role} grant with no limit on keys.',
   grant_lacks_every_effect:
     'A toleration without an effect matches all three, so it needs an {role} grant that includes NoExecute and the other two.',
-  holder_not_active: 'This account is disabled, removed, expired or revoked, so it can do nothing.',
+  holder_not_active: 'This account is disabled, paused, removed, expired or revoked, so it can do nothing.',
   check_needs_field: 'That question needs {field}.',
   access_changed: 'Your access has changed, so this stream has ended. Subscribe again.',
   origin_not_allowed:

@@ -18,6 +18,14 @@ export const access: Record<keyof typeof english, string> = {
   grant_selector_blank: '节点选择器为空白。若要表示所有节点，请省略它。',
   too_many_patterns: '这些授权列出的集群、键和命名空间超过 {limit} 个。请使用 * 一次涵盖多个。',
   token_not_found: '令牌不存在。',
+  token_revoked: '令牌 {name} 已被吊销。请创建新令牌。',
+  token_expired: '令牌 {name} 已过期。请创建新令牌。',
+  paused_user_disabled: '{name} 已被停用，其令牌已暂停。管理员重新启用该用户后即可恢复。',
+  paused_provider_refused:
+    '身份提供方不再确认 {name} 的身份，其令牌已暂停。该用户重新登录 Taintdeck 后即可恢复。',
+  paused_provider_silent:
+    '身份提供方长时间未答复对 {name} 的核验，其令牌已暂停。身份提供方恢复答复，或该用户重新登录 Taintdeck 后即可恢复。',
+  paused_sign_in_due: '{name} 已有一周未登录，其令牌已暂停。该用户重新登录 Taintdeck 后即可恢复。',
   token_not_active: '令牌 {name} 已失效，无法修改。请创建新令牌。',
   token_name_reserved: '名称 {name} 属于 TAINTDECK_ADMIN_TOKEN 指定的令牌。请另选名称。',
   token_expiry_past: '过期时间必须晚于当前时间。',
@@ -32,7 +40,7 @@ export const access: Record<keyof typeof english, string> = {
   grant_lacks_every_key: '没有键的容忍度会匹配所有污点，因此需要不限制键的 {role} 授权。',
   grant_lacks_every_effect:
     '没有效果的容忍度会匹配全部三种效果，因此需要包含 NoExecute 及另外两种效果的 {role} 授权。',
-  holder_not_active: '该账号已被停用、删除、过期或吊销，无法执行任何操作。',
+  holder_not_active: '该账号已被停用、暂停、删除、过期或吊销，无法执行任何操作。',
   check_needs_field: '该问题需要提供 {field}。',
   access_changed: '你的访问权限已变更，此事件流已结束。请重新订阅。',
   origin_not_allowed: '请求来自 {origin} 的页面，而非本服务器。若位于代理之后，请设置 TAINTDECK_PUBLIC_URL。',

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DomainError, LiveEvents } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
-import { hasAdmin } from './user-rights';
+import { findAdmins } from './user-rights';
 
 /** Every change to users, groups and tokens goes through here, one at a time across all replicas. */
 @Injectable()
@@ -30,4 +30,8 @@ export class AccessChanges {
     this.events.poke();
     return result;
   }
+}
+
+async function hasAdmin(client: Transaction): Promise<boolean> {
+  return (await findAdmins(client)).some(({ canSignIn }) => canSignIn);
 }

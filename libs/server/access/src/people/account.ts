@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { getAccount, type BodyOf, type changePassword, type User } from '@taintdeck/contract';
-import { DomainError, Handles, type Actor, type Call } from '@taintdeck/platform';
+import { getAccount, type BodyOf, type changePassword, type UserDraft } from '@taintdeck/contract';
+import { Clock, DomainError, Handles, type Actor, type Call } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { hashPassword } from '../secrets/password';
@@ -16,12 +16,13 @@ export class Account {
     private readonly throttle: PasswordThrottle,
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(getAccount)
-  async get({ actor }: Call<typeof getAccount>): Promise<{ user: User | null }> {
+  async get({ actor }: Call<typeof getAccount>): Promise<{ user: UserDraft | null }> {
     const user = await this.userOf(actor);
-    return { user: user && describeUser(user) };
+    return { user: user && describeUser(user, this.clock.now()) };
   }
 
   async changePassword(

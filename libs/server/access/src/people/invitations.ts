@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { hashPassword } from '../secrets/password';
@@ -16,11 +16,11 @@ export interface Invite {
 }
 
 /** The token is in the fragment, which browsers send to no server or proxy log. */
-export function newInvite(origin: string): Invite {
+export function newInvite(origin: string, now: Date): Invite {
   const token = randomSecret();
   return {
     link: `${origin}/invite#token=${token}`,
-    columns: { inviteHash: hashOf(token), inviteExpiresAt: new Date(Date.now() + lifetimeMs) },
+    columns: { inviteHash: hashOf(token), inviteExpiresAt: new Date(now.getTime() + lifetimeMs) },
   };
 }
 
@@ -30,11 +30,12 @@ export class Invitations {
     private readonly database: Database,
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
+    private readonly clock: Clock,
   ) {}
 
   async invitee(token: string, client: Transaction = this.database.prisma): Promise<UserRow> {
     const user = await client.user.findUnique({
-      where: { inviteHash: hashOf(token), inviteExpiresAt: { gt: new Date() }, disabled: false },
+      where: { inviteHash: hashOf(token), inviteExpiresAt: { gt: this.clock.now() }, disabled: false },
     });
     if (!user) throw new DomainError('not-found', 'invite_invalid');
     return user;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
-import ipaddr from 'ipaddr.js';
+import { networkOf } from '../log/network-of';
 import { RateCounters } from '../log/rate-counters';
 import { RefusalLog } from '../log/refusal-log';
 import { verifyPassword } from '../secrets/password';
@@ -50,11 +50,4 @@ export async function forgetAttempts(client: Transaction, name: string): Promise
 /** Hashed, because people type passwords into the name field. */
 function prefixOf(name: string): string {
   return `password of ${hashOf(localNameOf(name))}`;
-}
-
-/** Whoever has one IPv6 address has its whole /64. */
-export function networkOf(address: string): string {
-  if (!ipaddr.isValid(address)) return 'unknown';
-  const parsed = ipaddr.process(address);
-  return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(':') : parsed.toString();
 }

@@ -6,7 +6,7 @@ import { AccessLog } from '../log/access-log';
 import { hashPassword } from '../secrets/password';
 import { hashOf, randomSecret } from '../secrets/random-secret';
 import { AccessChanges } from './access-changes';
-import { actorOfUser, hasAdmin, localNameOf, type UserRow } from './user-rights';
+import { actorOfUser, findAdmins, localNameOf, type UserRow } from './user-rights';
 
 @Injectable()
 export class Setup {
@@ -19,7 +19,7 @@ export class Setup {
   /** A visitor who came through single sign-on first, and has no rights, must not close it. */
   async isOpen(client: Transaction = this.database.prisma): Promise<boolean> {
     const local = await client.user.findFirst({ where: { localName: { not: null } }, select: { id: true } });
-    return local === null && !(await hasAdmin(client));
+    return local === null && (await findAdmins(client)).length === 0;
   }
 
   /** Null once there is a user. */

@@ -4,10 +4,6 @@ import { storedGrants } from '../rights/check-grants';
 
 export type UserRow = Prisma.UserModel;
 
-export interface UserWithGroups extends Pick<UserRow, 'id' | 'name' | 'grants'> {
-  readonly groups: readonly Pick<UserRow, 'grants'>[];
-}
-
 /** Names that differ only in case or in Unicode form are one name. */
 export function localNameOf(name: string): string {
   return name.normalize('NFKC').toLowerCase();
@@ -18,29 +14,24 @@ export async function actorOfUser(client: Transaction, user: UserRow): Promise<A
     user.groups.length === 0
       ? []
       : await client.userGroup.findMany({ where: { name: { in: user.groups } }, orderBy: { name: 'asc' } });
-  return actorOf({ ...user, groups });
-}
-
-export function actorOf({ id, name, grants, groups }: UserWithGroups): Actor {
+  const { id, name } = user;
   return {
     type: 'user',
     id,
     name,
     principalId: id,
-    grants: [{ grants }, ...groups].flatMap(storedGrants),
+    grants: [user, ...groups].flatMap(storedGrants),
     ceilings: [],
   };
 }
 
-/** Only those who can sign in count: an invitation that nobody accepts administers nothing. */
-export async function hasAdmin(client: Transaction): Promise<boolean> {
-  const found = await client.$queryRaw<unknown[]>`
-    SELECT 1 FROM users u
+/** An invitation that nobody accepts administers nothing, so it does not count. */
+export function findAdmins(client: Transaction): Promise<{ canSignIn: boolean }[]> {
+  return client.$queryRaw`
+    SELECT u.refused_at IS NULL AS "canSignIn" FROM users u
     WHERE NOT u.disabled AND (u.password_hash IS NOT NULL OR u.external_id IS NOT NULL)
       AND (u.grants @> '[{"role": "admin"}]' OR EXISTS (
-        SELECT 1 FROM user_groups g WHERE g.name = ANY (u.groups) AND g.grants @> '[{"role": "admin"}]'))
-    LIMIT 1`;
-  return found.length > 0;
+        SELECT 1 FROM user_groups g WHERE g.name = ANY (u.groups) AND g.grants @> '[{"role": "admin"}]'))`;
 }
 
 /** History shows people by name, so no two may share one, however they sign in. */

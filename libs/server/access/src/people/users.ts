@@ -5,11 +5,12 @@ import {
   removeUser,
   resetPassword,
   updateUser,
-  type Invitation,
+  type InvitationDraft,
   type Page,
-  type User,
+  type UserDraft,
 } from '@taintdeck/contract';
 import {
+  Clock,
   Config,
   DomainError,
   Handles,
@@ -24,6 +25,7 @@ import { AccessLog } from '../log/access-log';
 import { checkGrants, storedGrants } from '../rights/check-grants';
 import { AccessChanges } from './access-changes';
 import { newInvite, type Invite } from './invitations';
+import { pauseOf } from './standing';
 import { isNameTaken, localNameOf, type UserRow } from './user-rights';
 
 @Injectable()
@@ -33,19 +35,24 @@ export class Users {
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
     private readonly config: Config,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(listUsers)
-  async list({ params }: Call<typeof listUsers>): Promise<Page<User>> {
+  async list({ params }: Call<typeof listUsers>): Promise<Page<UserDraft>> {
     const rows = await this.database.prisma.user.findMany();
-    return pageOf(rows.map(describeUser), ({ name, id }) => [localNameOf(name), id], params);
+    return pageOf(
+      rows.map((row) => describeUser(row, this.clock.now())),
+      ({ name, id }) => [localNameOf(name), id],
+      params,
+    );
   }
 
   @Handles(inviteUser)
-  async invite({ actor, exchange, body: input }: Call<typeof inviteUser>): Promise<Invitation> {
+  async invite({ actor, exchange, body: input }: Call<typeof inviteUser>): Promise<InvitationDraft> {
     const { name } = input;
     const details = { grants: checkGrants(input.grants), groups: [...new Set(input.groups)] };
-    const invite = newInvite(ownOrigin(exchange.request, this.config));
+    const invite = newInvite(ownOrigin(exchange.request, this.config), this.clock.now());
     return this.changes.make(async (client) => {
       if (await isNameTaken(client, name)) throw new DomainError('conflict', 'user_name_taken', { name });
       const user = await client.user.create({
@@ -53,7 +60,7 @@ export class Users {
       });
       await client.setupToken.deleteMany();
       await this.accessLog.record(actor, { action: 'user.created', target: name, details }, client);
-      return invitationOf(user, invite);
+      return invitationOf(user, invite, this.clock.now());
     });
   }
 
@@ -62,7 +69,7 @@ export class Users {
     actor,
     params: { id, resourceVersion },
     body: input,
-  }: Call<typeof updateUser>): Promise<User> {
+  }: Call<typeof updateUser>): Promise<UserDraft> {
     const data = {
       grants: input.grants && checkGrants(input.grants),
       groups: input.groups && [...new Set(input.groups)],
@@ -79,7 +86,7 @@ export class Users {
       const action = after.disabled === before.disabled ? 'user.changed' : switched;
       const details = { before: rightsOf(before), after: rightsOf(after) };
       await this.accessLog.record(actor, { action, target: after.name, details }, client);
-      return describeUser(after);
+      return describeUser(after, this.clock.now());
     });
   }
 
@@ -95,8 +102,8 @@ export class Users {
   }
 
   @Handles(resetPassword)
-  resetPassword({ actor, exchange, params: { id } }: Call<typeof resetPassword>): Promise<Invitation> {
-    const invite = newInvite(ownOrigin(exchange.request, this.config));
+  resetPassword({ actor, exchange, params: { id } }: Call<typeof resetPassword>): Promise<InvitationDraft> {
+    const invite = newInvite(ownOrigin(exchange.request, this.config), this.clock.now());
     return this.changes.make(async (client) => {
       requireLocal(await find(client, id));
       const user = await client.user.update({
@@ -104,12 +111,12 @@ export class Users {
         data: { passwordHash: null, ...invite.columns, sessions: { deleteMany: {} } },
       });
       await this.accessLog.record(actor, { action: 'user.password-reset', target: user.name }, client);
-      return invitationOf(user, invite);
+      return invitationOf(user, invite, this.clock.now());
     });
   }
 }
 
-export function describeUser(user: UserRow): User {
+export function describeUser(user: UserRow, now: Date): UserDraft {
   const isLocal = user.localName !== null;
   const enabledStatus = isLocal && user.passwordHash === null ? 'invited' : 'active';
   return {
@@ -117,6 +124,7 @@ export function describeUser(user: UserRow): User {
     name: user.name,
     source: isLocal ? 'local' : 'single-sign-on',
     status: user.disabled ? 'disabled' : enabledStatus,
+    pause: pauseOf(user, now),
     ...rightsOf(user),
     createdAt: user.createdAt.toISOString(),
     lastSignInAt: user.lastSignInAt?.toISOString() ?? null,
@@ -128,7 +136,7 @@ export function requireLocal({ localName, name }: UserRow): void {
   if (localName === null) throw new DomainError('conflict', 'user_managed_by_provider', { name });
 }
 
-function rightsOf(user: UserRow): Pick<User, 'grants' | 'groups'> {
+function rightsOf(user: UserRow): Pick<UserDraft, 'grants' | 'groups'> {
   return { grants: storedGrants(user), groups: user.groups };
 }
 
@@ -136,8 +144,8 @@ function editableOf(user: UserRow): object {
   return { ...rightsOf(user), disabled: user.disabled };
 }
 
-function invitationOf(user: UserRow, { link, columns }: Invite): Invitation {
-  return { user: describeUser(user), link, expiresAt: columns.inviteExpiresAt.toISOString() };
+function invitationOf(user: UserRow, { link, columns }: Invite, now: Date): InvitationDraft {
+  return { user: describeUser(user, now), link, expiresAt: columns.inviteExpiresAt.toISOString() };
 }
 
 async function find(client: Transaction, id: string): Promise<UserRow> {

@@ -14,6 +14,7 @@ export const sealedColumns: readonly SealedColumn[] = [
   { table: 'notification_channels', column: 'url', owner: 'id' },
   { table: 'notification_channels', column: 'secret', owner: 'id' },
   { table: 'notification_channels', column: 'previous_secret', owner: 'id' },
+  { table: 'users', column: 'refresh_token', owner: 'external_id' },
 ];
 
 export function sealedValues(

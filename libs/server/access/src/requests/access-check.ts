@@ -3,7 +3,6 @@ import { Injectable } from '@nestjs/common';
 import { checkAccess, type BodyOf, type Grant, type ReasonCode } from '@taintdeck/contract';
 import { DomainError, Handles, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { Authenticator } from './authenticator';
 import {
   mayApproveTaint,
   mayApproveToleration,
@@ -14,6 +13,7 @@ import {
 import { storedGrants } from '../rights/check-grants';
 import { grantSetsOf, holdsRole, roleNames, type RoleRule } from '../rights/namespace-scope';
 import { inScope } from '../rights/wildcard';
+import { Authenticator } from './authenticator';
 
 type Question = BodyOf<typeof checkAccess>;
 

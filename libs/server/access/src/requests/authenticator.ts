@@ -1,20 +1,28 @@
 import { timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  adminTokenActor,
-  anonymous,
-  Config,
-  systemActor,
-  type Actor,
-  type Exchange,
-} from '@taintdeck/platform';
-import { Database, Prisma } from '@taintdeck/store';
-import { actorOf, actorOfUser, type UserWithGroups } from '../people/user-rights';
+import { adminTokenActor, anonymous, Clock, Config, type Actor, type Exchange } from '@taintdeck/platform';
+import type { Reason } from '@taintdeck/scheduling';
+import { Database } from '@taintdeck/store';
+import { pauseOf } from '../people/standing';
+import { actorOfUser } from '../people/user-rights';
 import { hashOf } from '../secrets/random-secret';
 import { cookieOf, sessionCookie } from '../sessions/cookies';
-import { actorOfToken } from '../tokens/token-rights';
+import { actorOfToken, stateOf, withOwner } from '../tokens/token-rights';
 
 const lastUsePrecisionMs = 60_000;
+
+interface Credentials {
+  /** Whose they are. With a refusal, this actor must not act. */
+  readonly holder: Actor;
+  readonly refusal: Reason | null;
+}
+
+export interface Identified extends Credentials {
+  /** The holder, or anonymous where they are refused. */
+  readonly actor: Actor;
+}
+
+const unknown: Credentials = { holder: anonymous, refusal: { code: 'not_signed_in', params: {} } };
 
 /** Nothing is cached, so a change of rights holds on every replica from the next request. */
 @Injectable()
@@ -22,57 +30,55 @@ export class Authenticator {
   constructor(
     private readonly config: Config,
     private readonly database: Database,
+    private readonly clock: Clock,
   ) {}
 
   /** A bad token is never rescued by a cookie that came along with it. */
-  async identify(exchange: Exchange): Promise<Actor> {
+  async identify(exchange: Exchange): Promise<Identified> {
     const token = bearerTokenOf(exchange);
-    const actor = await (token === undefined
+    const { holder, refusal } = await (token === undefined
       ? this.bySession(cookieOf(exchange.request, sessionCookie))
       : this.byToken(token));
-    return { ...(actor ?? anonymous), address: exchange.request.ip?.replace(/^::ffff:/, '').slice(0, 64) };
+    const address = exchange.request.ip?.replace(/^::ffff:/, '').slice(0, 64);
+    return { actor: { ...(refusal ? anonymous : holder), address }, holder: { ...holder, address }, refusal };
   }
 
-  /** With its present rights; null once disabled, removed, expired or revoked. Not for use inside a transaction. */
+  /** With its present rights; null unless it works. */
   async actorById(type: string, id: string): Promise<Actor | null> {
     const { prisma } = this.database;
-    if (type === 'system') return systemActor;
     if (type === 'user') {
-      const user = await prisma.user.findUnique({ where: { id, disabled: false } });
+      // Someone whose sign-in is merely due has their rights as soon as they come.
+      const user = await prisma.user.findUnique({ where: { id, disabled: false, refusedAt: null } });
       return user && actorOfUser(prisma, user);
     }
-    if (type !== 'token') return null;
     if (id === adminTokenActor.id) return this.config.adminToken === null ? null : adminTokenActor;
-    const token = await prisma.apiToken.findUnique({ where: { id } });
-    return token && actorOfToken(prisma, token);
+    const token = await prisma.apiToken.findUnique({ where: { id }, ...withOwner });
+    return token && !stateOf(token, this.clock.now()).refusal ? actorOfToken(prisma, token) : null;
   }
 
-  private async bySession(secret: string | undefined): Promise<Actor | null> {
-    if (secret === undefined) return null;
-    const [user] = await this.database.prepared<UserWithGroups>(
-      'session',
-      Prisma.sql`
-        SELECT u.id, u.name, u.grants, (
-          SELECT COALESCE(json_agg(json_build_object('grants', g.grants) ORDER BY g.name), '[]')
-          FROM user_groups g WHERE g.name = ANY (u.groups)
-        ) AS groups
-        FROM user_sessions s JOIN users u ON u.id = s.user_id
-        WHERE s.secret_hash = ${hashOf(secret)} AND s.expires_at > ${new Date().toISOString()} AND NOT u.disabled`,
-    );
-    return user ? actorOf(user) : null;
+  private async bySession(secret: string | undefined): Promise<Credentials> {
+    if (secret === undefined) return unknown;
+    const { prisma } = this.database;
+    const now = this.clock.now();
+    const user = await prisma.user.findFirst({
+      where: { sessions: { some: { secretHash: hashOf(secret), expiresAt: { gt: now } } } },
+    });
+    return user ? { holder: await actorOfUser(prisma, user), refusal: pauseOf(user, now) } : unknown;
   }
 
-  private async byToken(secret: string): Promise<Actor | null> {
+  private async byToken(secret: string): Promise<Credentials> {
     const { prisma } = this.database;
     const { adminToken } = this.config;
     const secretHash = hashOf(secret);
     if (adminToken !== null && timingSafeEqual(Buffer.from(secretHash), Buffer.from(hashOf(adminToken))))
-      return adminTokenActor;
-    const token = await prisma.apiToken.findUnique({ where: { secretHash } });
-    const actor = token && (await actorOfToken(prisma, token));
-    if (actor && Date.now() - (token.lastUsedAt?.getTime() ?? 0) > lastUsePrecisionMs)
-      await prisma.apiToken.updateMany({ where: { id: token.id }, data: { lastUsedAt: new Date() } });
-    return actor;
+      return { holder: adminTokenActor, refusal: null };
+    const token = await prisma.apiToken.findUnique({ where: { secretHash }, ...withOwner });
+    if (!token) return unknown;
+    const now = this.clock.now();
+    const { refusal } = stateOf(token, now);
+    if (!refusal && now.getTime() - (token.lastUsedAt?.getTime() ?? 0) > lastUsePrecisionMs)
+      await prisma.apiToken.updateMany({ where: { id: token.id }, data: { lastUsedAt: now } });
+    return { holder: await actorOfToken(prisma, token), refusal };
   }
 }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { apiPrefix, signIn, signOut, type Session } from '@taintdeck/contract';
 import {
   callerOf,
+  Clock,
   Config,
   DomainError,
   Handles,
@@ -22,7 +23,7 @@ import { IdentityProvider, singleSignOnPath } from '../sso/identity-provider';
 import { cookieOf, cookieOptions, sessionCookie } from './cookies';
 
 const hourMs = 3_600_000;
-/** A provider's groups are read only at sign-in, so those sessions are the shorter ones. */
+/** Without a refresh token, a provider is heard only at sign-in, so those sessions are the shorter ones. */
 const lifetimesMs = { password: 7 * 24 * hourMs, 'single-sign-on': 12 * hourMs };
 
 @Injectable()
@@ -36,6 +37,7 @@ export class Sessions {
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
     private readonly refusals: RefusalLog,
+    private readonly clock: Clock,
   ) {}
 
   async describe({ type, id, name, grants }: Actor): Promise<Session> {
@@ -63,12 +65,13 @@ export class Sessions {
     const response = responseOf(exchange);
     const secret = randomSecret();
     const method = passwordHash === null ? 'single-sign-on' : 'password';
-    const expiresAt = new Date(Date.now() + lifetimesMs[method]);
+    const now = this.clock.now();
+    const expiresAt = new Date(now.getTime() + lifetimesMs[method]);
     const actor = await this.changes.inTurn(async (client) => {
       // The password may have been changed, or the user disabled, while the slow hash ran.
       const [user] = await client.user.updateManyAndReturn({
         where: { id, passwordHash, disabled: false },
-        data: { lastSignInAt: new Date() },
+        data: { lastSignInAt: now },
       });
       if (!user) throw new DomainError('unauthenticated', 'wrong_name_or_password');
       await client.userSession.deleteMany({ where: { secretHash: sessionHashOf(exchange) } });

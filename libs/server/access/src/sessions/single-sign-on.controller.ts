@@ -3,17 +3,24 @@ import { apiPrefix, type ReasonCode } from '@taintdeck/contract';
 import {
   Allows,
   callerOf,
+  Clock,
   Config,
   DomainError,
   httpExchange,
-  log,
   ownOrigin,
   SecretBox,
 } from '@taintdeck/platform';
 import type { CookieOptions, Request, Response } from 'express';
 import { RefusalLog } from '../log/refusal-log';
 import { ExternalUsers } from '../sso/external-users';
-import { IdentityProvider, singleSignOnPath, type Challenge } from '../sso/identity-provider';
+import {
+  IdentityProvider,
+  singleSignOnPath,
+  type Challenge,
+  type Identity,
+  type OfflineAccess,
+} from '../sso/identity-provider';
+import { answerIn, logFailure } from '../sso/provider-errors';
 import { cookieOf, cookieOptions } from './cookies';
 import { Sessions } from './sessions';
 
@@ -36,23 +43,14 @@ export class SingleSignOnController {
     private readonly users: ExternalUsers,
     private readonly sessions: Sessions,
     private readonly refusals: RefusalLog,
+    private readonly clock: Clock,
   ) {}
 
   @Get()
   @Allows('public')
   async begin(@Req() request: Request, @Res() response: Response): Promise<void> {
     if (!this.provider.isSetUp) throw new DomainError('not-found', 'sso_not_set_up');
-    const begun = await this.provider.begin(this.callbackUrl(request)).catch(logged);
-    if (!begun) return this.fail(request, response, 'sso_unreachable');
-    const attempt: Attempt = {
-      ...begun.challenge,
-      next: localPath(request.query.next),
-      expiresAt: Date.now() + attemptMs,
-    };
-    const sealed = this.secrets.seal(JSON.stringify(attempt), attemptCookie);
-    response
-      .cookie(attemptCookie, sealed, { ...this.cookieOptions(request), maxAge: attemptMs })
-      .redirect(begun.url);
+    await this.send(request, response, localPath(request.query.next), 'quietly');
   }
 
   @Get('callback')
@@ -61,16 +59,46 @@ export class SingleSignOnController {
     const opened = this.secrets.open(cookieOf(request, attemptCookie) ?? '', attemptCookie);
     const attempt = opened === null ? null : (JSON.parse(opened) as Attempt);
     response.clearCookie(attemptCookie, this.cookieOptions(request));
-    if (!attempt || attempt.expiresAt < Date.now()) return this.fail(request, response, 'sso_expired');
+    if (!attempt || attempt.expiresAt < this.clock.now().getTime())
+      return this.fail(request, response, 'sso_expired');
 
+    const { next, offline } = attempt;
     const callback = new URL(this.callbackUrl(request));
     callback.search = new URL(request.originalUrl, callback).search;
-    const identity = await this.provider.finish(callback, attempt).catch(logged);
-    if (!identity) return this.fail(request, response, 'sso_refused');
-    const user = await this.users.upsert(identity);
+    let identity: Identity;
+    try {
+      identity = await this.provider.finish(callback, attempt);
+    } catch (error) {
+      logFailure(error);
+      // They are signed in already, and do without a refresh token.
+      if (offline === 'consent') return response.redirect(next);
+      const mayBeTheScope = offline === 'quietly' && ![null, 'access_denied'].includes(answerIn(error));
+      return mayBeTheScope
+        ? this.send(request, response, next, 'none')
+        : this.fail(request, response, 'sso_refused');
+    }
+    const user = await this.users.signedIn(identity);
+    if (offline === 'consent') return response.redirect(next);
     if (user.disabled) return this.fail(request, response, 'sso_user_disabled', user.name);
     await this.sessions.start(httpExchange(request, response), user);
-    response.redirect(attempt.next);
+    if (offline === 'quietly' && user.refreshToken === null)
+      return this.send(request, response, next, 'consent');
+    response.redirect(next);
+  }
+
+  private async send(
+    request: Request,
+    response: Response,
+    next: string,
+    offline: OfflineAccess,
+  ): Promise<void> {
+    const begun = await this.provider.begin(this.callbackUrl(request), offline).catch(logFailure);
+    if (!begun) return this.fail(request, response, 'sso_unreachable');
+    const attempt: Attempt = { ...begun.challenge, next, expiresAt: this.clock.now().getTime() + attemptMs };
+    const sealed = this.secrets.seal(JSON.stringify(attempt), attemptCookie);
+    response
+      .cookie(attemptCookie, sealed, { ...this.cookieOptions(request), maxAge: attemptMs })
+      .redirect(begun.url);
   }
 
   private async fail(
@@ -97,13 +125,4 @@ export class SingleSignOnController {
 /** Browsers read `//host` and `/\host` as other sites, and drop tabs and line breaks before they look. */
 function localPath(next: unknown): string {
   return typeof next === 'string' && /^\/(?![/\\])[!-~]{0,1500}$/.test(next) ? next : '/';
-}
-
-function logged(error: unknown): null {
-  const { error: answer, cause } = error as { error?: unknown; cause?: unknown };
-  log.warn(
-    { err: error, answer, cause: cause instanceof Error ? cause.message : undefined },
-    'single sign-on failed',
-  );
-  return null;
 }

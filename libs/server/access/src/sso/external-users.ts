@@ -1,46 +1,108 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { userName } from '@taintdeck/contract';
-import { systemActor } from '@taintdeck/platform';
+import { Clock, SecretBox, systemActor } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { AccessChanges } from '../people/access-changes';
+import { pauseOf } from '../people/standing';
 import { isNameTaken, type UserRow } from '../people/user-rights';
 import { hashOf } from '../secrets/random-secret';
 import type { Identity } from './identity-provider';
 
+/** Half of the promised hour, which leaves room to try again. */
+const checkEveryMs = 30 * 60_000;
+
+/** One check of one person. A sign-in that brings a new refresh token moves `nextCheckAt`, and so voids it. */
+type Check = Pick<UserRow, 'id' | 'nextCheckAt'>;
+
+/** Stores what the provider says of people. Its word is final, even where it takes away the last admin. */
 @Injectable()
 export class ExternalUsers {
   constructor(
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
+    private readonly secrets: SecretBox,
+    private readonly clock: Clock,
   ) {}
 
-  /** The provider's word on groups is final, even where it takes away the last admin. */
-  upsert(identity: Identity): Promise<UserRow> {
-    const { externalId } = identity;
-    // Unlike a name, a group is never tidied: " admins" must not become "admins".
-    const groups = [...new Set(usable(identity.groups))]
-      .filter((group) => identity.groups.includes(group))
-      .sort();
+  signedIn(identity: Identity): Promise<UserRow> {
+    const { externalId, refreshToken } = identity;
     return this.changes.inTurn(async (client) => {
       const before = await client.user.findUnique({ where: { externalId } });
-      const name = await freeName(client, identity, before?.id);
+      // Some providers give a refresh token only with consent, so one that still works is kept.
+      const keepsToken = refreshToken === null && before?.unansweredSince === null;
+      const data = {
+        name: await freeName(client, identity, before?.id),
+        ...this.confirmation(identity.groups),
+        ...(!keepsToken && {
+          refreshToken: refreshToken && this.secrets.seal(refreshToken, externalId),
+          nextCheckAt: this.nextCheck(),
+        }),
+      };
       const user = await client.user.upsert({
         where: { externalId },
-        create: { externalId, name, groups, grants: [] },
-        update: { name, groups },
+        create: { ...data, externalId, grants: [] },
+        update: data,
       });
-      const details = {
-        before: before && { name: before.name, groups: before.groups },
-        after: { name, groups },
-      };
-      if (!isDeepStrictEqual(details.before, details.after)) {
-        const event = { action: before ? 'user.changed' : 'user.created', target: name, details };
-        await this.accessLog.record(systemActor, event, client);
-      }
+      await this.logChanges(client, before, user);
       return user;
     });
+  }
+
+  /** Where the answer says nothing of groups, those who hold some must still sign in each week. */
+  confirmed(check: Check, groups: readonly unknown[] | null): Promise<void> {
+    return this.changes.inTurn(async (client) => {
+      const before = await client.user.findUnique({ where: check });
+      if (!before) return;
+      const unproven = groups === null && before.groups.length > 0;
+      const data = {
+        ...(unproven ? { unansweredSince: null } : this.confirmation(groups ?? [])),
+        nextCheckAt: this.nextCheck(),
+      };
+      await this.logChanges(client, before, await client.user.update({ where: { id: check.id }, data }));
+    });
+  }
+
+  refused(check: Check, answer: string): Promise<void> {
+    return this.changes.inTurn(async (client) => {
+      const [user] = await client.user.updateManyAndReturn({
+        where: check,
+        data: { refusedAt: this.clock.now(), refreshToken: null },
+      });
+      if (!user) return;
+      await client.userSession.deleteMany({ where: { userId: user.id } });
+      await this.accessLog.record(
+        systemActor,
+        { action: 'user.paused', target: user.name, details: { answer } },
+        client,
+      );
+    });
+  }
+
+  private confirmation(
+    claimed: readonly unknown[],
+  ): Pick<UserRow, 'groups' | 'confirmedAt' | 'unansweredSince' | 'refusedAt'> {
+    // Unlike a name, a group is never tidied: " admins" must not become "admins".
+    const groups = [...new Set(usable(claimed))].filter((group) => claimed.includes(group)).sort();
+    return { groups, confirmedAt: this.clock.now(), unansweredSince: null, refusedAt: null };
+  }
+
+  private nextCheck(): Date {
+    return new Date(this.clock.now().getTime() + checkEveryMs);
+  }
+
+  private async logChanges(client: Transaction, before: UserRow | null, after: UserRow): Promise<void> {
+    const record = (action: string, details?: object): Promise<void> =>
+      this.accessLog.record(systemActor, { action, target: after.name, details }, client);
+    const details = {
+      before: before && { name: before.name, groups: before.groups },
+      after: { name: after.name, groups: after.groups },
+    };
+    if (!isDeepStrictEqual(details.before, details.after))
+      await record(before ? 'user.changed' : 'user.created', details);
+    const now = this.clock.now();
+    if (before && pauseOf(before, now) && !pauseOf(after, now)) await record('user.resumed');
   }
 }
 

@@ -4,11 +4,18 @@ import * as oidc from 'openid-client';
 
 export const singleSignOnPath = '/sso';
 
+/**
+ * How a sign-in asks for a refresh token. The standard wants `consent` with it, but some providers then ask at
+ * every sign-in or demand an admin, and others refuse the scope. So `quietly` comes first.
+ */
+export type OfflineAccess = 'quietly' | 'consent' | 'none';
+
 /** What the browser keeps while it is away at the provider. */
 export interface Challenge {
   readonly state: string;
   readonly nonce: string;
   readonly verifier: string;
+  readonly offline: OfflineAccess;
 }
 
 export interface Identity {
@@ -17,6 +24,7 @@ export interface Identity {
   /** In order of preference. */
   readonly names: readonly unknown[];
   readonly groups: readonly unknown[];
+  readonly refreshToken: string | null;
 }
 
 /** OpenID Connect's authorization code flow with PKCE. */
@@ -33,43 +41,85 @@ export class IdentityProvider {
     return this.settings.issuer !== undefined;
   }
 
-  async begin(redirectUri: string): Promise<{ url: string; challenge: Challenge }> {
+  async begin(redirectUri: string, wanted: OfflineAccess): Promise<{ url: string; challenge: Challenge }> {
+    const configuration = await this.configuration();
+    const { scopes_supported: known = [], grant_types_supported: grants } = configuration.serverMetadata();
+    const hasScope = [...known, ...this.settings.scopes].includes('offline_access');
+    const offline = hasScope || grants?.includes('refresh_token') ? wanted : 'none';
     const [state, nonce, verifier] = [oidc.randomState(), oidc.randomNonce(), oidc.randomPKCECodeVerifier()];
     const scopes = new Set(['openid', ...this.settings.scopes]);
-    const url = oidc.buildAuthorizationUrl(await this.configuration(), {
+    if (offline !== 'none' && hasScope) scopes.add('offline_access');
+    const url = oidc.buildAuthorizationUrl(configuration, {
       redirect_uri: redirectUri,
       scope: [...scopes].join(' '),
       state,
       nonce,
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: 'S256',
+      // Google's way to ask, in place of the scope.
+      ...(offline !== 'none' && !hasScope && { access_type: 'offline' }),
+      ...(offline === 'consent' && { prompt: 'consent' }),
     });
-    return { url: url.href, challenge: { state, nonce, verifier } };
+    return { url: url.href, challenge: { state, nonce, verifier, offline } };
   }
 
-  async finish(callback: URL, { state, nonce, verifier }: Challenge): Promise<Identity> {
+  async finish(callback: URL, { state, nonce, verifier, offline }: Challenge): Promise<Identity> {
     const { groupsClaim, nameClaim } = this.settings;
-    const configuration = await this.configuration();
-    const tokens = await oidc.authorizationCodeGrant(configuration, callback, {
+    const tokens = await oidc.authorizationCodeGrant(await this.configuration(), callback, {
       expectedState: state,
       expectedNonce: nonce,
       pkceCodeVerifier: verifier,
     });
     const idToken = tokens.claims();
     if (!idToken) throw new Error('The provider sent no ID token.');
-    // Some providers keep these claims out of the ID token.
-    const askForMore =
-      !(groupsClaim in idToken && nameClaim in idToken) && configuration.serverMetadata().userinfo_endpoint;
-    const more = askForMore ? await oidc.fetchUserInfo(configuration, tokens.access_token, idToken.sub) : {};
-    const claims = new Map<string, unknown>(Object.entries({ ...more, ...idToken }));
+    const claims = await this.claimsOf(tokens.access_token, idToken, idToken.sub, [groupsClaim, nameClaim]);
     return {
       externalId: JSON.stringify([idToken.iss, idToken.sub]),
       names: [nameClaim, 'preferred_username', 'name', 'sub'].map((claim) => claims.get(claim)),
       groups: [claims.get(groupsClaim)].flat(),
+      // One that came unasked ends with the session at the provider, which would look like a removal.
+      refreshToken: offline === 'none' ? null : (tokens.refresh_token ?? null),
     };
   }
 
-  /** Found at the first sign-in, so that a provider which is down does not stop the server from starting. */
+  /**
+   * Gives the person's groups, or null where the answer has no place for them. A replaced refresh token is
+   * dead, so its successor goes to `keep` before anything else can fail.
+   */
+  async refresh(
+    externalId: string,
+    refreshToken: string,
+    keep: (next: string) => Promise<unknown>,
+  ): Promise<readonly unknown[] | null> {
+    const { groupsClaim } = this.settings;
+    const [issuer, subject] = JSON.parse(externalId) as [string, string];
+    const configuration = this.isSetUp ? await this.configuration() : null;
+    // By origin, since the issuer of a provider with many tenants is a template.
+    if (!configuration || new URL(configuration.serverMetadata().issuer).origin !== new URL(issuer).origin)
+      throw new Error(`The refresh token is from ${issuer}, which is no longer the provider.`);
+    const tokens = await oidc.refreshTokenGrant(configuration, refreshToken);
+    if (tokens.refresh_token) await keep(tokens.refresh_token);
+    const idToken = tokens.claims();
+    if (idToken && idToken.sub !== subject) throw new Error('The provider answered about someone else.');
+    const claims = await this.claimsOf(tokens.access_token, idToken ?? {}, subject, [groupsClaim]);
+    return idToken || claims.has(groupsClaim) ? [claims.get(groupsClaim)].flat() : null;
+  }
+
+  /** Some providers keep claims out of the ID token. */
+  private async claimsOf(
+    accessToken: string,
+    idToken: object,
+    subject: string,
+    wanted: readonly string[],
+  ): Promise<Map<string, unknown>> {
+    const configuration = await this.configuration();
+    const askForMore =
+      wanted.some((claim) => !(claim in idToken)) && configuration.serverMetadata().userinfo_endpoint;
+    const more = askForMore ? await oidc.fetchUserInfo(configuration, accessToken, subject) : {};
+    return new Map(Object.entries({ ...more, ...idToken }));
+  }
+
+  /** Found at the first use, so that a provider which is down does not stop the server from starting. */
   private async configuration(): Promise<oidc.Configuration> {
     const { issuer = '', clientId = '' } = this.settings;
     const authentication = clientAuthentication(this.settings.clientSecret);

@@ -1,33 +1,39 @@
 import { adminTokenActor, type Actor } from '@taintdeck/platform';
+import type { Reason } from '@taintdeck/scheduling';
 import type { Prisma, Transaction } from '@taintdeck/store';
+import { pauseOf } from '../people/standing';
 import { actorOfUser } from '../people/user-rights';
 import { storedGrants } from '../rights/check-grants';
 
-export type TokenRow = Prisma.ApiTokenModel;
+export const withOwner = { include: { user: true } } as const;
 
-export function statusOf({ revokedAt, expiresAt }: TokenRow): 'active' | 'expired' | 'revoked' {
-  if (revokedAt) return 'revoked';
-  return expiresAt.getTime() > Date.now() ? 'active' : 'expired';
+export type TokenRow = Prisma.ApiTokenGetPayload<typeof withOwner>;
+
+interface TokenState {
+  readonly status: 'active' | 'paused' | 'expired' | 'revoked';
+  /** What a caller with this token is told. */
+  readonly refusal: Reason | null;
 }
 
-/** Null unless the token and everyone in its line of creators are still in good standing. */
-export async function actorOfToken(client: Transaction, token: TokenRow): Promise<Actor | null> {
-  const { id, name, userId, ancestorIds } = token;
+/** The tokens in its line need no look: it is revoked with each of them, and expires no later. */
+export function stateOf({ name, revokedAt, expiresAt, user }: TokenRow, now: Date): TokenState {
+  if (revokedAt) return { status: 'revoked', refusal: { code: 'token_revoked', params: { name } } };
+  if (expiresAt <= now) return { status: 'expired', refusal: { code: 'token_expired', params: { name } } };
+  const refusal = user && pauseOf(user, now);
+  return { status: refusal ? 'paused' : 'active', refusal };
+}
+
+/** Whom it stands for, whatever its state. */
+export async function actorOfToken(client: Transaction, token: TokenRow): Promise<Actor> {
+  const { id, name, user, ancestorIds } = token;
   const ancestors =
     ancestorIds.length === 0
       ? []
       : await client.apiToken.findMany({ where: { id: { in: ancestorIds } }, orderBy: { id: 'asc' } });
-  if (ancestors.length < ancestorIds.length) return null;
-  if ([token, ...ancestors].some((each) => statusOf(each) !== 'active')) return null;
   const ceilings = ancestors.map(storedGrants);
-  let owner = adminTokenActor.name;
-  if (userId !== null) {
-    const user = await client.user.findUnique({ where: { id: userId, disabled: false } });
-    if (!user) return null;
-    owner = user.name;
-    ceilings.push((await actorOfUser(client, user)).grants);
-  }
+  if (user) ceilings.push((await actorOfUser(client, user)).grants);
+  const owner = (user ?? adminTokenActor).name;
   // Each token that the admin token made stands for someone different.
-  const principalId = userId ?? ancestorIds[0] ?? id;
+  const principalId = user?.id ?? ancestorIds[0] ?? id;
   return { type: 'token', id, name, owner, principalId, grants: storedGrants(token), ceilings };
 }

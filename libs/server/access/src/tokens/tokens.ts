@@ -7,12 +7,13 @@ import {
   revokeToken,
   storedActor,
   updateToken,
-  type ApiToken,
+  type ApiTokenDraft,
   type Grant,
   type Page,
 } from '@taintdeck/contract';
 import {
   adminTokenActor,
+  Clock,
   DomainError,
   Handles,
   pageOf,
@@ -24,11 +25,12 @@ import {
 import { Database, type Prisma, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { AccessChanges } from '../people/access-changes';
+import { pausesAt } from '../people/standing';
 import { checkGrants, storedGrants } from '../rights/check-grants';
 import { holdsRole } from '../rights/namespace-scope';
 import { isWithinRights } from '../rights/within-rights';
 import { hashOf, randomSecret } from '../secrets/random-secret';
-import { actorOfToken, statusOf, type TokenRow } from './token-rights';
+import { actorOfToken, stateOf, withOwner, type TokenRow } from './token-rights';
 
 const defaultLifetimeMs = 90 * 24 * 3_600_000;
 const longestLine = 5;
@@ -41,22 +43,28 @@ export class Tokens {
     private readonly database: Database,
     private readonly changes: AccessChanges,
     private readonly accessLog: AccessLog,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(listTokens)
-  async list({ actor, params }: Call<typeof listTokens>): Promise<Page<ApiToken>> {
-    const rows = await this.database.prisma.apiToken.findMany({ where: managedBy(actor) });
-    return pageOf(rows.map(describe), ({ name, id }) => [name, id], params);
+  async list({ actor, params }: Call<typeof listTokens>): Promise<Page<ApiTokenDraft>> {
+    const rows = await this.database.prisma.apiToken.findMany({ where: managedBy(actor), ...withOwner });
+    return pageOf(
+      rows.map((row) => describe(row, this.clock.now())),
+      ({ name, id }) => [name, id],
+      params,
+    );
   }
 
   @Handles(createToken)
-  async create({ actor, body: input }: Call<typeof createToken>): Promise<ApiToken & { token: string }> {
+  async create({ actor, body: input }: Call<typeof createToken>): Promise<ApiTokenDraft & { token: string }> {
     const { name } = input;
     const grants = checkGrants(input.grants);
     refuseExcess(actor, input.grants);
     if (name === adminTokenActor.name) throw new DomainError('invalid', 'token_name_reserved', { name });
-    const wanted = new Date(input.expiresAt ?? Date.now() + defaultLifetimeMs);
-    if (wanted.getTime() <= Date.now()) throw new DomainError('invalid', 'token_expiry_past');
+    const now = this.clock.now();
+    const wanted = new Date(input.expiresAt ?? now.getTime() + defaultLifetimeMs);
+    if (wanted <= now) throw new DomainError('invalid', 'token_expiry_past');
     // The prefix lets secret scanners recognise one that has leaked.
     const token = `tdk_${randomSecret()}`;
     return this.changes.inTurn(async (client) => {
@@ -70,10 +78,11 @@ export class Tokens {
           createdBy: namedActor(actor),
           ...line,
         },
+        ...withOwner,
       });
       const details = { id: row.id, grants, expiresAt: row.expiresAt };
       await this.accessLog.record(actor, { action: 'token.created', target: name, details }, client);
-      return { ...describe(row), token };
+      return { ...describe(row, now), token };
     });
   }
 
@@ -82,27 +91,29 @@ export class Tokens {
     actor,
     params: { id, resourceVersion },
     body: { grants: wanted },
-  }: Call<typeof updateToken>): Promise<ApiToken> {
+  }: Call<typeof updateToken>): Promise<ApiTokenDraft> {
     const grants = checkGrants(wanted);
     return this.changes.inTurn(async (client) => {
       const before = await find(client, actor, id);
-      const holder = await actorOfToken(client, before);
-      if (!holder) throw new DomainError('conflict', 'token_not_active', { name: before.name });
+      const now = this.clock.now();
+      if (before.revokedAt || before.expiresAt <= now)
+        throw new DomainError('conflict', 'token_not_active', { name: before.name });
       refuseStale(resourceVersion, { grants: before.grants });
       refuseExcess(actor, wanted);
       // An admin may edit anyone's token, but not beyond what its creators hold.
-      refuseExcess({ ...holder, grants: adminTokenActor.grants }, wanted);
+      refuseExcess({ ...(await actorOfToken(client, before)), grants: adminTokenActor.grants }, wanted);
       const details = { id, before: before.grants, after: grants };
       await this.accessLog.record(actor, { action: 'token.changed', target: before.name, details }, client);
-      return describe(await client.apiToken.update({ where: { id }, data: { grants } }));
+      return describe(await client.apiToken.update({ where: { id }, data: { grants }, ...withOwner }), now);
     });
   }
 
   @Handles(revokeToken)
-  revoke({ actor, params: { id } }: Call<typeof revokeToken>): Promise<ApiToken> {
+  revoke({ actor, params: { id } }: Call<typeof revokeToken>): Promise<ApiTokenDraft> {
     return this.changes.inTurn(async (client) => {
       const token = await find(client, actor, id);
-      const revokedAt = token.revokedAt ?? new Date();
+      const now = this.clock.now();
+      const revokedAt = token.revokedAt ?? now;
       const revoked = await client.apiToken.updateManyAndReturn({
         where: { revokedAt: null, ...withDescendants(id) },
         data: { revokedAt },
@@ -111,7 +122,7 @@ export class Tokens {
         const event = { action: 'token.revoked', target: each.name, details: { id: each.id } };
         await this.accessLog.record(actor, event, client);
       }
-      return describe({ ...token, revokedAt });
+      return describe({ ...token, revokedAt }, now);
     });
   }
 }
@@ -147,17 +158,21 @@ function withDescendants(id: string): Prisma.ApiTokenWhereInput {
 }
 
 async function find(client: Transaction, actor: Actor, id: string): Promise<TokenRow> {
-  const token = await client.apiToken.findFirst({ where: { id, ...managedBy(actor) } });
+  const token = await client.apiToken.findFirst({ where: { id, ...managedBy(actor) }, ...withOwner });
   if (!token) throw new DomainError('not-found', 'token_not_found');
   return token;
 }
 
-function describe(token: TokenRow): ApiToken {
+function describe(token: TokenRow, now: Date): ApiTokenDraft {
+  const { status, refusal } = stateOf(token, now);
+  const pauses = status === 'active' && token.user && pausesAt(token.user, now);
   const creator = storedActor(token.createdBy);
   return {
     id: token.id,
     name: token.name,
-    status: statusOf(token),
+    status,
+    pause: status === 'paused' ? refusal : null,
+    pausesAt: pauses && pauses < token.expiresAt ? pauses.toISOString() : null,
     grants: storedGrants(token),
     createdBy: creator.name,
     creator,

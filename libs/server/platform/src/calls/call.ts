@@ -12,7 +12,6 @@ export interface Exchange {
   readonly authorization: string | undefined;
   /** Set by the access guard. */
   caller?: Caller;
-  identifying?: Promise<Actor>;
 }
 
 export interface Caller {
