@@ -7,9 +7,9 @@ import { writeBackup, type BackupSummary } from './backup/write-backup';
 import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded';
 import { vacuumAndCheckpoint } from './embedded/upkeep';
 import { PrismaClient, type Prisma } from './generated/client';
-import { migrate, readMigrations, type Migration } from './migrate';
+import { migrate, readMigrations, type Migration } from './migrations/migrate';
 import { asQuick, createLeasePool, createPool, liftUseLimit, useLimitMs } from './pool';
-import { StoreError } from './store-error';
+import { StoreError } from './faults/store-error';
 
 export interface DatabaseLocation {
   /** Postgres. Without it, the embedded database in `dataDirectory`. */

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { startPostgres } from '@taintdeck/lab';
 import pg from 'pg';
-import { migrate } from '../migrate';
+import { migrate } from '../migrations/migrate';
 import { tablesOf } from './catalogue';
 import { restoreBackup } from './restore-backup';
 import { writeBackup } from './write-backup';

@@ -1,6 +1,6 @@
 import pg, { type ClientBase } from 'pg';
-import { checksumOf, lockMigrations, runMigration, type Migration } from '../migrate';
-import { StoreError } from '../store-error';
+import { checksumOf, lockMigrations, runMigration, type Migration } from '../migrations/migrate';
+import { StoreError } from '../faults/store-error';
 import { damaged, decodeBackup, fromNewerRelease, type BackupHeader } from './backup-file';
 import { portableSettings, tablesOf } from './catalogue';
 import { loadRows, type Loaded } from './load-rows';

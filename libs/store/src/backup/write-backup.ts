@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { ClientBase } from 'pg';
-import { ranMigrations } from '../migrate';
-import { StoreError } from '../store-error';
+import { ranMigrations } from '../migrations/migrate';
+import { StoreError } from '../faults/store-error';
 import { encodeBackup, type BackupEntry } from './backup-file';
 import { migrationLedger, portableSettings, sequencesOf, tablesOf, type Table } from './catalogue';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { StoreError } from '../store-error';
+import { StoreError } from '../faults/store-error';
 import type { EmbeddedReport } from './embedded-process';
 
 export interface EmbeddedDatabase {

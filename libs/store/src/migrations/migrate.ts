@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClientBase } from 'pg';
-import { StoreError } from './store-error';
+import { StoreError } from '../faults/store-error';
 
 export interface Migration {
   readonly name: string;
