@@ -166,7 +166,10 @@ export class WaveRun {
     const steps = this.wave().filter(({ intent }) => phaseOf(intent) === phase);
     const outcomes = (await this.pass(steps, 'final')).map(({ outcome }) => outcome);
     if (outcomes.length === 0 || this.wave().length === 0) return;
-    if (outcomes.includes('failed') && keepsTrying(this.plan)) return this.halt.abort();
+    if (outcomes.includes('failed') && keepsTrying(this.plan)) {
+      this.halt.abort();
+      return;
+    }
     await this.catchUp(0);
     if (outcomes.includes('failed') || outcomes.includes('conflict')) await this.assess();
   }
