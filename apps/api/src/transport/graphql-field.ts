@@ -7,15 +7,19 @@ import type { Endpoint, Invoke } from './endpoint';
 import { graphqlErrorOf } from './graphql-errors';
 import { graphqlInput } from './input/graphql-input';
 import { problemOf } from './problem';
-import { replyLimits, type ReplyBudget } from './reply-budget';
+import type { ReplyBudget } from './reply-budget';
 import type { Share } from './shares/share';
-import { whileAllowed } from './while-allowed';
+import { chunksWhileAllowed, whileAllowed } from './while-allowed';
 
 export interface GraphqlContext {
   readonly exchange: Exchange;
   readonly share: Share;
   readonly budget: ReplyBudget;
+  /** Calls back once the reply has left this process, or its reader has gone. */
+  readonly whenSent: (callback: () => void) => void;
 }
+
+const exportLimit = { characters: 16 * 1024 * 1024, label: '16 MiB' };
 
 export function rootTypeOf({ transfer, method }: Operation): 'Query' | 'Mutation' | 'Subscription' {
   if (transfer === 'stream') return 'Subscription';
@@ -26,7 +30,7 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
   async function method(
     this: object,
     args: Record<string, unknown>,
-    { exchange, share, budget }: GraphqlContext,
+    { exchange, share, budget, whenSent }: GraphqlContext,
     info: GraphQLResolveInfo,
   ): Promise<unknown> {
     const caller = callerOf(exchange);
@@ -44,10 +48,13 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
       ended.signal.addEventListener('abort', await share.lanes.streams.enter());
       return subscriptionOf(whileAllowed(operation, batches, caller, ended), ended, exchange);
     }
-    const result =
-      operation.transfer === 'download'
-        ? await share.lanes.downloads.run(async () => textOf(operation, (await answer()) as Download))
-        : operation.output.parse(await answer());
+    if (operation.transfer === 'download') {
+      const leave = await share.lanes.downloads.enter();
+      return answer()
+        .then((file) => textOf(operation, chunksWhileAllowed(file as Download, caller)))
+        .finally(() => whenSent(leave));
+    }
+    const result = operation.output.parse(await answer());
     budget.spend(result, info);
     return result;
   }
@@ -63,12 +70,12 @@ export function graphqlField(operation: Operation, invoke: Invoke): Endpoint {
   };
 }
 
-async function textOf(operation: Operation, { chunks }: Download): Promise<string> {
+async function textOf(operation: Operation, chunks: AsyncIterable<string>): Promise<string> {
   let text = '';
   for await (const chunk of chunks) {
     text += chunk;
-    if (text.length > replyLimits.characters) {
-      const params = { limit: replyLimits.label, path: `${apiPrefix}${operation.path}` };
+    if (text.length > exportLimit.characters) {
+      const params = { limit: exportLimit.label, path: `${apiPrefix}${operation.path}` };
       throw new DomainError('too-large', 'download_too_large', params);
     }
   }

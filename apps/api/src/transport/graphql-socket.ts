@@ -148,9 +148,14 @@ function asRequest<Result>(
   args: ExecutionArgs,
   run: (args: ExecutionArgs) => Result | Promise<Result>,
 ): Promise<Result | ExecutionResult> {
-  const { share, exchange } = args.contextValue as GraphqlContext;
+  const { share, exchange, whenSent } = args.contextValue as GraphqlContext;
   return share.lanes.requests
-    .run(() => run(args))
+    .enter()
+    .then((leave) =>
+      Promise.resolve(args)
+        .then(run)
+        .finally(() => whenSent(leave)),
+    )
     .catch((error: unknown) => ({ errors: [graphqlErrorOf(problemOf(error, exchange))] }));
 }
 
@@ -168,7 +173,10 @@ async function prepare(
       const document = parseWithinLimits(query, variables ?? {});
       const errors = validate(schema, document);
       if (errors.length > 0) return errors.map((error) => coded(error, 'GRAPHQL_VALIDATION_FAILED'));
-      const contextValue: GraphqlContext = { exchange, share, budget: new ReplyBudget() };
+      // A ping is written after the reply, which graphql-ws sends before the event loop turns.
+      const whenSent = (callback: () => void): void =>
+        void setImmediate(() => connection.extra.socket.ping('', false, () => callback()));
+      const contextValue: GraphqlContext = { exchange, share, budget: new ReplyBudget(), whenSent };
       return { schema, document, operationName, variableValues: variables, contextValue };
     });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { parse } from 'graphql';
 import { ReplyBudget } from './reply-budget';
 
-const result = { text: 'x'.repeat(2 ** 20), items: Array(20_000).fill({ name: 'a', labels: { a: 'b' } }) };
+const result = { text: 'x'.repeat(900_000), items: Array(20_000).fill({ name: 'a', labels: { a: 'b' } }) };
 const aliases = (count, field) => Array.from({ length: count }, (_, n) => `a${n}: ${field}`).join(' ');
 
 function spend(budget, selections, fragment = 'text') {
@@ -12,7 +12,7 @@ function spend(budget, selections, fragment = 'text') {
 it.each([
   ['values', `items { ${aliases(10, 'name')} }`],
   ['values behind fragments', 'items { ... { ...Part } }', aliases(10, 'labels')],
-  ['a long text', aliases(17, 'text')],
+  ['a long text', aliases(5, 'text')],
   ['a long alias', `items { ${'a'.repeat(1000)}: name }`],
 ])('refuses a reply that repeats %s', (_what, ...selections) => {
   expect(() => spend(new ReplyBudget(), ...selections)).toThrow('The reply would hold more than');

@@ -1,7 +1,7 @@
 import { DomainError } from '@taintdeck/platform';
 import { Kind, type FieldNode, type GraphQLResolveInfo, type SelectionSetNode } from 'graphql';
 
-export const replyLimits = { values: 200_000, characters: 16 * 1024 * 1024, label: '16 MiB' };
+const replyLimits = { values: 200_000, characters: 4 * 1024 * 1024, label: '4 MiB' };
 
 /** What one GraphQL request may still be sent. Aliases repeat a long list or text, which no static cost can know. */
 export class ReplyBudget {

@@ -19,7 +19,7 @@ import { OpenApiController } from './openapi.controller';
 import { OperationEndpoints } from './operation-endpoints';
 import { ProblemFilter } from './problem.filter';
 import { ReplyBudget } from './reply-budget';
-import { shareOf, Shares } from './shares/shares';
+import { shareOf, Shares, whenSent } from './shares/shares';
 
 @Module({
   imports: [
@@ -33,6 +33,7 @@ import { shareOf, Shares } from './shares/shares';
         exchange: httpExchange(req, res),
         share: shareOf(res),
         budget: new ReplyBudget(),
+        whenSent: (callback) => whenSent(res, callback),
       }),
       formatError: withoutQuotedInput,
       // A query sent as its hash would pass by the limits.

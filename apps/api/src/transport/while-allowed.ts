@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Operation } from '@taintdeck/contract';
 import { DomainError, type Caller, type Download } from '@taintdeck/platform';
 
@@ -33,7 +34,7 @@ export async function* whileAllowed(
   }
 }
 
-/** A reader can draw a download out for hours, so it too ends with the right to it. */
+/** A reader can draw a download out for hours, so it too ends with the right to it. Others are served between chunks. */
 export async function* chunksWhileAllowed({ chunks }: Download, caller: Caller): AsyncGenerator<string> {
   let checkedAt = Date.now();
   for await (const chunk of chunks) {
@@ -42,6 +43,7 @@ export async function* chunksWhileAllowed({ chunks }: Download, caller: Caller):
       checkedAt = Date.now();
     }
     yield chunk;
+    await nextTurn();
   }
 }
 

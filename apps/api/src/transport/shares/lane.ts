@@ -21,6 +21,10 @@ export class Lane {
     this.limit = pLimit(size.atOnce);
   }
 
+  get waiting(): number {
+    return this.limit.pendingCount;
+  }
+
   /** Gives the way to leave, which may be called more than once. */
   async enter(): Promise<() => void> {
     const leave = await this.takePlace();

@@ -71,6 +71,23 @@ it('gives any number of tokens twice the share of one, and one token never all o
   expect(counts).toEqual([atOnce, atOnce, 0]);
 });
 
+it.each([
+  ['rests between the turns of a long queue', 30, 2],
+  ['does not rest for as many requests as a browser sends', 6, 6],
+])('%s', async (_name, count, expected) => {
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick', 'performance'] });
+  const busy = jest.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ active: 50 });
+  const share = new Share();
+  let done = 0;
+  for (let at = 0; at < count; at++) share.inTurn(() => done++).catch(() => undefined);
+  for (let round = 0; round < 20; round++) await settle();
+  expect(done).toBe(expected);
+  jest.advanceTimersByTime(100);
+  await settle().then(settle);
+  expect(done).toBe(Math.min(count, expected + 2));
+  busy.mockRestore();
+});
+
 it('starts two pieces of work at a time, and does not hold the next for those that only wait', async () => {
   const share = new Share();
   let started = 0;

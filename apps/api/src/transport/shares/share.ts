@@ -18,6 +18,9 @@ type Lanes = Readonly<Record<keyof typeof laneSizes, Lane>>;
 /** Work that takes longer is waiting for something, or runs in slices, and need not hold up the caller's next. */
 export const turnMs = 200;
 
+/** With the two that have the turn, a browser's six connections. */
+const shortQueue = 4;
+
 /**
  * How much of this replica a caller may use. It counts what is open and not what has been, so a script that
  * sends one request after another is never slowed.
@@ -34,16 +37,25 @@ export class Share {
     this.lanes = Object.fromEntries(lanes) as Lanes;
   }
 
-  /** Others are served between any two turns. */
+  /**
+   * Others are served between any two turns. Their requests need a dozen rounds of the event loop, so behind a long
+   * queue a turn also rests, for twice the time that it kept the loop busy.
+   */
   inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return this.lanes.handlers.run(async () => {
-      const leave = await this.lanes.turns.enter();
+    const { handlers, turns } = this.lanes;
+    return handlers.run(async () => {
+      const leave = await turns.enter();
       const timer = setTimeout(leave, turnMs);
+      const began = performance.eventLoopUtilization();
       try {
         return await work();
       } finally {
         clearTimeout(timer);
-        setImmediate(leave);
+        // By then the reply has been written out too.
+        setImmediate(() => {
+          if (turns.waiting <= shortQueue) leave();
+          else setTimeout(leave, 2 * performance.eventLoopUtilization(began).active);
+        });
       }
     });
   }

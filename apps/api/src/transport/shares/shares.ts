@@ -73,7 +73,10 @@ export function shareOf(response: Response): Share {
 }
 
 export async function holdUntilSent(lane: Lane, response: Response): Promise<void> {
-  const leave = await lane.enter();
+  whenSent(response, await lane.enter());
+}
+
+export function whenSent(response: Response, leave: () => void): void {
   // A pipelined request hears nothing when its connection ends. `finished` also tells of an end that is past.
   const stopListening = finished(response.req.socket, leave);
   finished(response, () => (stopListening(), leave()));
