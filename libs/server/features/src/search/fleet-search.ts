@@ -1,9 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { searchFleet } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
-import { Handles, type Call, type Reply } from '@taintdeck/platform';
-import { reason } from '@taintdeck/scheduling';
+import { Handles, inSlices, type Call, type Reply } from '@taintdeck/platform';
+import { reason, type ClusterState } from '@taintdeck/scheduling';
 import { keyUsageOf } from '../placement/taint/key-usage';
 import { BestHits } from './best-hits';
 
@@ -33,6 +32,17 @@ export class FleetSearch {
     const keys = new Set<string>();
     const missing: UnreadCluster[] = [];
     const spent = { nodes: 0, pods: 0, podsCompared: 0 };
+    function* offerWorkloads(cluster: string, state: ClusterState): Generator<void, void> {
+      for (const workload of state.workloads) {
+        hits.workloads.offer(cluster, workload);
+        if (workload.kind === 'Pod') continue;
+        if (spent.podsCompared > mostPodsCompared && !podName.startsWith(workload.name)) continue;
+        const pods = state.podsOf(workload);
+        spent.podsCompared += pods.length;
+        for (const pod of pods) hits.pods.offer(cluster, pod);
+        yield;
+      }
+    }
     for (const cluster of await this.fleet.clusters(actor, params)) {
       const { name, health } = cluster;
       const skipped = { cluster: name, reason: reason('search_cluster_skipped', { cluster: name }) };
@@ -53,16 +63,7 @@ export class FleetSearch {
       }
       spent.pods += health.podCount;
       const state = await orMissing(cluster, this.fleet.state(cluster, at), missing);
-      if (!state) continue;
-      for (const workload of state.workloads) {
-        hits.workloads.offer(name, workload);
-        if (workload.kind === 'Pod') continue;
-        if (spent.podsCompared > mostPodsCompared && !podName.startsWith(workload.name)) continue;
-        const pods = state.podsOf(workload);
-        spent.podsCompared += pods.length;
-        for (const pod of pods) hits.pods.offer(name, pod);
-      }
-      await nextTurn();
+      if (state) await inSlices(offerWorkloads(name, state));
     }
     for (const name of [...keys].sort()) hits.keys.offer(null, { name });
     return { items: Object.values(hits).flatMap((each) => each.list()), missing };

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { renderReason, type MatrixCell } from '@taintdeck/contract';
 import { exportFile, type Columns, type Download } from '@taintdeck/platform';
 import {
@@ -52,11 +51,11 @@ export function matrixFile(
   return exportFile({ name, format: 'csv', columns, batches: linesOf(state, workloads, groups) });
 }
 
-async function* linesOf(
+function* linesOf(
   state: ClusterState,
   workloads: readonly Workload[],
   groups: readonly NodeGroup[],
-): AsyncGenerator<Line[]> {
+): Generator<Line[]> {
   const census = new PodCensus(state);
   let lines: Line[] = [];
   for (const workload of workloads) {
@@ -72,7 +71,6 @@ async function* linesOf(
       if (lines.length < linesPerBatch) continue;
       yield lines;
       lines = [];
-      await nextTurn();
     }
   }
   yield lines;

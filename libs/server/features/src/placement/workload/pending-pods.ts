@@ -1,15 +1,16 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   alikeWaiting,
   describePending,
   type AlikePods,
   type PendingDraft,
 } from '@taintdeck/contract/pending-pods';
+import { inSlices } from '@taintdeck/platform';
 import {
   diagnose,
   isWaiting,
   mayProposeTolerating,
   podAsWorkload,
+  type ClusterState,
   type Diagnosis,
   type PodRecord,
 } from '@taintdeck/scheduling';
@@ -18,27 +19,37 @@ import type { ClosingChanges } from './closing-changes';
 
 const mostEntries = 20;
 
-/** Pods that differ are diagnosed apart, and share an entry again where the answer is the same. */
+interface Answer {
+  readonly pods: AlikePods;
+  readonly diagnosis: Diagnosis;
+}
+
 export async function pendingPodsOf(
   { cluster, whole }: PlacementState,
   pods: readonly PodRecord[],
   history: ClosingChanges,
 ): Promise<PendingDraft[]> {
-  const answers = new Map<string, { pods: AlikePods; diagnosis: Diagnosis }>();
-  for (const alike of alikeWaiting(pods.filter(isWaiting)).slice(0, mostEntries)) {
-    const diagnosis = diagnose(whole, alike[0]);
-    const key = answerOf(diagnosis);
-    answers.set(key, { diagnosis, pods: [...(answers.get(key)?.pods ?? ([] as const)), ...alike] });
-    await nextTurn();
-  }
+  const { result: answers } = await inSlices(answerSteps(whole, pods));
   const entries: PendingDraft[] = [];
-  for (const { pods: alike, diagnosis } of answers.values()) {
+  for (const { pods: alike, diagnosis } of answers) {
     const workload = podAsWorkload(alike[0]);
     const wanted = diagnosis.closedNodes.filter(({ node }) => mayProposeTolerating(workload, node));
     const closedBy = await history.of(cluster, wanted);
     entries.push({ ...describePending(whole, alike, diagnosis), closedBy });
   }
   return entries;
+}
+
+/** Pods that differ are diagnosed apart, and share an entry again where the answer is the same. */
+function* answerSteps(whole: ClusterState, pods: readonly PodRecord[]): Generator<void, Answer[]> {
+  const answers = new Map<string, Answer>();
+  for (const alike of alikeWaiting(pods.filter(isWaiting)).slice(0, mostEntries)) {
+    const diagnosis = diagnose(whole, alike[0]);
+    const key = answerOf(diagnosis);
+    answers.set(key, { diagnosis, pods: [...(answers.get(key)?.pods ?? ([] as const)), ...alike] });
+    yield;
+  }
+  return [...answers.values()];
 }
 
 function answerOf({ groups, closedNodes, ...rest }: Diagnosis): string {
