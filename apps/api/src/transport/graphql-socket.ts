@@ -165,7 +165,7 @@ async function prepare(
   share: Share,
   { query, variables, operationName }: SubscribePayload,
 ): Promise<ExecutionArgs | readonly GraphQLError[]> {
-  const exchange = exchangeOn(connection);
+  const exchange: Exchange = { ...exchangeOn(connection), inTurn: (work) => share.inTurn(work) };
   try {
     if (Object.keys(connection.subscriptions).length > operationsPerSocket)
       throw new DomainError('too-often', 'too_many_operations', { limit: operationsPerSocket });

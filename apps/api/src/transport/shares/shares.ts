@@ -42,6 +42,7 @@ export class Shares {
     const exchange = httpExchange(request, response);
     const share = await this.of(exchange, strangers);
     response.locals.share = share;
+    exchange.inTurn = (work) => share.inTurn(work);
     await holdUntilSent(share.lanes[lane], response);
     response.once('close', () => {
       // A token that has been revoked no longer draws on its owner's share.

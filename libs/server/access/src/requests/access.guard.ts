@@ -48,7 +48,9 @@ export class AccessGuard implements CanActivate {
   }
 
   private async identify(exchange: Exchange): Promise<Identified> {
-    const identified = await this.authenticator.identify(exchange);
+    // In turn, or a caller's many requests would all stand before everybody else's in the database's queue.
+    const lookUp = (): Promise<Identified> => this.authenticator.identify(exchange);
+    const identified = await (exchange.inTurn?.(lookUp) ?? lookUp());
     const { holder, refusal } = identified;
     if (refusal && holder.type === 'token') await this.refusals.recordDeadToken(holder, refusal.code);
     return identified;

@@ -10,6 +10,8 @@ export interface Exchange {
   readonly response: Response | null;
   /** The Authorization header, or the connection parameter of that name. */
   readonly authorization: string | undefined;
+  /** Runs work within the caller's share, once the transport has found that. */
+  inTurn?: <Result>(work: () => Promise<Result>) => Promise<Result>;
   /** Set by the access guard. */
   caller?: Caller;
 }
