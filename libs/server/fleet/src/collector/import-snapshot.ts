@@ -1,6 +1,6 @@
 import { Recorder } from '@taintdeck/history';
 import { Interner } from '@taintdeck/kube';
-import type { Clock } from '@taintdeck/platform';
+import { inSlices, type Clock } from '@taintdeck/platform';
 import { recordKinds, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
 import type { Database } from '@taintdeck/store';
 import { recordFormat, type ClusterEntry } from '../directory/cluster-directory';
@@ -35,10 +35,8 @@ export async function importSnapshot(
     state: () => mirror.store.state(),
   });
   for (const kind of recordKinds) {
-    await mirror.replaceKind(
-      kind,
-      records.filter((record) => record.kind === kind),
-    );
+    const ofKind = records.filter((record) => record.kind === kind);
+    await inSlices(mirror.replaceKindSteps(kind, ofKind));
   }
 
   const counts = mirror.count();

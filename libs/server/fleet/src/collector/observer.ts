@@ -7,7 +7,7 @@ import {
   type Recorder,
 } from '@taintdeck/history';
 import { unreadHealth, type WatchHealth, type WatchListener } from '@taintdeck/kube';
-import type { Clock } from '@taintdeck/platform';
+import { inSlices, type Clock } from '@taintdeck/platform';
 import {
   recordKinds,
   subjectOf,
@@ -80,7 +80,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     const firstReading =
       !wasLost && this.neverRead.has(kind) && [...this.mirror.store.records(kind)].length === 0;
     const certainty = certaintyOf(earliest, firstReading);
-    await this.mirror.replaceKind(kind, records, () => this.recordWorkloads(certainty));
+    await inSlices(this.mirror.replaceKindSteps(kind, records, () => this.recordWorkloads(certainty)));
     this.neverRead.delete(kind);
     this.health = { ...this.health, unreadable: this.health.unreadable.filter((gap) => gap.kind !== kind) };
     this.markUnknown();

@@ -3,7 +3,6 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { inlineConnection, type Connection, type InlineCredentials } from '@taintdeck/kube';
 import { Config, ConfigError, DomainError, SecretBox } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { LRUCache } from 'lru-cache';
 import { isSnapshot, type ClusterEntry } from './cluster-directory';
 import { readConfiguredClusters, type ConfiguredCluster } from './configured-clusters';
 
@@ -11,7 +10,6 @@ import { readConfiguredClusters, type ConfiguredCluster } from './configured-clu
 @Injectable()
 export class Connections implements OnModuleInit {
   private configured = new Map<string, ConfiguredCluster>();
-  private readonly pasted = new LRUCache<string, Connection>({ max: 100, ttl: 60_000, ttlAutopurge: true });
 
   constructor(
     private readonly config: Config,
@@ -35,13 +33,6 @@ export class Connections implements OnModuleInit {
       if (!configured) throw new DomainError('conflict', 'cluster_not_configured');
       return configured.connection;
     }
-    const key = `${cluster.id} ${cluster.connectionVersion}`;
-    const connection = this.pasted.get(key) ?? (await this.unseal(cluster));
-    this.pasted.set(key, connection);
-    return connection;
-  }
-
-  private async unseal(cluster: ClusterEntry): Promise<Connection> {
     const row = await this.database.prisma.cluster.findUnique({
       where: { id: cluster.id },
       select: { credentials: true },

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { sameRecord, type Interner } from '@taintdeck/kube';
 import {
   ClusterStore,
@@ -63,17 +62,17 @@ export class Mirror {
   }
 
   /** In batches, so that 150,000 pods do not hold up requests. */
-  async replaceKind(
+  *replaceKindSteps(
     kind: RecordKind,
     records: readonly ClusterRecord[],
     afterBatch?: () => void,
-  ): Promise<void> {
+  ): Generator<void> {
     const gone = new Set<ClusterRecord>(this.store.records(kind));
     for (let start = 0; start < records.length; start += recordsPerBatch) {
       for (const record of records.slice(start, start + recordsPerBatch))
         gone.delete(this.put(record) ?? record);
       afterBatch?.();
-      await setImmediate();
+      yield;
     }
     for (const record of gone) this.remove(record);
     afterBatch?.();
