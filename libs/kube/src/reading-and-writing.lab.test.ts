@@ -92,6 +92,25 @@ describe('pods in protobuf', () => {
 });
 
 describe('a guarded write to a node', () => {
+  it('is tried again as a dry run when the server closes the idle connection under it', async () => {
+    const served = new WeakSet();
+    const dryRuns = [];
+    const front = await lab.startFront(plane, ({ socket }) => {
+      const reused = served.has(socket);
+      served.add(socket);
+      dryRuns.push(reused ? 'reused' : 'new');
+      if (reused) socket.destroy();
+      return reused;
+    });
+    const own = new KubeWriter(connect(plane.kubeconfigFor({ server: front.url })));
+    const node = await newNode('idle');
+    const dryRun = () => own.patchNode(node, { taints: [noSchedule('a')] }, { dryRun: true });
+    expect([await dryRun(), await dryRun()]).toMatchObject([{ outcome: 'written' }, { outcome: 'written' }]);
+    expect(dryRuns).toEqual(['new', 'reused', 'new']);
+    own.close();
+    front.stop();
+  });
+
   it('adds the first taint, cordons, and takes both away again', async () => {
     const change = { taints: [noSchedule('a')], unschedulable: true };
     const added = await writer.patchNode(await newNode('plain'), change);

@@ -143,23 +143,6 @@ describe('a cluster', () => {
     await endsInStep('revoked', 'a', 'b');
   });
 
-  it.concurrent('that closes an idle connection under a dry run is asked again', async () => {
-    const served = new WeakSet();
-    const dryRuns = [];
-    const intercept = ({ url, socket }) => {
-      const reused = served.has(socket);
-      served.add(socket);
-      if (!url.includes('dryRun')) return false;
-      dryRuns.push(reused ? 'reused' : 'new');
-      if (reused) socket.destroy();
-      return reused;
-    };
-    await watchThrough('idle', await startFront(plane, intercept));
-    const taints = [{ clusters: ['idle'], nodes: ['idle'], specs: ['planned=yes:NoSchedule'] }];
-    const { warnings } = await server.call('POST', '/plans', { reason: 'Test', taints });
-    expect([dryRuns[0], dryRuns.at(-1), warnings]).toEqual(['reused', 'new', []]);
-  });
-
   it.concurrent('that is slow says so, and holds up no other', async () => {
     const proxy = await watchThrough('slow', await startFaultProxy(plane.port));
     proxy.slow(1500);
