@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   appendChanges,
   lockChain,
@@ -60,8 +60,6 @@ interface Waiter {
 const namedSubjects = 20;
 const batchSize = 400;
 const retryMs = 500;
-/** In a burst of small entries, fewer and fuller transactions leave more time for whatever causes it. */
-const gatherMs = 25;
 
 /**
  * Writes one cluster's entries in order, in short transactions that the lease's epoch guards.
@@ -119,11 +117,6 @@ export class Journal {
     for (const { reject } of this.waiters.splice(0)) reject(this.failure);
   }
 
-  private get isTrickling(): boolean {
-    const { queue } = this;
-    return queue.length > 0 && queue.length < batchSize && !queue.some(({ shards }) => shards);
-  }
-
   private async drain(): Promise<void> {
     this.draining = true;
     await nextTurn();
@@ -140,7 +133,6 @@ export class Journal {
       for (const { position, resolve } of this.waiters) if (position <= this.written) resolve();
       this.waiters = this.waiters.filter(({ position }) => position > this.written);
       this.options.onCommit?.(batch);
-      if (this.isTrickling) await sleep(gatherMs);
     }
     this.draining = false;
   }
