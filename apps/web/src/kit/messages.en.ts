@@ -62,7 +62,7 @@ export const en = {
     dataFrom: 'Its data was last current {ago}.',
     replaced: 'Another cluster now answers at its address; changes wait for an admin.',
     unreadable: 'Cannot be read: {kinds}.',
-    setAside: 'The database refused the latest change of these, so history lacks it: {names}.',
+    setAside: 'The database refused the latest change of {names}, so history and lists may lack it.',
   },
   range: {
     hour: 'Last hour',

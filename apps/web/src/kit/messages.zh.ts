@@ -65,7 +65,7 @@ export const kit = translated(en, {
     dataFrom: '数据最后更新于{ago}。',
     replaced: '该地址现在由另一个集群应答；管理员确认前不会执行变更。',
     unreadable: '无法读取：{kinds}。',
-    setAside: '数据库拒绝了以下对象的最新变更，历史记录中缺少该变更：{names}。',
+    setAside: '数据库拒绝了 {names} 的最新变更，历史记录和列表中可能缺少该变更。',
   },
   range: {
     hour: '最近 1 小时',
