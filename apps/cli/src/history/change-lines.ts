@@ -61,6 +61,7 @@ function notesOf(change: Change): string[] {
   return [
     earliestAt && `${type === 'gap' ? 'since' : 'or as early as'} ${toTheSecond(earliestAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
+    change.evictionsUnknown && 'evictions unknown',
     audit?.uncertain && 'the user is uncertain',
     audit?.impersonatedUser && `acting as ${audit.impersonatedUser}`,
     reason,

@@ -35,7 +35,7 @@ export function ChangePage(): ReactNode {
     <Page
       title={change ? `${typeName(change.type)} · ${qualifiedName(change.subject)}` : t('page.title')}
       parents={[{ label: t('title'), href: links.history() }]}
-      status={change && <Evicted count={change.evictedCount} />}
+      status={change && <Evicted count={change.evictedCount} unknown={change.evictionsUnknown} />}
       actions={change && <Actions change={change} />}
     >
       {id === '' ? (

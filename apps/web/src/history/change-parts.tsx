@@ -88,8 +88,15 @@ export function What({ change }: PartProps): ReactNode {
   );
 }
 
-export function Evicted({ count }: { readonly count: number }): ReactNode {
+export function Evicted({
+  count,
+  unknown,
+}: {
+  readonly count: number;
+  readonly unknown: boolean;
+}): ReactNode {
   const t = useTranslations('history');
+  if (count === 0 && unknown) return <Status tone="warn">{t('evictionsUnknown')}</Status>;
   return (
     count > 0 && (
       <Status tone="bad" icon={IconDoorExit}>

@@ -53,9 +53,9 @@ export const ChangeRow = memo(function ChangeRow({
             <Interval change={change} />
           </div>
         )}
-        {evictedCount > 0 && (
+        {(evictedCount > 0 || change.evictionsUnknown) && (
           <div className={classes.note}>
-            <Evicted count={evictedCount} />
+            <Evicted count={evictedCount} unknown={change.evictionsUnknown} />
             <span>{pods.join(', ')}</span>
             {evictedCount > pods.length && (
               <Link href={links.change(id)}>{kit('more', { count: evictedCount - pods.length })}</Link>

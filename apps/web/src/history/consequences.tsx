@@ -6,12 +6,13 @@ import { DataTable } from '../kit/data-table';
 import { Panel } from '../kit/page';
 import { Time } from '../kit/time';
 
-export function Consequences({ change: { evicted, earliestAt } }: { readonly change: Change }): ReactNode {
+export function Consequences({ change }: { readonly change: Change }): ReactNode {
   const t = useTranslations('history.page');
+  const { evicted, evictionsUnknown } = change;
   return (
     <Panel title={t('evictedPods')} flush={evicted.length > 0}>
       {evicted.length === 0 ? (
-        <Text c="dimmed">{t(earliestAt === null ? 'noEvictions' : 'evictionsUnknown')}</Text>
+        <Text c="dimmed">{t(evictionsUnknown ? 'evictionsUnknown' : 'noEvictions')}</Text>
       ) : (
         <DataTable
           label={t('evictedPods')}

@@ -64,7 +64,7 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
           {keys.slice(0, keysInRow).map((key) => key && <Tag key={key}>{key}</Tag>)}
           {keys.length > keysInRow && <span>{kit('more', { count: keys.length - keysInRow })}</span>}
           <div className={classes.note}>
-            <Evicted count={evictedCount} />
+            <Evicted count={evictedCount} unknown={change.evictionsUnknown} />
             {span.from !== span.to && t('fromTo', span)}
           </div>
         </div>

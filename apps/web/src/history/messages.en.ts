@@ -35,6 +35,7 @@ export const en = {
   approvedBy: 'Approved by {approver}',
   writtenBy: 'Written by {author}',
   glassBrokenBy: 'Glass broken by {approver}',
+  evictionsUnknown: 'Evictions unknown',
   perhapsPlan: 'Perhaps by a plan',
   probably: 'Probably {name}',
   via: 'via {fieldManager}',
@@ -142,7 +143,7 @@ export const en = {
     evictedAt: 'Evicted',
     noEvictions: 'No eviction by this change is recorded in the namespaces that you may see.',
     evictionsUnknown:
-      'None is recorded, but this change was not seen as it happened, so pods may have been evicted unseen.',
+      'None is recorded, but pods were not being watched when this change was made. Some may have been evicted.',
   },
   compare: {
     title: 'Compare',

@@ -38,6 +38,7 @@ export const history = translated(en, {
   approvedBy: '由 {approver} 批准',
   writtenBy: '由 {author} 编写',
   glassBrokenBy: '由 {approver} 紧急放行',
+  evictionsUnknown: '驱逐情况未知',
   perhapsPlan: '可能出自某个计划',
   probably: '可能是 {name}',
   via: '通过 {fieldManager}',
@@ -132,7 +133,7 @@ export const history = translated(en, {
     pod: 'Pod',
     evictedAt: '驱逐时间',
     noEvictions: '在你可见的命名空间中，没有此变更导致驱逐的记录。',
-    evictionsUnknown: '没有记录；但此变更发生时未被实时观察到，可能有 Pod 已被驱逐。',
+    evictionsUnknown: '没有记录；但此变更发生时未能监视 Pod，可能有 Pod 已被驱逐。',
   },
   compare: {
     title: '对比',

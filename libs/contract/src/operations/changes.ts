@@ -62,6 +62,9 @@ export const change = named(
       .nullable()
       .describe('A plan whose unanswered write may be this change, which nothing proves.'),
     cause: reason.nullable().describe('Why there is a gap.'),
+    evictionsUnknown: z
+      .boolean()
+      .describe('It added a NoExecute taint while pods were not being watched, so it may have evicted more.'),
     evictedCount: z.int().describe('The pods that it evicted, in the namespaces that you may see.'),
     evicted: z
       .array(named('ChangeEviction', z.object({ namespace: z.string(), name: z.string(), at: z.string() })))

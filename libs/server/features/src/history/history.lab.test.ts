@@ -304,6 +304,16 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     ]);
   });
 
+  it('says that it does not know what a taint between two snapshots evicted', async () => {
+    for (const taints of [[], [team], [team, broken]]) await upload('files', node('n', { taints }));
+    expect((await get('/changes?cluster=files&type=taints')).items).toMatchObject([
+      { evictionsUnknown: true, evictedCount: 0 },
+      { evictionsUnknown: false },
+    ]);
+    expect((await cli('--cluster', 'files')).stdout).toContain('evictions unknown');
+    expect(eviction.evictionsUnknown).toBe(false);
+  });
+
   it('shows a gap, and what may have happened in it, in a range that ends inside it', async () => {
     await server.stop();
     meanwhile = new Date().toISOString();
@@ -441,7 +451,7 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
       expect((await cli('show', records[0].id)).stdout).toContain(
         "written by bo's token ana\n  approved by ana",
       );
-      expect((await cli('export', '--plan', drain.id)).stdout).toContain(',,token,ana,bo,user,\r\n');
+      expect((await cli('export', '--plan', drain.id)).stdout).toContain(',,token,ana,bo,user,,false\r\n');
       expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
     });
 

@@ -1,6 +1,6 @@
 import { Recorder } from '@taintdeck/history';
 import { recordKinds } from '@taintdeck/scheduling';
-import { controller, exists, node, ownedBy } from '@taintdeck/kube/records.test-kit';
+import { controller, exists, node, ownedBy, pod } from '@taintdeck/kube/records.test-kit';
 import { Mirror } from '../storage/mirror';
 import { Observer } from './observer';
 
@@ -180,5 +180,38 @@ describe('controllers with one owner', () => {
     const { observer, changes } = await watching(revision('a'));
     observer.onEvent('ReplicaSet', 'put', revision('b'));
     expect(changes).toMatchObject([{ before: [exists('a')], after: [exists('b')] }]);
+  });
+});
+
+describe('the pods of a node that gets a NoExecute taint', () => {
+  const on = (name, ...tolerations) =>
+    pod(name, { tolerations }, { ...ownedBy('Job', 'j'), nodeName: 'a', uid: name });
+  const [leaves, stays, tolerant] = [on('leaves'), on('stays'), on('tolerant', exists('k'))];
+  const taint = (observer) =>
+    observer.onEvent('Node', 'put', node('a', ['k:NoExecute'], { uid: 'a', resourceVersion: '9000' }));
+  const start = () => watching(node('a', [], { uid: 'a' }), leaves, stays, tolerant);
+
+  it.each([
+    ['gone', [stays]],
+    ['terminating', [stays, { ...leaves, terminating: true, resourceVersion: '9001' }]],
+    ['replaced under the same name', [stays, { ...leaves, uid: 'new', resourceVersion: '9001' }]],
+  ])('count as evicted when the next list shows them %s', async (_, listed) => {
+    const { observer, changes } = await start();
+    taint(observer);
+    await observer.onList('Pod', listed, true);
+    observer.recordGathered(Date.now() + 1000);
+    expect(changes.filter(({ type }) => type === 'evictions')).toMatchObject([
+      { refersTo: changes[0].id, details: { pods: [{ uid: 'leaves' }] } },
+    ]);
+    expect(changes[0]).toMatchObject({ type: 'taints', details: null });
+  });
+
+  it('are marked as unseen while pods cannot be read, and a much later list blames nothing', async () => {
+    const { observer, changes } = await start();
+    observer.onHealth(without('Pod'));
+    taint(observer);
+    await observer.onList('Pod', [], true);
+    observer.recordGathered(Date.now() + 1000);
+    expect(changes).toMatchObject([{ type: 'taints', details: { podsUnseen: true } }]);
   });
 });

@@ -80,7 +80,10 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     const firstReading =
       !wasLost && this.neverRead.has(kind) && [...this.mirror.store.records(kind)].length === 0;
     const certainty = certaintyOf(earliest, firstReading);
+    const followed = kind === 'Pod' && this.workloadsFollowed && !this.unknownKinds().includes(kind);
+    const before = followed && this.mirror.store.state();
     await inSlices(this.mirror.replaceKindSteps(kind, records, () => this.recordWorkloads(certainty)));
+    if (before) this.evictions.noteDeparturesBetween(before, this.mirror.store.state(), this.now());
     this.neverRead.delete(kind);
     this.health = { ...this.health, unreadable: this.health.unreadable.filter((gap) => gap.kind !== kind) };
     this.markUnknown();

@@ -96,7 +96,7 @@ export class WriteGateway {
       const record = present(subject);
       if (record?.uid !== uid) continue;
       const managerOf = (): string | null => ('fieldManager' in record ? record.fieldManager : null);
-      const author = authorOfUnanswered(write.intent, before, { facets: fieldsOf(record), managerOf });
+      const author = authorOfUnanswered(write.intent, before, { fields: fieldsOf(record), managerOf });
       if (!author) continue;
       pending.drop([write]);
       this.confirm({ ...write, intent: { ...write.intent, author } }, record);
@@ -155,17 +155,17 @@ export class WriteGateway {
     const { subject, before } = write.intent;
     const reply = {
       resourceVersion: record.resourceVersion,
-      facets: fieldsOf(record),
+      fields: fieldsOf(record),
       at: this.clock.now().toISOString(),
     };
-    if (this.echoes(subject) && changesBetween(before, reply.facets).length > 0)
+    if (this.echoes(subject) && changesBetween(before, reply.fields).length > 0)
       this.recorder.pending.add({ ...write, reply });
     else this.settle({ ...write, reply });
   }
 
   /** Forgets the intent. If the API server took the write, its reply is the record. */
   private settle({ id, intent: { subject, uid, author, before }, reply }: PendingWrite): void {
-    const changes = (reply ? changesBetween(before, reply.facets) : []).map((change) =>
+    const changes = (reply ? changesBetween(before, reply.fields) : []).map((change) =>
       draftChange(change.type, subject, {
         ...author,
         ...change,

@@ -1,5 +1,11 @@
 import { keysAndEffects } from '@taintdeck/planning';
-import { evictionOf, type ClusterSettings, type PodRecord, type Taint } from '@taintdeck/scheduling';
+import {
+  evictionOf,
+  type ClusterSettings,
+  type ClusterState,
+  type PodRecord,
+  type Taint,
+} from '@taintdeck/scheduling';
 import { draftChange, type ChangeDraft } from '../records/change-record';
 import { taintIdOf, type NodeVersion } from '../records/versions';
 
@@ -32,6 +38,19 @@ export class EvictionTracker {
   /** Call once per pod, when it is first seen to be going. */
   noteDeparture(pod: PodRecord, at: number): void {
     if (pod.nodeName !== null) this.departures.push({ pod, at, nodeThen: this.nodeOf(pod.nodeName) });
+  }
+
+  /** For pods that were listed again, so that their deletions were missed. A taint of unknown time explains none. */
+  noteDeparturesBetween(before: ClusterState, after: ClusterState, at: number): void {
+    for (const { name, taints } of before.nodes) {
+      const evicting = taints.filter(({ effect }) => effect === 'NoExecute');
+      const origins = evicting.map((taint) => this.nodeOf(name)?.taintOrigins[taintIdOf(taint)]);
+      if (origins.length === 0 || !origins.every((origin) => origin?.exact)) continue;
+      for (const pod of before.podsOn(name).filter(({ terminating }) => !terminating)) {
+        const listed = after.podsOn(name).find(({ uid }) => uid === pod.uid);
+        if (!listed || listed.terminating) this.noteDeparture(listed ?? pod, at);
+      }
+    }
   }
 
   /** One record for each node and taint. */

@@ -67,7 +67,7 @@ export class NodeRecorder {
     const { changes, settledIntents } = previous
       ? this.changesOf(previous, node, moment)
       : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], settledIntents: [] };
-    const version = Object.assign({}, node, { taintOrigins: originsOf(node, previous, changes, moment) });
+    const version = { ...node, taintOrigins: originsOf(node, previous, changes, moment) };
     this.recorded.set(name, version);
     for (const { planId, id } of changes)
       if (planId !== null) this.planned.set(name, { planId, changeId: id });
@@ -75,7 +75,14 @@ export class NodeRecorder {
       ? []
       : [{ category: 'Node' as const, subject: keyOf(node), data: version, at: moment.at }];
     const relabelled = previous ? this.labelChanges(previous, node, moment) : [];
-    this.output.append({ versions, changes: [...changes, ...relabelled], settledIntents });
+    const marked = changes.map((change) => this.withUnseenPods(change));
+    this.output.append({ versions, changes: [...marked, ...relabelled], settledIntents });
+  }
+
+  /** Otherwise it would seem to have evicted nothing. */
+  private withUnseenPods(change: ChangeDraft): ChangeDraft {
+    const unseen = change.effects.includes('NoExecute') && this.context.state().unreadable.includes('Pod');
+    return unseen ? { ...change, details: { ...(change.details as object), podsUnseen: true } } : change;
   }
 
   private labelChanges(
@@ -86,16 +93,16 @@ export class NodeRecorder {
     if (isDeepStrictEqual(previous.labels, node.labels)) return [];
     const difference = labelDifference(previous.labels, node.labels, labelKeysRead(this.context.state()));
     if (!difference) return [];
-    const resourceVersion = watched ? node.resourceVersion : null;
-    const fields = {
-      ...difference,
-      uid: node.uid,
-      resourceVersion,
-      pool: this.context.poolOf(node),
-      at,
-      earliestAt,
-    };
-    return [draftChange('labels', subjectOf(node), fields)];
+    return [
+      draftChange('labels', subjectOf(node), {
+        ...difference,
+        uid: node.uid,
+        resourceVersion: watched ? node.resourceVersion : null,
+        pool: this.context.poolOf(node),
+        at,
+        earliestAt,
+      }),
+    ];
   }
 
   /** A plan that has not changed the node, because it was closed already, gets a `drain` change for its evictions. */
@@ -134,7 +141,7 @@ export class NodeRecorder {
     const seen = {
       uid: node.uid,
       resourceVersion: node.resourceVersion,
-      facets: fieldsOf(node),
+      fields: fieldsOf(node),
       pool: this.context.poolOf(node),
       managerOf: (type: string) => (type === 'cordon' ? node.cordonManager : node.fieldManager),
     };

@@ -17,22 +17,22 @@ const keysOf = (taints) =>
 function recordsOf({ recorded, held = recorded, answered, seen, version, uid = 'uid', manager = null }) {
   const pending = new PendingWrites();
   const after = node(`p${held}`);
-  const reply = answered ? { resourceVersion: answered, facets: after, at: '' } : null;
+  const reply = answered ? { resourceVersion: answered, fields: after, at: '' } : null;
   pending.add({
     id: 'intent',
     intent: { subject, uid: 'uid', author, before: node(held), after },
     reply,
     since: 0,
   });
-  const sighting = {
+  const observation = {
     uid,
     resourceVersion: version,
-    facets: node(seen),
+    fields: node(seen),
     pool: null,
     managerOf: () => manager,
   };
   const moment = { at: '', earliestAt: null, baseline: false, watched: true };
-  const { changes } = changesOfKnown(pending, subject, node(recorded), sighting, moment);
+  const { changes } = changesOfKnown(pending, subject, node(recorded), observation, moment);
   return {
     changes: changes.map(
       ({ before, after, actorType, details }) =>
@@ -78,8 +78,8 @@ describe('the author of a change', () => {
     const pending = new PendingWrites();
     const intent = { subject, uid: 'uid', author, before: { cordon: false }, after: { cordon: true } };
     pending.add({ id: 'intent', intent, reply: null, since: 0 });
-    const facets = { ...node('u'), cordon: true };
-    const seen = { uid: 'uid', resourceVersion: '10', facets, managerOf: () => 'kubectl' };
+    const fields = { ...node('u'), cordon: true };
+    const seen = { uid: 'uid', resourceVersion: '10', fields, managerOf: () => 'kubectl' };
     expect(pending.explain(subject, node(''), seen).stages).toMatchObject([{ author: outsider }]);
   });
 

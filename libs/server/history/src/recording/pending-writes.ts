@@ -17,7 +17,7 @@ export interface PendingWrite {
   /** The API server's reply. Without one, after a crash or a time-out, the write may or may not have happened. */
   readonly reply: {
     readonly resourceVersion: string;
-    readonly facets: EditableFields;
+    readonly fields: EditableFields;
     readonly at: string;
   } | null;
   readonly since: number;
@@ -25,7 +25,7 @@ export interface PendingWrite {
 
 /** One state that an object passed through, and who put it there. */
 export interface Stage {
-  readonly facets: EditableFields;
+  readonly fields: EditableFields;
   readonly author: Attribution;
   /** Null when the version that made it was never seen. */
   readonly resourceVersion: string | null;
@@ -34,8 +34,8 @@ export interface Stage {
 export interface ObservedObject {
   readonly uid: string;
   readonly resourceVersion: string;
-  readonly facets: EditableFields;
-  /** Who last wrote a facet, where the API server says. */
+  readonly fields: EditableFields;
+  /** Who last wrote a field, where the API server says. */
   managerOf(type: keyof EditableFields): string | null;
 }
 
@@ -49,7 +49,7 @@ export class PendingWrites {
   }
 
   has(subject: Subject): boolean {
-    return this.bySubject.size > 0 && this.bySubject.has(subjectKey(subject));
+    return this.bySubject.has(subjectKey(subject));
   }
 
   all(): PendingWrite[] {
@@ -79,23 +79,23 @@ export class PendingWrites {
       ({ intent }) => intent.uid === seen.uid,
     );
     const stages: Stage[] = [];
-    const reached = (): EditableFields => stages.at(-1)?.facets ?? recorded;
+    const reached = (): EditableFields => stages.at(-1)?.fields ?? recorded;
     const matched: PendingWrite[] = [];
     for (const write of writes) {
       const { intent, reply } = write;
       if (!reply || Number(reply.resourceVersion) > Number(seen.resourceVersion)) continue;
       // The guard proves what the object held just before.
-      stages.push({ facets: { ...reached(), ...intent.before }, author: outsider, resourceVersion: null });
-      stages.push({ facets: reply.facets, author: intent.author, resourceVersion: reply.resourceVersion });
+      stages.push({ fields: { ...reached(), ...intent.before }, author: outsider, resourceVersion: null });
+      stages.push({ fields: reply.fields, author: intent.author, resourceVersion: reply.resourceVersion });
       matched.push(write);
     }
     for (const write of writes.filter(({ reply }) => !reply)) {
       const author = authorOfUnanswered(write.intent, reached(), seen);
       if (!author) continue;
       matched.push(write);
-      const facets = withEdit(reached(), write.intent.before, write.intent.after);
-      if (!same(reached(), facets) && same(facets, seen.facets)) stages.push({ ...seen, author });
-      else if (author !== outsider) stages.push({ facets, author, resourceVersion: null });
+      const fields = withEdit(reached(), write.intent.before, write.intent.after);
+      if (!same(reached(), fields) && same(fields, seen.fields)) stages.push({ ...seen, author });
+      else if (author !== outsider) stages.push({ fields, author, resourceVersion: null });
     }
     stages.push({ ...seen, author: outsider });
     return { stages, settled: this.drop(matched) };
@@ -110,13 +110,13 @@ export class PendingWrites {
 export function authorOfUnanswered(
   { before, after, author }: WriteIntent,
   recorded: EditableFields,
-  seen: Pick<ObservedObject, 'facets' | 'managerOf'>,
+  seen: Pick<ObservedObject, 'fields' | 'managerOf'>,
 ): Attribution | null {
-  if (!same(withEdit(seen.facets, before, after), seen.facets)) return null;
+  if (!same(withEdit(seen.fields, before, after), seen.fields)) return null;
   const edited = withEdit(recorded, before, after);
   const changed = changesBetween(recorded, edited).map(({ type }) => type);
   if (changed.some((field) => seen.managerOf(field) === fieldManager)) return author;
-  const changedAgain = changesBetween(edited, seen.facets).map(({ type }) => type);
+  const changedAgain = changesBetween(edited, seen.fields).map(({ type }) => type);
   const isTheirs = changed.some((field) => seen.managerOf(field) !== null && !changedAgain.includes(field));
   return isTheirs ? outsider : { ...outsider, details: { unconfirmedPlanId: author.planId } };
 }

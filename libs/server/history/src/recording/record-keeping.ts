@@ -30,11 +30,10 @@ export interface RecorderContext {
   readonly clock: Clock;
   readonly append: RecorderOutput['append'];
   readonly poolOf: (node: NodeRecord) => string | null;
-  /** Asked only when a node's labels change, to learn which of them are read. */
   readonly state: () => ClusterState;
 }
 
-/** Gives each sighting a millisecond of its own, so that every recorded instant names one state. */
+/** Gives each observation a millisecond of its own, so that every recorded instant names one state. */
 export class RecordClock {
   constructor(
     private readonly clock: Clock,
@@ -56,8 +55,8 @@ export function changesOfKnown(
   { at, earliestAt, watched }: Moment,
 ): { changes: ChangeDraft[]; settledIntents: string[] } {
   const { stages, settled } = pending.explain(subject, recorded, seen);
-  const changes = stages.flatMap(({ facets, author, resourceVersion }, index) =>
-    changesBetween(stages[index - 1]?.facets ?? recorded, facets).map((change) =>
+  const changes = stages.flatMap(({ fields, author, resourceVersion }, index) =>
+    changesBetween(stages[index - 1]?.fields ?? recorded, fields).map((change) =>
       draftChange(change.type, subject, {
         uid: seen.uid,
         ...author,

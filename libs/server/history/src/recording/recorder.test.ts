@@ -129,7 +129,7 @@ describe('a pod that a drain moved', () => {
     recorder.pending.add({
       id: 'write',
       intent,
-      reply: { resourceVersion: '2', facets: after, fields: after },
+      reply: { resourceVersion: '2', fields: after },
       since: 0,
     });
     const [{ id }] = see([closed]).changes;

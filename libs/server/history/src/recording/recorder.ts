@@ -34,8 +34,8 @@ interface Past {
 
 /** Everything that is recorded of one cluster, and the way in for what is seen of it. */
 export class Recorder {
-  /** Sightings wait here while a write to their subject is in flight: its echo can come before its reply. */
-  private readonly held = new Map<string, { writes: number; sightings: (() => void)[] }>();
+  /** Observations wait here while a write to their subject is in flight: its echo can come before its reply. */
+  private readonly held = new Map<string, { writes: number; observations: (() => void)[] }>();
 
   readonly pending = new PendingWrites();
   readonly clock: RecordClock;
@@ -87,16 +87,16 @@ export class Recorder {
     return this.held.size > 0;
   }
 
-  /** Returns the function that lets the subject's sightings through again. */
+  /** Returns the function that lets the subject's observations through again. */
   hold(subject: Subject): () => void {
     const key = subjectKey(subject);
-    const hold = this.held.get(key) ?? { writes: 0, sightings: [] };
+    const hold = this.held.get(key) ?? { writes: 0, observations: [] };
     hold.writes++;
     this.held.set(key, hold);
     return () => {
       if (--hold.writes > 0) return;
       this.held.delete(key);
-      for (const record of hold.sightings) record();
+      for (const record of hold.observations) record();
     };
   }
 
@@ -166,13 +166,8 @@ export class Recorder {
     at: string | undefined,
     record: (moment: Moment) => void,
   ): void {
-    const hold = this.held.size > 0 ? this.held.get(subjectKey(subject)) : undefined;
-    if (hold) hold.sightings.push(() => record(momentOf(certainty, this.clock.next())));
-    else record(momentOf(certainty, at ?? this.clock.next()));
+    const hold = this.held.get(subjectKey(subject));
+    if (hold) hold.observations.push(() => record({ ...certainty, at: this.clock.next() }));
+    else record({ ...certainty, at: at ?? this.clock.next() });
   }
-}
-
-/** Not a spread, which is several times slower, because a first sync makes thousands in one turn. */
-function momentOf({ earliestAt, baseline, watched }: Certainty, at: string): Moment {
-  return { at, earliestAt, baseline, watched };
 }

@@ -1,12 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  selectorKeys,
-  selectorsOf,
-  type ControllerRecord,
-  type Labels,
-  type Selectors,
-  type Workload,
-} from '@taintdeck/scheduling';
+import { selectorKeys, selectorsOf, type Labels, type Selectors } from '@taintdeck/scheduling';
 import type { ChangeDraft } from '../records/change-record';
 
 type Difference = Pick<ChangeDraft, 'before' | 'after' | 'keys'>;
@@ -24,35 +17,15 @@ export function labelDifference(before: Labels, after: Labels, read: ReadonlySet
     : null;
 }
 
-/** One for each of the workload's templates that now chooses its nodes differently. */
-export function selectorDifferences(known: Workload, workload: Workload): (Difference & { own: boolean })[] {
-  // Among several controllers, each is compared with itself, whichever stands for the owner.
-  const several = Boolean(known.siblings ?? workload.siblings);
-  const earlier = templatesOf(known);
-  return templatesOf(workload).flatMap(({ name, selectors: after }, index) => {
-    const before = (several ? earlier.find((one) => one.name === name) : earlier[0])?.selectors;
-    if (!before || !after || isDeepStrictEqual(before, after)) return [];
-    const keys = [...new Set([before, after].flatMap(selectorKeys))]
-      .filter((key) => !isDeepStrictEqual(demandsOn(key, before), demandsOn(key, after)))
-      .sort();
-    return [{ before, after, keys, own: index === 0 }];
-  });
-}
-
-function templatesOf({
-  controller,
-  spec,
-  siblings = [],
-}: Workload): { name: string; selectors?: Selectors }[] {
-  const nameOf = (template: Pick<ControllerRecord, 'name'> & { kind: string }): string =>
-    `${template.kind}/${template.name}`;
-  return [
-    { name: controller ? nameOf(controller) : '', selectors: selectorsOf(spec) },
-    ...siblings.map(({ nodeSelector, requiredAffinity = null, ...sibling }) => ({
-      name: nameOf(sibling),
-      selectors: nodeSelector && { nodeSelector, requiredAffinity },
-    })),
-  ];
+/** Null too for a template of which release 0.1.0 stored no selectors. */
+export function selectorDifference(was: Partial<Selectors>, is: Partial<Selectors>): Difference | null {
+  if (!was.nodeSelector) return null;
+  const [before, after] = [selectorsOf(was as Selectors), selectorsOf(is as Selectors)];
+  if (isDeepStrictEqual(before, after)) return null;
+  const keys = [...new Set([before, after].flatMap(selectorKeys))]
+    .filter((key) => !isDeepStrictEqual(demandsOn(key, before), demandsOn(key, after)))
+    .sort();
+  return { before, after, keys };
 }
 
 function demandsOn(key: string, { nodeSelector, requiredAffinity }: Selectors): unknown {

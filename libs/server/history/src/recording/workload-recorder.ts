@@ -4,13 +4,14 @@ import {
   sameTolerations,
   subjectKey,
   subjectOf,
+  type SiblingTemplate,
   type Subject,
-  type Toleration,
   type Workload,
 } from '@taintdeck/scheduling';
 import { draftChange, type ChangeDraft } from '../records/change-record';
+import type { VersionWrite } from '../records/versions';
 import { changesOfKnown, type RecorderOutput, type Moment } from './record-keeping';
-import { selectorDifferences } from './selection-changes';
+import { selectorDifference } from './selection-changes';
 
 /** A Job or lone pod that is gone within this time, with its tolerations and selectors untouched, leaves no trace. */
 const shortLivedMs = 60_000;
@@ -47,7 +48,7 @@ export class WorkloadRecorder {
     if (young && young.workload.uid === workload?.uid) {
       const untouched =
         sameTolerations(young.workload.spec.tolerations, workload.spec.tolerations) &&
-        selectorDifferences(young.workload, workload).length === 0;
+        !selectorDifference(young.workload.spec, workload.spec);
       if (untouched) {
         young.workload = workload;
         return;
@@ -86,32 +87,42 @@ export class WorkloadRecorder {
     const seen = {
       uid: workload.uid,
       resourceVersion: workload.resourceVersion,
-      facets: fieldsOf(workload),
+      fields: fieldsOf(workload),
       pool: null,
       managerOf: () => workload.controller?.fieldManager ?? null,
     };
     // A pod holds what admission added and a template does not, so a switch between them is nobody's edit.
     const comparable = known.specSource === workload.specSource && !moment.baseline;
     // A version borrowed from a child can come round again, as after a rollback.
-    const exact = { ...moment, watched: moment.watched && hasOwnRecord(workload) };
+    const watched = moment.watched && hasOwnRecord(workload);
+    const subject = subjectOf(workload);
     // Among several controllers, each is compared with itself, whichever stands for the owner.
     const several = Boolean(known.otherTemplates ?? workload.otherTemplates);
-    const before = several ? { tolerations: tolerationsIn(known, workload.controller) } : fieldsOf(known);
-    const found =
-      comparable && before.tolerations
-        ? changesOfKnown(this.output.pending, subjectOf(workload), before, seen, exact)
-        : { changes: [] };
-    const changes = [
-      ...found.changes,
-      ...siblingChanges(known, workload, moment),
-      ...(comparable ? selectorChanges(known, workload, exact) : []),
-    ];
+    const before = several ? templateIn(known, workload.controller) : known.spec;
+    const { changes, settledIntents } =
+      comparable && before
+        ? changesOfKnown(this.output.pending, subject, { tolerations: before.tolerations }, seen, {
+            ...moment,
+            watched,
+          })
+        : { changes: [], settledIntents: [] };
+    const common = { uid: workload.uid, at: moment.at, earliestAt: moment.earliestAt };
+    const selectors = comparable && before && selectorDifference(before, workload.spec);
+    const resourceVersion = watched ? workload.resourceVersion : null;
+    if (selectors)
+      changes.push(draftChange('selectors', subject, { ...common, ...selectors, resourceVersion }));
+    for (const sibling of moment.baseline ? [] : (workload.siblings ?? [])) {
+      const { tolerations, ...earlier } = templateIn(known, sibling) ?? {};
+      for (const change of changesBetween({ tolerations }, sibling))
+        changes.push(
+          draftChange(change.type, subject, { ...common, ...change, fieldManager: sibling.fieldManager }),
+        );
+      const difference = selectorDifference(earlier, sibling);
+      if (difference) changes.push(draftChange('selectors', subject, { ...common, ...difference }));
+    }
     this.recorded.set(key, workload);
-    this.output.append({
-      ...found,
-      changes,
-      versions: unchanged ? [] : [versionOf(key, workload, moment)],
-    });
+    const versions = unchanged ? [] : [versionOf(key, workload, moment)];
+    this.output.append({ changes, settledIntents, versions });
   }
 
   private recordArrival(key: string, workload: Workload, moment: Moment): void {
@@ -154,56 +165,17 @@ function samePlacement(a: Workload, b: Workload): boolean {
   );
 }
 
-/** What one of the workload's controllers tolerated; undefined if it was not among them. */
-function tolerationsIn(
+/** The template of one of the workload's controllers; undefined if it was not among them. */
+function templateIn(
   { controller, spec, siblings }: Workload,
-  wanted: { readonly kind: string; readonly name: string } | null,
-): readonly Toleration[] | undefined {
+  wanted: Pick<Subject, 'kind' | 'name'> | null,
+): Omit<SiblingTemplate, 'kind' | 'name' | 'fieldManager'> | undefined {
   const isWanted = ({ kind, name }: NonNullable<typeof wanted>): boolean =>
     kind === wanted?.kind && name === wanted.name;
-  return controller && isWanted(controller) ? spec.tolerations : siblings?.find(isWanted)?.tolerations;
+  return controller && isWanted(controller) ? spec : siblings?.find(isWanted);
 }
 
-function siblingChanges(
-  known: Workload,
-  workload: Workload,
-  { at, earliestAt, baseline }: Moment,
-): ChangeDraft[] {
-  if (baseline) return [];
-  return (workload.siblings ?? []).flatMap((sibling) =>
-    changesBetween({ tolerations: tolerationsIn(known, sibling) }, sibling).map((change) =>
-      draftChange(change.type, subjectOf(workload), {
-        ...change,
-        uid: workload.uid,
-        fieldManager: sibling.fieldManager,
-        at,
-        earliestAt,
-      }),
-    ),
-  );
-}
-
-function selectorChanges(
-  known: Workload,
-  workload: Workload,
-  { at, earliestAt, watched }: Moment,
-): ChangeDraft[] {
-  return selectorDifferences(known, workload).map(({ own, ...difference }) =>
-    draftChange('selectors', subjectOf(workload), {
-      ...difference,
-      uid: workload.uid,
-      resourceVersion: watched && own ? workload.resourceVersion : null,
-      at,
-      earliestAt,
-    }),
-  );
-}
-
-function versionOf(
-  subject: string,
-  data: Workload | null,
-  { at }: Moment,
-): { category: 'Workload'; subject: string; data: Workload | null; at: string } {
+function versionOf(subject: string, data: Workload | null, { at }: Moment): VersionWrite {
   return { category: 'Workload', subject, data, at };
 }
 

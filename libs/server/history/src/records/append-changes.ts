@@ -28,9 +28,9 @@ export async function appendChanges(
   let { sequence, hash } = head;
   // What is hashed must be what Postgres will give back.
   const records = (JSON.parse(storableJson(drafts)) as ChangeDraft[]).map((draft) => {
-    const record = Object.assign(draft, { clusterId, sequence: ++sequence });
+    const record = { ...draft, clusterId, sequence: ++sequence };
     hash = hashOf(hash, record);
-    return Object.assign(record, { hash });
+    return { ...record, hash };
   });
   await transaction.$executeRaw`
     WITH head AS (

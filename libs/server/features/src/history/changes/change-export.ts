@@ -40,6 +40,7 @@ const columns: Columns<Change> = {
   authorOwner: ({ author }) => author?.owner,
   approverType: ({ approvedBy }) => approvedBy?.type,
   approverOwner: ({ approvedBy }) => approvedBy?.owner,
+  evictionsUnknown: ({ evictionsUnknown }) => evictionsUnknown,
 };
 
 @Injectable()

@@ -87,17 +87,9 @@ async function waysToMatch(client: Transaction, filter: ChangeFilter): Promise<M
   // The type repeats the condition of the index on actors.
   const own = sql`actor_name = ${actor} AND type <> 'attribution'`;
   const ways: Match[] = [{ ordered: actor === undefined ? ordered : [...ordered, own], unordered }];
-  if (actor !== undefined && (await isNamedByAudit(client, actor)))
-    ways.push({ ordered, unordered: [...unordered, attributedTo(actor)] });
+  if (actor !== undefined) ways.push({ ordered, unordered: [...unordered, attributedTo(actor)] });
   const narrowed = actor !== undefined || ordered.length + unordered.length > 0;
   return withGaps && narrowed ? [...ways, { ordered: [sql`type = 'gap'`], unordered: [] }] : ways;
-}
-
-async function isNamedByAudit(client: Transaction, actor: string): Promise<boolean> {
-  // The order keeps Postgres to the index; without it, it may scan the table in the hope of an early match.
-  const found = await client.$queryRaw<unknown[]>`
-    SELECT at FROM changes WHERE type = 'attribution' AND actor_name = ${actor} ORDER BY at DESC LIMIT 1`;
-  return found.length > 0;
 }
 
 /** A later attribution corrects an earlier one. */

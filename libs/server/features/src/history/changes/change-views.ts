@@ -1,4 +1,4 @@
-import type { Change, change, Draft } from '@taintdeck/contract';
+import { describeChange, type Change, type change, type Draft } from '@taintdeck/contract';
 import { faultFor, type ConnectionReader, type VisibleCluster } from '@taintdeck/fleet';
 import { type EvictedPod, type People } from '@taintdeck/history';
 import type { Reason } from '@taintdeck/scheduling';
@@ -95,10 +95,19 @@ function viewOf(
   people: People | undefined,
 ): ChangeView {
   const { id, pool, type, before, after, fieldManager, planId, reason, approver } = row;
-  const { cause, unconfirmedPlanId = null } = (row.details ?? {}) as {
+  const {
+    cause,
+    unconfirmedPlanId = null,
+    podsUnseen = false,
+  } = (row.details ?? {}) as {
     cause?: Reason;
     unconfirmedPlanId?: string;
+    podsUnseen?: boolean;
   };
+  const subject = { kind: row.subjectKind, namespace: row.namespace, name: row.name };
+  const evicts =
+    type === 'taints' &&
+    describeChange({ ...row, subject }).added.some((taint) => taint.endsWith(':NoExecute'));
   const evicted = [...(sequel?.evicted.values() ?? [])];
   return {
     id,
@@ -106,7 +115,7 @@ function viewOf(
     earliestAt: row.earliestAt?.toISOString() ?? null,
     cluster: cluster.name,
     sequence: Number(row.sequence),
-    subject: { kind: row.subjectKind, namespace: row.namespace, name: row.name },
+    subject,
     pool,
     type,
     before,
@@ -121,6 +130,7 @@ function viewOf(
     approver,
     unconfirmedPlanId,
     cause: cause ? faultFor(cluster, cause) : null,
+    evictionsUnknown: evicts && (podsUnseen || row.earliestAt !== null),
     evictedCount: evicted.length,
     evicted,
   };

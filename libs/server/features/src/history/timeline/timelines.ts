@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { getTimeline, type ParamsOf, type Timeline } from '@taintdeck/contract';
-import { Fleet, type VisibleCluster } from '@taintdeck/fleet';
+import { Fleet } from '@taintdeck/fleet';
 import { Clock, Handles, type Call } from '@taintdeck/platform';
 import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { findChanges, type FoundChange } from '../changes/change-search';
 import { readSequels } from '../changes/change-views';
-import { openGaps } from '../gaps/gaps';
+import { gapsDuring } from '../gaps/gaps';
 import { bandsOf, instantOf, marksOf } from './drawing';
 import { NodePeriods, type NodePeriod } from './node-periods';
 import type { Interval } from './spans';
@@ -72,12 +72,18 @@ export class Timelines {
         });
       }
     }
+    const gaps = await gapsDuring(prisma, clusters, new Date(window.from), new Date(window.to));
     return {
       from: instantOf(window.from),
       to: instantOf(window.to),
       partial,
       marks: marksOf(changes, window, evictedBy),
-      gaps: clusters.flatMap((cluster) => gapsOf(cluster, found, window)),
+      gaps: gaps.map(({ cluster, from, to, changeId }) => ({
+        cluster,
+        from,
+        to: to ?? instantOf(window.to),
+        changeId,
+      })),
       lanes,
       laneCount: busiest.length,
     };
@@ -97,19 +103,4 @@ function windowOf(
   if (since !== undefined) return { from: Math.min(Date.parse(since), to - 1), to };
   // A margin shows what was there before the first change.
   return { from: to - Math.max(Math.round((to - oldest) * 1.05), shortestWindowMs), to };
-}
-
-function gapsOf(cluster: VisibleCluster, found: readonly FoundChange[], window: Interval): Timeline['gaps'] {
-  const gaps = found
-    .filter(({ type, clusterId }) => type === 'gap' && clusterId === cluster.id)
-    .map(({ id, at, earliestAt }) => ({
-      cluster: cluster.name,
-      from: (earliestAt ?? at).toISOString(),
-      to: at.toISOString(),
-      changeId: id,
-    }));
-  const open = openGaps(cluster)
-    .filter(({ from, to }) => Date.parse(from) < window.to && (to === null || Date.parse(to) > window.from))
-    .map(({ from, to }) => ({ cluster: cluster.name, from, to: to ?? instantOf(window.to), changeId: null }));
-  return [...open, ...gaps];
 }
