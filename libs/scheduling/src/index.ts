@@ -70,7 +70,7 @@ export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placemen
 
 export * from './impact/impact-model';
 export { underSeveralBudgets } from './impact/budgets';
-export { drainOf, drainSteps, holdingTaintsOf } from './impact/drain';
+export { drainSteps, holdingTaintsOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
 export { assessImpact, impactSteps, stateAfter } from './impact/impact';

@@ -1,4 +1,13 @@
-import { budget, deployment, eventually, node, pod, borrowControlPlane, startKubelets } from '@taintdeck/lab';
+import {
+  budget,
+  deployment,
+  eventually,
+  node,
+  pathOf,
+  pod,
+  borrowControlPlane,
+  startKubelets,
+} from '@taintdeck/lab';
 import { expectAccessible, phone, screenshot, startWebApp } from '../browser.test-kit';
 import { links } from '../navigation/links';
 import { button, panel, review, taintsOf, untilStatus } from './plans.test-kit';
@@ -21,6 +30,18 @@ const planOn = (name: string, spec: string, fields = {}) =>
     taints: [{ clusters: ['eu'], nodes: [name], specs: [spec] }],
     ...fields,
   });
+
+const untilBudgetCounts = () =>
+  eventually(
+    async () =>
+      (await plane.get('/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db')).status.currentHealthy ===
+      1,
+  );
+
+async function paste(page, line: string) {
+  await page.getByLabel(/kubectl/).fill(line);
+  await page.keyboard.press('Enter');
+}
 
 beforeAll(async () => {
   plane = await borrowControlPlane({ name: 'eu' });
@@ -196,11 +217,7 @@ test('a plan whose harm has grown shows the difference, and one click previews i
 });
 
 test('a drain shows the pod that it waits on, and keeps only its fence when cancelled', async () => {
-  await eventually(
-    async () =>
-      (await plane.get('/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db')).status.currentHealthy ===
-      1,
-  );
+  await untilBudgetCounts();
   const { id } = await planOn('held-1', 'repair:NoExecute', { strategy: 'drain' });
   await app.server.call('POST', `/plans/${id}/apply`);
   const page = await app.open(links.plan(id));
@@ -212,6 +229,82 @@ test('a drain shows the pod that it waits on, and keeps only its fence when canc
   await button(page, 'Cancel the plan').click();
   await button(page, 'Revert').waitFor();
   expect(await taintsOf(plane, 'held-1')).toEqual(['repair:NoSchedule']);
+});
+
+test('the form starts from a drain where a budget would break, and keeps to what is then chosen', async () => {
+  await untilBudgetCounts();
+  const page = await app.open(links.newPlan());
+  await paste(page, 'kubectl taint nodes held-1 other:NoExecute');
+  await page.getByText(/^Chosen for you/).waitFor();
+  expect(await page.getByRole('radio', { name: 'Drain them first' }).isChecked()).toBe(true);
+  await expectAccessible(page);
+  await screenshot(page, 'form-drain-chosen');
+  await review(page, 'Drained');
+  await page.getByText('Drain through the Eviction API').waitFor();
+
+  await page.goBack();
+  await page.getByText(/^Chosen for you/).waitFor();
+  await page.getByRole('radio', { name: 'Delete them' }).check();
+  await page.getByText(/1 disruption budget will break/).waitFor();
+  await page.getByLabel('Evict at most').fill('5');
+  await review(page, 'Deleted');
+  await page.getByText('Direct · at most 5 evictions').waitFor();
+  await button(page, 'Apply').click();
+  await page.getByLabel('Type evict 5 to confirm').fill('evict 1');
+  expect(await button(page.getByRole('dialog'), 'Apply').isDisabled()).toBe(true);
+  await screenshot(page, 'plan-max-evictions');
+
+  const chinese = await app.open(links.newPlan(), { locale: 'zh-CN' });
+  await paste(chinese, 'kubectl taint nodes held-1 other:NoExecute');
+  await chinese.getByText(/^已自动选择/).waitFor();
+  await screenshot(chinese, 'form-drain-chosen-zh');
+});
+
+test('dedicating a pool drains where a budget would break', async () => {
+  await untilBudgetCounts();
+  const page = await app.open(links.dedicate());
+  await page.getByPlaceholder('Choose live clusters').first().click();
+  await page.getByRole('option', { name: 'eu', exact: true }).click();
+  await page.keyboard.press('Escape');
+  await page.getByPlaceholder('pool=gpu').fill('pool=held');
+  await page.getByPlaceholder('dedicated=ml:NoSchedule').fill('team=db:NoExecute');
+  await page.getByRole('textbox', { name: /^Name/ }).fill('held');
+  await page.getByRole('textbox', { name: /^Reason/ }).fill('For the database');
+  await screenshot(page, 'dedicate-no-execute');
+  await page.keyboard.press('Enter');
+  await page.getByText(/^The plan drains the nodes first/).waitFor();
+});
+
+test('the form offers a pool’s command only for a lasting edit, and says what it evicts', async () => {
+  await plane.create(node('cloud-1', { labels: { 'eks.amazonaws.com/nodegroup': 'cloud' } }));
+  await plane.create(pod('guest', { namespace: 'shop', nodeName: 'cloud-1' }));
+  const page = await app.open(links.newPlan());
+  await paste(page, 'kubectl taint nodes cloud-1 a:NoExecute');
+  const command = panel(page, 'Make it last');
+  await command.getByText(/Run now, it evicts 1 pod/).waitFor();
+  await screenshot(page, 'form-pool-command');
+  await page.getByLabel('Undo it by itself').selectOption('In 2 hours');
+  await command.waitFor({ state: 'detached' });
+  await panel(page, 'Workloads').getByText('shop/guest').waitFor();
+});
+
+test('a toleration that restarts the only replica is shown as a brief outage', async () => {
+  const spec = { strategy: { type: 'Recreate' } };
+  const solo = await plane.create(
+    deployment('solo', { namespace: 'shop', nodeSelector: { pool: 'general' }, spec }),
+  );
+  await eventually(async () => (await plane.get(pathOf(solo))).status.readyReplicas === 1);
+  const add = [{ key: 'spot', operator: 'Exists' }];
+  const { id } = await app.server.call('POST', '/plans', {
+    reason: 'Allow spot nodes',
+    tolerations: [{ clusters: ['eu'], kind: 'Deployment', namespace: 'shop', name: 'solo', add }],
+  });
+  const page = await app.open(links.plan(id));
+  await page.getByText('1 workload will be down briefly.').waitFor();
+  await screenshot(page, 'plan-rollout-outage');
+  const chinese = await app.open(links.plan(id), { locale: 'zh-CN' });
+  await chinese.getByText(/先停止旧 Pod/).waitFor();
+  await screenshot(chinese, 'plan-rollout-outage-zh');
 });
 
 test('the form names a bad or controller-owned key, and offers to extend an expiry that is in the way', async () => {

@@ -2,7 +2,7 @@ import type { ClusterRecord, Reason, Taint, Toleration, Workload } from '@taintd
 import type { Edit, Intent, TaintRight } from './intent';
 
 /** Which of a step's two writes is meant: its holding taints, or the edit itself. */
-export type Goal = 'fence' | 'final';
+export type Goal = 'hold' | 'final';
 
 export interface Stage {
   readonly goal: Goal;

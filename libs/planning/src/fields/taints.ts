@@ -49,7 +49,7 @@ export const taintsField: EditableField<readonly Taint[], NodeIntent> = {
         const now = own.map(formatTaint).join(', ');
         return { conflict: reason(now ? 'step_key_changed' : 'step_key_removed', { key, now }) };
       }
-      const wanted = withKeys(goal === 'fence' ? held : to, [key]);
+      const wanted = withKeys(goal === 'hold' ? held : to, [key]);
       const unwanted = taintsMissingFrom(own, wanted);
       value = [...taintsMissingFrom(wanted, own), ...value.filter((taint) => !unwanted.includes(taint))];
     }

@@ -56,7 +56,7 @@ describe('a node’s intent', () => {
     holds(ours, ours, (from, rest) => {
       const [evicting, twin] = ['NoExecute', 'NoSchedule'].map((effect) => ({ key: 'c', effect }));
       const intent = { ...intentOf(from, [...rest, evicting]), fence: [twin] };
-      const fenced = listAfter(intent, from, { goal: 'fence' });
+      const fenced = listAfter(intent, from, { goal: 'hold' });
       expect(texts(fenced)).toEqual(texts([...from, twin]));
       expect(texts(listAfter(intent, fenced, { written: {} }))).toEqual(texts([...rest, evicting]));
       expect(decide(intent, fenced).outcome).toBe('conflict');

@@ -1,8 +1,9 @@
 import { durableSnippet } from '../impact/durable-snippet';
+import type { DurableSnippet } from '../impact/impact-model';
 import { matchesLabelSelector } from '../labels/match-labels';
 import { parseLabelSelector } from '../labels/parse-selector';
 import type { ClusterState, NodeRecord, Taint } from '../model';
-import { poolLabelOf, poolOf } from '../platforms/pools';
+import { platformPoolOf } from '../platforms/pools';
 import { reason } from '../reason';
 import { type Demand, demandOf, fitsPattern, type PoolRule } from '../rules/pool-rule';
 import { subjectOf } from '../subject';
@@ -25,6 +26,9 @@ interface Breach {
   readonly specs: readonly string[];
 }
 
+const evictionWarning =
+  '# This evicts every pod of the pool that does not tolerate the taint, whatever its disruption budget says.';
+
 export function parseRules(rules: readonly PoolRule[]): ParsedRule[] {
   return rules.map((rule) => {
     const selector = parseLabelSelector(rule.selector ?? '');
@@ -43,12 +47,32 @@ export function isRuledOn(rules: readonly ParsedRule[], node: NodeRecord, taint:
 }
 
 export function ruleFindings(state: ClusterState, rules: readonly ParsedRule[]): Finding[] {
-  return rules.flatMap(({ name, demand, selects }) =>
-    state.nodes.flatMap((node) => {
+  return rules.flatMap(({ name, demand, selects }) => {
+    const partly = new Set(
+      state.nodes.filter((node) => !selects(node)).map((node) => platformPoolOf(state, node)),
+    );
+    return state.nodes.flatMap((node) => {
       const breach = selects(node) && breachOf(demand, node);
-      return breach ? breachFinding(name, node, poolOf(node, poolLabelOf(state)), breach) : [];
-    }),
-  );
+      if (!breach) return [];
+      const pool = platformPoolOf(state, node);
+      return breachFinding(name, node, breach, poolCommand(node, pool, breach, !partly.has(pool)));
+    });
+  });
+}
+
+/** A pool's command changes all of its nodes, so a rule that selects only some of them gets none. */
+function poolCommand(
+  node: NodeRecord,
+  pool: string | null,
+  { specs }: Breach,
+  isWhole: boolean,
+): DurableSnippet | null {
+  const edit = parseTaintSpecs(specs);
+  const snippet = durableSnippet(node, pool, edit);
+  if (!snippet || snippet.reach === 'node') return snippet;
+  if (!isWhole) return null;
+  const evicts = edit.add.some(({ effect }) => effect === 'NoExecute');
+  return evicts ? { ...snippet, text: `${evictionWarning}\n${snippet.text}` } : snippet;
 }
 
 function breachOf(demand: Demand, { taints }: NodeRecord): Breach | undefined {
@@ -64,7 +88,12 @@ function breachOf(demand: Demand, { taints }: NodeRecord): Breach | undefined {
   return { stem: own ? 'other_value' : 'missing', taints: [carry], found: own ? [own] : [], specs };
 }
 
-function breachFinding(rule: string, node: NodeRecord, pool: string | null, breach: Breach): Finding {
+function breachFinding(
+  rule: string,
+  node: NodeRecord,
+  breach: Breach,
+  snippet: DurableSnippet | null,
+): Finding {
   const { stem, taints, found, specs } = breach;
   const params = { rule, taints: listTaints(taints), found: listTaints(found) };
   return finding('pool-rule', {
@@ -76,6 +105,6 @@ function breachFinding(rule: string, node: NodeRecord, pool: string | null, brea
     causes: [...(stem === 'forbidden' ? [] : [`lacks ${params.taints}`]), ...taintTexts(found)],
     fix: { taints: { nodes: [node.name], specs, overwrite: stem === 'other_value' } },
     poolRule: rule,
-    snippet: durableSnippet(node, pool, parseTaintSpecs(specs)),
+    snippet,
   });
 }

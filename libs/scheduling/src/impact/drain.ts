@@ -5,7 +5,7 @@ import type { Profile } from '../placement/profile';
 import { classOf } from '../placement/workload-classes';
 import { isFinished } from '../pod-facts';
 import type { BoundPod } from '../simulation/batch';
-import { atOnce, type Steps } from '../steps';
+import type { Steps } from '../steps';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit } from '../taints/taint-edit';
 import { evictionOf } from '../tolerations/eviction';
@@ -17,16 +17,12 @@ import { Transition } from './transition';
 
 type Hold = Drain['fences'][number];
 
-/** What the `drain` strategy has to do for this edit, on the state as it is, with or without its holding taints. */
-export function drainOf(state: ClusterState, edit: ClusterEdit): Drain {
-  return atOnce(drainSteps(state, edit));
-}
-
 export function holdingTaintsOf(state: ClusterState, edit: ClusterEdit): Hold[] {
   const transition = new Transition(state, edit);
   return heldNodes(transition).map((node) => holdOf(node, transition.nodeAfter(node)));
 }
 
+/** What the `drain` strategy has to do for this edit, on the state as it is, with or without its holding taints. */
 export function* drainSteps(state: ClusterState, edit: ClusterEdit): Steps<Drain> {
   const transition = new Transition(state, edit);
   const held = heldNodes(transition);

@@ -37,7 +37,7 @@ export function harmGrowth(
     neverReturn: grownIn(
       ({ evictions }) => evictions.filter(isForGood),
       groupOf,
-      (was, is) => is.length > was.length,
+      (was, is) => is.length > was.length + spare,
     ).map(({ workload }) => workload),
     stranded: grownIn(({ stranded }) => stranded, groupOf).map(subjectOf),
     budgets: grownIn(

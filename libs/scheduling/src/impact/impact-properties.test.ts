@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import {
   applyTolerationEdit,
-  drainOf,
+  atOnce,
+  drainSteps,
   evictionOf,
   explain,
   formatTaint,
@@ -84,7 +85,7 @@ describe('the impact of any edit', () => {
       const drained = assessImpact(state, { ...edit, strategy: 'drain' });
       expect(harmGrowth(assessImpact(state, edit), drained)).toBeNull();
       const moved = drained.evictions.filter(({ cause }) => cause === 'drain');
-      expect(names(drainOf(state, edit).pods).sort()).toEqual(names(moved).sort());
+      expect(names(atOnce(drainSteps(state, edit)).pods).sort()).toEqual(names(moved).sort());
       expect(moved.filter(({ workload }) => subjectKey(workload).startsWith('DaemonSet'))).toEqual([]);
     });
   });

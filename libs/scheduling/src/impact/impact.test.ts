@@ -1,4 +1,4 @@
-import { drainOf, harmGrowth, assessImpact, stateOf } from '../index';
+import { atOnce, drainSteps, harmGrowth, assessImpact, stateOf } from '../index';
 import { controller, exists, node, pod, taint } from '../records.test-kit';
 import { app, budget, byPod, impactOfTaint, job, names, subject, tainting } from './edits.test-kit';
 
@@ -174,7 +174,7 @@ describe('the capacity estimate', () => {
 describe('a drain', () => {
   const drain = (records, specs, more) => {
     const state = stateOf(records.flat());
-    return drainOf(state, tainting(state, ['n1'], specs, more));
+    return atOnce(drainSteps(state, tainting(state, ['n1'], specs, more)));
   };
   const twin = [taint('a=x:NoSchedule')];
 
@@ -245,6 +245,7 @@ describe('harm since the preview', () => {
       neverReturn: [{ kind: 'Pod' }],
       evictions: null,
     });
+    expect(harmGrowth(impact(runners[0]), impact(runners), { spare: 1 })).toBeNull();
     const loops = [subject('Deployment', 'api')];
     expect(harmGrowth(impact(), { ...impact(), loops }).evicted).toEqual(loops);
   });

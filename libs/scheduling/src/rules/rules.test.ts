@@ -28,6 +28,16 @@ describe('a pool rule', () => {
     expect(fixFor(demand, ...taints)).toEqual(specs);
   });
 
+  it('offers a pool’s command only if it selects the whole pool, and says when that evicts', () => {
+    const nodes = ['a', 'b'].map((zone) =>
+      node(zone, [], { labels: { 'eks.amazonaws.com/nodegroup': 'general', zone } }),
+    );
+    const commandFor = (rule) => findingsIn(nodes, { poolRules: [{ name: 'r', ...rule }] })[0].snippet?.text;
+    expect(commandFor({ carry: 'a:NoExecute', selector: 'zone=a' })).toBeUndefined();
+    expect(commandFor({ carry: 'a:NoExecute' })).toMatch(/^# This evicts every pod.*\naws eks/);
+    expect(commandFor({ carry: 'a:NoSchedule' })).toMatch(/^aws eks/);
+  });
+
   it('outranks the majority of a pool, so the one node that keeps it is no drift', () => {
     const nodes = [['a:NoSchedule'], [], []].map((taints, index) =>
       node(`n${index}`, taints, { labels: { pool: 'p' } }),

@@ -6,21 +6,23 @@ import type { rows, Transaction } from '@taintdeck/store';
 import type { Part } from '../store/plan-model';
 import { spareEvictions } from './summary';
 
-interface Judged {
+interface Previewed {
   readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
   readonly steps: readonly Step[];
   readonly method: Method;
 }
 
-export async function approvalReasonsOf(client: Transaction, judged: Judged): Promise<Reason[]> {
+export async function approvalReasonsOf(client: Transaction, previewed: Previewed): Promise<Reason[]> {
   const rules = await client.approvalRule.findMany({ orderBy: { name: 'asc' } });
-  return rules.filter((rule) => meets(rule, judged)).map(({ name }) => reason('approval_rule_met', { name }));
+  return rules
+    .filter((rule) => meets(rule, previewed))
+    .map(({ name }) => reason('approval_rule_met', { name }));
 }
 
 /** Limits count over all the clusters that the rule names. */
 export function meets(
   rule: Omit<rows.ApprovalRule, 'id' | 'name'>,
-  { parts, steps, method }: Judged,
+  { parts, steps, method }: Previewed,
 ): boolean {
   const changing = steps.filter(({ intent }) => changesAnything(intent));
   const changed = new Set(changing.map(({ clusterId }) => clusterId));
@@ -33,9 +35,9 @@ export function meets(
   const hasEffect = ({ intent }: Step): boolean =>
     rule.effects.length === 0 ||
     entriesChangedBy(intent).some(({ effect }) => effect === '' || rule.effects.includes(effect));
-  const gravities = covered.map(({ summary }) => summary.agreed ?? summary);
-  const unknown = gravities.some(({ complete }) => !complete);
-  const { evictions, pending, outages } = totalHarm(gravities.flatMap(({ counts }) => counts));
+  const harms = covered.map(({ summary }) => summary.agreed ?? summary);
+  const unknown = harms.some(({ complete }) => !complete);
+  const { evictions, pending, outages } = totalHarm(harms.flatMap(({ counts }) => counts));
   const isOver = (limit: number | null, count: number | null): boolean =>
     limit === null || unknown || count === null || count > limit;
   return (

@@ -40,21 +40,21 @@ export async function writeStep(step: Step, { session, author, goal, signal }: P
   };
   const wrote = (asRead: Target, after: EditableFields, certain: boolean): void => {
     const before = written?.fenced ? written.before : fieldsOf(asRead);
-    written = { before, after, certain, fenced: goal === 'fence' || (written?.fenced ?? false) };
+    written = { before, after, certain, fenced: goal === 'hold' || (written?.fenced ?? false) };
   };
 
   const attempt = async (number: number): Promise<StepResult> => {
     const target = number === 1 ? await firstLook(session, step, goal) : await session.get(step.subject);
     const decision = decide({ ...step, written }, target, goal);
     if (decision.outcome === 'conflict') return result('conflict', decision.reason);
-    if (decision.outcome === 'reached' || !target) return result(goal === 'fence' ? 'unfinished' : 'done');
+    if (decision.outcome === 'reached' || !target) return result(goal === 'hold' ? 'unfinished' : 'done');
     try {
       const sent = await session.patch(target, decision.after, { author, signal });
       if (sent.outcome === 'halted') return result('unfinished');
       if (sent.outcome === 'written') {
         const after = fieldsOf(sent.record);
         wrote(target, after, true);
-        if (goal === 'fence') return result('unfinished');
+        if (goal === 'hold') return result('unfinished');
         return shows(step.intent, after) ? result('done') : result('failed', reason('step_write_altered'));
       }
     } catch (error) {

@@ -111,7 +111,7 @@ export class WaveRun {
     const held = this.buffer
       .steps()
       .filter(({ intent }) => intent.type === 'node' && intent.fence.length > 0);
-    if ((await this.pass(held, 'fence')).length > 0) await session.readBack();
+    if ((await this.pass(held, 'hold')).length > 0) await session.readBack();
     if (plan.method.strategy === 'drain' && this.wave().some(addsNoExecute)) await this.drain();
     await this.pass(this.wave(), 'final');
     await this.buffer.flush();
