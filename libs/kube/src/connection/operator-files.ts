@@ -69,13 +69,17 @@ function trustedConnection(entry: ContextEntry, directory: string, timeoutSecond
 
   return new Connection(readServer(cluster.server), true, async (): Promise<LoadedSettings> => {
     const inline = readInlineFields(entry);
+    const tokenFile = text(user.tokenFile ?? user['token-file']);
     const settings = {
       ...inline,
       caData: inline.caData ?? (await base64Of(cluster['certificate-authority'])),
       certData: inline.certData ?? (await base64Of(user['client-certificate'])),
       keyData: inline.keyData ?? (await base64Of(user['client-key'])),
-      token: readToken(await contentOf(user.tokenFile ?? user['token-file'])) ?? inline.token,
+      token: readToken(await contentOf(tokenFile)) ?? inline.token,
     };
+    // Going on would sign in as nobody, and blame that user's rights.
+    if (tokenFile && !settings.token)
+      throw new KubeError('kube_token_file_empty', { file: resolve(directory, tokenFile) });
     // As in kubectl, a token that is given outright wins over a plugin.
     if (user.exec == null || settings.token) {
       const authProvider = user['auth-provider'] == null ? undefined : fields(user['auth-provider']);

@@ -151,6 +151,15 @@ describe('credentials in files', () => {
     reader.close();
   });
 
+  it('name a token file that is empty', async () => {
+    const file = join(folder, 'empty');
+    writeFileSync(file, '\r\n');
+    expect(await failureOf(await fromFile({ tokenFile: 'empty' }))).toEqual({
+      code: 'kube_token_file_empty',
+      params: { file },
+    });
+  });
+
   it('name a file that is missing', async () => {
     expect(await failureOf(await fromFile({ tokenFile: 'gone' }))).toEqual({
       code: 'kube_file_unreadable',

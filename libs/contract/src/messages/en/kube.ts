@@ -24,6 +24,7 @@ export const kube = {
   kubeconfig_file_refused:
     '{field} names a file, which an uploaded kubeconfig may not read. Put the content in {instead} instead; kubectl config view --minify --flatten does that for certificates.',
 
+  kube_token_file_empty: '{file} is empty, and should hold a token.',
   kube_file_unreadable:
     '{file} could not be read: {cause, select, ENOENT {there is no such file} EACCES {permission is denied} EISDIR {it is a directory} other {{cause}}}.',
   kube_address_forbidden:

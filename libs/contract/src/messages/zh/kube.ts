@@ -25,6 +25,7 @@ export const kube: Record<keyof typeof english, string> = {
   kubeconfig_file_refused:
     '{field} 指向文件，而上传的 kubeconfig 不允许读取文件。请将内容写入 {instead}；证书可用 kubectl config view --minify --flatten 内嵌。',
 
+  kube_token_file_empty: '{file} 是空文件，其中应当有令牌。',
   kube_file_unreadable:
     '无法读取 {file}：{cause, select, ENOENT {文件不存在} EACCES {没有权限} EISDIR {这是一个目录} other {{cause}}}。',
   kube_address_forbidden: '{host} 是链路本地地址或云元数据地址，上传的 kubeconfig 不允许访问。',
