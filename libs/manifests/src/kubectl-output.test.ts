@@ -85,8 +85,12 @@ describe.each([
     expect(names(result)).toHaveLength(3);
   });
 
+  it('leaves what runs where unknown when it cannot be of every namespace', async () => {
+    expect((await read(dumpWith(''))).unread).toContain('Pod');
+  });
+
   it('leaves the kinds that it never holds unknown', async () => {
-    const { unread } = await read(dumpWith(''));
+    const { unread } = await read(dumpWith('') + namespaceOf('v', '') + namespaceOf('w', ''));
     expect(unread).toEqual(expect.arrayContaining(['PodDisruptionBudget', 'StatefulSet']));
     expect(unread).not.toContain('Pod');
   });

@@ -105,5 +105,5 @@ export async function readManifests(
   }
   const { 0: dump, length: namespaces } = objects.dumpedNamespaces;
   if (dump) reading.note('manifest_cluster_info_dump', () => dump, { namespaces });
-  return { records, unread: unreadKindsIn(records, dump !== undefined), notes: reading.notes() };
+  return { records, unread: unreadKindsIn(records, namespaces), notes: reading.notes() };
 }

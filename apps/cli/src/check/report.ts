@@ -24,12 +24,12 @@ const caution = (text: string): Line => [{ text, tone: 'yellow' }];
 
 function* sizeLines({ nodes, workloads, podCount, unreadable }: ClusterState): Generator<Line> {
   const sizes = [counted(nodes.length, 'node'), counted(workloads.length, 'workload')];
-  const showsPods = !unreadable.includes('Pod');
-  yield `Read ${[...sizes, ...(showsPods ? [counted(podCount, 'pod')] : [])].join(', ')}.`;
+  const lacksPods = unreadable.includes('Pod');
+  yield `Read ${[...sizes, ...(lacksPods ? [] : [counted(podCount, 'pod')])].join(', ')}.`;
   if (workloads.length === 0) yield caution('The input holds no workload, so only its nodes were checked.');
-  if (!showsPods)
+  if (lacksPods)
     yield caution(
-      'The input shows no pods of the cluster, so what runs where, and what room is free, is unknown.',
+      `The input ${podCount > 0 ? 'lacks' : 'shows no'} pods of the cluster, so what runs where, and what room is free, is unknown.`,
     );
 }
 

@@ -60,7 +60,7 @@ export const manifests = {
   manifest_kubectl_failed: `${at}kubectl failed here, so the dump lacks something. Mend that, or leave that kind out, and dump again: {text}`,
   manifest_describe_output: `${at}This is the output of "kubectl describe", which is written for people and leaves fields out. Give the output of "kubectl get -o yaml" instead.`,
   manifest_log_cut_off: `${at}The log that "kubectl cluster-info dump" began here never ends, so the dump was cut off.`,
-  manifest_cluster_info_dump: `${at}This is the output of "kubectl cluster-info dump" for {namespaces, plural, one {# namespace} other {# namespaces}}. Unless it was made with -A, it lacks the pods of the others, so free room is overstated and evictions are understated. It never holds StatefulSets, Jobs, CronJobs or disruption budgets.`,
+  manifest_cluster_info_dump: `${at}This is the output of "kubectl cluster-info dump" for {namespaces, plural, one {# namespace} other {# namespaces}}. Unless it was made with -A, it lacks the workloads and pods of the others. It never holds StatefulSets, Jobs, CronJobs or disruption budgets.`,
   manifest_one_page: `${at}This list is one page of a longer one, so objects may be missing.`,
   manifest_more_notes:
     '{count, plural, one {# more note of the same kinds is} other {# more notes of the same kinds are}} not shown.',

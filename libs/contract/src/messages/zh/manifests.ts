@@ -60,7 +60,7 @@ export const manifests: Record<keyof typeof english, string> = {
   manifest_kubectl_failed: `${at}kubectl 在此处出错，导出的内容不完整。请解决该错误或去掉该资源，然后重新导出：{text}`,
   manifest_describe_output: `${at}这是 "kubectl describe" 的输出，它供人阅读且省略了部分字段。请改用 "kubectl get -o yaml" 的输出。`,
   manifest_log_cut_off: `${at}"kubectl cluster-info dump" 从这里开始的日志没有结束，导出的内容被截断了。`,
-  manifest_cluster_info_dump: `${at}这是 "kubectl cluster-info dump" 对 {namespaces, number} 个命名空间的输出。如果导出时没有加 -A，则缺少其他命名空间的 Pod，空余资源会被高估，驱逐会被低估。它从不包含 StatefulSet、Job、CronJob 和干扰预算（PDB）。`,
+  manifest_cluster_info_dump: `${at}这是 "kubectl cluster-info dump" 对 {namespaces, number} 个命名空间的输出。如果导出时没有加 -A，则缺少其他命名空间的工作负载和 Pod。它从不包含 StatefulSet、Job、CronJob 和干扰预算（PDB）。`,
   manifest_one_page: `${at}此列表只是更长列表中的一页，可能缺少对象。`,
   manifest_more_notes: '另有 {count, number} 条同类提示未显示。',
   manifest_key_empty: atField + scheduling.key_empty,
