@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { createProjectGraphAsync, readCachedProjectGraph } from '@nx/devkit';
@@ -7,7 +8,7 @@ import typescript from 'typescript-eslint';
 
 // Without a cached graph the boundary rule only warns, and skips every file. So make one, or fail here.
 await createProjectGraphAsync();
-readCachedProjectGraph();
+const projects = Object.values(readCachedProjectGraph().nodes).map(({ data }) => data.root);
 
 const tests = ['**/*.test.{ts,tsx}', '**/*.test-kit.ts'];
 
@@ -44,6 +45,25 @@ const boundaries = (allow) => [
   },
 ];
 
+/** npm installs every project's packages side by side, so an import that nobody declared would work unnoticed. */
+function onlyDeclaredImports(project) {
+  const manifest = JSON.parse(readFileSync(new URL(`${project}/package.json`, import.meta.url), 'utf8'));
+  const allowing = (packages, section) => {
+    const regex = `^(?!\\.|node:|(${[manifest.name, ...Object.keys(packages)].join('|')})(/|$))`;
+    const message = `Declare it in the ${section} of ${project}/package.json.`;
+    return { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] };
+  };
+  const forTools = allowing({ ...manifest.dependencies, ...manifest.devDependencies }, 'devDependencies');
+  const isShipped = !['libs/lab', 'scripts'].includes(project);
+  return [
+    {
+      files: [`${project}/**/*.{ts,tsx,js,mjs}`],
+      rules: isShipped ? allowing(manifest.dependencies ?? {}, 'dependencies') : forTools,
+    },
+    { files: tests.map((pattern) => `${project}/${pattern}`), rules: forTools },
+  ];
+}
+
 export default defineConfig(
   globalIgnores(['**/dist', '**/generated', '**/.next', '**/out', '.nx', '**/next-env.d.ts']),
   js.configs.recommended,
@@ -72,4 +92,10 @@ export default defineConfig(
     files: tests,
     rules: { '@nx/enforce-module-boundaries': boundaries(['@taintdeck/lab', '@taintdeck/lab/*']) },
   },
+  {
+    // Its tests make their records as the watcher does.
+    files: tests.map((pattern) => `libs/planning/${pattern}`),
+    rules: { '@nx/enforce-module-boundaries': boundaries(['@taintdeck/kube', '@taintdeck/kube/*']) },
+  },
+  projects.flatMap(onlyDeclaredImports),
 );

@@ -45,16 +45,23 @@ describe('the check for circles of folders', () => {
   });
 });
 
-it('refuses an import that points up the layers, also where Nx has cached no graph', () => {
-  const { status, stdout } = spawnSync(
-    'node_modules/.bin/eslint',
-    ['--stdin', '--stdin-filename', 'libs/store/src/upwards.test.ts'],
-    {
-      input: `import '@taintdeck/contract';`,
+describe('ESLint', () => {
+  const lint = (file: string, input: string) =>
+    spawnSync('node_modules/.bin/eslint', ['--stdin', '--stdin-filename', file], {
+      input,
       env: { PATH: process.env.PATH, NX_WORKSPACE_DATA_DIRECTORY: temporaryDirectory() },
       encoding: 'utf8',
-    },
-  );
-  expect(stdout).toContain('A project tagged with "scope:store" can only depend on');
-  expect(status).toBe(1);
+    });
+
+  it('refuses an import that points up the layers, also where Nx has cached no graph', () => {
+    const { status, stdout } = lint('libs/store/src/upwards.test.ts', `import '@taintdeck/contract';`);
+    expect(stdout).toContain('A project tagged with "scope:store" can only depend on');
+    expect(status).toBe(1);
+  });
+
+  it('lets shipped code import only the dependencies that its project declares', () => {
+    const { stdout } = lint('libs/store/src/new.mjs', `import 'pg'; import 'express'; import 'fast-check';`);
+    const refused = [...stdout.matchAll(/'(\S+)' import is restricted/g)].map(([, name]) => name);
+    expect(refused).toEqual(['express', 'fast-check']);
+  });
 });
