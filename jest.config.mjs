@@ -27,8 +27,9 @@ const lab = { testEnvironment: '<rootDir>/libs/lab/jest-environment.mjs' };
 
 export default {
   testTimeout: 180_000,
-  // One more than the two cores that it is timed on: suites spend much of their time waiting for Kubernetes.
-  maxWorkers: 3,
+  // Twice the two cores that it is timed on: suites spend much of their time waiting for leases and Kubernetes.
+  maxWorkers: 4,
+  testSequencer: '<rootDir>/libs/lab/jest-sequencer.mjs',
   projects: [
     {
       ...typescript,

@@ -267,7 +267,7 @@ describe('the RBAC manifest', () => {
     writeFileSync(file, rbacManifest(mode));
     await plane.kubectl('apply', '-f', file);
     const secret = '/api/v1/namespaces/taintdeck/secrets/taintdeck-token';
-    const token = atob(await eventually(async () => (await plane.get(secret)).data?.token ?? null));
+    const token = atob(await eventually(async () => (await plane.get(secret)).data?.token));
     return { token, connection: connect(plane.kubeconfigFor({ token })) };
   };
   const expectAccess = (connection, purposes) =>

@@ -8,7 +8,7 @@ import { startEmbedded, type EmbeddedDatabase } from './embedded/start-embedded'
 import { vacuumAndCheckpoint } from './embedded/upkeep';
 import { PrismaClient, type Prisma } from './generated/client';
 import { migrate, readMigrations, type Migration } from './migrations/migrate';
-import { asQuick, createLeasePool, createPool, liftUseLimit, useLimitMs } from './pool';
+import { createLeasePool, createPool, liftUseLimit, useLimitMs } from './pool';
 import { StoreError } from './faults/store-error';
 
 export interface DatabaseLocation {
@@ -63,16 +63,6 @@ export class Database {
         : null;
     const leasePool = databaseUrl === null ? null : createLeasePool(databaseUrl);
     return new Database(createPool(databaseUrl, embedded), leasePool, embedded, assetsDirectory);
-  }
-
-  /**
-   * For the few small queries that run many times a second, where planning and Prisma's layers cost more than
-   * the query. Not for use inside a transaction.
-   */
-  async prepared<Row>(name: string, { text, values }: Prisma.Sql): Promise<Row[]> {
-    // The embedded database's one session outlives a connection, and would refuse the name a second time.
-    const query = { name: this.embedded ? undefined : name, text, values };
-    return (await this.pool.query(asQuick(query, this.embedded))).rows as Row[];
   }
 
   /** Call every few seconds on the embedded database. */

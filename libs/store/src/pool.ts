@@ -37,7 +37,8 @@ export function createPool(
     ...overrides,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it; its types do not say so
     onConnect: async (client) => {
-      await client.query(asQuick({ text: `SET TIME ZONE 'UTC'${idleLimit}` }, embedded));
+      const setUp = { text: `SET TIME ZONE 'UTC'${idleLimit}`, query_timeout: embedded ? 0 : quickLimitMs };
+      await client.query(setUp);
     },
   });
   // A lost connection fails the query that uses it; without these listeners it would also end the process.
@@ -54,9 +55,4 @@ export function createLeasePool(databaseUrl: string): pg.Pool {
 
 export function liftUseLimit(client: pg.ClientBase): void {
   clearTimeout(limits.get(client));
-}
-
-/** Gives up sooner on a query that is never slow. No network lies before the embedded database. */
-export function asQuick(query: pg.QueryConfig, embedded: EmbeddedDatabase | null): pg.QueryConfig {
-  return embedded ? query : Object.assign(query, { query_timeout: quickLimitMs });
 }

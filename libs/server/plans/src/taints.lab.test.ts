@@ -324,7 +324,7 @@ describe('taking a change back', () => {
   it('works on a change made with kubectl, and on a node that came back without its taints', async () => {
     const [name] = await addPool(plane, 'outside', 1, ['a=1:NoSchedule']);
     const undoLatest = async (type) => {
-      const change = await eventually(async () => (await plans.changesOf(name, type))[0] ?? null);
+      const change = await eventually(async () => (await plans.changesOf(name, type))[0]);
       const plan = await server.call('POST', `/changes/${change.id}/undo`);
       expect(await plans.apply(plan.id)).toMatchObject({ status: 'applied', sourceChangeId: change.id });
     };

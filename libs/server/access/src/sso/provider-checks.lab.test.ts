@@ -139,6 +139,7 @@ describe('with a refresh token', () => {
   it.each([
     ['is down', 'patient', '/token', [503, { error: 'temporarily_unavailable' }]],
     ["refuses Taintdeck's own secret", 'blameless', '/token', [401, { error: 'invalid_client' }]],
+    ['limits the rate', 'throttled', '/token', [429, { error: 'access_denied' }]],
     ['replaces the token and then fails', 'unlucky', '/me', [500, {}]],
   ])(
     'stays for a day while the provider %s, and comes back by itself',
@@ -158,6 +159,17 @@ describe('with a refresh token', () => {
       await eventually(async () => (await use(person.token)) === '200');
     },
   );
+
+  it('keeps groups that the answers leave out, but only for the week', async () => {
+    const person = await employ('terse');
+    const answers = { '/token': { access_token: 'opaque', token_type: 'Bearer' }, '/me': { sub: 'terse' } };
+    provider.behaviour.intercept = (path) => path in answers && [200, answers[path]];
+    await pass('6 days', person);
+    await eventually(async () => (await rowOf(person)).next_check_at > Date.now() + 20 * 60_000);
+    expect(await use(person.token)).toBe('200');
+    await pass('1 day', person, ['confirmed_at']);
+    expect(await use(person.token)).toBe('401 paused_sign_in_due');
+  });
 
   it('is not put out by a refusal that a newer sign-in has overtaken', async () => {
     const person = await employ('racer');

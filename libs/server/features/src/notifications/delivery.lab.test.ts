@@ -39,7 +39,7 @@ async function channelFor(name, settings = {}) {
       const before = (await log()).length;
       taints.push(`${key}:NoSchedule`);
       await upload(server, name, [node('n', { taints })]);
-      return eventually(async () => (await log()).at(-before - 1) ?? null);
+      return eventually(async () => (await log()).at(-before - 1));
     },
   });
 }

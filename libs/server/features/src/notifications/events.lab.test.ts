@@ -45,7 +45,7 @@ afterAll(async () => {
 
 const setTaints = (name, ...taints) =>
   plane.patch(`/api/v1/nodes/${name}`, { spec: { taints: node(name, { taints }).spec.taints } });
-const groupOf = (type) => eventually(() => all.groups(type)[0] ?? null);
+const groupOf = (type) => eventually(() => all.groups(type)[0]);
 const plan = (name, spec, reason) =>
   server.call('POST', '/plans', { reason, taints: [{ clusters: ['prod'], nodes: [name], specs: [spec] }] });
 const ends = (id, status) =>
@@ -193,11 +193,10 @@ describe('a server that waits long before it speaks', () => {
     await upload(server, 'big', fleet(250));
     await upload(server, 'big', fleet(500));
     await upload(server, 'files', [node('n'), ...fleet(0, 'muted', 'loud').slice(500)]);
-    const { id } = await eventually(
-      async () =>
-        (await server.call('GET', '/findings?cluster=files')).items.find(
-          ({ subject }) => subject.name === 'muted',
-        ) ?? null,
+    const { id } = await eventually(async () =>
+      (await server.call('GET', '/findings?cluster=files')).items.find(
+        ({ subject }) => subject.name === 'muted',
+      ),
     );
     const until = new Date(Date.now() + 3_600_000).toISOString();
     await server.call('PUT', `/findings/${id}/mute`, { reason: 'Known', until });
