@@ -8,7 +8,7 @@ import { GraphQLSchemaHost } from '@nestjs/graphql';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { KeyRing, Setup } from '@taintdeck/access';
 import { Metrics } from '@taintdeck/features';
-import { Config, log, refuseForeignPage, useFoundation, type ServeFlags } from '@taintdeck/platform';
+import { Config, log, Loops, refuseForeignPage, useFoundation, type ServeFlags } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import compression from 'compression';
 import { HostGuard } from '../transport/host-guard';
@@ -88,6 +88,7 @@ async function initialise(
   app.use(webApp(join(config.flags.assetsDirectory, 'web')));
   app.use(admission(app.get(Shares)));
   await app.init();
+  app.get(Loops).start();
 }
 
 function serveSockets(app: NestExpressApplication, config: Config, hostGuard: HostGuard): () => void {

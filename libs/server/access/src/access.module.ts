@@ -14,10 +14,7 @@ import { Setup } from './people/setup';
 import { Users } from './people/users';
 import { AccessCheck } from './requests/access-check';
 import { AccessGuard } from './requests/access.guard';
-import { AccountHandlers } from './requests/account.handlers';
 import { Authenticator } from './requests/authenticator';
-import { Housekeeping } from './sessions/housekeeping';
-import { SessionHandlers } from './sessions/session.handlers';
 import { Sessions } from './sessions/sessions';
 import { SingleSignOnController } from './sessions/single-sign-on.controller';
 import { ExternalUsers } from './sso/external-users';
@@ -34,18 +31,15 @@ import { Tokens } from './tokens/tokens';
     AccessLog,
     AccessLogReader,
     Account,
-    AccountHandlers,
     Authenticator,
     ExternalUsers,
     Groups,
-    Housekeeping,
     IdentityProvider,
     Invitations,
     PasswordThrottle,
     ProviderChecks,
     RateCounters,
     RefusalLog,
-    SessionHandlers,
     Sessions,
     Setup,
     Tokens,

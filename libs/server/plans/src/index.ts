@@ -1,4 +1,4 @@
-export { type PartSummary } from './store/plan-model';
+export { type ClusterSummary } from './store/plan-model';
 export { Planner } from './planner';
 export { PlansModule } from './plans.module';
 export { impactDuration } from './preview/assess-in-slices';

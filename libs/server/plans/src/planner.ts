@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
+  createPlan,
   ListWindow,
-  type BodyOf,
+  type Operation,
+  revertPlan,
+  undoChange,
   type DraftOf,
   type PlanInput,
-  type PlanPreviewInput,
-  type previewPlan,
-  type refreshPlan,
+  previewPlan,
+  refreshPlan,
 } from '@taintdeck/contract';
 import {
   directly,
@@ -19,7 +21,7 @@ import {
   type Plan,
   type Step,
 } from '@taintdeck/planning';
-import { Clock, DomainError, type Actor } from '@taintdeck/platform';
+import { type Call, Clock, DomainError, Handles, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
@@ -28,7 +30,7 @@ import { PlanActions } from './life/plan-actions';
 import { PlanLife } from './life/plan-life';
 import { Recovery } from './life/recovery';
 import { approvalReasonsOf } from './preview/approval-need';
-import { Previewer, type PartDraft } from './preview/previewer';
+import { Previewer, type ObservedDraft } from './preview/previewer';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { previewView } from './reading/preview-view';
 import { overlapError, overlapOf } from './store/expiry-overlap';
@@ -36,10 +38,11 @@ import { readFamily } from './store/family-rows';
 import type { StoredPlan, WholePlan } from './store/plan-model';
 import { insertPlan } from './store/plan-rows';
 import { PlanStore } from './store/plan-store';
-import { partsSeenBy, seesAllOf } from './store/visibility';
+import { seenBy, seesAllOf } from './store/visibility';
 
 const forPreview = { maxAge: 1000 };
 
+type Request<Op extends Operation> = Pick<Call<Op>, 'actor' | 'params' | 'body'>;
 type PlanFields = Omit<NewPlan, 'id' | 'author' | 'createdAt'> &
   Partial<Pick<StoredPlan, 'input' | 'createdAt'>>;
 
@@ -59,7 +62,8 @@ export class Planner {
     private readonly clock: Clock,
   ) {}
 
-  async preview(actor: Actor, input: PlanPreviewInput): Promise<DraftOf<typeof previewPlan>> {
+  @Handles(previewPlan)
+  async preview({ actor, body: input }: Call<typeof previewPlan>): Promise<DraftOf<typeof previewPlan>> {
     const { askApiServer } = input;
     if (input.expiresAt !== undefined) futureInstant(input.expiresAt, this.clock.now());
     const drafts = await this.requests.draft(actor, input, askApiServer ? forPreview : {});
@@ -73,16 +77,16 @@ export class Planner {
     await this.refuseOverlap(contents.steps, []);
     const window = new ListWindow(input);
     return {
-      ...previewView(partsSeenBy(actor, contents.parts), contents.steps, window),
+      ...previewView(seenBy(actor, contents.clusterPlans), contents.steps, window),
       strategy: contents.method.strategy,
       omitted: window.omitted,
       approvalReasons: await approvalReasonsOf(this.database.prisma, contents),
     };
   }
 
+  @Handles(createPlan)
   async create(
-    actor: Actor,
-    input: PlanInput,
+    { actor, body: input }: Request<typeof createPlan>,
     refreshed?: WholePlan,
     inheritsLimit = false,
   ): Promise<PlanView> {
@@ -105,13 +109,17 @@ export class Planner {
     );
   }
 
-  async revert(actor: Actor, id: string, why: string | undefined, writers: string[] = []): Promise<PlanView> {
+  @Handles(revertPlan)
+  async revert(
+    { actor, params: { id }, body }: Request<typeof revertPlan>,
+    writers: string[] = [],
+  ): Promise<PlanView> {
     // Before the source is read, so that whatever it writes afterwards counts as later.
     const createdAt = this.clock.now();
     const source = await this.recovery.beforeReversal((await this.actions.admit(actor, id, 'revert')).whole);
     const fields = {
       origin: 'revert',
-      reason: why ?? `Revert: ${source.plan.reason}`,
+      reason: body.reason ?? `Revert: ${source.plan.reason}`,
       sourcePlanId: id,
       createdAt,
       writers,
@@ -119,35 +127,41 @@ export class Planner {
     return this.save(actor, await this.reversals.ofPlan(source), fields);
   }
 
-  async undo(actor: Actor, id: string, why: string | undefined, writers: string[] = []): Promise<PlanView> {
+  @Handles(undoChange)
+  async undo(
+    { actor, params: { id }, body }: Request<typeof undoChange>,
+    writers: string[] = [],
+  ): Promise<PlanView> {
     const { drafts, planId } = await this.reversals.ofChange(actor, id);
-    const fields = { reason: why ?? `Undo change ${id}`, sourceChangeId: id, sourcePlanId: planId, writers };
+    const fields = {
+      reason: body.reason ?? `Undo change ${id}`,
+      sourceChangeId: id,
+      sourcePlanId: planId,
+      writers,
+    };
     return this.save(actor, drafts, { origin: 'undo', ...fields });
   }
 
-  async refresh(actor: Actor, id: string, changes: BodyOf<typeof refreshPlan>): Promise<PlanView> {
+  @Handles(refreshPlan)
+  async refresh({ actor, params: { id }, body: changes }: Call<typeof refreshPlan>): Promise<PlanView> {
     const { whole: old, by } = await this.actions.admit(actor, id, 'refresh');
     const { input, expiresAt, sourceChangeId, sourcePlanId, reason: why } = old.plan;
     // The request may name clusters in which it found nothing to do.
-    if (!seesAllOf(actor, old.parts)) throw new DomainError('forbidden', 'plan_partly_hidden');
+    if (!seesAllOf(actor, old.clusterPlans)) throw new DomainError('forbidden', 'plan_partly_hidden');
+    const reversal = { actor, params: { id: sourceChangeId ?? sourcePlanId ?? '' }, body: { reason: why } };
     let fresh: PlanView;
-    if (input)
-      fresh = await this.create(
-        actor,
-        { ...input, expiresAt: expiresAt?.toISOString(), ...changes },
-        old,
-        changes.maxEvictions === undefined,
-      );
-    else if (sourceChangeId !== null)
-      fresh = await this.undo(actor, sourceChangeId, why, writersOf(old.plan));
-    else fresh = await this.revert(actor, sourcePlanId ?? '', why, writersOf(old.plan));
+    if (input) {
+      const body = { ...input, expiresAt: expiresAt?.toISOString(), ...changes };
+      fresh = await this.create({ actor, params: {}, body }, old, changes.maxEvictions === undefined);
+    } else if (sourceChangeId !== null) fresh = await this.undo(reversal, writersOf(old.plan));
+    else fresh = await this.revert(reversal, writersOf(old.plan));
     await this.life.send(id, { type: 'refresh', by }, { actor });
     return fresh;
   }
 
   private async save(
     actor: Actor,
-    drafts: readonly PartDraft[],
+    drafts: readonly ObservedDraft[],
     fields: PlanFields,
     inheritsLimit = false,
   ): Promise<PlanView> {
@@ -173,7 +187,7 @@ export class Planner {
     const plan = newPlan({ ...made, ...fields, method, approvalReasons }, contents.steps);
     const whole = { ...contents, plan: { ...plan, input: fields.input ?? null }, family };
     await prisma.$transaction((transaction) => insertPlan(transaction, whole));
-    await this.store.announce(whole.parts.map(({ clusterName }) => clusterName));
+    await this.store.announce(whole.clusterPlans.map(({ clusterName }) => clusterName));
     return this.views.of(actor, whole);
   }
 

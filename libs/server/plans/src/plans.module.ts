@@ -15,7 +15,6 @@ import { PlanLife } from './life/plan-life';
 import { Recovery } from './life/recovery';
 import { PlanStore } from './store/plan-store';
 import { Planner } from './planner';
-import { PlansHandlers } from './plans.handlers';
 import { Previewer } from './preview/previewer';
 import { PlanLists } from './reading/plan-lists';
 import { PlanViews } from './reading/plan-views';
@@ -34,7 +33,6 @@ import { PlanViews } from './reading/plan-views';
     PlanStore,
     PlanViews,
     Planner,
-    PlansHandlers,
     Previewer,
     Recovery,
     RequestDrafter,

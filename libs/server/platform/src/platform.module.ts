@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Database } from '@taintdeck/store';
-import { EmbeddedUpkeep } from './background/embedded-upkeep';
-import { LiveEvents } from './live/live-events';
+import { LiveEvents } from './background/live-events';
+import { Loops } from './background/loops';
 import { Config } from './settings/config';
 import { SecretBox } from './settings/secret-box';
 import { Clock } from './time/clock';
@@ -27,9 +27,9 @@ export function useFoundation(opened: Foundation): void {
     { provide: Database, useFactory: () => foundation.database },
     { provide: SecretBox, useFactory: () => foundation.secrets },
     { provide: Clock, useClass: DatabaseClock },
-    EmbeddedUpkeep,
     LiveEvents,
+    Loops,
   ],
-  exports: [Clock, Config, Database, SecretBox, LiveEvents],
+  exports: [Clock, Config, Database, SecretBox, LiveEvents, Loops],
 })
 export class PlatformModule {}

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Loops } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 
 export interface Tally {
@@ -9,7 +10,16 @@ export interface Tally {
 /** Fixed windows in the database, on its clock, so that a limit holds however many replicas answer. */
 @Injectable()
 export class RateCounters {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    loops: Loops,
+  ) {
+    loops.add(
+      'Removing old rate counters',
+      600_000,
+      () => database.prisma.$executeRaw`DELETE FROM rate_counters WHERE resets_at < now()`,
+    );
+  }
 
   async add(key: string, windowSeconds: number): Promise<Tally> {
     const [tally] = await this.database.prisma.$queryRaw<[Tally]>`

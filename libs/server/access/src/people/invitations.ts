@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, DomainError, type Actor } from '@taintdeck/platform';
+import { type Call, Clock, DomainError, Handles, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { AccessLog } from '../log/access-log';
 import { hashPassword } from '../secrets/password';
@@ -7,6 +7,7 @@ import { hashOf, randomSecret } from '../secrets/random-secret';
 import { AccessChanges } from './access-changes';
 import { forgetAttempts } from './password-throttle';
 import { actorOfUser, type UserRow } from './user-rights';
+import { inspectInvite } from '@taintdeck/contract';
 
 const lifetimeMs = 7 * 24 * 3_600_000;
 
@@ -33,7 +34,12 @@ export class Invitations {
     private readonly clock: Clock,
   ) {}
 
-  async invitee(token: string, client: Transaction = this.database.prisma): Promise<UserRow> {
+  @Handles(inspectInvite)
+  async inspect({ body }: Call<typeof inspectInvite>): Promise<{ name: string }> {
+    return { name: (await this.invitee(body.token)).name };
+  }
+
+  private async invitee(token: string, client: Transaction = this.database.prisma): Promise<UserRow> {
     const user = await client.user.findUnique({
       where: { inviteHash: hashOf(token), inviteExpiresAt: { gt: this.clock.now() }, disabled: false },
     });

@@ -1,12 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { apiPrefix, signIn, signOut, type Session } from '@taintdeck/contract';
+import {
+  acceptInvite,
+  apiPrefix,
+  changePassword,
+  createFirstAdmin,
+  getSession,
+  signIn,
+  signOut,
+  type Session,
+} from '@taintdeck/contract';
 import {
   callerOf,
   Clock,
   Config,
   DomainError,
   Handles,
-  type Actor,
+  Loops,
   type Call,
   type Exchange,
 } from '@taintdeck/platform';
@@ -21,6 +30,8 @@ import { actorOfUser, localNameOf, type UserRow } from '../people/user-rights';
 import { hashOf, randomSecret } from '../secrets/random-secret';
 import { IdentityProvider, singleSignOnPath } from '../sso/identity-provider';
 import { cookieOf, cookieOptions, sessionCookie } from './cookies';
+import { Account } from '../people/account';
+import { Invitations } from '../people/invitations';
 
 const hourMs = 3_600_000;
 /** Without a refresh token, a provider is heard only at sign-in, so those sessions are the shorter ones. */
@@ -38,9 +49,21 @@ export class Sessions {
     private readonly accessLog: AccessLog,
     private readonly refusals: RefusalLog,
     private readonly clock: Clock,
-  ) {}
+    private readonly invitations: Invitations,
+    private readonly account: Account,
+    loops: Loops,
+  ) {
+    loops.add(
+      'Removing expired sessions',
+      600_000,
+      () => database.prisma.$executeRaw`DELETE FROM user_sessions WHERE expires_at < now()`,
+    );
+  }
 
-  async describe({ type, id, name, grants }: Actor): Promise<Session> {
+  @Handles(getSession)
+  async describe({
+    actor: { type, id, name, grants },
+  }: Pick<Call<typeof getSession>, 'actor'>): Promise<Session> {
     return {
       actor: type === 'anonymous' ? null : { type, id, name, grants },
       setupRequired: type !== 'user' && (await this.setup.isOpen()),
@@ -59,6 +82,21 @@ export class Sessions {
     const cause = !user ? 'unknown-name' : isRight ? 'disabled' : 'wrong-password';
     await this.refusals.record(actor, { action: 'sign-in.failed', target: user?.name, details: { cause } });
     throw new DomainError('unauthenticated', 'wrong_name_or_password');
+  }
+
+  @Handles(createFirstAdmin)
+  async createFirstAdmin({ actor, exchange, body }: Call<typeof createFirstAdmin>): Promise<Session> {
+    return this.start(exchange, await this.setup.createFirstAdmin(actor, body));
+  }
+
+  @Handles(acceptInvite)
+  async acceptInvite({ actor, exchange, body }: Call<typeof acceptInvite>): Promise<Session> {
+    return this.start(exchange, await this.invitations.accept(actor, body.token, body.password));
+  }
+
+  @Handles(changePassword)
+  changePassword({ actor, exchange, body }: Call<typeof changePassword>): Promise<{ done: boolean }> {
+    return this.account.changePassword(actor, sessionHashOf(exchange), body);
   }
 
   async start(exchange: Exchange, { id, passwordHash }: UserRow): Promise<Session> {
@@ -82,7 +120,7 @@ export class Sessions {
     });
     const options = { ...cookieOptions(exchange.request, this.config), maxAge: lifetimesMs[method] };
     response.cookie(sessionCookie, secret, options);
-    return this.describe(actor);
+    return this.describe({ actor });
   }
 
   @Handles(signOut)
@@ -95,7 +133,7 @@ export class Sessions {
   }
 }
 
-export function sessionHashOf({ request }: Exchange): string {
+function sessionHashOf({ request }: Exchange): string {
   return hashOf(cookieOf(request, sessionCookie) ?? '');
 }
 

@@ -1,5 +1,5 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Clock, LiveEvents, Loop, SecretBox } from '@taintdeck/platform';
+import { Injectable } from '@nestjs/common';
+import { Clock, Loop, Loops, SecretBox } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import type { UserRow } from '../people/user-rights';
 import { ExternalUsers } from './external-users';
@@ -12,27 +12,18 @@ const atOnce = 10;
 
 /** Asks the provider, through their refresh tokens, whether people are still there and in which groups. */
 @Injectable()
-export class ProviderChecks implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Checking people with the sign-on provider', 60_000, () =>
-    this.checkDue(),
-  );
+export class ProviderChecks {
+  private readonly loop: Loop;
 
   constructor(
     private readonly database: Database,
     private readonly provider: IdentityProvider,
     private readonly users: ExternalUsers,
     private readonly secrets: SecretBox,
-    private readonly events: LiveEvents,
     private readonly clock: Clock,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['access'], this.loop);
-    this.loop.start();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.loop.stop();
+    loops: Loops,
+  ) {
+    this.loop = loops.add('Checking people with the provider', 60_000, () => this.checkDue(), { access: 0 });
   }
 
   /** One replica wins each person, because a provider may end the whole grant when a refresh token is used twice. */

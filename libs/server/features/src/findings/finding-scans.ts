@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { ClusterDirectory, ClusterSessions, ClusterStates, type ClusterEntry } from '@taintdeck/fleet';
-import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { Clock, Config, LiveEvents, Loop, Loops } from '@taintdeck/platform';
 import { lateExpiries } from '@taintdeck/plans';
 import { coversCluster, findingRules, reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
@@ -16,9 +16,9 @@ const gatherMs = 1000;
 
 /** Scans the clusters that this replica collects. A snapshot is judged by whichever replica comes first. */
 @Injectable()
-export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
+export class FindingScans {
   private readonly scanners = new Map<string, ClusterScanner>();
-  private readonly loop = new Loop('Looking for findings', 30_000, () => this.round());
+  private readonly loop: Loop;
   private readonly context: ScanContext;
   private activeIds = '';
 
@@ -30,18 +30,11 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
     events: LiveEvents,
     clock: Clock,
     { stuckAfterSeconds }: Config,
+    loops: Loops,
   ) {
+    const wokenBy = { clusters: 0, rules: 0, nodes: gatherMs, state: gatherMs, plans: gatherMs };
+    this.loop = loops.add('Looking for findings', 30_000, () => this.round(), wokenBy);
     this.context = { database, states, events, clock, stuckAfterSeconds };
-  }
-
-  onApplicationBootstrap(): void {
-    this.context.events.wakeOn(['clusters', 'rules'], this.loop);
-    this.context.events.wakeOn(['nodes', 'state', 'plans'], this.loop, gatherMs);
-    this.loop.start();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.loop.stop();
   }
 
   /**
@@ -120,7 +113,9 @@ export class FindingScans implements OnApplicationBootstrap, OnModuleDestroy {
       const { leaseEpoch } = cluster;
       const storedBasis = byId.get(cluster.id)?.basis ?? null;
       const poolRules = rules.filter((rule) => coversCluster(rule, cluster));
-      const late = allLate.filter(({ parts }) => parts.some(({ clusterId }) => clusterId === cluster.id));
+      const late = allLate.filter(({ clusterPlans }) =>
+        clusterPlans.some(({ clusterId }) => clusterId === cluster.id),
+      );
       // An upload sets `observedAt` last, and a collector is live only after it has read everything.
       const source = cluster.status === 'snapshot' ? cluster.observedAt : [leaseEpoch, cluster.status];
       // With the rules, so that a release which has new ones judges stored snapshots again.

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { listNodes, listPools, type ParamsOf } from '@taintdeck/contract';
 import { Fleet, type UnreadCluster, type VisibleCluster } from '@taintdeck/fleet';
-import { Handles, pageAcrossClusters, type Actor, type Call, type Reply } from '@taintdeck/platform';
+import { Handles, pageOf, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import {
   formatTaint,
   matchesLabelSelector,
@@ -32,14 +32,17 @@ export class NodeInventory {
     const { clusters, missing } = await this.read(actor, params);
     const isInPool = (row: NodeRow): boolean =>
       (pool === undefined || row.pool === pool) && (pooled === undefined || pooled === (row.pool !== null));
-    const page = pageAcrossClusters(
-      clusters.map(({ rows }) => rows.filter((row) => passes(row) && isInPool(row))),
-      ({ node, odd }) => [oddFirst && !odd ? 'usual' : '', node.name],
-      params,
-    );
+    const rows = clusters.flatMap((each) => each.rows).filter((row) => passes(row) && isInPool(row));
+    const keyOf = ({ cluster, node, odd }: NodeRow): string[] => [
+      cluster,
+      oddFirst && !odd ? 'usual' : '',
+      node.name,
+    ];
+    const { items, nextCursor } = pageOf(rows, keyOf, params);
     return {
-      ...page,
-      items: page.items.map(({ node, ...row }) => ({ ...node, ...row })),
+      items: items.map(({ node, ...row }) => ({ ...node, ...row })),
+      nextCursor,
+      total: rows.length,
       missing,
     };
   }
@@ -48,13 +51,13 @@ export class NodeInventory {
   async pools({ actor, params }: Call<typeof listPools>): Promise<Reply<typeof listPools>> {
     const passes = testOf(params);
     const { clusters, missing } = await this.read(actor, params);
-    const pools = clusters.map(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));
-    const page = pageAcrossClusters(
+    const pools = clusters.flatMap(({ rows, poolLabel }) => poolsOf(rows.filter(passes), rows, poolLabel));
+    const page = pageOf(
       pools,
-      ({ name }) => [name === null ? 'unpooled' : '', name ?? ''],
+      ({ cluster, name }) => [cluster, name === null ? 'unpooled' : '', name ?? ''],
       params,
     );
-    return { ...page, missing };
+    return { ...page, total: pools.length, missing };
   }
 
   private async read(

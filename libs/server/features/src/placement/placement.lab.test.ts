@@ -306,13 +306,20 @@ describe('a reader of one namespace', () => {
   it('cannot tell hidden from missing', async () => {
     const [{ name: pod }] = (await get(`${eu}/workload/pods?kind=Deployment&namespace=ml&name=embedder`))
       .items;
-    for (const route of ['explain', 'workload', 'workload/pods', 'workload/room', 'matrix/cell']) {
+    const routes = [
+      'explain?node=eu-gpu-01&',
+      'workload?',
+      'workload/pods?',
+      'workload/room?',
+      'matrix/cell?group=x&',
+    ];
+    for (const route of routes) {
       for (const subject of [
         'kind=Deployment&name=embedder',
         `kind=Pod&name=${pod}`,
         'kind=Job&name=absent',
       ]) {
-        const path = `${eu}/${route}?namespace=ml&${subject}&node=eu-gpu-01&group=x`;
+        const path = `${eu}/${route}namespace=ml&${subject}`;
         const { status, body } = await server.request('GET', path, undefined, shopOnly);
         expect([status, body.code]).toEqual([404, 'workload_unknown']);
       }

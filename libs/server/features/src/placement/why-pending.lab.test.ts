@@ -187,7 +187,7 @@ describe('the matrix', () => {
       { name: 'capped', problems: ['nowhere'] },
     ]);
     const { text } = await server.request('GET', '/clusters/pools/matrix/export?search=bursting');
-    expect(text).toMatch(/bursting,burst,burst,,0,fits,0,0,,,can-grow,\r\n.*,cannot-grow,\r\n$/);
+    expect(text).toMatch(/bursting,burst,burst,,0,fits,0,0,,,can-grow,,\r\n.*,cannot-grow,,\r\n$/);
     const compared = await get('/workload-comparison?kind=Deployment&name=bursting&cluster=pools');
     expect(compared.items[0]).toMatchObject({ groups, cells: items[0].cells });
   });

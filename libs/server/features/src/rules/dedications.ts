@@ -32,19 +32,17 @@ export class Dedications {
     if (taints.some(({ effect }) => effect === 'PreferNoSchedule'))
       throw new DomainError('invalid', 'dedication_needs_hard_taint');
 
-    const plan = await this.planner.create(
-      actor,
-      planInput.parse({
-        reason,
-        strategy,
-        taints: [{ ...clusterChoice, selector, specs: [taint], overwrite }],
-        tolerations: workloads.map((workload) => ({
-          ...clusterChoice,
-          ...workload,
-          add: tolerationsFor(taints),
-        })),
-      }),
-    );
+    const body = planInput.parse({
+      reason,
+      strategy,
+      taints: [{ ...clusterChoice, selector, specs: [taint], overwrite }],
+      tolerations: workloads.map((workload) => ({
+        ...clusterChoice,
+        ...workload,
+        add: tolerationsFor(taints),
+      })),
+    });
+    const plan = await this.planner.create({ actor, params: {}, body });
     await this.book.amend(actor, amendment);
     return { plan, rule: await this.views.one(actor, name), pinning: pinningSnippet(selector) };
   }

@@ -15,7 +15,7 @@ async function eventsOf(whileWaiting) {
   const journal = {
     closed: false,
     heldAt: -Infinity,
-    append: (entry) => events.push(entry.intent ? 'store' : entry.settledIntents ? 'forget' : 'prove'),
+    append: (entry) => events.push(entry.intent ? 'store' : entry.resolvedIntents ? 'forget' : 'prove'),
     async flushed() {
       if (world.leaseMoved) throw new Error('lease lost');
       journal.heldAt = performance.now();

@@ -49,7 +49,7 @@ export class WriteGateway {
     const known = this.obstacle();
     if (known) throw known;
     const forget = (error: unknown): never => {
-      this.settle(write);
+      this.resolveIntent(write);
       throw error;
     };
     await this.store({ intent: { id: write.id, intent } }, performance.now()).catch(forget);
@@ -85,7 +85,7 @@ export class WriteGateway {
     const { pending } = this.recorder;
     const overdue = pending.all().filter(({ since }) => now - Math.max(since, liveSince) > echoLimitMs);
     pending.drop(overdue);
-    for (const write of overdue) this.settle(write);
+    for (const write of overdue) this.resolveIntent(write);
   }
 
   /** Resolves the unanswered writes to objects that have no history of their own, from their present state. */
@@ -139,11 +139,11 @@ export class WriteGateway {
     try {
       const result = await sending.send();
       if (result?.outcome === 'written') this.confirm(write, result.record);
-      else this.settle(write);
+      else this.resolveIntent(write);
       return result;
     } catch (error) {
       const refused = error instanceof KubeError && !error.leavesWriteInDoubt;
-      if (refused) this.settle(write);
+      if (refused) this.resolveIntent(write);
       else this.recorder.pending.add(write);
       throw error;
     } finally {
@@ -160,11 +160,11 @@ export class WriteGateway {
     };
     if (this.echoes(subject) && changesBetween(before, reply.fields).length > 0)
       this.recorder.pending.add({ ...write, reply });
-    else this.settle({ ...write, reply });
+    else this.resolveIntent({ ...write, reply });
   }
 
   /** Forgets the intent. If the API server took the write, its reply is the record. */
-  private settle({ id, intent: { subject, uid, author, before }, reply }: PendingWrite): void {
+  private resolveIntent({ id, intent: { subject, uid, author, before }, reply }: PendingWrite): void {
     const changes = (reply ? changesBetween(before, reply.fields) : []).map((change) =>
       draftChange(change.type, subject, {
         ...author,
@@ -174,6 +174,6 @@ export class WriteGateway {
         at: reply?.at ?? '',
       }),
     );
-    this.journal.append({ changes, settledIntents: [id] });
+    this.journal.append({ changes, resolvedIntents: [id] });
   }
 }

@@ -28,7 +28,7 @@ export interface JournalEntry {
   readonly changes?: readonly ChangeDraft[];
   readonly shards?: readonly ShardWrite[];
   readonly intent?: { readonly id: string; readonly intent: WriteIntent };
-  readonly settledIntents?: readonly string[];
+  readonly resolvedIntents?: readonly string[];
   readonly progress?: Progress;
 }
 
@@ -252,12 +252,13 @@ async function writeIntents(
   entries: readonly JournalEntry[],
 ): Promise<void> {
   const added = entries.flatMap(({ intent }) => intent ?? []);
-  const settled = entries.flatMap(({ settledIntents }) => settledIntents ?? []);
+  const resolved = entries.flatMap(({ resolvedIntents }) => resolvedIntents ?? []);
   if (added.length > 0) {
     await transaction.$executeRaw`
       INSERT INTO write_intents (id, cluster_id, intent)
       SELECT id, ${clusterId}, intent FROM jsonb_to_recordset(${storableJson(added)}::jsonb) AS added (id text, intent jsonb)
       ON CONFLICT DO NOTHING`;
   }
-  if (settled.length > 0) await transaction.$executeRaw`DELETE FROM write_intents WHERE id = ANY(${settled})`;
+  if (resolved.length > 0)
+    await transaction.$executeRaw`DELETE FROM write_intents WHERE id = ANY(${resolved})`;
 }

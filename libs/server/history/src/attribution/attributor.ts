@@ -1,29 +1,23 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Clock, LiveEvents, Loop } from '@taintdeck/platform';
+import { Injectable } from '@nestjs/common';
+import { Clock, LiveEvents, Loop, Loops } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { attributeChanges } from './attribute-changes';
 
 /** Joins audited writes to changes in the background, on whichever replica gets there first. */
 @Injectable()
-export class Attributor implements OnApplicationBootstrap, OnModuleDestroy {
+export class Attributor {
   /** Woken by new changes and new audit events. Its own rounds only finish what a crashed replica left. */
-  private readonly matching = new Loop('Attributing changes', 300_000, () => this.match());
-  private readonly forgetting = new Loop('Removing old audit events', 3_600_000, () => this.forget());
+  private readonly matching: Loop;
+  private readonly forgetting: Loop;
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly events: LiveEvents,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['changes'], this.matching, 200);
-    this.matching.start();
-    this.forgetting.start();
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    await Promise.all([this.matching.stop(), this.forgetting.stop()]);
+    loops: Loops,
+  ) {
+    this.matching = loops.add('Attributing changes', 300_000, () => this.match(), { changes: 200 });
+    this.forgetting = loops.add('Removing old audit events', 3_600_000, () => this.forget());
   }
 
   wake(): void {

@@ -1,35 +1,25 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import { Clock, Config, log, Loop, systemActor } from '@taintdeck/platform';
+import { Clock, Config, log, Loops, systemActor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { pruneHistory } from './prune-history';
 
 const hourMs = 3_600_000;
 
 @Injectable()
-export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly stopping = new AbortController();
-  private readonly loop = new Loop('Pruning history', hourMs, () => this.prune());
-
+export class Retention {
   constructor(
     private readonly config: Config,
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly accessLog: AccessLog,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.loop.start();
+    loops: Loops,
+  ) {
+    loops.add('Pruning history', hourMs, (signal) => this.prune(signal));
   }
 
-  onModuleDestroy(): Promise<void> {
-    this.stopping.abort();
-    return this.loop.stop();
-  }
-
-  private async prune(): Promise<void> {
+  private async prune(signal: AbortSignal): Promise<void> {
     if (this.config.retentionDays === undefined) return;
-    const { signal } = this.stopping;
     const cutoff = new Date(this.clock.now().getTime() - this.config.retentionDays * 24 * hourMs);
     const clusters = await this.database.prisma.cluster.findMany({
       where: { lease: { baselineAt: { lt: cutoff } } },

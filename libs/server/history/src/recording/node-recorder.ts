@@ -64,9 +64,9 @@ export class NodeRecorder {
     const previous = known?.uid === node.uid ? known : undefined;
     const unchanged = previous !== undefined && samePlacement(previous, node);
     if (unchanged && !this.output.pending.has(subjectOf(node))) return;
-    const { changes, settledIntents } = previous
+    const { changes, resolvedIntents } = previous
       ? this.changesOf(previous, node, moment)
-      : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], settledIntents: [] };
+      : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], resolvedIntents: [] };
     const version = { ...node, taintOrigins: originsOf(node, previous, changes, moment) };
     this.recorded.set(name, version);
     for (const { planId, id } of changes)
@@ -76,7 +76,7 @@ export class NodeRecorder {
       : [{ category: 'Node' as const, subject: keyOf(node), data: version, at: moment.at }];
     const relabelled = previous ? this.labelChanges(previous, node, moment) : [];
     const marked = changes.map((change) => this.withUnseenPods(change));
-    this.output.append({ versions, changes: [...marked, ...relabelled], settledIntents });
+    this.output.append({ versions, changes: [...marked, ...relabelled], resolvedIntents });
   }
 
   /** Otherwise it would seem to have evicted nothing. */

@@ -67,14 +67,14 @@ export class PendingWrites {
   }
 
   /**
-   * The states that lead from what was recorded to what is seen, and the intents that this settles.
+   * The states that lead from what was recorded to what is seen, and the intents that this resolves.
    * Usually there is one. After missed events, a write of ours is set apart from what others did around it.
    */
   explain(
     subject: Subject,
     recorded: EditableFields,
     seen: ObservedObject,
-  ): { stages: Stage[]; settled: string[] } {
+  ): { stages: Stage[]; resolved: string[] } {
     const writes = (this.bySubject.get(subjectKey(subject)) ?? []).filter(
       ({ intent }) => intent.uid === seen.uid,
     );
@@ -98,7 +98,7 @@ export class PendingWrites {
       else if (author !== outsider) stages.push({ fields, author, resourceVersion: null });
     }
     stages.push({ ...seen, author: outsider });
-    return { stages, settled: this.drop(matched) };
+    return { stages, resolved: this.drop(matched) };
   }
 }
 

@@ -22,7 +22,7 @@ export interface RecorderOutput {
   append(entry: {
     readonly versions?: readonly VersionWrite[];
     readonly changes?: readonly ChangeDraft[];
-    readonly settledIntents?: readonly string[];
+    readonly resolvedIntents?: readonly string[];
   }): void;
 }
 
@@ -53,8 +53,8 @@ export function changesOfKnown(
   recorded: EditableFields,
   seen: ObservedObject & { readonly pool: string | null },
   { at, earliestAt, watched }: Moment,
-): { changes: ChangeDraft[]; settledIntents: string[] } {
-  const { stages, settled } = pending.explain(subject, recorded, seen);
+): { changes: ChangeDraft[]; resolvedIntents: string[] } {
+  const { stages, resolved } = pending.explain(subject, recorded, seen);
   const changes = stages.flatMap(({ fields, author, resourceVersion }, index) =>
     changesBetween(stages[index - 1]?.fields ?? recorded, fields).map((change) =>
       draftChange(change.type, subject, {
@@ -69,5 +69,5 @@ export function changesOfKnown(
       }),
     ),
   );
-  return { changes, settledIntents: settled };
+  return { changes, resolvedIntents: resolved };
 }

@@ -99,13 +99,13 @@ export class WorkloadRecorder {
     // Among several controllers, each is compared with itself, whichever stands for the owner.
     const several = Boolean(known.otherTemplates ?? workload.otherTemplates);
     const before = several ? templateIn(known, workload.controller) : known.spec;
-    const { changes, settledIntents } =
+    const { changes, resolvedIntents } =
       comparable && before
         ? changesOfKnown(this.output.pending, subject, { tolerations: before.tolerations }, seen, {
             ...moment,
             watched,
           })
-        : { changes: [], settledIntents: [] };
+        : { changes: [], resolvedIntents: [] };
     const common = { uid: workload.uid, at: moment.at, earliestAt: moment.earliestAt };
     const selectors = comparable && before && selectorDifference(before, workload.spec);
     const resourceVersion = watched ? workload.resourceVersion : null;
@@ -122,7 +122,7 @@ export class WorkloadRecorder {
     }
     this.recorded.set(key, workload);
     const versions = unchanged ? [] : [versionOf(key, workload, moment)];
-    this.output.append({ changes, settledIntents, versions });
+    this.output.append({ changes, resolvedIntents, versions });
   }
 
   private recordArrival(key: string, workload: Workload, moment: Moment): void {

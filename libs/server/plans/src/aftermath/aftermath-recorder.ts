@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { ClusterSessions, ClusterStates } from '@taintdeck/fleet';
-import { Clock, inSlices, LiveEvents, Loop } from '@taintdeck/platform';
+import { Clock, inSlices, Loop, Loops } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import type { Aftermath, Part } from '../store/plan-model';
-import { readPreviewedParts, updatePart } from '../store/plan-rows';
+import type { Aftermath, ClusterPlan } from '../store/plan-model';
+import { readPreviewedClusterPlans, updateClusterPlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { Watch } from './watch';
 
@@ -33,8 +33,8 @@ const lookEveryMs = 1000;
 
 /** Stores what becomes of the workloads of plans that have started, in the clusters whose lease this replica holds. */
 @Injectable()
-export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Watching the workloads of plans', 30_000, () => this.round());
+export class AftermathRecorder {
+  private readonly loop: Loop;
   private running = new Map<string, Running>();
 
   constructor(
@@ -42,17 +42,12 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
     private readonly store: PlanStore,
     private readonly sessions: ClusterSessions,
     private readonly states: ClusterStates,
-    private readonly events: LiveEvents,
     private readonly clock: Clock,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['plans'], this.loop, lookEveryMs);
-    this.loop.start();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.loop.stop();
+    loops: Loops,
+  ) {
+    this.loop = loops.add('Watching the workloads of plans', 30_000, () => this.round(), {
+      plans: lookEveryMs,
+    });
   }
 
   private async round(): Promise<void> {
@@ -75,8 +70,8 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
   }
 
   private async begin({ planId, clusterId }: Row): Promise<Running | undefined> {
-    const [part] = await readPreviewedParts(this.database.prisma, { planId, clusterId });
-    return part && { watch: new Watch(part.preview.impact), nextLookAt: 0 };
+    const [clusterPlan] = await readPreviewedClusterPlans(this.database.prisma, { planId, clusterId });
+    return clusterPlan && { watch: new Watch(clusterPlan.preview.impact), nextLookAt: 0 };
   }
 
   private async advance(row: Row, running: Running): Promise<void> {
@@ -100,9 +95,9 @@ export class AftermathRecorder implements OnApplicationBootstrap, OnModuleDestro
   /** Does nothing if a retry has begun another watch meanwhile. */
   private async save(
     { planId, clusterId, clusterName, watchedSince }: Row,
-    fields: Partial<Part>,
+    fields: Partial<ClusterPlan>,
   ): Promise<void> {
-    await updatePart(this.database.prisma, { planId, clusterId, watchedSince }, fields);
+    await updateClusterPlan(this.database.prisma, { planId, clusterId, watchedSince }, fields);
     await this.store.announce([clusterName]);
   }
 }

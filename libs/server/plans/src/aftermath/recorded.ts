@@ -1,14 +1,12 @@
-import { shows, type EditableFields, type Plan, type Step } from '@taintdeck/planning';
+import { fieldNames, shows, type EditableFields, type Plan, type Step } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
-import type { EvictedPod, Part } from '../store/plan-model';
-
-export const facetTypes = ['taints', 'cordon', 'tolerations'];
+import type { EvictedPod, ClusterPlan } from '../store/plan-model';
 
 /** Long enough for a Flux or Argo CD reconcile; a later edit is somebody's new decision. */
 const undoneWithinMs = 15 * 60_000;
 
-export function facetsIn({ type }: Pick<rows.Change, 'type'>, side: unknown): EditableFields {
+function fieldsIn({ type }: Pick<rows.Change, 'type'>, side: unknown): EditableFields {
   return { [type]: side };
 }
 
@@ -28,7 +26,7 @@ export async function undoneSteps(
       clusterId: { in: [...new Set(steps.map(({ clusterId }) => clusterId))] },
       uid: { in: [...applied.keys()] },
       at: { gte: plan.createdAt, lte: until },
-      type: { in: facetTypes },
+      type: { in: fieldNames },
     },
     select: { uid: true, type: true, before: true, after: true, at: true, planId: true, fieldManager: true },
     orderBy: { sequence: 'asc' },
@@ -40,7 +38,7 @@ export async function undoneSteps(
     if (change.planId === plan.id) writtenAt.set(step, change.at.getTime());
     const soonAfter = change.at.getTime() - (writtenAt.get(step) ?? -Infinity) <= undoneWithinMs;
     const [held, holds] = [change.before, change.after].map((side) =>
-      shows(step.intent, facetsIn(change, side)),
+      shows(step.intent, fieldsIn(change, side)),
     );
     if (!held && holds) undone.delete(step.position);
     if (held && !holds && soonAfter && change.planId === null) {
@@ -54,7 +52,7 @@ export async function undoneSteps(
 export async function evictedPods(
   client: Transaction,
   plan: Plan,
-  parts: readonly Part[],
+  clusterPlans: readonly ClusterPlan[],
 ): Promise<Map<string, EvictedPod[]>> {
   const records =
     plan.appliedAt === null
@@ -64,7 +62,7 @@ export async function evictedPods(
           select: { clusterId: true, details: true },
         });
   return new Map(
-    parts.map(({ clusterId, drain }) => {
+    clusterPlans.map(({ clusterId, drain }) => {
       const recorded = records
         .filter((record) => record.clusterId === clusterId)
         .flatMap(({ details }) => (details as unknown as { pods: EvictedPod[] }).pods);

@@ -11,7 +11,7 @@ import {
 } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { Observations } from '../observing/observations';
-import type { PartDraft } from '../preview/previewer';
+import type { ObservedDraft } from '../preview/previewer';
 
 type Edit = TaintEditInput | TolerationEditInput;
 
@@ -29,7 +29,7 @@ export class RequestDrafter {
     { taints, tolerations }: Pick<PlanInput, 'taints' | 'tolerations'>,
     read: ReadOptions,
     earlier: readonly Step[] = [],
-  ): Promise<PartDraft[]> {
+  ): Promise<ObservedDraft[]> {
     if (taints.length + tolerations.length === 0) throw new DomainError('invalid', 'plan_empty');
     taints.forEach(checkTaintRequest);
     tolerations.forEach(checkTolerationRequest);
@@ -37,19 +37,19 @@ export class RequestDrafter {
     for (const edit of [...taints, ...tolerations]) chosen.set(edit, await this.clustersOf(actor, edit));
 
     const ids = new Set([...chosen.values()].flat().map(({ id }) => id));
-    const snapshots = await this.observations.ofParts(
+    const snapshots = await this.observations.ofClusters(
       [...ids].map((clusterId) => ({ clusterId })),
       read,
     );
-    const parts = snapshots.map((snapshot) => ({
+    const drafts = snapshots.map((snapshot) => ({
       ...snapshot,
       draft: new RequestDraft(snapshot, stepsOf({ clusterId: snapshot.cluster.id }, earlier)),
     }));
-    const partsOf = (edit: Edit): typeof parts =>
-      parts.filter(({ cluster }) => chosen.get(edit)?.some(({ id }) => id === cluster.id));
+    const draftsOf = (edit: Edit): typeof drafts =>
+      drafts.filter(({ cluster }) => chosen.get(edit)?.some(({ id }) => id === cluster.id));
 
     for (const edit of taints) {
-      const names = partsOf(edit).flatMap(({ cluster: { name: cluster }, draft }) =>
+      const names = draftsOf(edit).flatMap(({ cluster: { name: cluster }, draft }) =>
         // Advice to overwrite would lead someone who may not touch the key to a second refusal.
         draft.addTaints(edit, ({ labels: nodeLabels }, { key, effect }) => {
           const { refusal } = mayChangeTaint(actor, { cluster, nodeLabels, key, effect });
@@ -66,13 +66,13 @@ export class RequestDrafter {
       }
     }
     for (const edit of tolerations) {
-      const found = partsOf(edit).map(({ draft }) => draft.addTolerations(edit));
+      const found = draftsOf(edit).map(({ draft }) => draft.addTolerations(edit));
       if (!found.includes(true)) {
         const { kind, namespace, name } = edit;
         throw new DomainError('not-found', 'plan_workload_missing', { kind, namespace, name });
       }
     }
-    return parts.map(({ draft, ...snapshot }) => ({ ...snapshot, ...draft.finish() }));
+    return drafts.map(({ draft, ...snapshot }) => ({ ...snapshot, ...draft.finish() }));
   }
 
   private async clustersOf(actor: Actor, edit: Edit): Promise<VisibleCluster[]> {

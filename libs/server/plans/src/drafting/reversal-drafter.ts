@@ -8,7 +8,7 @@ import { Database } from '@taintdeck/store';
 import { Observations } from '../observing/observations';
 import { evictedPods } from '../aftermath/recorded';
 import type { WholePlan } from '../store/plan-model';
-import type { PartDraft } from '../preview/previewer';
+import type { ObservedDraft } from '../preview/previewer';
 
 /** Drafts what takes a plan or a change record back, from the clusters as they are now. */
 @Injectable()
@@ -18,17 +18,22 @@ export class ReversalDrafter {
     private readonly observations: Observations,
   ) {}
 
-  async ofPlan({ plan, parts, steps }: WholePlan, read: ReadOptions = { maxAge: 0 }): Promise<PartDraft[]> {
-    const written = parts.filter((part) => stepsOf(part, steps).some((step) => step.written !== null));
+  async ofPlan(
+    { plan, clusterPlans, steps }: WholePlan,
+    read: ReadOptions = { maxAge: 0 },
+  ): Promise<ObservedDraft[]> {
+    const written = clusterPlans.filter((clusterPlan) =>
+      stepsOf(clusterPlan, steps).some((step) => step.written !== null),
+    );
     const evicted = await evictedPods(this.database.prisma, plan, written);
-    return (await this.observations.ofParts(written, read)).map((observation) => {
+    return (await this.observations.ofClusters(written, read)).map((observation) => {
       const { id } = observation.cluster;
       const changes = stepsOf({ clusterId: id }, steps).flatMap(changeOfStep);
       const draft = { ...observation, ...draftReversal(observation, changes) };
       const pods = evicted.get(id) ?? [];
       if (pods.length === 0) return draft;
       const gone = new Set(pods.map(({ uid }) => uid));
-      const lost = (parts.find(({ clusterId }) => clusterId === id)?.preview.impact.evictions ?? [])
+      const lost = (clusterPlans.find(({ clusterId }) => clusterId === id)?.preview.impact.evictions ?? [])
         .filter(({ uid, fate }) => gone.has(uid) && (fate === 'lost' || fate === 'job-fails'))
         .map(({ namespace, pod }) =>
           warning(
@@ -42,7 +47,7 @@ export class ReversalDrafter {
     });
   }
 
-  async ofChange(actor: Actor, id: string): Promise<{ drafts: PartDraft[]; planId: string | null }> {
+  async ofChange(actor: Actor, id: string): Promise<{ drafts: ObservedDraft[]; planId: string | null }> {
     const change = await this.database.prisma.change.findUnique({
       where: { id },
       include: { cluster: { select: { name: true } } },
@@ -52,7 +57,7 @@ export class ReversalDrafter {
     }
     const { subjectKind: kind, namespace, name, uid } = change;
     const applied = changeOfRecord({ ...change, subject: { kind, namespace, name }, uid: uid ?? '' });
-    const observed = await this.observations.ofParts([change], { maxAge: 0 });
+    const observed = await this.observations.ofClusters([change], { maxAge: 0 });
     return {
       drafts: observed.map((observation) => ({ ...observation, ...draftReversal(observation, [applied]) })),
       planId: change.planId,

@@ -7,7 +7,7 @@ import {
   type StartCheck,
 } from '@taintdeck/planning';
 import type { Snapshot } from '@taintdeck/fleet';
-import { Config, DomainError, type Actor } from '@taintdeck/platform';
+import { type Call, Config, DomainError, Handles, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { Observations, statesIn } from '../observing/observations';
@@ -19,11 +19,12 @@ import { senderOf } from '../rights/sender';
 import { overlapError, overlapOf } from '../store/expiry-overlap';
 import { loadedOf } from '../store/family-rows';
 import type { WholePlan } from '../store/plan-model';
-import { readParts } from '../store/plan-rows';
+import { readClusterPlans } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
-import { partsSeenBy } from '../store/visibility';
+import { seenBy } from '../store/visibility';
 import { PlanLife } from './plan-life';
 import { maxAgeFor, reassess, type Reassessed } from './reassess';
+import { applyPlan, retryPlan } from '@taintdeck/contract';
 
 type Check = StartCheck & { readonly assessed: readonly Reassessed[] };
 
@@ -39,11 +40,21 @@ export class Applier {
     private readonly config: Config,
   ) {}
 
-  async start(actor: Actor, id: string, type: 'apply' | 'retry'): Promise<PlanView> {
+  @Handles(applyPlan)
+  apply({ actor, params }: Call<typeof applyPlan>): Promise<PlanView> {
+    return this.start(actor, params.id, 'apply');
+  }
+
+  @Handles(retryPlan)
+  retry({ actor, params }: Call<typeof retryPlan>): Promise<PlanView> {
+    return this.start(actor, params.id, 'retry');
+  }
+
+  private async start(actor: Actor, id: string, type: 'apply' | 'retry'): Promise<PlanView> {
     const whole = await this.store.find(actor, id);
     const plan = loadedOf(whole);
     const age = openActions(plan).includes(type) ? { maxAge: maxAgeFor(whole.steps) } : {};
-    const snapshots = await this.observations.ofParts(whole.parts, age);
+    const snapshots = await this.observations.ofClusters(whole.clusterPlans, age);
     const by = senderOf(actor, whole, statesIn(snapshots));
     const answer = answerBeforehand(plan, type, by);
     if (this.config.flags.readOnly && answer?.refusal?.kind !== 'forbidden')
@@ -59,29 +70,29 @@ export class Applier {
 
   private async check(whole: WholePlan, snapshots: readonly Snapshot[]): Promise<Check> {
     const { prisma } = this.database;
-    const { plan, parts, steps, family } = whole;
+    const { plan, clusterPlans, steps, family } = whole;
     const outstanding = steps.filter(isOutstanding);
     const answered = snapshots.filter(({ fault }) => !fault);
     const assessed = await reassess(this.database, whole, answered, outstanding);
     return {
       assessed,
-      unreachable: parts.flatMap(({ clusterId }) => {
+      unreachable: clusterPlans.flatMap(({ clusterId }) => {
         const snapshot = snapshots.find(({ cluster }) => cluster.id === clusterId);
         const fault = snapshot ? snapshot.fault : reason('step_cluster_removed');
         const hasWork = outstanding.some((step) => step.clusterId === clusterId);
         return fault && hasWork ? { clusterId, fault } : [];
       }),
-      blocked: [...assessed, ...parts.map(({ preview }) => preview)].some(
+      blocked: [...assessed, ...clusterPlans.map(({ preview }) => preview)].some(
         ({ blockers }) => blockers.length > 0,
       ),
-      approvalReasons: await approvalReasonsOf(prisma, { parts, steps, method: plan.method }),
+      approvalReasons: await approvalReasonsOf(prisma, { clusterPlans, steps, method: plan.method }),
       overlap: await overlapOf(prisma, outstanding, [plan, ...family]),
     };
   }
 
   private async throwRefusal(
     actor: Actor,
-    { plan, parts }: WholePlan,
+    { plan, clusterPlans }: WholePlan,
     { refusal }: Outcome,
     assessed: readonly Reassessed[],
   ): Promise<void> {
@@ -89,13 +100,13 @@ export class Applier {
     const { kind, reason: cause } = refusal;
     if (cause.code === 'expiry_pending') throw overlapError(cause);
     if (cause.code === 'plan_stale') {
-      const difference = differenceView(partsSeenBy(actor, await readParts(this.database.prisma, plan.id)));
+      const difference = differenceView(seenBy(actor, await readClusterPlans(this.database.prisma, plan.id)));
       throw new DomainError(kind, cause, {}, { difference });
     }
     if (cause.code !== 'plan_blocked') throw new DomainError(kind, cause);
-    const blockers = partsSeenBy(actor, parts).flatMap((part) => {
-      const now = assessed.find(({ clusterId }) => clusterId === part.clusterId)?.blockers ?? [];
-      return blockersView(part, now.length > 0 ? now : part.preview.blockers);
+    const blockers = seenBy(actor, clusterPlans).flatMap((clusterPlan) => {
+      const now = assessed.find(({ clusterId }) => clusterId === clusterPlan.clusterId)?.blockers ?? [];
+      return blockersView(clusterPlan, now.length > 0 ? now : clusterPlan.preview.blockers);
     });
     throw new DomainError(kind, cause, {}, { blockers });
   }

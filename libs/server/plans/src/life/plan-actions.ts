@@ -7,7 +7,7 @@ import {
   type PlanEvent,
   type Sender,
 } from '@taintdeck/planning';
-import { Clock, DomainError, log, type Actor } from '@taintdeck/platform';
+import { type Call, Clock, DomainError, Handles, log, type Actor } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { Observations } from '../observing/observations';
 import { PlanViews, type PlanView } from '../reading/plan-views';
@@ -18,14 +18,11 @@ import { readPlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { futureInstant } from './future-instant';
 import { PlanLife } from './plan-life';
+import { approvePlan, rejectPlan, breakGlass, cancelPlan, extendPlan } from '@taintdeck/contract';
 
 export interface Admitted {
   readonly whole: WholePlan;
   readonly by: Sender;
-}
-
-interface Seen {
-  readonly updatedAt?: string;
 }
 
 const stopWithinMs = 3000;
@@ -42,21 +39,24 @@ export class PlanActions {
     private readonly clock: Clock,
   ) {}
 
-  async decide(
-    actor: Actor,
-    id: string,
-    type: 'approve' | 'reject' | 'break-glass',
-    { comment = null, updatedAt }: Seen & { readonly comment?: string | null },
-  ): Promise<PlanView> {
-    const { whole, by } = await this.admit(actor, id, type);
-    await this.send(actor, id, { type, by, comment, seenAt: dateOf(updatedAt) ?? whole.plan.updatedAt });
-    if (type === 'break-glass')
-      log.warn({ planId: id, actor: actor.name, reason: comment }, 'An admin broke glass');
-    return this.views.get(actor, id);
+  @Handles(approvePlan)
+  approve({ actor, params, body }: Call<typeof approvePlan>): Promise<PlanView> {
+    return this.decide(actor, params.id, 'approve', body);
+  }
+
+  @Handles(rejectPlan)
+  reject({ actor, params, body }: Call<typeof rejectPlan>): Promise<PlanView> {
+    return this.decide(actor, params.id, 'reject', body);
+  }
+
+  @Handles(breakGlass)
+  breakGlass({ actor, params, body }: Call<typeof breakGlass>): Promise<PlanView> {
+    return this.decide(actor, params.id, 'break-glass', { ...body, comment: body.reason });
   }
 
   /** Gives a running plan a moment to stop, so that the reply can show it stopped. */
-  async cancel(actor: Actor, id: string): Promise<PlanView> {
+  @Handles(cancelPlan)
+  async cancel({ actor, params: { id } }: Call<typeof cancelPlan>): Promise<PlanView> {
     const { by } = await this.admit(actor, id, 'cancel');
     await this.send(actor, id, { type: 'cancel', by });
     const deadline = performance.now() + stopWithinMs;
@@ -65,7 +65,8 @@ export class PlanActions {
     return this.views.get(actor, id);
   }
 
-  async extend(actor: Actor, id: string, body: Seen & { readonly expiresAt: string }): Promise<PlanView> {
+  @Handles(extendPlan)
+  async extend({ actor, params: { id }, body }: Call<typeof extendPlan>): Promise<PlanView> {
     const { by } = await this.admit(actor, id, 'extend');
     const expiresAt = futureInstant(body.expiresAt, this.clock.now());
     await this.send(actor, id, { type: 'extend', by, expiresAt, seenAt: dateOf(body.updatedAt) });
@@ -75,9 +76,22 @@ export class PlanActions {
   /** Throws unless the plan, as it is now, takes this action from this actor. */
   async admit(actor: Actor, id: string, action: Action): Promise<Admitted> {
     const whole = await this.store.find(actor, id);
-    const by = senderOf(actor, whole, await this.observations.statesOf(whole.parts));
+    const by = senderOf(actor, whole, await this.observations.statesOf(whole.clusterPlans));
     throwRefusal(answerBeforehand(loadedOf(whole), action, by));
     return { whole, by };
+  }
+
+  private async decide(
+    actor: Actor,
+    id: string,
+    type: 'approve' | 'reject' | 'break-glass',
+    { comment = null, updatedAt }: { readonly comment?: string | null; readonly updatedAt?: string },
+  ): Promise<PlanView> {
+    const { whole, by } = await this.admit(actor, id, type);
+    await this.send(actor, id, { type, by, comment, seenAt: dateOf(updatedAt) ?? whole.plan.updatedAt });
+    if (type === 'break-glass')
+      log.warn({ planId: id, actor: actor.name, reason: comment }, 'An admin broke glass');
+    return this.views.get(actor, id);
   }
 
   private async send(actor: Actor, id: string, event: PlanEvent): Promise<void> {

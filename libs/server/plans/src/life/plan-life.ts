@@ -6,7 +6,14 @@ import { Clock, systemActor, type Actor } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { loadedOf, lockFamily, readFamily } from '../store/family-rows';
 import type { WholePlan } from '../store/plan-model';
-import { insertPlan, readParts, readSteps, updatePart, updatePlan, updateSteps } from '../store/plan-rows';
+import {
+  insertPlan,
+  readClusterPlans,
+  readSteps,
+  updateClusterPlan,
+  updatePlan,
+  updateSteps,
+} from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 
 export interface Circumstances {
@@ -51,15 +58,15 @@ export class PlanLife {
     const stored = family.find(({ id }) => id === planId);
     if (!stored) throw new Error(`There is no plan ${planId}`);
     const named = event.type === 'results' && { position: { in: event.results.map((one) => one.position) } };
-    const parts = await transaction.planPart.findMany({
+    const clusterPlans = await transaction.clusterPlan.findMany({
       where: { planId },
-      select: { clusterId: true, clusterName: true, active: true, judgedAt: true },
+      select: { clusterId: true, clusterName: true, active: true, assessedAt: true },
     });
     const before = loadedOf({
       plan: stored,
       family: family.filter((each) => each !== stored),
       steps: await readSteps(transaction, { planId, ...named }),
-      parts,
+      clusterPlans,
     });
 
     const outcome = transition(before, { ...event, at: this.clock.now() });
@@ -70,13 +77,13 @@ export class PlanLife {
     if (fields.updatedAt) await updatePlan(transaction, planId, fields);
     await updateSteps(transaction, planId, steps);
     for (const { clusterId } of before.running.filter((cluster) => !plan.running.includes(cluster)))
-      await updatePart(transaction, { planId, clusterId }, { active: false });
+      await updateClusterPlan(transaction, { planId, clusterId }, { active: false });
     for (const { clusterId, assessedAt } of plan.running.filter(
       (cluster) => !before.running.includes(cluster),
     ))
-      await updatePart(transaction, { planId, clusterId }, { active: true, judgedAt: assessedAt });
+      await updateClusterPlan(transaction, { planId, clusterId }, { active: true, assessedAt });
     const stepsIn = new Set(steps.map(({ clusterId }) => clusterId));
-    for (const { clusterId, clusterName } of parts)
+    for (const { clusterId, clusterName } of clusterPlans)
       if (fields.updatedAt || plan.running !== before.running || stepsIn.has(clusterId))
         changedIn.add(clusterName);
     for (const effect of effects) await this.carryOut(turn, planId, effect);
@@ -92,7 +99,7 @@ export class PlanLife {
         return reversal && insertPlan(transaction, reversal);
       case 'store-growth':
         for (const { clusterId, growth } of effect.grown)
-          await updatePart(transaction, { planId, clusterId }, { growth });
+          await updateClusterPlan(transaction, { planId, clusterId }, { growth });
         return;
       case 'watch-workloads':
         return transaction.$executeRaw`
@@ -100,7 +107,7 @@ export class PlanLife {
             drain = drain || '{"remaining": 0, "waitingOn": []}' WHERE plan_id = ${planId}`;
       case 'log':
         // One entry for each cluster, so that each is hidden with its own.
-        for (const { clusterName: cluster, summary } of await readParts(transaction, planId)) {
+        for (const { clusterName: cluster, summary } of await readClusterPlans(transaction, planId)) {
           const entry = {
             action: `plan.${effect.verb}`,
             target: planId,

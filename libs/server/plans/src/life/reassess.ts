@@ -14,8 +14,8 @@ import { evictedPods } from '../aftermath/recorded';
 import { assessInSlices } from '../preview/assess-in-slices';
 import { spareEvictions } from '../preview/summary';
 import { lockFamily } from '../store/family-rows';
-import type { Part, WholePlan } from '../store/plan-model';
-import { readParts, updatePart } from '../store/plan-rows';
+import type { ClusterPlan, WholePlan } from '../store/plan-model';
+import { readClusterPlans, updateClusterPlan } from '../store/plan-rows';
 
 export interface Reassessed extends ClusterGrowth {
   readonly blockers: readonly Warning[];
@@ -29,26 +29,26 @@ export function maxAgeFor(steps: readonly Step[]): number {
 /** Compares what the outstanding steps would do in these clusters with what was confirmed. */
 export async function reassess(
   database: Database,
-  { plan, parts, steps }: WholePlan,
+  { plan, clusterPlans, steps }: WholePlan,
   snapshots: readonly Snapshot[],
   outstanding: readonly Step[],
 ): Promise<Reassessed[]> {
-  const evicted = await evictedPods(database.prisma, plan, parts);
+  const evicted = await evictedPods(database.prisma, plan, clusterPlans);
   const found: Reassessed[] = [];
-  for (const part of parts) {
-    const { clusterId } = part;
+  for (const clusterPlan of clusterPlans) {
+    const { clusterId } = clusterPlan;
     const state = snapshots.find(({ cluster }) => cluster.id === clusterId)?.state;
-    const left = stepsOf(part, outstanding);
+    const left = stepsOf(clusterPlan, outstanding);
     if (!state || left.length === 0) continue;
     const { impact, blockers } = await assessInSlices(state, { steps: left, method: plan.method });
     const comparison = {
-      shown: part.preview.impact,
+      shown: clusterPlan.preview.impact,
       now: impact,
       state,
-      steps: stepsOf(part, steps),
+      steps: stepsOf(clusterPlan, steps),
       evicted: plan.appliedAt && (evicted.get(clusterId) ?? []),
     };
-    const spare = await claimSpare(database, plan, part, extraEvictions(comparison));
+    const spare = await claimSpare(database, plan, clusterPlan, extraEvictions(comparison));
     found.push({ clusterId, blockers, growth: growthOf(comparison, spare) });
   }
   return found;
@@ -58,14 +58,18 @@ export async function reassess(
 async function claimSpare(
   { prisma }: Database,
   { id: planId, method }: Plan,
-  { clusterId, summary }: Part,
+  { clusterId, summary }: ClusterPlan,
   extra: number,
 ): Promise<number> {
   if (method.maxEvictions === undefined) return 0;
   return prisma.$transaction(async (transaction) => {
     await lockFamily(transaction, planId);
-    const spare = spareEvictions(method, await readParts(transaction, planId), clusterId);
-    await updatePart(transaction, { planId, clusterId }, { summary: { ...summary, extraEvictions: extra } });
+    const spare = spareEvictions(method, await readClusterPlans(transaction, planId), clusterId);
+    await updateClusterPlan(
+      transaction,
+      { planId, clusterId },
+      { summary: { ...summary, extraEvictions: extra } },
+    );
     return spare;
   });
 }

@@ -14,9 +14,9 @@ export class Observations {
   ) {}
 
   /** Leaves out clusters that have been removed. */
-  async ofParts(parts: Named, options?: ReadOptions): Promise<Snapshot[]> {
+  async ofClusters(clusterPlans: Named, options?: ReadOptions): Promise<Snapshot[]> {
     const snapshots = await Promise.all(
-      parts.map(async ({ clusterId }) => {
+      clusterPlans.map(async ({ clusterId }) => {
         const cluster = await this.directory.byId(clusterId);
         return cluster ? this.states.read({ ...cluster, seesConnection: true }, options) : [];
       }),
@@ -25,12 +25,16 @@ export class Observations {
   }
 
   /** For labels. A plan can be read and cancelled although nothing is known of its cluster any more. */
-  async statesOf(parts: Named): Promise<States> {
+  async statesOf(clusterPlans: Named): Promise<States> {
     const unknown = (error: unknown): Snapshot[] => {
       if (error instanceof DomainError) return [];
       throw error;
     };
-    return statesIn((await Promise.all(parts.map((part) => this.ofParts([part]).catch(unknown)))).flat());
+    return statesIn(
+      (
+        await Promise.all(clusterPlans.map((clusterPlan) => this.ofClusters([clusterPlan]).catch(unknown)))
+      ).flat(),
+    );
   }
 }
 

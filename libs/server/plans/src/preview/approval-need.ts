@@ -3,11 +3,11 @@ import { totalHarm } from '@taintdeck/contract';
 import { changesAnything, entriesChangedBy, type Method, type Step } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
-import type { Part } from '../store/plan-model';
+import type { ClusterPlan } from '../store/plan-model';
 import { spareEvictions } from './summary';
 
 interface Previewed {
-  readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName' | 'summary'>[];
+  readonly clusterPlans: readonly Pick<ClusterPlan, 'clusterId' | 'clusterName' | 'summary'>[];
   readonly steps: readonly Step[];
   readonly method: Method;
 }
@@ -22,11 +22,11 @@ export async function approvalReasonsOf(client: Transaction, previewed: Previewe
 /** Limits count over all the clusters that the rule names. */
 export function meets(
   rule: Omit<rows.ApprovalRule, 'id' | 'name'>,
-  { parts, steps, method }: Previewed,
+  { clusterPlans, steps, method }: Previewed,
 ): boolean {
   const changing = steps.filter(({ intent }) => changesAnything(intent));
   const changed = new Set(changing.map(({ clusterId }) => clusterId));
-  const covered = parts.filter(
+  const covered = clusterPlans.filter(
     ({ clusterId, clusterName }) =>
       changed.has(clusterId) && (rule.clusters.length === 0 || inScope(rule.clusters, clusterName)),
   );
@@ -43,7 +43,7 @@ export function meets(
   return (
     own.some(hasEffect) &&
     isOver(rule.nodesOver, own.filter(({ intent }) => intent.type === 'node').length) &&
-    isOver(rule.evictionsOver, evictions + spareEvictions(method, parts)) &&
+    isOver(rule.evictionsOver, evictions + spareEvictions(method, clusterPlans)) &&
     isOver(rule.pendingOver, pending) &&
     isOver(rule.outagesOver, outages)
   );

@@ -22,12 +22,12 @@ import { Config, DomainError, type Actor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { statesIn } from '../observing/observations';
 import { requireRight } from '../rights/plan-rights';
-import type { Contents, PreviewedPart } from '../store/plan-model';
+import type { Contents, PreviewedClusterPlan } from '../store/plan-model';
 import { assessInSlices } from './assess-in-slices';
 import { dryRuns, trialsOfEvictions, trialsOfSteps } from './dry-runs';
 import { evictionsShown, summaryOf } from './summary';
 
-export type PartDraft = ClusterDraft & Snapshot;
+export type ObservedDraft = ClusterDraft & Snapshot;
 
 interface Request {
   readonly actor: Actor;
@@ -49,14 +49,14 @@ export class Previewer {
     private readonly config: Config,
   ) {}
 
-  async preview(drafts: readonly PartDraft[], request: Request): Promise<Contents & { method: Method }> {
+  async preview(drafts: readonly ObservedDraft[], request: Request): Promise<Contents & { method: Method }> {
     const { actor, method } = request;
     const numbered = inWaves(
       drafts.flatMap(({ steps }) => steps),
       method.waves,
     );
     const named = drafts.map(({ cluster }) => ({ clusterId: cluster.id, clusterName: cluster.name }));
-    requireRight(actor, 'edit', { method, parts: named, steps: numbered }, statesIn(drafts));
+    requireRight(actor, 'edit', { method, clusterPlans: named, steps: numbered }, statesIn(drafts));
     // Every refusal comes before the first dry run.
     const checked = drafts.map(({ cluster, state, ...draft }) => {
       const own = numbered.filter(({ clusterId }) => clusterId === cluster.id);
@@ -64,20 +64,23 @@ export class Previewer {
       const steps = withHoldingTaints(state, { steps: own, method });
       return { ...draft, cluster, state, steps, warnings: [...draft.warnings, ...notes] };
     });
-    const parts = await Promise.all(checked.map((draft) => this.partOf(draft, request)));
+    const clusterPlans = await Promise.all(checked.map((draft) => this.clusterPlanOf(draft, request)));
     const steps = checked.flatMap((draft) => draft.steps);
-    if (request.mayDrain && parts.some((part) => needsDrain(part.preview.impact, stepsOf(part, steps))))
+    if (
+      request.mayDrain &&
+      clusterPlans.some((clusterPlan) => needsDrain(clusterPlan.preview.impact, stepsOf(clusterPlan, steps)))
+    )
       return this.preview(drafts, { ...request, method: { ...method, strategy: 'drain' }, mayDrain: false });
-    const [count, most = Infinity] = [evictionsShown(parts), method.maxEvictions];
-    if (count <= most) return { parts, steps, method };
+    const [count, most = Infinity] = [evictionsShown(clusterPlans), method.maxEvictions];
+    if (count <= most) return { clusterPlans, steps, method };
     if (!request.inheritsLimit) throw new DomainError('invalid', 'max_evictions_too_low', { count, most });
     // A plan that went stale by outgrowing its figure must still get a fresh preview.
     const dropped = warning('warning', null, reason('max_evictions_dropped', { most }));
-    const warned = parts.map(({ preview, ...part }, index) => ({
-      ...part,
+    const warned = clusterPlans.map(({ preview, ...clusterPlan }, index) => ({
+      ...clusterPlan,
       preview: index === 0 ? { ...preview, warnings: [dropped, ...preview.warnings] } : preview,
     }));
-    return { parts: warned, steps, method: { ...method, maxEvictions: undefined } };
+    return { clusterPlans: warned, steps, method: { ...method, maxEvictions: undefined } };
   }
 
   /** Why nothing may be written to the cluster. */
@@ -87,10 +90,10 @@ export class Previewer {
     return replaced ? new DomainError('conflict', 'cluster_replaced', { name }) : null;
   }
 
-  private async partOf(
-    draft: Omit<PartDraft, 'steps'> & { readonly steps: readonly Step[] },
+  private async clusterPlanOf(
+    draft: Omit<ObservedDraft, 'steps'> & { readonly steps: readonly Step[] },
     { method, lasting, askApiServer }: Request,
-  ): Promise<PreviewedPart> {
+  ): Promise<PreviewedClusterPlan> {
     const { cluster, state, fault, steps, choices } = draft;
     const changing = steps.filter(isChanging);
     const bar = steps.length > 0 ? this.writeBar(cluster) : null;
@@ -118,7 +121,7 @@ export class Previewer {
       growth: null,
       drain: null,
       active: false,
-      judgedAt: null,
+      assessedAt: null,
       aftermath: null,
       watchedSince: null,
     };

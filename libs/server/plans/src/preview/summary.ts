@@ -2,13 +2,13 @@ import { harmByNamespace, totalHarm } from '@taintdeck/contract';
 import type { Snapshot } from '@taintdeck/fleet';
 import { agreedHarm, briefOf, drainedIn, type Method, type Step } from '@taintdeck/planning';
 import { underSeveralBudgets, type ClusterImpact } from '@taintdeck/scheduling';
-import type { Part, PartSummary } from '../store/plan-model';
+import type { ClusterPlan, ClusterSummary } from '../store/plan-model';
 
 export function summaryOf(
   impact: ClusterImpact,
   steps: readonly Step[],
   { state, observedAt }: Pick<Snapshot, 'state' | 'observedAt'>,
-): PartSummary {
+): ClusterSummary {
   // The empty text stands for steps that change nothing: these entries also decide who sees the plan.
   const changes = steps.flatMap((step) => {
     const { namespace } = step.subject;
@@ -38,15 +38,17 @@ export function summaryOf(
  */
 export function spareEvictions(
   { maxEvictions }: Method,
-  parts: readonly Pick<Part, 'clusterId' | 'summary'>[],
+  clusterPlans: readonly Pick<ClusterPlan, 'clusterId' | 'summary'>[],
   clusterId?: string,
 ): number {
   if (maxEvictions === undefined) return 0;
-  const others = parts.filter((part) => clusterId !== undefined && part.clusterId !== clusterId);
+  const others = clusterPlans.filter(
+    (clusterPlan) => clusterId !== undefined && clusterPlan.clusterId !== clusterId,
+  );
   const taken = others.reduce((sum, { summary }) => sum + (summary.extraEvictions ?? 0), 0);
-  return Math.max(0, maxEvictions - evictionsShown(parts) - taken);
+  return Math.max(0, maxEvictions - evictionsShown(clusterPlans) - taken);
 }
 
-export function evictionsShown(parts: readonly Pick<Part, 'summary'>[]): number {
-  return totalHarm(parts.flatMap(({ summary }) => summary.counts)).evictions;
+export function evictionsShown(clusterPlans: readonly Pick<ClusterPlan, 'summary'>[]): number {
+  return totalHarm(clusterPlans.flatMap(({ summary }) => summary.counts)).evictions;
 }

@@ -1,15 +1,15 @@
 import type { DraftOf, getPlan } from '@taintdeck/contract';
 import type { Plan } from '@taintdeck/planning';
 import { reason } from '@taintdeck/scheduling';
-import type { PreviewedPart } from '../store/plan-model';
+import type { PreviewedClusterPlan } from '../store/plan-model';
 import type { Seen } from '../store/visibility';
 
 export function aftermathView(
   { appliedAt }: Plan,
-  parts: readonly Seen<PreviewedPart>[],
+  clusterPlans: readonly Seen<PreviewedClusterPlan>[],
 ): DraftOf<typeof getPlan>['aftermath'] {
   if (appliedAt === null) return [];
-  return parts.flatMap(({ clusterName: cluster, aftermath, watchedSince, preview, scope }) => {
+  return clusterPlans.flatMap(({ clusterName: cluster, aftermath, watchedSince, preview, scope }) => {
     const all = aftermath?.workloads ?? [];
     if (aftermath ? all.length === 0 && !aftermath.unknown : preview.impact.evictions.length === 0) return [];
     const settled = watchedSince === null;

@@ -7,36 +7,38 @@ import {
   type impactSummary,
 } from '@taintdeck/contract';
 import type { Subject } from '@taintdeck/scheduling';
-import type { Part, PreviewedPart } from '../store/plan-model';
+import type { ClusterPlan, PreviewedClusterPlan } from '../store/plan-model';
 import type { Seen } from '../store/visibility';
 
-export function impactSummaryView(parts: readonly Seen<Part>[]): Draft<typeof impactSummary> {
+export function impactSummaryView(clusterPlans: readonly Seen<ClusterPlan>[]): Draft<typeof impactSummary> {
   return {
-    complete: parts.every(({ summary }) => summary.complete),
-    unknown: parts.flatMap(({ clusterName: cluster, summary, told }) =>
+    complete: clusterPlans.every(({ summary }) => summary.complete),
+    unknown: clusterPlans.flatMap(({ clusterName: cluster, summary, told }) =>
       summary.unknown.map((reason) => ({ cluster, reason: told(reason) })),
     ),
-    observedAt: parts.flatMap(({ summary }) => summary.observedAt ?? []).sort()[0] ?? null,
-    drainStuck: parts.some(({ summary }) => summary.drainStuck),
-    counts: totalHarm(parts.flatMap(({ summary }) => summary.counts)),
+    observedAt: clusterPlans.flatMap(({ summary }) => summary.observedAt ?? []).sort()[0] ?? null,
+    drainStuck: clusterPlans.some(({ summary }) => summary.drainStuck),
+    counts: totalHarm(clusterPlans.flatMap(({ summary }) => summary.counts)),
     hidden: totalHarm(
-      parts.flatMap(({ summary, scope }) => summary.counts.filter(({ namespace }) => !scope.sees(namespace))),
+      clusterPlans.flatMap(({ summary, scope }) =>
+        summary.counts.filter(({ namespace }) => !scope.sees(namespace)),
+      ),
     ),
   };
 }
 
-export function impactView(parts: readonly Seen<PreviewedPart>[]): Draft<typeof impact> {
-  const clusters = parts.map(({ clusterName: cluster, preview, summary, scope }) => ({
+export function impactView(clusterPlans: readonly Seen<PreviewedClusterPlan>[]): Draft<typeof impact> {
+  const clusters = clusterPlans.map(({ clusterName: cluster, preview, summary, scope }) => ({
     cluster,
     impact: preview.impact,
     observedAt: summary.observedAt,
     sees: (namespace: string) => scope.sees(namespace),
   }));
-  return { ...draftImpact(clusters), ...impactSummaryView(parts) };
+  return { ...draftImpact(clusters), ...impactSummaryView(clusterPlans) };
 }
 
-export function differenceView(parts: readonly Seen<Part>[]): HarmDifference[] {
-  return parts.flatMap(({ clusterName: cluster, growth, scope }) => {
+export function differenceView(clusterPlans: readonly Seen<ClusterPlan>[]): HarmDifference[] {
+  return clusterPlans.flatMap(({ clusterName: cluster, growth, scope }) => {
     if (!growth) return [];
     const visible = (subjects: readonly Subject[]): Subject[] =>
       subjects.filter(({ namespace }) => scope.sees(namespace));

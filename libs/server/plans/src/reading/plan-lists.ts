@@ -16,16 +16,16 @@ import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { Observations } from '../observing/observations';
 import { senderOf } from '../rights/sender';
-import type { Part } from '../store/plan-model';
-import { partOfRow, planOfRow, readParts, readPlan, readSteps } from '../store/plan-rows';
+import type { ClusterPlan } from '../store/plan-model';
+import { clusterPlanOfRow, planOfRow, readClusterPlans, readPlan, readSteps } from '../store/plan-rows';
 import { summaryView } from './summary-view';
-import { partsSeenBy, seesAnyOf } from '../store/visibility';
+import { seenBy, seesAnyOf } from '../store/visibility';
 
 type Summary = DraftOf<typeof getPlanSummary>;
 
 interface Listed {
   readonly plan: Plan;
-  readonly parts: readonly Part[];
+  readonly clusterPlans: readonly ClusterPlan[];
 }
 
 const position = z.tuple([instant, z.string()]);
@@ -41,8 +41,9 @@ export class PlanLists {
   @Handles(getPlanSummary)
   async summary({ actor, params: { id } }: Call<typeof getPlanSummary>): Promise<Summary> {
     const plan = await readPlan(this.database.prisma, id);
-    const parts = await readParts(this.database.prisma, id);
-    const [summary] = plan && seesAnyOf(actor, parts) ? await this.summaries(actor, [{ plan, parts }]) : [];
+    const clusterPlans = await readClusterPlans(this.database.prisma, id);
+    const [summary] =
+      plan && seesAnyOf(actor, clusterPlans) ? await this.summaries(actor, [{ plan, clusterPlans }]) : [];
     if (!summary) throw new DomainError('not-found', 'plan_not_found');
     return summary;
   }
@@ -54,13 +55,13 @@ export class PlanLists {
     const after = cursor === undefined ? undefined : decodeCursor(cursor, position);
     if (awaitingMyApproval && !holdsRole(actor, 'approve')) return { items: [], nextCursor: null };
     const conditions: Prisma.PlanWhereInput[] = [
-      { parts: { some: { clusterId: { in: clusterIds } } } },
+      { clusterPlans: { some: { clusterId: { in: clusterIds } } } },
       status ? { status: { in: [...status] } } : {},
       awaitingMyApproval ? { status: 'awaiting_approval' } : {},
     ];
     const found: Listed[] = [];
     for await (const listed of this.newestFirst(conditions, after, limit + 1)) {
-      const asked = listed.parts.filter(({ clusterId }) => clusterIds.includes(clusterId));
+      const asked = listed.clusterPlans.filter(({ clusterId }) => clusterIds.includes(clusterId));
       if (!seesAnyOf(actor, asked) || (awaitingMyApproval && !(await this.mayApprove(actor, listed))))
         continue;
       if (found.push(listed) > limit) break;
@@ -85,19 +86,26 @@ export class PlanLists {
       ];
       const batch = await this.database.prisma.plan.findMany({
         where: { AND: [...conditions], OR: older },
-        include: { parts: { omit: { preview: true }, orderBy: { clusterName: 'asc' } } },
+        include: { clusterPlans: { omit: { preview: true }, orderBy: { clusterName: 'asc' } } },
         orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
         take,
       });
-      yield* batch.map(({ parts, ...row }) => ({ plan: planOfRow(row), parts: parts.map(partOfRow) }));
+      yield* batch.map(({ clusterPlans, ...row }) => ({
+        plan: planOfRow(row),
+        clusterPlans: clusterPlans.map(clusterPlanOfRow),
+      }));
       if (batch.length < take) return;
       after = batch.at(-1);
     }
   }
 
-  private async mayApprove(actor: Actor, { plan, parts }: Listed): Promise<boolean> {
+  private async mayApprove(actor: Actor, { plan, clusterPlans }: Listed): Promise<boolean> {
     const steps = await readSteps(this.database.prisma, { planId: plan.id });
-    const sender = senderOf(actor, { plan, parts, steps }, await this.observations.statesOf(parts));
+    const sender = senderOf(
+      actor,
+      { plan, clusterPlans, steps },
+      await this.observations.statesOf(clusterPlans),
+    );
     return refusalTo(sender, 'approve', { ...plan, family: [] }) === null;
   }
 
@@ -107,11 +115,11 @@ export class PlanLists {
       where: { planId: { in: listed.map(({ plan }) => plan.id) } },
       _count: true,
     });
-    return listed.map(({ plan, parts }) => {
+    return listed.map(({ plan, clusterPlans }) => {
       const tallies = groups
         .filter(({ planId }) => planId === plan.id)
         .map((group) => ({ ...group, count: group._count }));
-      return summaryView(plan, partsSeenBy(actor, parts), tallies);
+      return summaryView(plan, seenBy(actor, clusterPlans), tallies);
     });
   }
 }

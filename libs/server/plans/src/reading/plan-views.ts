@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ListWindow, type DraftOf, type getPlan } from '@taintdeck/contract';
+import { ListWindow, type DraftOf, getPlan } from '@taintdeck/contract';
 import {
   chooseNodes,
   expiryProblem,
@@ -8,20 +8,20 @@ import {
   stepsOf,
   type Action,
 } from '@taintdeck/planning';
-import { Clock, Config, type Actor } from '@taintdeck/platform';
+import { type Call, Clock, Config, Handles, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { Observations } from '../observing/observations';
 import { senderOf } from '../rights/sender';
 import { loadedOf } from '../store/family-rows';
-import type { EvictedPod, PreviewedPart, States, WholePlan } from '../store/plan-model';
+import type { EvictedPod, PreviewedClusterPlan, States, WholePlan } from '../store/plan-model';
 import { PlanStore } from '../store/plan-store';
 import { evictedPods, undoneSteps } from '../aftermath/recorded';
 import { aftermathView } from './aftermath-view';
 import { differenceView } from './impact-view';
 import { previewView } from './preview-view';
 import { summaryView, tallyOf } from './summary-view';
-import { partsSeenBy, type Seen } from '../store/visibility';
+import { seenBy, type Seen } from '../store/visibility';
 
 export type PlanView = DraftOf<typeof getPlan>;
 
@@ -36,6 +36,11 @@ export class PlanViews {
     private readonly clock: Clock,
   ) {}
 
+  @Handles(getPlan)
+  one({ actor, params }: Call<typeof getPlan>): Promise<PlanView> {
+    return this.get(actor, params.id, new ListWindow(params));
+  }
+
   async get(actor: Actor, id: string, window?: ListWindow): Promise<PlanView> {
     return this.of(actor, await this.store.find(actor, id), window);
   }
@@ -44,15 +49,15 @@ export class PlanViews {
     const { plan, steps } = whole;
     const { prisma } = this.database;
     const now = this.clock.now();
-    const parts = partsSeenBy(actor, whole.parts);
+    const clusterPlans = seenBy(actor, whole.clusterPlans);
     const [states, undone, evicted, linkedPlans] = await Promise.all([
-      this.observations.statesOf(parts),
+      this.observations.statesOf(clusterPlans),
       undoneSteps(prisma, plan, steps, now),
-      evictedPods(prisma, plan, parts),
+      evictedPods(prisma, plan, clusterPlans),
       prisma.plan.findMany({
         where: {
           sourcePlanId: plan.id,
-          parts: { some: { clusterId: { in: parts.map(({ clusterId }) => clusterId) } } },
+          clusterPlans: { some: { clusterId: { in: clusterPlans.map(({ clusterId }) => clusterId) } } },
         },
         select: { id: true, origin: true, status: true },
         orderBy: { createdAt: 'asc' },
@@ -60,16 +65,16 @@ export class PlanViews {
     ]);
     const [loaded, sender] = [loadedOf(whole), senderOf(actor, whole, states)];
     return {
-      ...summaryView(plan, parts, steps.map(tallyOf)),
-      ...previewView(parts, steps, window, undone),
+      ...summaryView(plan, clusterPlans, steps.map(tallyOf)),
+      ...previewView(clusterPlans, steps, window, undone),
       fenceFirst: plan.method.fenceFirst,
       actions: openActions(loaded).map((name) => ({
         name,
         refusal: refusalTo(sender, name, loaded) ?? this.obstacleTo(name, whole),
       })),
       expiryProblem: expiryProblemOf(whole, now),
-      difference: differenceView(parts),
-      draining: parts.flatMap(({ clusterName: cluster, drain, scope }) => {
+      difference: differenceView(clusterPlans),
+      draining: clusterPlans.flatMap(({ clusterName: cluster, drain, scope }) => {
         if (!drain || drain.remaining === 0) return [];
         return {
           ...drain,
@@ -77,19 +82,19 @@ export class PlanViews {
           waitingOn: drain.waitingOn.filter(({ namespace }) => scope.sees(namespace)),
         };
       }),
-      evicted: evictedView(parts, evicted, window),
-      aftermath: aftermathView(plan, parts),
-      lateMatches: parts.flatMap((part) => lateMatchesOf(part, whole, states)),
+      evicted: evictedView(clusterPlans, evicted, window),
+      aftermath: aftermathView(plan, clusterPlans),
+      lateMatches: clusterPlans.flatMap((clusterPlan) => lateMatchesOf(clusterPlan, whole, states)),
       linkedPlans,
       omitted: window.omitted,
     };
   }
 
-  private obstacleTo(action: Action, { plan, parts }: WholePlan): Reason | null {
+  private obstacleTo(action: Action, { plan, clusterPlans }: WholePlan): Reason | null {
     const writes = ['apply', 'retry', 'revert', 'refresh'].includes(action);
     if (writes && this.config.flags.readOnly) return reason('read_only');
     if (action !== 'apply') return null;
-    if (parts.some(({ preview }) => preview.blockers.length > 0)) return reason('plan_blocked');
+    if (clusterPlans.some(({ preview }) => preview.blockers.length > 0)) return reason('plan_blocked');
     const needsApprover = plan.approvalReasons.some(({ code }) => code === 'approval_rule_met');
     return plan.status === 'awaiting_approval' && needsApprover ? reason('approval_required') : null;
   }
@@ -107,11 +112,11 @@ function expiryProblemOf({ plan, family }: WholePlan, now: Date): Reason | null 
 }
 
 function evictedView(
-  parts: readonly Seen<PreviewedPart>[],
+  clusterPlans: readonly Seen<PreviewedClusterPlan>[],
   evicted: ReadonlyMap<string, EvictedPod[]>,
   window: ListWindow,
 ): PlanView['evicted'] {
-  const pods = parts.flatMap(({ clusterId, clusterName: cluster, preview, scope }) => {
+  const pods = clusterPlans.flatMap(({ clusterId, clusterName: cluster, preview, scope }) => {
     const predicted = new Set(preview.impact.evictions.map(({ uid }) => uid));
     return (evicted.get(clusterId) ?? []).map(({ namespace, name, uid, at }) => {
       return {
@@ -134,12 +139,16 @@ function evictedView(
   };
 }
 
-function lateMatchesOf(part: PreviewedPart, { steps }: WholePlan, states: States): PlanView['lateMatches'] {
-  const state = states.get(part.clusterId);
+function lateMatchesOf(
+  clusterPlan: PreviewedClusterPlan,
+  { steps }: WholePlan,
+  states: States,
+): PlanView['lateMatches'] {
+  const state = states.get(clusterPlan.clusterId);
   if (!state) return [];
-  const targets = new Set(stepsOf(part, steps).map(({ uid }) => uid));
-  const matching = new Set(part.choices.flatMap((choice) => chooseNodes(state, choice)));
+  const targets = new Set(stepsOf(clusterPlan, steps).map(({ uid }) => uid));
+  const matching = new Set(clusterPlan.choices.flatMap((choice) => chooseNodes(state, choice)));
   return [...matching]
     .filter(({ uid }) => !targets.has(uid))
-    .map(({ name }) => ({ cluster: part.clusterName, name }));
+    .map(({ name }) => ({ cluster: clusterPlan.clusterName, name }));
 }

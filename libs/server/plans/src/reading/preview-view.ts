@@ -1,57 +1,60 @@
 import type { Draft, ListWindow, planPreview } from '@taintdeck/contract';
 import { bySeverity, warning, waveCountOf, type Step, type Warning } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import type { PreviewedPart } from '../store/plan-model';
+import type { PreviewedClusterPlan } from '../store/plan-model';
 import { impactView } from './impact-view';
 import type { Seen } from '../store/visibility';
 
 type PreviewView = Draft<typeof planPreview>;
 
 export function previewView(
-  parts: readonly Seen<PreviewedPart>[],
+  clusterPlans: readonly Seen<PreviewedClusterPlan>[],
   steps: readonly Step[],
   window: ListWindow,
   undone: ReadonlyMap<number, Reason> = new Map(),
 ): Omit<PreviewView, 'approvalReasons' | 'strategy' | 'omitted'> {
-  const byId = new Map(parts.map((part) => [part.clusterId, part]));
+  const byId = new Map(clusterPlans.map((clusterPlan) => [clusterPlan.clusterId, clusterPlan]));
   return window.cutEach({
-    impact: window.cutEach(impactView(parts)),
+    impact: window.cutEach(impactView(clusterPlans)),
     steps: steps.flatMap((step) => {
-      const part = byId.get(step.clusterId);
-      if (!part?.scope.sees(step.subject.namespace)) return [];
-      const why = step.reason && part.told(step.reason);
+      const clusterPlan = byId.get(step.clusterId);
+      if (!clusterPlan?.scope.sees(step.subject.namespace)) return [];
+      const why = step.reason && clusterPlan.told(step.reason);
       return {
         reason: why,
-        cluster: part.clusterName,
+        cluster: clusterPlan.clusterName,
         undone: undone.get(step.position) ?? null,
         ...stepView(step),
       };
     }),
-    warnings: parts
-      .flatMap((part) =>
-        visibleIn(part, part.preview.warnings).map((each) => ({ ...each, reason: part.told(each.reason) })),
+    warnings: clusterPlans
+      .flatMap((clusterPlan) =>
+        visibleIn(clusterPlan, clusterPlan.preview.warnings).map((each) => ({
+          ...each,
+          reason: clusterPlan.told(each.reason),
+        })),
       )
       .sort(bySeverity),
-    blockers: parts.flatMap((part) => blockersView(part, part.preview.blockers)),
-    snippets: parts.flatMap((part) => visibleIn(part, part.preview.snippets)),
+    blockers: clusterPlans.flatMap((clusterPlan) => blockersView(clusterPlan, clusterPlan.preview.blockers)),
+    snippets: clusterPlans.flatMap((clusterPlan) => visibleIn(clusterPlan, clusterPlan.preview.snippets)),
     waveCount: waveCountOf(steps),
   });
 }
 
 /** A hidden pod still blocks, so it is counted. */
 export function blockersView(
-  part: Seen<PreviewedPart>,
+  clusterPlan: Seen<PreviewedClusterPlan>,
   blockers: readonly Warning[],
 ): (Warning & { cluster: string })[] {
-  const visible = visibleIn(part, blockers);
+  const visible = visibleIn(clusterPlan, blockers);
   const count = blockers.length - visible.length;
   if (count === 0) return visible;
   const hidden = warning('error', null, reason('drain_fence_passed_hidden', { count }));
-  return [...visible, { ...hidden, count, cluster: part.clusterName }];
+  return [...visible, { ...hidden, count, cluster: clusterPlan.clusterName }];
 }
 
 function visibleIn<Item extends Pick<Warning, 'subject'>>(
-  { clusterName: cluster, scope }: Seen<PreviewedPart>,
+  { clusterName: cluster, scope }: Seen<PreviewedClusterPlan>,
   items: readonly Item[],
 ): (Item & { cluster: string })[] {
   return items

@@ -1,6 +1,6 @@
 import type { Draft, planSummary } from '@taintdeck/contract';
 import type { Plan, Step, StepStatus } from '@taintdeck/planning';
-import type { Part } from '../store/plan-model';
+import type { ClusterPlan } from '../store/plan-model';
 import { impactSummaryView } from './impact-view';
 import { hasVisibleStep, type Seen } from '../store/visibility';
 
@@ -19,17 +19,17 @@ export function tallyOf({ clusterId, subject, status }: Step): StepTally {
 
 export function summaryView(
   plan: Plan,
-  parts: readonly Seen<Part>[],
+  clusterPlans: readonly Seen<ClusterPlan>[],
   tallies: readonly StepTally[],
 ): Draft<typeof planSummary> {
-  const scopes = new Map(parts.map(({ clusterId, scope }) => [clusterId, scope]));
+  const scopes = new Map(clusterPlans.map(({ clusterId, scope }) => [clusterId, scope]));
   const visible = tallies.filter(({ clusterId, namespace }) => scopes.get(clusterId)?.sees(namespace));
   const count = (wanted?: StepStatus): number =>
     visible.reduce(
       (sum, { status, count }) => sum + (wanted === undefined || status === wanted ? count : 0),
       0,
     );
-  const changes = parts.flatMap(({ summary, scope }) =>
+  const changes = clusterPlans.flatMap(({ summary, scope }) =>
     summary.changes
       .filter(({ namespace, text }) => text !== '' && scope.sees(namespace))
       .map(({ text }) => text),
@@ -38,7 +38,7 @@ export function summaryView(
     ...plan,
     strategy: plan.method.strategy,
     maxEvictions: plan.method.maxEvictions ?? null,
-    clusters: parts.filter(hasVisibleStep).map(({ clusterName }) => clusterName),
+    clusters: clusterPlans.filter(hasVisibleStep).map(({ clusterName }) => clusterName),
     changes: [...new Set(changes)].slice(0, briefChanges),
     createdAt: plan.createdAt.toISOString(),
     updatedAt: plan.updatedAt.toISOString(),
@@ -47,7 +47,7 @@ export function summaryView(
     nextWaveAt: plan.nextWaveAt?.toISOString() ?? null,
     expiresAt: plan.expiresAt?.toISOString() ?? null,
     expiry: plan.expiryStatus && { status: plan.expiryStatus, planId: plan.expiryPlanId },
-    impact: impactSummaryView(parts),
+    impact: impactSummaryView(clusterPlans),
     progress: {
       total: count(),
       pending: count('pending'),

@@ -8,13 +8,13 @@ import {
 import { rightsFor, type Method, type Step } from '@taintdeck/planning';
 import { DomainError, type Actor } from '@taintdeck/platform';
 import { reason, taintEffects, type ClusterState, type Reason } from '@taintdeck/scheduling';
-import type { Part, States } from '../store/plan-model';
+import type { ClusterPlan, States } from '../store/plan-model';
 
 export type Right = 'edit' | 'approve';
 
 export interface Demands {
   readonly method: Method;
-  readonly parts: readonly Pick<Part, 'clusterId' | 'clusterName'>[];
+  readonly clusterPlans: readonly Pick<ClusterPlan, 'clusterId' | 'clusterName'>[];
   readonly steps: readonly Step[];
 }
 
@@ -32,10 +32,10 @@ export function requireRight(actor: Actor, right: Right, demands: Demands, state
 export function refusalOf(
   actor: Actor,
   right: Right,
-  { method, parts, steps }: Demands,
+  { method, clusterPlans, steps }: Demands,
   states: States,
 ): Reason | null {
-  for (const { clusterId, clusterName } of parts) {
+  for (const { clusterId, clusterName } of clusterPlans) {
     const [visible, entitled] = [
       namespaceScopeOf(actor, clusterName),
       namespaceScopeOf(actor, clusterName, right),

@@ -8,7 +8,7 @@ import { refusalOf, type Demands, type Right } from './plan-rights';
 
 type Demanding = Omit<Demands, 'method'> & { readonly plan: Pick<Demands, 'method'> };
 
-export function senderOf(actor: Actor, { plan, parts, steps }: Demanding, states: States): Sender {
+export function senderOf(actor: Actor, { plan, clusterPlans, steps }: Demanding, states: States): Sender {
   // Each answer takes a look at every step.
   const refusals = new Map<Right, Reason | null>();
   return {
@@ -17,7 +17,7 @@ export function senderOf(actor: Actor, { plan, parts, steps }: Demanding, states
     holds: (role) => holdsRole(actor, role),
     lacks(right) {
       if (!refusals.has(right))
-        refusals.set(right, refusalOf(actor, right, { method: plan.method, parts, steps }, states));
+        refusals.set(right, refusalOf(actor, right, { method: plan.method, clusterPlans, steps }, states));
       return refusals.get(right) ?? null;
     },
   };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { ReadOptions } from '@taintdeck/fleet';
 import {
   directly,
@@ -10,7 +10,7 @@ import {
   personOf,
   stepsOf,
 } from '@taintdeck/planning';
-import { Clock, Config, LiveEvents, Loop, systemActor } from '@taintdeck/platform';
+import { Clock, Config, Loop, Loops, systemActor } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { ReversalDrafter } from '../drafting/reversal-drafter';
@@ -33,8 +33,8 @@ interface Reversal {
 
 /** Reverses plans whose time is up. Every replica tries; the plan's lock lets one of them through. */
 @Injectable()
-export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Looking for expiries', 30_000, () => this.round());
+export class Expiries implements OnModuleDestroy {
+  private readonly loop: Loop;
   private readonly tasks = new Tasks('An expiry');
   private late = new Set<string>();
 
@@ -45,14 +45,11 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly recovery: Recovery,
     private readonly reversals: ReversalDrafter,
     private readonly previewer: Previewer,
-    private readonly events: LiveEvents,
     private readonly clock: Clock,
     private readonly config: Config,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['plans'], this.loop, 250);
-    this.loop.start();
+    loops: Loops,
+  ) {
+    this.loop = loops.add('Looking for expiries', 30_000, () => this.round(), { plans: 250 });
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -83,8 +80,9 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
   /** An expiry turns overdue by time alone, and findings, notifications and open pages must hear of it. */
   private async announceLate(now: Date): Promise<void> {
     const late = await lateExpiries(this.database.prisma, now);
-    for (const { plan, parts } of late)
-      if (!this.late.has(plan.id)) await this.store.announce(parts.map(({ clusterName }) => clusterName));
+    for (const { plan, clusterPlans } of late)
+      if (!this.late.has(plan.id))
+        await this.store.announce(clusterPlans.map(({ clusterName }) => clusterName));
     this.late = new Set(late.map(({ plan }) => plan.id));
   }
 
@@ -104,7 +102,7 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
   ): Promise<{ whole: WholePlan; assessed: readonly string[] } | null> {
     // A slow cluster must not make the others late, but it gets its time before a person is called for it.
     const prompt = await this.draft(source, { maxAge: 0, timeout: 4000 });
-    const inDoubt = prompt.mayHarm && prompt.assessed.length < prompt.contents.parts.length;
+    const inDoubt = prompt.mayHarm && prompt.assessed.length < prompt.contents.clusterPlans.length;
     const { contents, assessed, mayHarm: waits } = inDoubt ? await this.draft(source, { maxAge: 0 }) : prompt;
     if (contents.steps.length === 0) return null;
     const byRules = waits
@@ -128,11 +126,11 @@ export class Expiries implements OnApplicationBootstrap, OnModuleDestroy {
   private async draft(source: WholePlan, age: ReadOptions): Promise<Reversal> {
     const drafts = await this.reversals.ofPlan(source, age);
     const request = { actor: systemActor, method: directly, askApiServer: false, lasting: false };
-    const { parts, steps } = await this.previewer.preview(drafts, request);
+    const { clusterPlans, steps } = await this.previewer.preview(drafts, request);
     return {
-      contents: { parts, steps },
+      contents: { clusterPlans, steps },
       assessed: drafts.filter(({ fault }) => !fault).map(({ cluster }) => cluster.id),
-      mayHarm: parts.some((part) => mayHarm(part.preview, stepsOf(part, steps))),
+      mayHarm: clusterPlans.some((clusterPlan) => mayHarm(clusterPlan.preview, stepsOf(clusterPlan, steps))),
     };
   }
 }

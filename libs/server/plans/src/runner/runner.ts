@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ClusterDirectory, ClusterSessions, type ClusterEntry } from '@taintdeck/fleet';
 import { keepsTrying, type Plan } from '@taintdeck/planning';
-import { Clock, LiveEvents, Loop } from '@taintdeck/platform';
+import { Clock, Loop, Loops } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { PlanLife } from '../life/plan-life';
 import { Recovery } from '../life/recovery';
-import { partOfRow, readPlan } from '../store/plan-rows';
+import { clusterPlanOfRow, readPlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { Tasks } from './tasks';
 import { WaveRun } from './wave-run';
@@ -24,8 +24,8 @@ const restMs = { least: 1000, most: 15_000 };
 
 /** Runs the waves that are due in the clusters whose lease this replica holds. */
 @Injectable()
-export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Looking for plans to run', 30_000, () => this.dispatch());
+export class Runner implements OnModuleDestroy {
+  private readonly loop: Loop;
   private readonly tasks = new Tasks('A plan');
   private readonly stops = new Map<string, AbortController>();
   private shuttingDown = false;
@@ -37,13 +37,10 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly recovery: Recovery,
     private readonly sessions: ClusterSessions,
     private readonly directory: ClusterDirectory,
-    private readonly events: LiveEvents,
     private readonly clock: Clock,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['plans'], this.loop);
-    this.loop.start();
+    loops: Loops,
+  ) {
+    this.loop = loops.add('Looking for plans to run', 30_000, () => this.dispatch(), { plans: 0 });
   }
 
   /** Writes in flight are finished and recorded; the next holder of the lease does the rest. */
@@ -81,7 +78,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
     this.stops.set(key, stop);
     try {
       // In this order: while the cluster is running, the plan cannot move to another wave.
-      const row = await database.prisma.planPart.findFirst({
+      const row = await database.prisma.clusterPlan.findFirst({
         where: { ...where, active: true },
         omit: { preview: true },
       });
@@ -89,7 +86,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
       if (!plan || (!plan.outcome && plan.nextWaveAt && plan.nextWaveAt > clock.now())) return;
       if (plan.outcome) stop.abort();
       const services = { database, store, life, recovery, clock, session };
-      const fault = await new WaveRun(services, plan, partOfRow(row), stop.signal).run();
+      const fault = await new WaveRun(services, plan, clusterPlanOfRow(row), stop.signal).run();
       if (this.shuttingDown) return;
       const done = await life.send(plan.id, { type: 'wave-done', clusterId: cluster.id, fault }, { session });
       if (keepsTrying(done.plan) && done.plan.running.some(({ clusterId }) => clusterId === cluster.id)) {

@@ -21,8 +21,8 @@ import type { PlanLife } from '../life/plan-life';
 import { maxAgeFor, reassess } from '../life/reassess';
 import type { Recovery } from '../life/recovery';
 import { readWholePlan } from '../store/family-rows';
-import type { DrainProgress, Part } from '../store/plan-model';
-import { readPlan, readSteps, updatePart } from '../store/plan-rows';
+import type { DrainProgress, ClusterPlan } from '../store/plan-model';
+import { readPlan, readSteps, updateClusterPlan } from '../store/plan-rows';
 import type { PlanStore } from '../store/plan-store';
 import { Drain } from './drain';
 import { StepBuffer } from './step-buffer';
@@ -55,11 +55,11 @@ export class WaveRun {
   constructor(
     private readonly services: RunServices,
     private readonly plan: Plan,
-    private readonly part: Part,
+    private readonly clusterPlan: ClusterPlan,
     stopped: AbortSignal,
   ) {
     const { life, session } = services;
-    this.where = { planId: plan.id, clusterId: part.clusterId };
+    this.where = { planId: plan.id, clusterId: clusterPlan.clusterId };
     this.buffer = new StepBuffer((results) => life.send(plan.id, { type: 'results', results }, { session }));
     this.signal = AbortSignal.any([stopped, this.halt.signal]);
     // Each write that was asked to wait listens to it.
@@ -79,7 +79,7 @@ export class WaveRun {
     } catch (error) {
       await this.buffer.flush();
       const fault = faultOf(error);
-      await recovery.recover(this.plan.id, this.part.clusterId, session);
+      await recovery.recover(this.plan.id, this.clusterPlan.clusterId, session);
       return fault;
     }
   }
@@ -88,21 +88,21 @@ export class WaveRun {
     const { database, recovery } = this.services;
     const steps = await readSteps(database.prisma, { ...this.where, finishedAt: null });
     const touched = new Set(
-      (await recovery.writesOf(this.plan.id, this.part.clusterId)).map(({ uid }) => uid),
+      (await recovery.writesOf(this.plan.id, this.clusterPlan.clusterId)).map(({ uid }) => uid),
     );
     const begun = steps.some(({ uid, written }) => written !== null || touched.has(uid));
     this.buffer.load(begun ? await this.recover() : steps);
   }
 
   private async write(): Promise<void> {
-    const { plan, part } = this;
+    const { plan, clusterPlan } = this;
     const { clock, session } = this.services;
-    const assessedMsAgo = clock.now().getTime() - (part.judgedAt?.getTime() ?? 0);
+    const assessedMsAgo = clock.now().getTime() - (clusterPlan.assessedAt?.getTime() ?? 0);
     if (!this.signal.aborted && (assessedMsAgo >= assessmentLastsMs || !session.isLive)) {
       await this.catchUp(maxAgeFor(this.buffer.steps()));
       await this.assess();
     }
-    if (part.judgedAt === null && plan.wave > 0) await this.checkLastWave();
+    if (clusterPlan.assessedAt === null && plan.wave > 0) await this.checkLastWave();
 
     if (this.wave().some(({ intent }) => intent.type === 'workload')) {
       await this.writeAhead('lift');
@@ -176,14 +176,14 @@ export class WaveRun {
 
   private async drain(): Promise<void> {
     const { database, store, session, clock } = this.services;
-    let shown = this.part.drain;
+    let shown = this.clusterPlan.drain;
     const report = async (drain: DrainProgress): Promise<void> => {
       await database.prisma.$transaction(async (transaction) => {
         await session.assertLease(transaction);
-        await updatePart(transaction, this.where, { drain });
+        await updateClusterPlan(transaction, this.where, { drain });
       });
       if (!isDeepStrictEqual({ ...drain, intended: [] }, { ...shown, intended: [] }))
-        await store.announce([this.part.clusterName]);
+        await store.announce([this.clusterPlan.clusterName]);
       shown = drain;
     };
     const obstacle = await new Drain({
@@ -191,7 +191,7 @@ export class WaveRun {
       clock,
       plan: this.plan,
       steps: this.wave(),
-      earlier: this.part.drain,
+      earlier: this.clusterPlan.drain,
       signal: this.signal,
       catchUp: () => this.catchUp(0),
       assess: () => this.assess(),

@@ -1,7 +1,7 @@
 import type { LoadedPlan } from '@taintdeck/planning';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import type { StoredPlan, WholePlan } from './plan-model';
-import { planOfRow, readPreviewedParts, readSteps } from './plan-rows';
+import { planOfRow, readPreviewedClusterPlans, readSteps } from './plan-rows';
 
 const familyIds = (id: string): Prisma.Sql => Prisma.sql`
   WITH RECURSIVE family AS (
@@ -27,23 +27,26 @@ export async function readWholePlan(client: Transaction, id: string): Promise<Wh
   const family = await readFamily(client, id);
   const plan = family.find((each) => each.id === id);
   if (!plan) return null;
-  const [parts, steps] = await Promise.all([
-    readPreviewedParts(client, { planId: id }),
+  const [clusterPlans, steps] = await Promise.all([
+    readPreviewedClusterPlans(client, { planId: id }),
     readSteps(client, { planId: id }),
   ]);
-  return { plan, parts, steps, family: family.filter((each) => each !== plan) };
+  return { plan, clusterPlans, steps, family: family.filter((each) => each !== plan) };
 }
 
 export function loadedOf({
   plan,
-  parts,
+  clusterPlans,
   steps,
   family,
-}: Omit<WholePlan, 'parts'> & {
-  readonly parts: readonly Pick<WholePlan['parts'][number], 'clusterId' | 'active' | 'judgedAt'>[];
+}: Omit<WholePlan, 'clusterPlans'> & {
+  readonly clusterPlans: readonly Pick<
+    WholePlan['clusterPlans'][number],
+    'clusterId' | 'active' | 'assessedAt'
+  >[];
 }): LoadedPlan {
-  const running = parts
+  const running = clusterPlans
     .filter(({ active }) => active)
-    .map(({ clusterId, judgedAt }) => ({ clusterId, assessedAt: judgedAt }));
+    .map(({ clusterId, assessedAt }) => ({ clusterId, assessedAt }));
   return { ...plan, steps, running, family };
 }

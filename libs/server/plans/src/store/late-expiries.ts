@@ -1,13 +1,13 @@
 import { expiryProblem, type Plan } from '@taintdeck/planning';
 import type { Reason } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
-import type { Part } from './plan-model';
-import { partOfRow, planOfRow } from './plan-rows';
+import type { ClusterPlan } from './plan-model';
+import { clusterPlanOfRow, planOfRow } from './plan-rows';
 
 export interface LateExpiry {
   /** The plan that should have been undone. */
   readonly plan: Plan;
-  readonly parts: readonly Part[];
+  readonly clusterPlans: readonly ClusterPlan[];
   readonly problem: Reason;
 }
 
@@ -19,11 +19,13 @@ export async function lateExpiries(client: Transaction, now: Date): Promise<Late
   if (open.length === 0) return [];
   const rows = await client.plan.findMany({
     where: { id: { in: open.flatMap(({ id, reversalId }) => [id, reversalId ?? id]) } },
-    include: { parts: { omit: { preview: true } } },
+    include: { clusterPlans: { omit: { preview: true } } },
   });
   return open.flatMap(({ id, reversalId }) => {
     const [row, reversal] = [id, reversalId].map((wanted) => rows.find((each) => each.id === wanted));
     const problem = row && expiryProblem(planOfRow(row), reversal && planOfRow(reversal), now);
-    return problem ? { plan: planOfRow(row), parts: row.parts.map(partOfRow), problem } : [];
+    return problem
+      ? { plan: planOfRow(row), clusterPlans: row.clusterPlans.map(clusterPlanOfRow), problem }
+      : [];
   });
 }

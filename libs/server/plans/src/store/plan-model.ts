@@ -10,7 +10,7 @@ export interface StoredPlan extends Plan {
 /** By cluster id. Where a cluster or node is missing, its labels at creation count. */
 export type States = ReadonlyMap<string, ClusterState>;
 
-export interface PartPreview {
+export interface ClusterPreview {
   readonly impact: ClusterImpact;
   readonly warnings: readonly Warning[];
   readonly blockers: readonly Warning[];
@@ -18,7 +18,7 @@ export interface PartPreview {
 }
 
 /** Kept by namespace, so that each reader can be shown their share without loading the preview. */
-export interface PartSummary {
+export interface ClusterSummary {
   readonly changes: readonly { readonly namespace: string | null; readonly text: string }[];
   readonly complete: boolean;
   readonly unknown: readonly Reason[];
@@ -71,26 +71,26 @@ export interface EvictedPod {
 }
 
 /** What a plan does in one cluster. */
-export interface Part {
+export interface ClusterPlan {
   readonly clusterId: string;
   readonly clusterName: string;
   readonly keys: readonly string[];
-  readonly summary: PartSummary;
+  readonly summary: ClusterSummary;
   readonly choices: readonly NodeChoice[];
   readonly growth: HarmGrowth | null;
   readonly drain: DrainProgress | null;
   readonly active: boolean;
-  readonly judgedAt: Date | null;
+  readonly assessedAt: Date | null;
   readonly aftermath: Aftermath | null;
   readonly watchedSince: Date | null;
 }
 
-export interface PreviewedPart extends Part {
-  readonly preview: PartPreview;
+export interface PreviewedClusterPlan extends ClusterPlan {
+  readonly preview: ClusterPreview;
 }
 
 export interface Contents {
-  readonly parts: readonly PreviewedPart[];
+  readonly clusterPlans: readonly PreviewedClusterPlan[];
   readonly steps: readonly Step[];
 }
 

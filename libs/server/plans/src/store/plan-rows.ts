@@ -1,6 +1,6 @@
 import type { Step } from '@taintdeck/planning';
 import { Prisma, storableJson, type rows, type Transaction } from '@taintdeck/store';
-import type { Part, PartPreview, PreviewedPart, StoredPlan, WholePlan } from './plan-model';
+import type { ClusterPlan, ClusterPreview, PreviewedClusterPlan, StoredPlan, WholePlan } from './plan-model';
 import { growthOfStored, impactOfStored, snippetOfStored, summaryOfStored } from './released-rows';
 
 const jsonColumns = new Set([
@@ -12,17 +12,17 @@ const stepsPerStatement = 1000;
 /** These casts are the only place where the JSON columns get their types. */
 export const planOfRow = (row: rows.Plan): StoredPlan => row as unknown as StoredPlan;
 
-export function partOfRow(row: Omit<rows.PlanPart, 'preview'>): Part {
-  const part = row as unknown as Part;
+export function clusterPlanOfRow(row: Omit<rows.ClusterPlan, 'preview'>): ClusterPlan {
+  const clusterPlan = row as unknown as ClusterPlan;
   return {
-    ...part,
-    summary: summaryOfStored(part.summary),
-    growth: part.growth && growthOfStored(part.growth),
+    ...clusterPlan,
+    summary: summaryOfStored(clusterPlan.summary),
+    growth: clusterPlan.growth && growthOfStored(clusterPlan.growth),
   };
 }
 
-function previewOfRow(row: rows.PlanPart): PartPreview {
-  const preview = JSON.parse(row.preview) as PartPreview;
+function previewOfRow(row: rows.ClusterPlan): ClusterPreview {
+  const preview = JSON.parse(row.preview) as ClusterPreview;
   return {
     ...preview,
     impact: impactOfStored(preview.impact),
@@ -44,21 +44,21 @@ export async function readPlan(client: Transaction, id: string): Promise<StoredP
   return row && planOfRow(row);
 }
 
-export async function readParts(client: Transaction, planId: string): Promise<Part[]> {
-  const found = await client.planPart.findMany({
+export async function readClusterPlans(client: Transaction, planId: string): Promise<ClusterPlan[]> {
+  const found = await client.clusterPlan.findMany({
     where: { planId },
     omit: { preview: true },
     orderBy: { clusterName: 'asc' },
   });
-  return found.map(partOfRow);
+  return found.map(clusterPlanOfRow);
 }
 
-export async function readPreviewedParts(
+export async function readPreviewedClusterPlans(
   client: Transaction,
   where: { readonly planId: string; readonly clusterId?: string },
-): Promise<PreviewedPart[]> {
-  const found = await client.planPart.findMany({ where, orderBy: { clusterName: 'asc' } });
-  return found.map((row) => ({ ...partOfRow(row), preview: previewOfRow(row) }));
+): Promise<PreviewedClusterPlan[]> {
+  const found = await client.clusterPlan.findMany({ where, orderBy: { clusterName: 'asc' } });
+  return found.map((row) => ({ ...clusterPlanOfRow(row), preview: previewOfRow(row) }));
 }
 
 export async function readSteps(client: Transaction, where: Prisma.PlanStepWhereInput): Promise<Step[]> {
@@ -69,10 +69,13 @@ export async function readSteps(client: Transaction, where: Prisma.PlanStepWhere
   );
 }
 
-export async function insertPlan(transaction: Transaction, { plan, parts, steps }: WholePlan): Promise<void> {
+export async function insertPlan(
+  transaction: Transaction,
+  { plan, clusterPlans, steps }: WholePlan,
+): Promise<void> {
   await transaction.plan.createMany({ data: columnsOf(plan) });
-  await transaction.planPart.createMany({
-    data: parts.map((part) => columnsOf({ ...part, planId: plan.id })),
+  await transaction.clusterPlan.createMany({
+    data: clusterPlans.map((clusterPlan) => columnsOf({ ...clusterPlan, planId: plan.id })),
   });
   for (let start = 0; start < steps.length; start += stepsPerStatement) {
     const batch = steps.slice(start, start + stepsPerStatement).map((step) => ({ ...step, ...step.subject }));
@@ -93,12 +96,12 @@ export async function updatePlan(
   await transaction.plan.updateMany({ where: { id }, data: columnsOf(fields) });
 }
 
-export async function updatePart(
+export async function updateClusterPlan(
   transaction: Transaction,
   where: { readonly planId: string; readonly clusterId: string; readonly watchedSince?: Date },
-  fields: Partial<PreviewedPart>,
+  fields: Partial<PreviewedClusterPlan>,
 ): Promise<void> {
-  await transaction.planPart.updateMany({ where, data: columnsOf(fields) });
+  await transaction.clusterPlan.updateMany({ where, data: columnsOf(fields) });
 }
 
 export async function updateSteps(

@@ -15,7 +15,7 @@ export class PlanStore {
   /** All of a plan of which the actor may see something. It is for the caller to hide the rest. */
   async find(actor: Actor, id: string): Promise<WholePlan> {
     const whole = await readWholePlan(this.database.prisma, id);
-    if (!whole || !seesAnyOf(actor, whole.parts)) throw new DomainError('not-found', 'plan_not_found');
+    if (!whole || !seesAnyOf(actor, whole.clusterPlans)) throw new DomainError('not-found', 'plan_not_found');
     return whole;
   }
 

@@ -1,11 +1,11 @@
 import type { Snippet } from '@taintdeck/planning';
 import { groupBy, reason, subjectKey, type ClusterImpact, type HarmGrowth } from '@taintdeck/scheduling';
-import type { PartSummary } from './plan-model';
+import type { ClusterSummary } from './plan-model';
 
 /** What the releases before the simulation stored lacks these fields. */
 type Stored<Whole, Added extends keyof Whole> = Omit<Whole, Added> & Partial<Pick<Whole, Added>>;
 type Simulated = 'workloads' | 'pending' | 'outages' | 'notJudged' | 'displaced' | 'mayBeDescheduled';
-type Counts = PartSummary['counts'][number];
+type Counts = ClusterSummary['counts'][number];
 
 const needNoReplacement: readonly string[] = ['not-replaced', 'mirror', 'finished'];
 
@@ -30,10 +30,10 @@ export function impactOfStored(impact: Stored<ClusterImpact, Simulated>): Cluste
 }
 
 export function summaryOfStored(
-  summary: Omit<Stored<PartSummary, 'drainStuck'>, 'counts'> & {
+  summary: Omit<Stored<ClusterSummary, 'drainStuck'>, 'counts'> & {
     readonly counts: readonly Stored<Counts, 'pending' | 'outages'>[];
   },
-): PartSummary {
+): ClusterSummary {
   const counts = summary.counts.map((stored) => {
     // Where no pod was to go, none could stay Pending.
     const unsimulated = stored.evictions > 0 ? null : 0;

@@ -2,13 +2,16 @@ import { log } from '../errors/log';
 
 const retryMs = { first: 250, most: 5000 };
 
+/** Long work ends early when the signal is aborted. */
+export type Work = (stopped: AbortSignal) => Promise<unknown>;
+
 /**
  * Work that repeats and never overlaps itself. A failure is logged once, and tried again soon.
  * Wake it when there is something to do: the interval is a safety net, and should be long.
  */
 export class Loop {
   private running: Promise<void> | null = null;
-  private stopped = false;
+  private readonly stopping = new AbortController();
   private dueAt = Infinity;
   private timer: NodeJS.Timeout | undefined;
   private endPause: (() => void) | null = null;
@@ -16,7 +19,7 @@ export class Loop {
   constructor(
     private readonly name: string,
     private readonly intervalMs: number,
-    private readonly work: () => Promise<void>,
+    private readonly work: Work,
   ) {}
 
   start(): void {
@@ -32,17 +35,17 @@ export class Loop {
   }
 
   async stop(): Promise<void> {
-    this.stopped = true;
+    this.stopping.abort();
     this.wake();
     await this.running;
   }
 
   private async run(): Promise<void> {
     let failures = 0;
-    while (!this.stopped) {
+    while (!this.stopping.signal.aborted) {
       this.dueAt = Infinity;
       try {
-        await this.work();
+        await this.work(this.stopping.signal);
         failures = 0;
       } catch (error) {
         if (failures === 0) log.error({ err: error }, `${this.name} failed, and will be tried again`);

@@ -1,20 +1,20 @@
 import fc from 'fast-check';
-import { encodeCursor, pageAcrossClusters, pageOf } from './cursor';
+import { pageOf } from './cursor';
 
-it('pages the lists of many clusters as it would one list of them all', () => {
+it('gives every item once and in order, whatever the size of a page', () => {
   const word = fc.constantFrom('', 'a', 'b', 'c', 'd', 'e');
-  const fleet = fc.uniqueArray(fc.tuple(word.filter(Boolean), fc.uniqueArray(word)), {
-    selector: ([name]) => name,
-  });
-  const cursor = fc.option(fc.array(word, { maxLength: 2 }).map(encodeCursor), { nil: undefined });
+  const keys = fc.uniqueArray(fc.tuple(word, word), { selector: String });
   fc.assert(
-    fc.property(fleet, fc.integer({ min: 1, max: 6 }), cursor, (clusters, limit, cursor) => {
-      const lists = clusters.map(([cluster, names]) => names.map((name) => ({ cluster, name })));
-      const all = lists.flat();
-      expect(pageAcrossClusters(lists, ({ name }) => [name], { limit, cursor })).toEqual({
-        ...pageOf(all, ({ cluster, name }) => [cluster, name], { limit, cursor }),
-        total: all.length,
-      });
+    fc.property(keys, fc.integer({ min: 1, max: 6 }), (items, limit) => {
+      const seen = [];
+      let cursor;
+      do {
+        const page = pageOf(items, (key) => key, { limit, cursor });
+        expect(page.items.length).toBeLessThanOrEqual(limit);
+        seen.push(...page.items);
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor);
+      expect(seen).toEqual(items.toSorted());
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -1,5 +1,4 @@
 import type { Page } from '@taintdeck/contract';
-import { compareText } from '@taintdeck/scheduling';
 import { isStorable } from '@taintdeck/store';
 import { z } from 'zod';
 import { DomainError } from '../errors/domain-error';
@@ -48,24 +47,4 @@ export function pageOf<Item>(
     items: rest.slice(0, limit).map(({ item }) => item),
     nextCursor: rest.length > limit ? encodeCursor(rest[limit - 1]?.key) : null,
   };
-}
-
-/** As `pageOf`, by cluster and then by the key, for one list from each cluster. It sorts only those on the page. */
-export function pageAcrossClusters<Item extends { readonly cluster: string }>(
-  lists: readonly (readonly Item[])[],
-  keyOf: (item: Item) => readonly string[],
-  request: PageRequest,
-): Page<Item> & { readonly total: number } {
-  const [from] = request.cursor === undefined ? [] : decodeCursor(request.cursor, z.array(z.string()));
-  const clusterOf = (list: readonly Item[]): string => list[0]?.cluster ?? '';
-  let candidates: readonly Item[] = [];
-  let surelyAhead = 0;
-  for (const list of lists.toSorted((a, b) => compareText(clusterOf(a), clusterOf(b)))) {
-    if (surelyAhead > request.limit) break;
-    if (from !== undefined && clusterOf(list) < from) continue;
-    candidates = candidates.concat(list);
-    if (clusterOf(list) !== from) surelyAhead += list.length;
-  }
-  const { items, nextCursor } = pageOf(candidates, (item) => [item.cluster, ...keyOf(item)], request);
-  return { items, nextCursor, total: lists.reduce((total, list) => total + list.length, 0) };
 }

@@ -1,6 +1,6 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { NotificationGroup } from '@taintdeck/contract';
-import { Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { Config, LiveEvents, Loops } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { ClusterNews } from './cluster-news';
 import { FindingNews } from './finding-news';
@@ -20,9 +20,7 @@ interface Batch {
 
 /** Reads what other features have stored, and turns each burst of it into a message in the outbox. */
 @Injectable()
-export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loops: Loop[];
-
+export class Gatherer {
   constructor(
     private readonly database: Database,
     private readonly config: Config,
@@ -30,6 +28,7 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
     clusters: ClusterNews,
     plans: PlanNews,
     findings: FindingNews,
+    loops: Loops,
   ) {
     const roundMs = Math.min(1000, config.notifications.quietSeconds * 500);
     // Each source closes its own batches, and so never while a burst is half read after a restart.
@@ -38,9 +37,9 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
       ms: number,
       source: Pick<PlanNews, 'gather'>,
       types: NoticeType[],
-    ): Loop => {
+    ): void => {
       let behindSince: number | null = null;
-      const loop = new Loop(`Gathering notifications of ${topics.join(' and ')}`, 60_000, async () => {
+      const loop = loops.add(`Gathering notifications of ${topics.join(' and ')}`, 60_000, async () => {
         const progress = await source.gather();
         if (progress !== 'done') loop.wake(progress === 'behind' ? 0 : ms);
         behindSince = progress === 'behind' ? (behindSince ?? performance.now()) : null;
@@ -48,31 +47,21 @@ export class Gatherer implements OnApplicationBootstrap, OnModuleDestroy {
         if (await this.closeBatches(types)) loop.wake(ms);
       });
       events.wakeOn(topics, loop, ms);
-      return loop;
     };
-    this.loops = [
-      follow(['changes', 'clusters'], roundMs, clusters, [
-        'change.outside',
-        'pod.evicted',
-        'cluster.unreachable',
-        'cluster.recovered',
-      ]),
-      follow(['plans'], roundMs, plans, ['plan.awaiting_approval', 'plan.failed']),
-      follow(['findings'], roundMs * 4, findings, ['finding.new']),
-      new Loop('Trimming the delivery log', 3_600_000, async () => {
-        await database.prisma.$executeRaw`
-          DELETE FROM notification_deliveries WHERE status <> 'pending'
-            AND coalesce(last_attempt_at, created_at) < now() - make_interval(days => ${logDays})`;
-      }),
+    const ofClusters: NoticeType[] = [
+      'change.outside',
+      'pod.evicted',
+      'cluster.unreachable',
+      'cluster.recovered',
     ];
-  }
-
-  onApplicationBootstrap(): void {
-    for (const loop of this.loops) loop.start();
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    await Promise.all(this.loops.map((loop) => loop.stop()));
+    follow(['changes', 'clusters'], roundMs, clusters, ofClusters);
+    follow(['plans'], roundMs, plans, ['plan.awaiting_approval', 'plan.failed']);
+    follow(['findings'], roundMs * 4, findings, ['finding.new']);
+    loops.add('Trimming the delivery log', 3_600_000, async () => {
+      await database.prisma.$executeRaw`
+        DELETE FROM notification_deliveries WHERE status <> 'pending'
+        AND coalesce(last_attempt_at, created_at) < now() - make_interval(days => ${logDays})`;
+    });
   }
 
   /** True when a batch is still open. */

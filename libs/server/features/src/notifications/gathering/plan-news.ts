@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { actorParams, totalHarm, type NamedActor } from '@taintdeck/contract';
-import { lateExpiries, summaryOfStored, type LateExpiry, type PartSummary } from '@taintdeck/plans';
+import { lateExpiries, summaryOfStored, type LateExpiry, type ClusterSummary } from '@taintdeck/plans';
 import { Clock } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
@@ -20,7 +20,7 @@ interface Row {
   readonly at: Date;
   readonly cluster: string;
   readonly keys: string[];
-  readonly summary: PartSummary;
+  readonly summary: ClusterSummary;
 }
 
 /** One notice for each cluster of a plan. A plan that comes to the same status again is news again. */
@@ -87,9 +87,9 @@ export function noticeOf({ planId, status, author, at, cluster, keys, ...plan }:
 }
 
 /** An expiry that waits for a person, or has stopped, is told as any plan in that status is. */
-function overdueNotices({ plan, parts, problem }: LateExpiry, at: Date): Marked[] {
+function overdueNotices({ plan, clusterPlans, problem }: LateExpiry, at: Date): Marked[] {
   if (problem.code !== 'expiry_overdue') return [];
-  return parts.map(({ clusterId, clusterName: cluster, keys, summary }) => {
+  return clusterPlans.map(({ clusterId, clusterName: cluster, keys, summary }) => {
     const changes = changesIn(summary);
     const notice: Notice = {
       type: 'plan.failed',
@@ -108,6 +108,6 @@ function overdueNotices({ plan, parts, problem }: LateExpiry, at: Date): Marked[
   });
 }
 
-function changesIn({ changes }: PartSummary): string {
+function changesIn({ changes }: ClusterSummary): string {
   return [...new Set(changes.map(({ text }) => text))].filter(Boolean).join(', ');
 }

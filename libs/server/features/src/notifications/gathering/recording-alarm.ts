@@ -1,6 +1,6 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ClusterSessions, RecordingStatus } from '@taintdeck/fleet';
-import { Clock, Config, LiveEvents, Loop } from '@taintdeck/platform';
+import { Clock, Config, Loop, Loops } from '@taintdeck/platform';
 import { reason } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
 import { Courier } from '../sending/courier';
@@ -15,9 +15,8 @@ const retryMs = 15_000;
  * the database, so it keeps the channels in memory and sends to them itself.
  */
 @Injectable()
-export class RecordingAlarm implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly reading = new Loop('Reading the channels', 3_600_000, () => this.readChannels());
-  private readonly sending = new Loop('Telling of a stop in recording', 3_600_000, () => this.send());
+export class RecordingAlarm implements OnModuleDestroy {
+  private readonly sending: Loop;
   private channels: readonly rows.NotificationChannel[] = [];
   /** By channel: the clusters of which it has been told, each with the time at which recording stopped. */
   private readonly told = new Map<string, Map<string, Date>>();
@@ -26,22 +25,18 @@ export class RecordingAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly database: Database,
     private readonly config: Config,
     private readonly clock: Clock,
-    private readonly events: LiveEvents,
     private readonly recording: RecordingStatus,
     private readonly sessions: ClusterSessions,
     private readonly courier: Courier,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['notifications'], this.reading);
-    this.events.wakeOn(['clusters'], this.sending);
-    this.reading.start();
-    this.sending.start();
+    loops: Loops,
+  ) {
+    loops.add('Reading the channels', 3_600_000, () => this.readChannels(), { notifications: 0 });
+    this.sending = loops.add('Telling of a stop in recording', 3_600_000, () => this.send(), { clusters: 0 });
   }
 
   /** The server stops when its embedded database has ended, and this is the last chance to say so. */
   async onModuleDestroy(): Promise<void> {
-    await Promise.all([this.reading.stop(), this.sending.stop()]);
+    await this.sending.stop();
     await this.send();
   }
 

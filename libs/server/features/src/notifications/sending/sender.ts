@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { NotificationMessage } from '@taintdeck/contract';
-import { Clock, Config, LiveEvents, log, Loop } from '@taintdeck/platform';
+import { Clock, Config, LiveEvents, log, Loop, Loops } from '@taintdeck/platform';
 import { Database, type Prisma, type rows } from '@taintdeck/store';
 import { attemptColumns, cleanSlate, Courier, secondsFromNow } from './courier';
 import type { Outcome } from './outcome';
@@ -15,8 +15,8 @@ const stopWithinMs = 3000;
 
 /** Empties the outbox: oldest first and one at a time for each channel, and every channel apart from the others. */
 @Injectable()
-export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly loop = new Loop('Sending notifications', 60_000, () => this.startDue());
+export class Sender implements OnModuleDestroy {
+  private readonly loop: Loop;
   private readonly sending = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
 
@@ -26,13 +26,10 @@ export class Sender implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly config: Config,
     private readonly clock: Clock,
     private readonly events: LiveEvents,
+    loops: Loops,
   ) {
+    this.loop = loops.add('Sending notifications', 60_000, () => this.startDue(), { notifications: 0 });
     setMaxListeners(0, this.stopping.signal);
-  }
-
-  onApplicationBootstrap(): void {
-    this.events.wakeOn(['notifications'], this.loop);
-    this.loop.start();
   }
 
   async onModuleDestroy(): Promise<void> {

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { LiveEvent } from '@taintdeck/contract';
 import { Database, Prisma, type Transaction } from '@taintdeck/store';
-import { Loop } from '../background/loop';
+import { Loop } from './loop';
 
 type Listener = (event: LiveEvent) => void;
 
