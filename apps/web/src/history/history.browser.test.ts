@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { eventually, markRunning, node, pod, borrowControlPlane } from '@taintdeck/lab';
+import { deployment, eventually, markRunning, node, pod, borrowControlPlane } from '@taintdeck/lab';
+import { join, mint } from '@taintdeck/lab/people.test-kit';
 import { expectAccessible, phone, startWebApp } from '../browser.test-kit';
 
 let plane;
@@ -72,4 +73,58 @@ it('verifies and compares, on a phone, in Chinese and in the dark', async () => 
   await page.goto(`/history/compare?leftAt=${items[0].at}`);
   await page.getByRole('heading', { name: '3 处差异' }).waitFor();
   await expectAccessible(page);
+});
+
+describe('after a plan that a token wrote, a change of selectors and labels, and a gap', () => {
+  let before;
+  let meanwhile;
+  let planned;
+  let restarted;
+  const changes = async (query) => (await app.server.call('GET', `/changes?${query}`)).items;
+
+  beforeAll(async () => {
+    const { server } = app;
+    await plane.create(deployment('web', { namespace: 'ml', replicas: 0 }));
+    before = (await eventually(async () => (await changes('type=workload-added'))[0])).at;
+    const ana = await join(server, 'ana', [{ role: 'editor' }, { role: 'approver' }]);
+    const token = await mint(server, 'ana', [{ role: 'editor' }], await join(server, 'bo', [{ role: 'editor' }]));
+    await server.call('POST', '/approval-rules', { name: 'All', effects: ['NoSchedule'] });
+    const taints = [{ clusters: ['eu'], nodes: ['gpu-2'], specs: ['kernel:NoSchedule'] }];
+    const { id } = await server.call('POST', '/plans', { reason: 'Kernel upgrade', taints }, token);
+    await server.call('POST', `/plans/${id}/approve`, {}, ana);
+    await server.call('POST', `/plans/${id}/apply`, undefined, ana);
+    planned = await eventually(async () => (await changes(`planId=${id}`))[0]);
+    const spec = { template: { spec: { nodeSelector: { disk: 'ssd' } } } };
+    await plane.patch('/apis/apps/v1/namespaces/ml/deployments/web', { spec });
+    await eventually(async () => (await changes('type=selectors'))[0]);
+    await plane.kubectl('label', 'node', 'gpu-2', 'disk=ssd');
+    await eventually(async () => (await changes('type=labels'))[0]);
+    await server.stop();
+    meanwhile = new Date().toISOString();
+    await plane.kubectl('taint', 'node', 'spot-1', 'reclaim:NoExecute');
+    restarted = await server.startAgain();
+    await app.server.untilLive('eu');
+    await eventually(async () => (await changes('type=gap'))[0]);
+  });
+
+  afterAll(() => restarted?.stop());
+
+  it.each([
+    ['en-GB', "bo's token ana", 'Evictions unknown', 'eu was not being watched from'],
+    ['zh-CN', 'bo 的令牌 ana', '驱逐情况未知', '期间未能监视 eu'],
+  ])('names the author, and says what is not known, in %s', async (locale, author, unknown, unwatched) => {
+    const page = await app.open('/history', { locale });
+    const row = (text) => page.getByRole('listitem').filter({ hasText: text }).first();
+    await row('Kernel upgrade').getByText(author).waitFor();
+    await row('reclaim').getByText(unknown).waitFor();
+    await row('ml/web').getByText('disk=ssd').waitFor();
+    await page.goto(`/change?id=${planned.id}`);
+    await page.getByText(author).first().waitFor();
+    await page.goto(`/nodes?cluster=eu&at=${meanwhile}`);
+    await page.getByText(unwatched).waitFor();
+    await page.goto(`/history/compare?leftAt=${before}&rightAt=${meanwhile}`);
+    await page.getByText(unwatched).waitFor();
+    await page.getByRole('row').filter({ hasText: 'gpu-2' }).getByText('disk=ssd').waitFor();
+    await expectAccessible(page);
+  });
 });
