@@ -45,7 +45,7 @@ export interface ControlPlane extends ApiClient, ApiServer {
   /** Standard output. Throws when kubectl fails. */
   kubectl(...args: string[]): Promise<string>;
   processGroups(): number[];
-  restartApiServer(): Promise<void>;
+  restartApiServer(moreFlags?: readonly string[]): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -73,8 +73,8 @@ async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOpt
 
   const etcd = run(programs.etcd, etcdFlags(directory, etcdPort, peerPort), directory);
   let apiServer: Daemon | undefined;
-  const startApiServer = async (): Promise<void> => {
-    apiServer = run(programs['kube-apiserver'], flags, directory);
+  const startApiServer = async (moreFlags: readonly string[] = []): Promise<void> => {
+    apiServer = run(programs['kube-apiserver'], [...flags, ...moreFlags], directory);
     await apiServer.ready(() => isServing(`https://127.0.0.1:${port}`, certificateIn(directory)));
   };
   const stopDaemons = (): Promise<unknown> => Promise.all([apiServer?.stop(), etcd.stop()]);
@@ -90,9 +90,9 @@ async function launch(programs: Programs<'kubernetes'>, options: ControlPlaneOpt
   return {
     ...plane,
     processGroups: () => [etcd.group, ...(apiServer ? [apiServer.group] : []), ...plane.processGroups()],
-    async restartApiServer() {
+    async restartApiServer(moreFlags) {
       await apiServer?.stop();
-      await startApiServer();
+      await startApiServer(moreFlags);
     },
     async stop() {
       await Promise.all([plane.stop(), stopDaemons()]);

@@ -16,8 +16,8 @@ async function call(port: number, method: string, body: object): Promise<unknown
   return reply.json();
 }
 
-export async function readEtcd(port: number): Promise<EtcdContents> {
-  const range = { key: btoa('/registry/'), range_end: btoa('/registry0') };
+export async function readEtcd(port: number, keysOnly = false): Promise<EtcdContents> {
+  const range = { key: btoa('/registry/'), range_end: btoa('/registry0'), keys_only: keysOnly };
   const { kvs } = (await call(port, 'range', range)) as { kvs: { key: string; value: string }[] };
   return new Map(
     kvs.filter(({ key }) => !housekeeping.test(atob(key))).map(({ key, value }) => [key, value]),
@@ -26,14 +26,20 @@ export async function readEtcd(port: number): Promise<EtcdContents> {
 
 /** Goes beneath the API server, so that no finalizer, webhook or grace period can keep an object. */
 export async function restoreEtcd(port: number, wanted: EtcdContents): Promise<void> {
+  // Without values first: a suite can leave more than etcd's gateway gives in one reply.
+  const extra = [...(await readEtcd(port, true)).keys()].filter((key) => !wanted.has(key));
+  await commit(
+    port,
+    extra.map((key) => ({ request_delete_range: { key } })),
+  );
   const present = await readEtcd(port);
-  const changes = [
-    ...[...present.keys()]
-      .filter((key) => !wanted.has(key))
-      .map((key) => ({ request_delete_range: { key } })),
-    ...[...wanted]
-      .filter(([key, value]) => present.get(key) !== value)
-      .map(([key, value]) => ({ request_put: { key, value } })),
-  ];
+  const changed = [...wanted].filter(([key, value]) => present.get(key) !== value);
+  await commit(
+    port,
+    changed.map(([key, value]) => ({ request_put: { key, value } })),
+  );
+}
+
+async function commit(port: number, changes: object[]): Promise<void> {
   while (changes.length > 0) await call(port, 'txn', { success: changes.splice(0, changesPerTransaction) });
 }

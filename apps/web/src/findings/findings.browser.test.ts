@@ -81,7 +81,7 @@ it('dedicates a pool, sees new nodes break its rule, and mends them with one pla
   await expectAccessible(page);
   await screenshot(page, 'rules-dedicate');
   await button(page, 'Save the rule and the plan').click();
-  await page.getByText('"cloud.google.com/gke-nodepool": "gpu"').waitFor();
+  await page.getByText('cloud.google.com/gke-nodepool: gpu').waitFor();
 
   await page.goto('/rules?rule=gpu-for-ml');
   await page.getByRole('table').getByText('Holds on 1 node').waitFor();

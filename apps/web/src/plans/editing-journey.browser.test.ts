@@ -286,6 +286,8 @@ test('the form offers a pool’s command only for a lasting edit, and says what 
   await page.getByLabel('Undo it by itself').selectOption('In 2 hours');
   await command.waitFor({ state: 'detached' });
   await panel(page, 'Workloads').getByText('shop/guest').waitFor();
+  // Its label would otherwise name the pools in the tests that follow.
+  await plane.remove('/api/v1/nodes/cloud-1');
 });
 
 test('a toleration that restarts the only replica is shown as a brief outage', async () => {
@@ -346,7 +348,7 @@ test('an expiry that waits for a person leads its plan’s page, and opens from 
   await app.server.call('POST', `/plans/${id}/apply`);
   const page = await app.open(links.plan(id));
   await untilStatus(page, 'Applied');
-  await plane.create(pod('guest', { namespace: 'shop', nodeName: 'opened-1' }));
+  await plane.create(pod('newcomer', { namespace: 'shop', nodeName: 'opened-1' }));
   await eventually(() =>
     app.server.call('POST', `/plans/${id}/extend`, { expiresAt: new Date(Date.now() + 1000) }),
   );

@@ -11,14 +11,13 @@ import { mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
 const { eventually, node } = lab;
 const policyPath = fileURLToPath(new URL('../../../../../deploy/audit-policy.yaml', import.meta.url));
 const webhookPath = join(lab.temporaryDirectory(), 'webhook');
-const apiServerFlags = [];
 let plane, postgres, database, server, replica, proxy, webhook;
 
 beforeAll(async () => {
   postgres = await lab.startPostgres();
   const databaseUrl = await postgres.createDatabase();
   [plane, server, replica] = await Promise.all([
-    lab.startControlPlane({ controllers: false, apiServerFlags }),
+    lab.startControlPlane({ controllers: false }),
     lab.startTaintdeck({ databaseUrl }),
     lab.startTaintdeck({ databaseUrl }),
   ]);
@@ -146,14 +145,11 @@ describe('the token', () => {
 describe('a real API server with the shipped policy', () => {
   async function restartWith(kubeconfig) {
     writeFileSync(webhookPath, kubeconfig);
-    apiServerFlags.splice(
-      0,
-      Infinity,
+    await plane.restartApiServer([
       `--audit-webhook-config-file=${webhookPath}`,
       `--audit-policy-file=${policyPath}`,
       '--audit-webhook-batch-max-wait=200ms',
-    );
-    await plane.restartApiServer();
+    ]);
   }
 
   it('is given the policy that the dashboard shows', () => {

@@ -165,7 +165,7 @@ describe('two replicas tell once of', () => {
     expect(new Set(ids).size).toBe(ids.length);
     for (const type of ['pod.evicted', 'plan.awaiting_approval', 'plan.failed', 'cluster.unreachable'])
       expect(all.groups(type)).toMatchObject([{ count: 1 }]);
-    expect(new Set(all.groups().map(({ cluster }) => cluster))).toEqual(new Set(['prod', 'files']));
+    expect(new Set(all.groups().map(({ cluster }) => cluster))).toEqual(new Set(['prod', 'files', 'drift']));
   });
 });
 

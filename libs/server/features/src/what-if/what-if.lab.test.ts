@@ -5,7 +5,7 @@ import {
   node,
   pod,
   runTaintdeck,
-  borrowControlPlane,
+  startControlPlane,
   startPostgres,
   startTaintdeck,
 } from '@taintdeck/lab';
@@ -172,7 +172,7 @@ it('does not keep the table of a snapshot that has been replaced', async () => {
 });
 
 it('is incomplete once a cluster is unreachable, and keeps its address from a viewer', async () => {
-  const plane = await borrowControlPlane({ controllers: false });
+  const plane = await startControlPlane({ controllers: false });
   const answers = async () => [
     (await server.call('GET', '/clusters/live/what-if?zone=a', undefined, viewer)).impact,
     ...(await server.call('GET', '/clusters/live/losses', undefined, viewer)).items,
