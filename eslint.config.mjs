@@ -35,8 +35,8 @@ const mayImport = {
 const boundaries = (allow) => [
   'error',
   {
-    // The command prints the version of the package that it is bundled into.
-    allow: ['../../../package.json', ...allow],
+    // The command prints the version of the package that it is bundled into, and scripts run what was built.
+    allow: ['../../../package.json', '../dist/*', '../out/**', ...allow],
     checkDynamicDependenciesExceptions: ['@taintdeck/*'],
     depConstraints: Object.entries(mayImport).map(([scope, others]) => ({
       sourceTag: `scope:${scope}`,

@@ -12,7 +12,10 @@ export async function fillFromTemplate(
   fill: () => Promise<unknown>,
 ): Promise<void> {
   const template = join(templates, createHash('sha256').update(inputs.join('\0')).digest('hex'));
-  if (existsSync(template)) return cpSync(template, directory, { recursive: true });
+  if (existsSync(template)) {
+    cpSync(template, directory, { recursive: true });
+    return;
+  }
   await fill();
   mkdirSync(templates, { recursive: true });
   // Copied aside and renamed, because another worker may be making or reading the same template.

@@ -72,7 +72,10 @@ export function serveGraphqlSockets(
   }
 
   function pace(client: WebSocket, request: Request, bytes: number): void {
-    if (client.bufferedAmount > unreadBytesLimit) return client.terminate();
+    if (client.bufferedAmount > unreadBytesLimit) {
+      client.terminate();
+      return;
+    }
     client.pause();
     shareOf(request)
       .inTurn(() => sleep(bytes / bytesPerRestMs))

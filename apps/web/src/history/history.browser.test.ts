@@ -87,7 +87,12 @@ describe('after a plan that a token wrote, a change of selectors and labels, and
     await plane.create(deployment('web', { namespace: 'ml', replicas: 0 }));
     before = (await eventually(async () => (await changes('type=workload-added'))[0])).at;
     const ana = await join(server, 'ana', [{ role: 'editor' }, { role: 'approver' }]);
-    const token = await mint(server, 'ana', [{ role: 'editor' }], await join(server, 'bo', [{ role: 'editor' }]));
+    const token = await mint(
+      server,
+      'ana',
+      [{ role: 'editor' }],
+      await join(server, 'bo', [{ role: 'editor' }]),
+    );
     await server.call('POST', '/approval-rules', { name: 'All', effects: ['NoSchedule'] });
     const taints = [{ clusters: ['eu'], nodes: ['gpu-2'], specs: ['kernel:NoSchedule'] }];
     const { id } = await server.call('POST', '/plans', { reason: 'Kernel upgrade', taints }, token);

@@ -7,6 +7,7 @@ export const jsonLimit = { bytes: 2 * 1024 * 1024, label: '2 MiB', values: 100_0
 const readText = promisify(express.text({ limit: jsonLimit.bytes, type: () => true }));
 
 export async function readBodyText(request: Request, response: Response): Promise<string> {
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Express declares its subclass as an interface
   await readText(request, response);
   return typeof request.body === 'string' ? request.body : '';
 }

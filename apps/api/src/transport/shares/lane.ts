@@ -30,7 +30,10 @@ export class Lane {
     const leave = await this.takePlace();
     try {
       const leaveOuter = await this.outer?.enter();
-      return () => (leaveOuter?.(), leave());
+      return () => {
+        leaveOuter?.();
+        leave();
+      };
     } catch (error) {
       leave();
       throw error;

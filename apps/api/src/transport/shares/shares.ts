@@ -80,7 +80,10 @@ export async function holdUntilSent(lane: Lane, response: Response): Promise<voi
 export function whenSent(response: Response, leave: () => void): void {
   // A pipelined request hears nothing when its connection ends. `finished` also tells of an end that is past.
   const stopListening = finished(response.req.socket, leave);
-  finished(response, () => (stopListening(), leave()));
+  finished(response, () => {
+    stopListening();
+    leave();
+  });
 }
 
 function credentialsOf({ authorization, request }: Exchange): string | null {

@@ -71,14 +71,20 @@ export class SingleSignOnController {
     } catch (error) {
       logFailure(error);
       // They are signed in already, and do without a refresh token.
-      if (offline === 'consent') return response.redirect(next);
+      if (offline === 'consent') {
+        response.redirect(next);
+        return;
+      }
       const mayBeTheScope = offline === 'quietly' && ![null, 'access_denied'].includes(answerIn(error));
       return mayBeTheScope
         ? this.send(request, response, next, 'none')
         : this.fail(request, response, 'sso_refused');
     }
     const user = await this.users.signedIn(identity);
-    if (offline === 'consent') return response.redirect(next);
+    if (offline === 'consent') {
+      response.redirect(next);
+      return;
+    }
     if (user.disabled) return this.fail(request, response, 'sso_user_disabled', user.name);
     await this.sessions.start(httpExchange(request, response), user);
     if (offline === 'quietly' && user.refreshToken === null)
