@@ -1,6 +1,5 @@
 import { mayProposeTolerating } from '../diagnosis/fixes';
 import { groupBy } from '../group-by';
-import { kept } from '../kept';
 import type { ClusterState, NodeRecord, Taint, Workload } from '../model';
 import { type LastingCheck, passesAll } from '../occupancy/check';
 import { candidateRegion, lastingChecks } from '../occupancy/filters/checks';
@@ -19,12 +18,19 @@ import { reason } from '../reason';
 import { causeOf, type Draft, draft, keysOf, listTaints, sentences, taintTexts } from './draft';
 import { tolerationsFor } from './placement-rules';
 
-interface Evaluated {
-  readonly basis: readonly unknown[];
-  readonly draft: Draft | undefined;
+interface Outcome {
+  readonly draft?: Draft | undefined;
+  /** A node that takes the workload. While it is unchanged, no other node matters. */
+  readonly home?: NodeRecord;
 }
 
-const evaluatedByNodes = new WeakMap<Nodes, WeakMap<Workload, Evaluated>>();
+interface Evaluated extends Outcome {
+  readonly basis: readonly unknown[];
+  readonly nodes: Nodes;
+}
+
+/** Evaluating 7,500 workloads again after each change of a node would hold a page up for 0.2 s. */
+const evaluated = new WeakMap<Workload, Evaluated>();
 const volumeKinds = ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'] as const;
 
 /** Whether no node, and no pool that could grow, will ever take the workload's pods as things stand. */
@@ -32,7 +38,7 @@ export function runsNowhere(state: ClusterState, workload: Workload): boolean {
   return nowhereDraft(state, workload)?.rule === 'unschedulable';
 }
 
-/** It reads no pod but what `Workload.injected` holds, so it is kept until nodes, pools or volumes change. */
+/** It reads no pod but what `Workload.injected` holds, so it is kept until its node, pools or volumes change. */
 export function nowhereDraft(state: ClusterState, workload: Workload): Draft | undefined {
   // The kubelet runs a static pod whatever the taints.
   if (workload.idle || workload.mirror || state.unreadable.includes('Node')) return undefined;
@@ -45,15 +51,21 @@ export function nowhereDraft(state: ClusterState, workload: Workload): Draft | u
     unseenAutoscaler(state)?.params.autoscaler,
     ...(hasVolumes ? volumeKinds.map((kind) => state.all(kind)) : []),
   ];
-  const evaluated = kept(evaluatedByNodes, state.nodes, () => new WeakMap());
-  let last = evaluated.get(workload);
-  if (!last?.basis.every((part, at) => part === basis[at]))
-    evaluated.set(workload, (last = { basis, draft: draftForWorkload(state, workload) }));
-  return last.draft;
+  const last = evaluated.get(workload);
+  if (last?.basis.every((part, at) => part === basis[at])) {
+    if (last.nodes === state.nodes) return last.draft;
+    if (last.home && state.node(last.home.name) === last.home) {
+      evaluated.set(workload, { ...last, nodes: state.nodes });
+      return undefined;
+    }
+  }
+  const outcome = outcomeForWorkload(state, workload);
+  evaluated.set(workload, { ...outcome, basis, nodes: state.nodes });
+  return outcome.draft;
 }
 
 /** A StatefulSet's ordinals have volumes of their own, and one that has a node is enough. */
-function draftForWorkload(state: ClusterState, workload: Workload): Draft | undefined {
+function outcomeForWorkload(state: ClusterState, workload: Workload): Outcome {
   const { controller } = workload;
   const set = controller?.statefulSet;
   const ordinals = set?.claimTemplates.length ? (controller?.replicas ?? 1) : 1;
@@ -62,25 +74,36 @@ function draftForWorkload(state: ClusterState, workload: Workload): Draft | unde
     const incoming = controller
       ? fromTemplate(state, workload, { ordinal: set && set.firstOrdinal + at })
       : nextPodOf(state, workload);
-    const found = draftForPod(state, workload, incoming);
-    if (!found) return undefined;
+    const lasting = checksFor(state, workload, incoming);
+    const home = candidateRegion(incoming, state, lasting).nodes.find((node) => passesAll(lasting, node));
+    const found = home ? undefined : draftForPod(state, workload, incoming, lasting);
+    if (!found) return { home };
     first ??= found;
   }
-  return first;
+  return { draft: first };
 }
 
-function draftForPod(state: ClusterState, workload: Workload, incoming: IncomingPod): Draft | undefined {
+/** One pod's volumes say nothing of an operator's other pods, and a bound pod without an owner has its node. */
+function isPlaced({ specSource, kind, spec }: Workload): boolean {
+  return specSource === 'pod' && (kind !== 'Pod' || spec.nodeName !== null);
+}
+
+function checksFor(state: ClusterState, workload: Workload, incoming: IncomingPod): LastingCheck[] {
+  if (isPlaced(workload)) return [];
+  // A claim is unbound for a moment whenever one is made. If that lasts, its pod is found to be Pending.
+  return lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
+}
+
+/** For a pod that no present node takes. */
+function draftForPod(
+  state: ClusterState,
+  workload: Workload,
+  incoming: IncomingPod,
+  lasting: readonly LastingCheck[],
+): Draft | undefined {
   const { profile } = incoming;
   const daemon = isDaemonSet(workload);
-  // One pod's volumes say nothing of an operator's other pods, and a bound pod without an owner has its node.
-  const isPlaced =
-    workload.specSource === 'pod' && (workload.kind !== 'Pod' || workload.spec.nodeName !== null);
-  // A claim is unbound for a moment whenever one is made. If that lasts, its pod is found to be Pending.
-  const lasting = isPlaced
-    ? []
-    : lastingChecks(incoming, state).filter((check) => check.reason.code !== 'unfit_claim_unbound');
   const suits = (node: NodeRecord): boolean => passesAll(lasting, node);
-  if (candidateRegion(incoming, state, lasting).nodes.some(suits)) return undefined;
   const newNodes = daemon ? [] : newNodesFor(state, incoming, lasting);
   if (
     newNodes.some((each) => each.suits && passesTaintsAndCordon(profile, each.node)) ||
@@ -98,7 +121,7 @@ function draftForPod(state: ClusterState, workload: Workload, incoming: Incoming
   // A DaemonSet for hardware that the cluster lacks is doing as it should.
   const creates = selected.some((node) => passesTaintsAndCordon(profile, node));
   if (daemon && creates) return unsuited(state, incoming, selected, lasting);
-  if (daemon || (isPlaced && workload.kind === 'Pod'))
+  if (daemon || (isPlaced(workload) && workload.kind === 'Pod'))
     return heldByTaints(state, workload, incoming, selected);
   const closed = [...selected.filter(suits), ...newNodes.flatMap((each) => (each.suits ? [each.node] : []))];
   const { nodeSelector, requiredAffinity } = profile.selection;
