@@ -348,7 +348,7 @@ test('an expiry that waits for a person leads its plan’s page, and opens from 
   await app.server.call('POST', `/plans/${id}/apply`);
   const page = await app.open(links.plan(id));
   await untilStatus(page, 'Applied');
-  await plane.create(pod('newcomer', { namespace: 'shop', nodeName: 'opened-1' }));
+  await plane.create(pod('on-opened-node', { namespace: 'shop', nodeName: 'opened-1' }));
   await eventually(() =>
     app.server.call('POST', `/plans/${id}/extend`, { expiresAt: new Date(Date.now() + 1000) }),
   );
