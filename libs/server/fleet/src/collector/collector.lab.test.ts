@@ -265,6 +265,11 @@ describe.each(['embedded', 'postgres'])('a cluster watched on the %s database', 
     expect(await cluster()).toMatchObject({ setAside: [], unreadable: [] });
     expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
     await plane.kubectl('delete', 'nodes', '-l', `odd=${namespace}`, '--wait=false');
+    // They bear on which label names the pools, so no later test may see them go.
+    await eventually(async () => {
+      const removals = (await changes('type=node-removed')).filter(({ at }) => Date.parse(at) < Date.now());
+      expect(removals.map(({ subject }) => subject.name)).toEqual(expect.arrayContaining(names));
+    });
   });
 
   if (database === 'postgres') {
