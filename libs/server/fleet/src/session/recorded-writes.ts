@@ -1,4 +1,4 @@
-import type { EditableFields } from '@taintdeck/planning';
+import { fieldNames, type EditableFields } from '@taintdeck/planning';
 import type { Subject } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 
@@ -12,8 +12,6 @@ export interface RecordedWrite {
   readonly shown: boolean;
 }
 
-const fields = ['taints', 'cordon', 'tolerations'] satisfies (keyof EditableFields)[];
-
 export async function recordedWrites(
   client: Transaction,
   clusterId: string,
@@ -25,7 +23,7 @@ export async function recordedWrites(
     details: { path: ['unconfirmedPlanId'], equals: planId },
   };
   const records = await client.change.findMany({
-    where: { clusterId, type: { in: fields }, OR: [{ planId }, unconfirmed] },
+    where: { clusterId, type: { in: fieldNames }, OR: [{ planId }, unconfirmed] },
     orderBy: { sequence: 'asc' },
   });
   const writes = new Map<string, RecordedWrite>();
