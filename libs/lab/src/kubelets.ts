@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiClient, KubeObject } from './api-client';
 
+const boundAndPending = '/api/v1/pods?fieldSelector=status.phase%3DPending,spec.nodeName!%3D';
+
 const running = {
   status: {
     phase: 'Running',
@@ -10,8 +12,7 @@ const running = {
 
 /** Marks the given pods Running and Ready, or, given none, every pod that is bound and still Pending. */
 export async function markRunning(plane: ApiClient, ...pods: KubeObject[]): Promise<void> {
-  const waiting = '/api/v1/pods?fieldSelector=status.phase%3DPending,spec.nodeName!%3D';
-  const targets = pods.length > 0 ? pods : ((await plane.get(waiting)).items ?? []);
+  const targets = pods.length > 0 ? pods : ((await plane.get(boundAndPending)).items ?? []);
   const options = { contentType: 'application/strategic-merge-patch+json' };
   await Promise.all(
     targets.map(async ({ metadata: { namespace = 'default', name = '' } }) => {
@@ -23,14 +24,22 @@ export async function markRunning(plane: ApiClient, ...pods: KubeObject[]): Prom
   );
 }
 
-/** Does the one thing that tests need of kubelets: bound pods become Running and Ready. */
-export function startKubelets(plane: ApiClient, intervalMs = 300): { stop(): Promise<void> } {
+/** Does the one thing that tests need of kubelets: bound pods become Running and Ready, `startMs` after they are bound. */
+export function startKubelets(plane: ApiClient, intervalMs = 300, startMs = 0): { stop(): Promise<void> } {
+  const firstSeen = new Map<unknown, number>();
+  const round = async (): Promise<void> => {
+    const now = performance.now();
+    const pods = (await plane.get(boundAndPending)).items ?? [];
+    for (const { metadata } of pods) if (!firstSeen.has(metadata.uid)) firstSeen.set(metadata.uid, now);
+    const started = pods.filter(({ metadata }) => now - (firstSeen.get(metadata.uid) ?? now) >= startMs);
+    await Promise.allSettled(started.map((pod) => markRunning(plane, pod)));
+  };
   const stopping = new AbortController();
   const { signal } = stopping;
   const loop = async (): Promise<void> => {
     while (!signal.aborted) {
       // Like a real kubelet, it outlasts a restart of the API server.
-      await markRunning(plane).catch(() => undefined);
+      await round().catch(() => undefined);
       await sleep(intervalMs, undefined, { signal, ref: false }).catch(() => undefined);
     }
   };

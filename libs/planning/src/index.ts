@@ -1,14 +1,11 @@
-export {
-  assess,
-  editOf,
-  mayHarm,
-  needsDrain,
-  withFault,
-  type Assessment,
-  type PlannedEdit,
-} from './assess/assess';
+export { assess, mayHarm, needsDrain, withFault, type Assessment } from './assess/assess';
 export { agreedHarm } from './assess/caused-harm';
-export { extraEvictions, growthOf, type Comparison } from './assess/growth';
+export { inCompatibleGroups } from './assess/compatible-nodes';
+export { missingConsent } from './assess/consent';
+export { editOf, type PlannedEdit } from './assess/edit-of';
+export { nextBatch } from './assess/next-batch';
+export { proposedEvictions, type Rehearsal } from './assess/rehearsal';
+export { batchGrowth, extraEvictions, growthOf, type Comparison } from './assess/growth';
 export { replacementsAmong } from './assess/replacements';
 export { bySeverity, folded, warning, type Warning } from './assess/warning';
 export { changeOfRecord, changeOfStep, type AppliedChange } from './drafting/applied-change';
@@ -17,6 +14,7 @@ export { RequestDraft } from './drafting/draft-request';
 export { draftReversal } from './drafting/draft-reversal';
 export { checkTaintRequest } from './drafting/draft-taints';
 export { checkTolerationRequest } from './drafting/draft-tolerations';
+export { checkMethod, forMethod, inBatches } from './drafting/evacuation';
 export { withHoldingTaints } from './drafting/holding-taints';
 export { drainedIn, notesOn, notesOnDrain } from './drafting/notes';
 export { snippetsFor, type Snippet } from './drafting/snippets';
@@ -36,6 +34,13 @@ export * from './intent/find-target';
 export * from './intent/intent';
 export { addsNoExecute } from './intent/node-intent';
 
+export { emptyingOf, type Emptying, type EvictOnce } from './rolling/emptying';
+export { estimatedEnd } from './rolling/estimate';
+export { givingBack } from './rolling/giving-back';
+export { unrecovered } from './rolling/recovery';
+export { dropOut, nextOnNode, nodesDown } from './rolling/tending';
+
+export * from './plan/maintenance';
 export * from './plan/phases';
 export * from './plan/plan';
 export type * from './life/events';

@@ -1,8 +1,9 @@
 export * from './model';
-export { InvalidInput, reason, refuse } from './reason';
+export { InvalidInput, quoting, reason, refuse } from './reason';
 export { byName, compareText, subjectKey, subjectOf } from './subject';
 
 export { ClusterStore, type RecordOf } from './state/cluster-store';
+export { MovedPods, type Moves } from './state/moved-pods';
 export { stateOf, stateOfWorkloads } from './state/state-of';
 export type { WorkloadChange } from './state/workload-index';
 
@@ -36,7 +37,7 @@ export { parseLabelSelector } from './labels/parse-selector';
 export type { KnownTaint } from './platforms/known-taint-table';
 export { isDedicated, knownTaint } from './platforms/known-taints';
 export { type Manager, managerOf } from './platforms/manager';
-export { holdsDeletedPods } from './platforms/node-roles';
+export { holdsDeletedPods, isBeingRemoved, isDown } from './platforms/node-roles';
 export { type Platform, platformOf } from './platforms/platform';
 export { detectPoolLabel, platformPoolOf, poolLabelOf, poolOf, zoneOf } from './platforms/pools';
 
@@ -69,11 +70,13 @@ export { isDaemonSet, podTolerations, schedulerOf } from './placement/profile';
 export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placement/verdict';
 
 export * from './impact/impact-model';
-export { underSeveralBudgets } from './impact/budgets';
+export { impactOfBatches } from './impact/batches';
+export { drawsOn, underSeveralBudgets } from './impact/budgets';
+export { type Evacuee, evacueesOf, leavesItsNode } from './impact/evacuation';
 export { drainSteps, holdingTaintsOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
 export { harmGrowth } from './impact/harm-growth';
-export { assessImpact, impactSteps, stateAfter } from './impact/impact';
+export { assessImpact, impactSteps, impactWithMoves, stateAfter } from './impact/impact';
 export { readyAmong } from './impact/readiness';
 export { locate, type Located } from './impact/locate';
 export { lossSteps } from './impact/losses';
@@ -98,7 +101,7 @@ export { tolerationsFor } from './findings/placement-rules';
 export { firstContradiction } from './rules/contradictions';
 export { labelsRequiredBy, pinningSnippet } from './rules/pinning';
 export { checkPoolRule, coversCluster, effectsOfPattern, patternOf, type PoolRule } from './rules/pool-rule';
-export { atOnce } from './steps';
+export { atOnce, type Steps } from './steps';
 export { groupBy } from './group-by';
 export { sameValue } from './same-value';
 export { isFinished, isRunning, isWaiting } from './pod-facts';

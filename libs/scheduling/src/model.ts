@@ -64,6 +64,10 @@ export interface NodeRecord extends ObjectRecord {
   readonly allocatable: Resources;
   /** Null when the Ready condition is absent or Unknown. */
   readonly ready: boolean | null;
+  /** The Ready condition is Unknown: its kubelet has stopped reporting. */
+  readonly silent?: true;
+  /** `status.nodeInfo.bootID`, which is new after each reboot. */
+  readonly bootId?: string;
   /** The annotations that name an owner, such as Cluster API's; no others are kept. */
   readonly markers: Labels;
   /** The field manager that owns `spec.taints`: a hint at the tool, never a person. */
@@ -171,6 +175,9 @@ export interface PodDetails {
   readonly edited?: true;
   /** How often its Job index has failed before. */
   readonly indexFailures?: number;
+  readonly hasEmptyDir?: true;
+  /** The annotation by which it asks autoscalers not to evict it. */
+  readonly doNotEvict?: string;
 }
 
 export interface BudgetRecord extends ObjectRecord {

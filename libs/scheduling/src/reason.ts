@@ -18,3 +18,9 @@ export class InvalidInput extends Error {
 export function refuse(code: string, params: Reason['params'] = {}): never {
   throw new InvalidInput(reason(code, params));
 }
+
+/** A reason whose message takes in that of another as `{cause}`. The two share their parameters. */
+export function quoting(outer: Reason, cause: Reason): Reason {
+  const causeCode = [cause.code, cause.params.causeCode ?? []].flat().join(' ');
+  return { code: outer.code, params: { ...cause.params, ...outer.params, causeCode } };
+}

@@ -27,9 +27,11 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   const key = `${locale}:${code}`;
   const format = compiled.get(key) ?? new IntlMessageFormat(template, locale, undefined, { ignoreTag: true });
   compiled.set(key, format);
-  // A reason that quotes another names its code, and shares its parameters.
-  const { causeCode, ...shared } = params;
-  const cause = causeCode ? { cause: renderReason({ code: String(causeCode), params: shared }, locale) } : {};
+  // A reason that quotes another names its code, then those that the other quotes, and shares their parameters.
+  const [quoted, ...inner] = String(params.causeCode ?? '').split(' ');
+  const { causeCode: _chain, ...shared } = params;
+  const causeParams = inner.length > 0 ? { ...shared, causeCode: inner.join(' ') } : shared;
+  const cause = quoted ? { cause: renderReason({ code: quoted, params: causeParams }, locale) } : {};
   try {
     return String(
       format.format({ ...addedParams.get(code), ...params, ...cause, ...tokenIn(params, locale) }),

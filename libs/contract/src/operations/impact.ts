@@ -60,7 +60,7 @@ const eviction = named(
     afterSeconds: z.number().describe('0 is at once.'),
     cause: z.string().describe('`taint`, `daemonset-controller`, `drain`, `node-lost` or `running-timer`.'),
     fate,
-    taint: z.string().describe('Empty when its node is lost.'),
+    taint: z.string().describe('Empty when its node is lost or evacuated.'),
   }),
 );
 

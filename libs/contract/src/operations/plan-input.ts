@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { tolerationInput } from '../kubernetes-shapes';
 import { instant, named, type Shape } from '../shape';
 import { listLimit } from './long-lists';
+import { consentInput, rollingInput } from './rolling';
 
 const name = z.string().min(1).max(253);
 const effect = z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']);
@@ -81,7 +82,13 @@ export const planInput = named(
     reason: planReason,
     taints: z.array(taintEditInput).max(1000).default([]),
     tolerations: z.array(tolerationEditInput).max(1000).default([]),
-    strategy: strategy.default('direct'),
+    strategy: z
+      .enum([...strategy.options, 'evacuate'])
+      .optional()
+      .describe(
+        `${strategy.description ?? ''} \`evacuate\` moves them as \`kubectl drain\` does, and adds no NoExecute. Without it: \`direct\`, or \`evacuate\` for a rolling plan.`,
+      ),
+    consent: consentInput.optional(),
     drainTimeoutSeconds: z.int().min(1).max(86_400).default(600),
     fenceFirst: z
       .boolean()
@@ -99,6 +106,8 @@ export const planInput = named(
       }),
       'Go cluster by cluster, and stop at the first failure.',
     ).optional(),
+    rolling: rollingInput.optional(),
+    startAt: instant.optional().describe('Once it is applied, it waits until then.'),
     expiresAt: instant.optional().describe('Undo it then.'),
   }),
 );

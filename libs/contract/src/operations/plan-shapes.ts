@@ -4,6 +4,7 @@ import { named, type Shape } from '../shape';
 import { actorShape } from './actor';
 import { harmDifference, impact, impactSummary } from './impact';
 import { omitted } from './long-lists';
+import { consent, nodePhase, rehearsal, rolling, rollingRun, stepMaintenance } from './rolling';
 
 const cluster = z.string();
 
@@ -13,7 +14,9 @@ const planStep = named(
     cluster,
     subject,
     pool: z.string().nullable(),
-    wave: z.int().describe('Counted from 0.'),
+    wave: z.int().describe('Counted from 0. In a rolling plan, its batch.'),
+    phase: nodePhase,
+    maintenance: stepMaintenance.nullable(),
     before: z
       .array(toleration)
       .describe('The whole list: the taints of a node, or the tolerations of a workload.'),
@@ -62,7 +65,14 @@ const planSnippet = named(
 export type PlanSnippet = Shape<typeof planSnippet>;
 
 const previewFields = {
-  strategy: z.string().describe('`direct` or `drain`: what was asked for, or what `auto` chose.'),
+  strategy: z.string().describe('`direct`, `drain` or `evacuate`: what was asked for, or what `auto` chose.'),
+  maxEvictions: z
+    .int()
+    .nullable()
+    .describe(
+      'The most pods that it may evict. Null: no more than `impact.counts.evictions`. A scheduled or rolling plan that names none gets a proposal.',
+    ),
+  rehearsal: rehearsal.nullable(),
   impact,
   steps: z.array(planStep),
   warnings: z.array(planWarning).describe('Worst first.'),
@@ -79,7 +89,9 @@ export type PlanPreview = Shape<typeof planPreview>;
 export const planStatuses = [
   'planned',
   'awaiting_approval',
+  'scheduled',
   'applying',
+  'paused',
   'applied',
   'partly_applied',
   'failed',
@@ -91,20 +103,18 @@ export const planSummary = named(
   'PlanSummary',
   z.object({
     id: z.string(),
-    status: z
-      .string()
-      .describe(
-        '`planned`, `awaiting_approval`, `applying`, `applied`, `partly_applied`, `failed`, `stale` or `cancelled`.',
-      ),
+    status: z.string().describe(`One of ${planStatuses.map((name) => `\`${name}\``).join(', ')}.`),
     reason: z.string(),
     origin: z.string().describe('`edit`, `revert`, `expiry` or `undo`.'),
     sourcePlanId: z.string().nullable().describe('The plan that it reverses, or is a fresh preview of.'),
     sourceChangeId: z.string().nullable().describe('The change record that it undoes.'),
     strategy: previewFields.strategy,
-    maxEvictions: z
-      .int()
+    maxEvictions: previewFields.maxEvictions,
+    rolling: rolling.nullable(),
+    startAt: z
+      .string()
       .nullable()
-      .describe('The most pods that it may evict. Null: no more than `impact.counts.evictions`.'),
+      .describe('As it was asked for. `nextWaveAt` also takes the window into account.'),
     clusters: z.array(z.string()),
     changes: z
       .array(z.string())
@@ -115,7 +125,7 @@ export const planSummary = named(
     updatedAt: z.string(),
     appliedAt: z.string().nullable(),
     finishedAt: z.string().nullable(),
-    outcome: reason.nullable().describe('Why it stopped, or is stopping.'),
+    outcome: reason.nullable().describe('Why it stopped, is stopping or is paused.'),
     impact: impactSummary,
     progress: named(
       'PlanProgress',
@@ -131,7 +141,10 @@ export const planSummary = named(
     ),
     wave: z.int().describe('The wave that is running, or ran last.'),
     waveCount: z.int(),
-    nextWaveAt: z.string().nullable().describe('Set during a pause between waves.'),
+    nextWaveAt: z
+      .string()
+      .nullable()
+      .describe('When it goes on: set while it is scheduled, between waves, and until its window opens.'),
     approvalReasons: previewFields.approvalReasons,
     approval: named(
       'PlanApproval',
@@ -160,7 +173,7 @@ const planAction = named(
     name: z
       .string()
       .describe(
-        '`apply`, `approve`, `reject`, `break-glass`, `cancel`, `retry`, `revert`, `refresh` or `extend`.',
+        '`apply`, `approve`, `reject`, `break-glass`, `cancel`, `retry`, `revert`, `refresh`, `extend`, `pause`, `resume`, `release` or `skip`.',
       ),
     refusal: reason.nullable().describe('Why you may not. Null when you may.'),
   }),
@@ -228,6 +241,8 @@ export const plan = named(
   planSummary.extend({
     ...previewFields,
     fenceFirst: z.boolean(),
+    consent,
+    run: rollingRun.nullable().describe('Of a rolling plan that is scheduled, applying or paused.'),
     actions: z.array(planAction).describe('What can be done with it in its present status.'),
     expiryProblem: reason
       .nullable()

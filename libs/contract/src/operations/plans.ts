@@ -4,9 +4,12 @@ import { clusterFilter, instant, named, pageFields, pageParams } from '../shape'
 import { listLimit } from './long-lists';
 import { maxEvictions, planInput, planPreviewInput, planReason } from './plan-input';
 import { plan, planPreview, planSummary } from './plan-shapes';
+import { consentInput } from './rolling';
 
+export * from './maintenance';
 export * from './plan-input';
 export * from './plan-shapes';
+export * from './rolling';
 
 const byId = z.object({ id: z.string() });
 const reversalInput = named('ReversalInput', z.strictObject({ reason: planReason.optional() }));
@@ -74,7 +77,7 @@ export const applyPlan = operation({
   name: 'applyPlan',
   method: 'POST',
   path: '/plans/{id}/apply',
-  summary: 'Start applying a plan. Applying twice applies once; `plan_stale` carries `details.difference`',
+  summary: 'Start or schedule a plan. Applying twice applies once; `plan_stale` carries `details.difference`',
   access: 'edit',
   status: 202,
   params: byId,
@@ -85,7 +88,8 @@ export const cancelPlan = operation({
   name: 'cancelPlan',
   method: 'POST',
   path: '/plans/{id}/cancel',
-  summary: 'Cancel a plan, or stop one that is being applied. What was written stays',
+  summary:
+    'Cancel a plan, or stop one that is being applied. What was written stays, but a rolling plan gives its nodes back',
   access: 'edit',
   params: byId,
   output: plan,
@@ -124,7 +128,13 @@ export const refreshPlan = operation({
   params: byId,
   body: named(
     'RefreshInput',
-    z.strictObject({ fenceFirst: z.boolean().optional(), expiresAt: instant.optional(), maxEvictions }),
+    z.strictObject({
+      fenceFirst: z.boolean().optional(),
+      consent: consentInput.optional(),
+      startAt: instant.optional(),
+      expiresAt: instant.optional(),
+      maxEvictions,
+    }),
   ),
   output: plan,
 });

@@ -54,13 +54,13 @@ export function mapOf(number: number, value: Decoder): Field {
 }
 
 /** A map of strings in which only one key's value is read. The others can be large, and are merely present. */
-export function someOf(number: number, wanted: string): Field {
+export function someOf(number: number, ...wanted: string[]): Field {
   const entry: Decoder<Message> = (reader) => {
     const end = reader.uint32() + reader.pos;
     reader.uint32();
     const key = reader.string();
     let value = '';
-    if (key === wanted && reader.pos < end) {
+    if (wanted.includes(key) && reader.pos < end) {
       reader.uint32();
       value = reader.string();
     }

@@ -1,3 +1,4 @@
+import { podAnnotations } from '../records/pod-annotations';
 import { boolean, integer, mapOf, message, present, quantity, someOf, string, time } from './decoders';
 import { labelSelector, requirement, resources, volume } from './volume-message';
 
@@ -15,7 +16,7 @@ const metadata = message({
   creationTimestamp: [8, time],
   deletionTimestamp: [9, time],
   labels: mapOf(11, string),
-  annotations: someOf(12, 'batch.kubernetes.io/job-index-failure-count'),
+  annotations: someOf(12, ...podAnnotations),
   ownerReferences: [
     13,
     message({ kind: [1, string], name: [3, string], uid: [4, string], controller: [6, boolean] }),

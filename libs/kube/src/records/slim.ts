@@ -14,7 +14,7 @@ import {
 } from '@taintdeck/scheduling';
 import { slimFlavor, slimNamespace, slimPriorityClass } from './admission-inputs';
 import { slimController } from './controllers';
-import { count, fields, isEmpty, stringMap, text, withoutDefaults, type Fields } from './fields';
+import { count, fields, isEmpty, items, stringMap, text, withoutDefaults, type Fields } from './fields';
 import type { Interner } from './interner';
 import { slimMachineGroup } from './machine-groups';
 import {
@@ -28,6 +28,7 @@ import {
 import { slimNodePool } from './node-pools';
 import { readLabelSelector, readResources, readTaints, readTolerations } from './node-rules';
 import { readPlacementSpec } from './placement-spec';
+import { doNotEvictIn, indexFailureCount } from './pod-annotations';
 import {
   slimAttachment,
   slimClaim,
@@ -89,6 +90,7 @@ function slimNode(node: Fields, interner: Interner): NodeRecord {
   const spec = fields(node.spec);
   const status = fields(node.status);
   const ready = findCondition(status, 'Ready').status;
+  const bootId = text(fields(status.nodeInfo).bootID);
   return {
     kind: 'Node',
     ...readIdentity('Node', metadata, ''),
@@ -97,6 +99,8 @@ function slimNode(node: Fields, interner: Interner): NodeRecord {
     unschedulable: spec.unschedulable === true,
     allocatable: interner.part(readResources(status.allocatable ?? status.capacity)),
     ready: ready === 'True' || ready === 'False' ? ready === 'True' : null,
+    ...(ready === 'Unknown' && { silent: true }),
+    ...(bootId !== null && { bootId }),
     markers: interner.labels(readMarkers(metadata.annotations)),
     fieldManager: interner.string(readFieldManager(metadata, ['spec'], 'taints')),
     cordonManager: interner.string(readFieldManager(metadata, ['spec'], 'unschedulable')),
@@ -139,15 +143,16 @@ function slimPod(pod: Fields, interner: Interner): PodRecord {
 
 function readPodDetails(pod: Fields, scheduled: Fields): PodDetails {
   const metadata = fields(pod.metadata);
-  const indexFailures = Number(
-    text(fields(metadata.annotations)['batch.kubernetes.io/job-index-failure-count']),
-  );
+  const annotations = fields(metadata.annotations);
+  const indexFailures = Number(text(annotations[indexFailureCount]));
   return withoutDefaults<PodDetails>({
     nominatedNode: text(fields(pod.spec).nodeName) === null && text(fields(pod.status).nominatedNodeName),
     schedulerMessage: scheduled.status === 'False' && text(scheduled.message),
     deletedAt: text(metadata.deletionTimestamp),
     edited: (count(metadata.generation) ?? 0) > 1,
     indexFailures: indexFailures > 0 && indexFailures,
+    hasEmptyDir: items(fields(pod.spec).volumes).some((volume) => 'emptyDir' in fields(volume)),
+    doNotEvict: doNotEvictIn(annotations),
   });
 }
 

@@ -3,38 +3,34 @@ import {
   impactSteps,
   reason,
   subjectKey,
-  type ClusterEdit,
   type ClusterImpact,
   type ClusterState,
-  type NodeEdit,
   type PodOnNode,
   type Reason,
-  type WorkloadEdit,
 } from '@taintdeck/scheduling';
 import { taintsChangedBy } from '../fields/taints';
-import { findTarget } from '../intent/find-target';
-import { decide } from '../intent/intent';
 import { addsNoExecute } from '../intent/node-intent';
 import { phaseOf } from '../plan/phases';
-import { directly, type Method, type Step } from '../plan/plan';
+import { directly, type Step } from '../plan/plan';
 import { causedHarm } from './caused-harm';
+import { evacuationNotes } from './consent';
+import { editOf, type PlannedEdit } from './edit-of';
+import { rehearse, type Rehearsal } from './rehearsal';
 import { withRollouts } from './rollouts';
 import { warning, type Warning } from './warning';
-
-/** Steps of one cluster, and how they are carried out. */
-export interface PlannedEdit {
-  readonly steps: readonly Step[];
-  readonly method: Method;
-}
 
 export interface Assessment {
   readonly impact: ClusterImpact;
   /** While there is one, the steps must not be started. */
   readonly blockers: readonly Warning[];
+  /** Of a rolling plan. */
+  readonly rehearsal?: Rehearsal;
 }
 
 /** What the steps would do to this state. It pauses often, so that a server can answer others meanwhile. */
 export function* assess(state: ClusterState, { steps, method }: PlannedEdit): Generator<void, Assessment> {
+  const unconsented = method.strategy === 'evacuate' ? evacuationBlockers(state, { steps, method }) : [];
+  if (method.rolling) return { ...(yield* rehearse(state, { steps, method })), blockers: unconsented };
   const edit = editOf(state, steps, method);
   const impact = withRollouts(state, edit, yield* impactSteps(state, edit));
   const drains = method.strategy === 'drain' && steps.some(addsNoExecute);
@@ -45,36 +41,11 @@ export function* assess(state: ClusterState, { steps, method }: PlannedEdit): Ge
   return {
     impact: { ...impact, reEvicted },
     blockers: [
+      ...unconsented,
       ...(drains ? drainBlockers(state, passing) : []),
       ...(yield* midwayBlockers(state, steps, impact)),
     ],
   };
-}
-
-/** What these steps would write, were they run on this state. Conflicts write nothing. */
-export function editOf(state: ClusterState, steps: readonly Step[], method: Method): ClusterEdit {
-  const nodes: NodeEdit[] = [];
-  const workloads: WorkloadEdit[] = [];
-  const waves = new Map<number, string[]>();
-  for (const step of steps) {
-    const target = findTarget(state, step.subject);
-    const decision = decide(step, target);
-    if (decision.outcome !== 'write') continue;
-    const { taints, cordon, tolerations = [] } = decision.after;
-    if (target?.kind !== 'Node') {
-      workloads.push({ subject: step.subject, tolerations });
-      continue;
-    }
-    nodes.push({
-      name: target.name,
-      taints: taints ?? target.taints,
-      unschedulable: cordon ?? target.unschedulable,
-    });
-    const wave = waves.get(step.wave) ?? [];
-    waves.set(step.wave, wave);
-    wave.push(target.name);
-  }
-  return { nodes, workloads, strategy: method.strategy, ...(method.waves && { waves: [...waves.values()] }) };
 }
 
 /** What rests on the last known state of a cluster is not known to be all. */
@@ -100,6 +71,11 @@ export function needsDrain(impact: ClusterImpact, steps: readonly Step[]): boole
   const { budgets, evictions, unknown } = causedHarm(impact);
   const mayBreak = evictions.length > 0 && unknown.some(({ code }) => code === 'impact_budgets_unreadable');
   return (budgets.length > 0 || mayBreak) && steps.some(addsNoExecute);
+}
+
+function evacuationBlockers(state: ClusterState, edit: PlannedEdit): Warning[] {
+  if (state.unreadable.includes('Pod')) return [warning('error', null, 'drain_needs_pods')];
+  return evacuationNotes(state, edit).filter(({ severity }) => severity === 'error');
 }
 
 function drainBlockers(state: ClusterState, passing: readonly PodOnNode[]): Warning[] {

@@ -23,6 +23,7 @@ export interface Comparison {
   /** Of the outstanding steps alone, on `state`. */
   readonly now: ClusterImpact;
   readonly state: ClusterState;
+  readonly rolling?: boolean;
   /** All of them, also those that are done. */
   readonly steps: readonly Step[];
   /** The pods that the plan is known to have evicted here. Null until it has started. */
@@ -35,8 +36,28 @@ export interface Comparison {
  */
 export function growthOf(comparison: Comparison, spare = 0): HarmGrowth | null {
   const [shown, now] = [agreedHarm(comparison.shown), causedHarm(comparison.now)];
-  const allowed = comparison.evicted ? allowedMidway(comparison.state, shown, now) : shown;
+  const { state, evicted, rolling } = comparison;
+  const allowed = rolling ? atWorst(shown) : evicted ? allowedMidway(state, shown, now) : shown;
   return harmGrowth(allowed, now, { expected: shown.evictions.length + extraEvictions(comparison), spare });
+}
+
+/** What one batch of a rolling plan would do beyond what the whole run was confirmed with. */
+export function batchGrowth(
+  shown: ClusterImpact,
+  batch: ClusterImpact,
+  evicted: number,
+  most: number,
+): HarmGrowth | null {
+  const allowed = atWorst(agreedHarm(shown));
+  return harmGrowth(allowed, batch, {
+    expected: evicted + batch.evictions.length,
+    spare: most - allowed.evictions.length,
+  });
+}
+
+/** The batches of a rolling plan meet other pods than its simulation did. */
+function atWorst(shown: ClusterImpact): ClusterImpact {
+  return { ...shown, pending: shown.pending.map((entry) => ({ ...entry, pods: entry.atMost })) };
 }
 
 /** How many more pods than were shown the plan will have evicted in this cluster, if it goes on. */

@@ -60,6 +60,8 @@ export function draftStep({ cluster, state }: ObservedCluster, target: Target, i
     written: null,
     status: decision.outcome === 'write' ? 'pending' : 'unchanged',
     reason: null,
+    phase: null,
+    maintenance: null,
     finishedAt: null,
   };
 }

@@ -1,5 +1,5 @@
 import { holdingTaintsOf, taintsMissingFrom, type ClusterState, type Taint } from '@taintdeck/scheduling';
-import { editOf, type PlannedEdit } from '../assess/assess';
+import { editOf, type PlannedEdit } from '../assess/edit-of';
 import type { NodeIntent } from '../fields/intent';
 import { temporaryTaints, withTaints } from '../fields/taints';
 import type { Step } from '../plan/plan';

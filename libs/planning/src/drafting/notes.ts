@@ -1,6 +1,8 @@
 import {
   InvalidInput,
+  isDown,
   reason,
+  subjectOf,
   taintEditNotes,
   tolerationEditNotes,
   underSeveralBudgets,
@@ -8,7 +10,8 @@ import {
   type ClusterState,
   type PodOnNode,
 } from '@taintdeck/scheduling';
-import type { PlannedEdit } from '../assess/assess';
+import { evacuationNotes } from '../assess/consent';
+import type { PlannedEdit } from '../assess/edit-of';
 import { warning, type Warning } from '../assess/warning';
 import { addsNoExecute } from '../intent/node-intent';
 import type { DraftStep } from './draft';
@@ -33,11 +36,25 @@ export function notesOnDrain(
   { steps, method }: PlannedEdit,
   impact: ClusterImpact,
 ): Warning[] {
-  if (method.strategy !== 'drain' || steps.every(({ status }) => status !== 'pending')) return [];
-  if (!steps.some(addsNoExecute)) return [warning('warning', null, 'drain_moves_nothing')];
-  return underSeveralBudgets(state, drainedIn(impact)).map(({ workload }) =>
-    warning('error', workload, reason('drain_several_budgets', { kind: workload.kind, name: workload.name })),
-  );
+  const { strategy, rolling } = method;
+  if (strategy === 'direct' || steps.every(({ status }) => status !== 'pending')) return [];
+  if (strategy === 'drain' && !steps.some(addsNoExecute))
+    return [warning('warning', null, 'drain_moves_nothing')];
+  const down = rolling && !rolling.allowNodesDown ? state.nodes.filter(isDown) : [];
+  return [
+    ...underSeveralBudgets(state, drainedIn(impact)).map(({ workload }) =>
+      warning(
+        'error',
+        workload,
+        reason('drain_several_budgets', { kind: workload.kind, name: workload.name }),
+      ),
+    ),
+    ...down.slice(0, 1).map((node) => ({
+      ...warning('error', subjectOf(node), reason('rolling_node_down', { node: node.name })),
+      count: down.length,
+    })),
+    ...evacuationNotes(state, { steps, method }).filter(({ severity }) => severity !== 'error'),
+  ];
 }
 
 export function drainedIn({ evictions }: ClusterImpact): PodOnNode[] {

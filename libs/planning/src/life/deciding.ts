@@ -1,7 +1,8 @@
 import { reason } from '@taintdeck/scheduling';
-import { isWaiting, writersOf } from '../plan/plan';
+import { isUnderWay, isWaiting, writersOf } from '../plan/plan';
 import type { Dated, LoadedPlan, Outcome } from './events';
 import { becomes, ended, stopping } from './outcomes';
+import { recalled } from './steering';
 
 export const decisions = { approve: 'approved', reject: 'rejected', 'break-glass': 'break-glass' } as const;
 
@@ -18,10 +19,9 @@ export function decide(plan: LoadedPlan, { type, by, comment, at }: Dated<keyof 
 
 export function cancel(plan: LoadedPlan, { by, at }: Dated<'cancel'>): Outcome {
   const outcome = reason('plan_cancelled_by', by.named);
-  return becomes(isWaiting(plan) ? ended(plan, 'cancelled', outcome, at) : stopping(plan, outcome), {
-    type: 'log',
-    verb: 'cancelled',
-  });
+  const log = { type: 'log', verb: 'cancelled' } as const;
+  if (!isUnderWay(plan)) return becomes(ended(plan, 'cancelled', outcome, at), log);
+  return becomes(stopping(plan.method.rolling ? recalled(plan, outcome, at) : plan, outcome), log);
 }
 
 /** An expiry stays until the plan that was made in its place has done the work. */
@@ -29,7 +29,8 @@ export function refresh(plan: LoadedPlan, { by, at }: Dated<'refresh'>): Outcome
   const { principalId } = by.person;
   const writers = writersOf(plan).includes(principalId) ? plan.writers : [...plan.writers, principalId];
   const refreshed = { ...plan, writers };
-  return isWaiting(plan) && plan.origin !== 'expiry' ? supersede(refreshed, { at }) : becomes(refreshed);
+  const hasNotRun = isWaiting(plan) || plan.status === 'scheduled';
+  return hasNotRun && plan.origin !== 'expiry' ? supersede(refreshed, { at }) : becomes(refreshed);
 }
 
 export function supersede(plan: LoadedPlan, { at }: { readonly at: Date }): Outcome {

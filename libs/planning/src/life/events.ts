@@ -1,5 +1,6 @@
 import type { HarmGrowth, Reason } from '@taintdeck/scheduling';
 import type { EditableFields } from '../fields/fields';
+import type { Baseline, Ending, NodePhase, Wait } from '../plan/maintenance';
 import type { Person, Plan, Step, Written } from '../plan/plan';
 
 /** All that `transition` knows of a plan. */
@@ -42,6 +43,8 @@ export interface StartCheck {
   readonly approvalReasons: readonly Reason[];
   /** Another request's expiry would undo part of this one. */
   readonly overlap: Reason | null;
+  /** Another plan is working on one of its nodes. That may be over by a later start. */
+  readonly held: Reason | null;
 }
 
 export interface StepResult {
@@ -50,6 +53,20 @@ export interface StepResult {
   readonly outcome: 'done' | 'conflict' | 'failed' | 'unfinished';
   readonly written: Written | null;
   readonly reason?: Reason;
+}
+
+/** What the runner has seen or done at one node of a rolling plan. */
+export interface NodeReport {
+  readonly position: number;
+  /** The phase that it found the node in. */
+  readonly from: NodePhase | null;
+  readonly to?: NodePhase;
+  readonly waits?: readonly Wait[];
+  /** Null once the edit has been taken back. */
+  readonly written?: Written | null;
+  readonly baseline?: Baseline;
+  readonly bootId?: string;
+  readonly ending?: Ending;
 }
 
 /** What history, or a stored intent, has of a plan's writes to one object. */
@@ -78,11 +95,30 @@ interface Actions {
   revert: Sent;
   refresh: Sent;
   extend: Sent & { readonly expiresAt: Date };
+  pause: Sent;
+  resume: Sent & { readonly allowNodesDown?: boolean };
+  release: Sent & { readonly clusterId: string | null; readonly cluster: string; readonly node: string };
+  skip: Actions['release'];
 }
 
 /** What the server sends. One that no longer fits the plan is dropped. */
 interface Reports {
   launch: { readonly assessed: readonly string[] };
+  begin: {
+    /** When the check began. */
+    readonly noticedAt: Date;
+    readonly check: StartCheck;
+    /** Why whoever applied it may not write now. */
+    readonly barred: Reason | null;
+  };
+  /** The positions of all the steps that wait in one cluster. */
+  batch: { readonly batches: readonly (readonly number[])[] };
+  progress: {
+    readonly clusterId: string;
+    readonly nodes: readonly NodeReport[];
+    readonly waits: readonly Wait[];
+    readonly grown?: ClusterGrowth;
+  };
   /** It reads no step but those that it names. */
   results: { readonly results: readonly StepResult[] };
   recover: { readonly clusterId: string; readonly writes: readonly FoundWrite[] };
@@ -109,14 +145,19 @@ export type Dated<Type extends EventType = EventType> = PlanEvent<Type> & { read
 
 /** Each is carried out in the transaction that stores the plan. */
 export type Effect =
-  | { readonly type: 'log'; readonly verb: string; readonly details?: object }
+  | {
+      readonly type: 'log';
+      readonly verb: string;
+      readonly details?: object;
+      readonly clusterId?: string | null;
+    }
   | { readonly type: 'send'; readonly planId: string; readonly event: PlanEvent }
   | { readonly type: 'store-growth'; readonly grown: readonly ClusterGrowth[] }
   | { readonly type: 'store-reversal' }
   | { readonly type: 'watch-workloads' };
 
 export interface Refusal {
-  readonly kind: 'forbidden' | 'conflict';
+  readonly kind: 'forbidden' | 'conflict' | 'invalid';
   readonly reason: Reason;
 }
 

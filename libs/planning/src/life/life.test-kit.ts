@@ -29,7 +29,14 @@ export function stepsAt(places) {
   return places.match(/\w+ \d+/g).map((place, position) => {
     const [clusterId, wave] = place.split(' ');
     const subject = { kind: 'Node', namespace: null, name: `n${position}` };
-    const fresh = { written: null, status: 'pending', reason: null, finishedAt: null };
+    const fresh = {
+      written: null,
+      status: 'pending',
+      reason: null,
+      phase: null,
+      maintenance: null,
+      finishedAt: null,
+    };
     return {
       position,
       clusterId,
@@ -75,7 +82,14 @@ export class Plans {
   }
 
   act(id, type, by = ana, { check = {}, ...fields } = {}) {
-    const clear = { assessed: [], unreachable: [], blocked: false, approvalReasons: [], overlap: null };
+    const clear = {
+      assessed: [],
+      unreachable: [],
+      blocked: false,
+      approvalReasons: [],
+      overlap: null,
+      held: null,
+    };
     return this.send(id, { type, by, comment: null, check: { ...clear, ...check }, ...fields });
   }
 

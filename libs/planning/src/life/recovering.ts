@@ -1,7 +1,7 @@
 import { reason } from '@taintdeck/scheduling';
 import { changesBetween } from '../fields/fields';
 import { shows } from '../intent/intent';
-import type { Step, Written } from '../plan/plan';
+import { isUnderWay, type Step, type Written } from '../plan/plan';
 import type { Dated, FoundWrite, LoadedPlan, Outcome } from './events';
 import { becomes } from './outcomes';
 
@@ -11,7 +11,7 @@ import { becomes } from './outcomes';
  */
 export function recover(plan: LoadedPlan, { clusterId, writes, at }: Dated<'recover'>): Outcome {
   const steps = plan.steps.map((step) => {
-    const open = plan.status === 'applying' && step.finishedAt === null;
+    const open = isUnderWay(plan) && step.finishedAt === null && step.phase !== 'waiting';
     if (step.clusterId !== clusterId || !(open || isInDoubt(step))) return step;
     const own = writes.filter(({ uid }) => uid === step.uid);
     const found = (proof: FoundWrite['proof']): FoundWrite | undefined =>
@@ -19,14 +19,18 @@ export function recover(plan: LoadedPlan, { clusterId, writes, at }: Dated<'reco
     const [recorded, unanswered, unconfirmed] = [found('recorded'), found('open'), found('unconfirmed')];
     const known = recorded ? writtenBy(step, recorded, true) : isInDoubt(step) ? null : step.written;
 
-    if (open && recorded && completes(step, recorded))
+    // A node that is being evacuated has its pods to move after the write.
+    const mayEnd = open && !(plan.method.strategy === 'evacuate' && step.intent.type === 'node');
+    if (mayEnd && recorded && completes(step, recorded))
       return { ...step, written: known, status: 'applied', reason: null, finishedAt: at } as const;
-    if (open && unconfirmed && !known && completes(step, unconfirmed)) {
+    if (mayEnd && unconfirmed && !known && completes(step, unconfirmed)) {
       // An expiry will leave it alone, which somebody must be told.
       const status = plan.expiresAt ? 'conflict' : 'unchanged';
       return { ...step, written: null, status, reason: reason('step_unconfirmed'), finishedAt: at } as const;
     }
-    const written = unanswered ? writtenBy({ ...step, written: known }, unanswered, false) : known;
+    // A write that was to give the node back counts only once it is known to have.
+    const inDoubt = unanswered && (step.phase !== 'returning' || !known);
+    const written = inDoubt ? writtenBy({ ...step, written: known }, unanswered, false) : known;
     return written === step.written ? step : { ...step, written };
   });
   return becomes({ ...plan, steps });

@@ -1,11 +1,14 @@
+import { isHeld } from '../plan/maintenance';
 import { isWaiting, planStatuses, type PlanStatus } from '../plan/plan';
 import { cancel, decide, decisions, refresh, supersede } from './deciding';
 import type { Dated, EventType, LoadedPlan, Outcome } from './events';
 import { expire, extend, reverted } from './expiring';
 import { becomes } from './outcomes';
 import { recover } from './recovering';
+import { takeBatch, takeProgress } from './rolling';
 import { endWave, stop, takeResults } from './running';
-import { launch, start } from './starting';
+import { begin, launch, start } from './starting';
+import { pause, release, resume, skip } from './steering';
 
 export interface Rule<Type extends EventType> {
   /** The statuses that take the event. */
@@ -18,9 +21,11 @@ export interface Rule<Type extends EventType> {
 }
 
 const waiting = ['planned', 'awaiting_approval'] as const;
+const underWay = ['applying', 'paused'] as const;
 const flawed = ['partly_applied', 'failed'] as const;
 const allBut = (...left: PlanStatus[]): PlanStatus[] => planStatuses.filter((each) => !left.includes(each));
-const isScheduled = ({ expiryStatus }: LoadedPlan): boolean => expiryStatus === 'scheduled';
+const rolls = ({ method }: LoadedPlan): boolean => method.rolling !== undefined;
+const willExpire = ({ expiryStatus }: LoadedPlan): boolean => expiryStatus === 'scheduled';
 
 function decision(type: keyof typeof decisions): Rule<typeof type> {
   return {
@@ -35,13 +40,17 @@ function decision(type: keyof typeof decisions): Rule<typeof type> {
 export const rules: { readonly [Type in EventType]: Rule<Type> } = {
   apply: {
     from: waiting,
-    repeats: ({ status }) => ['applying', 'applied', ...flawed].includes(status),
+    repeats: ({ status }) => ['scheduled', ...underWay, 'applied', ...flawed].includes(status),
     take: start,
   },
   approve: decision('approve'),
   reject: decision('reject'),
   'break-glass': decision('break-glass'),
-  cancel: { from: [...waiting, 'applying'], repeats: ({ status }) => status === 'cancelled', take: cancel },
+  cancel: {
+    from: [...waiting, 'scheduled', ...underWay],
+    repeats: ({ status }) => status === 'cancelled',
+    take: cancel,
+  },
   retry: {
     from: flawed,
     when: ({ steps }) => steps.some(({ status }) => status === 'failed' || status === 'skipped'),
@@ -49,31 +58,49 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
     take: start,
   },
   revert: {
-    from: allBut('applying'),
+    from: allBut(...underWay),
     when: ({ steps }) => steps.some(({ written }) => written !== null),
     take: (plan) => becomes(plan),
   },
-  refresh: { from: allBut('applying', 'applied'), take: refresh },
+  refresh: { from: allBut(...underWay, 'applied'), take: refresh },
   extend: {
     from: planStatuses,
-    when: (plan) => isScheduled(plan) || (plan.expiryStatus === 'unarmed' && isWaiting(plan)),
+    when: (plan) =>
+      willExpire(plan) ||
+      (plan.expiryStatus === 'unarmed' && (isWaiting(plan) || plan.status === 'scheduled')),
     take: extend,
   },
+  pause: {
+    from: ['applying'],
+    when: (plan) => rolls(plan) && plan.outcome === null,
+    repeats: ({ status }) => status === 'paused',
+    take: pause,
+  },
+  resume: { from: ['paused'], repeats: (plan) => plan.status === 'applying' && rolls(plan), take: resume },
+  release: { from: underWay, when: rolls, take: release },
+  skip: { from: underWay, when: rolls, take: skip },
 
   launch: { from: ['planned'], take: launch },
-  results: { from: ['applying'], take: takeResults },
+  begin: { from: ['scheduled'], take: begin },
+  batch: {
+    from: ['applying'],
+    when: (plan) => rolls(plan) && plan.outcome === null && !plan.steps.some(isHeld),
+    take: takeBatch,
+  },
+  progress: { from: underWay, when: rolls, take: takeProgress },
+  results: { from: ['applying'], when: (plan) => !rolls(plan), take: takeResults },
   recover: { from: planStatuses, take: recover },
-  stop: { from: ['applying'], when: ({ outcome }) => outcome === null, take: stop },
-  'wave-done': { from: ['applying'], take: endWave },
-  expire: { from: planStatuses, when: isScheduled, take: expire },
+  stop: { from: ['applying'], when: (plan) => !rolls(plan) && plan.outcome === null, take: stop },
+  'wave-done': { from: underWay, take: endWave },
+  expire: { from: planStatuses, when: willExpire, take: expire },
   'move-expiry': {
     from: planStatuses,
-    when: isScheduled,
+    when: willExpire,
     take: (plan, { expiresAt }) => becomes({ ...plan, expiresAt }),
   },
   reverted: {
     from: planStatuses,
-    when: (plan) => isScheduled(plan) || plan.expiryStatus === 'started',
+    when: (plan) => willExpire(plan) || plan.expiryStatus === 'started',
     take: reverted,
   },
   supersede: { from: waiting, take: supersede },

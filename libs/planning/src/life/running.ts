@@ -1,6 +1,8 @@
 import { reason, type Reason } from '@taintdeck/scheduling';
+import { isHeld } from '../plan/maintenance';
 import { firstBehindCanary } from '../plan/phases';
 import type { Plan, PlanStatus, Step, StepStatus } from '../plan/plan';
+import { firstOpenInstant } from '../plan/window';
 import type { Dated, LoadedPlan, Outcome, StepResult } from './events';
 import { sourceRanAgain } from './family';
 import { becomes, ended, send, stopping } from './outcomes';
@@ -28,6 +30,7 @@ export function stop(plan: LoadedPlan, { outcome, grown }: Dated<'stop'>): Outco
 
 export function endWave(plan: LoadedPlan, { clusterId, fault, at }: Dated<'wave-done'>): Outcome {
   if (!plan.running.some((cluster) => cluster.clusterId === clusterId)) return becomes(plan);
+  if (!fault && plan.steps.some(isHeld)) return becomes(plan);
   const isOwn = (step: Step): boolean => step.clusterId === clusterId && step.wave === plan.wave;
   const done = fault && !plan.outcome ? failSteps(plan, isOwn, fault, at) : plan;
   if (keepsTrying(plan) && done.steps.some((step) => isOwn(step) && !step.finishedAt)) return becomes(done);
@@ -54,12 +57,14 @@ export function advancePlan(plan: LoadedPlan, at: Date, assessed?: readonly stri
   if (plan.running.length > 0) return becomes(plan);
   const has = (status: StepStatus): boolean => plan.steps.some((step) => step.status === status);
   const unfinished = plan.steps.filter(({ finishedAt }) => finishedAt === null);
-  const waveFailed = plan.method.waves && has('failed') && unfinished.length > 0;
+  const { waves, rolling } = plan.method;
+  const waveFailed = (waves ?? rolling) && has('failed') && unfinished.length > 0;
   const outcome = plan.outcome ?? (waveFailed ? reason('wave_failed') : null);
   if (unfinished.length > 0 && !outcome) return becomes(nextWave(plan, unfinished, at, assessed));
 
-  if (has('pending') || has('failed') || has('conflict')) {
-    const stopped = has('pending') ? statusAfterStop.get(outcome?.code) : undefined;
+  const cutShort = has('pending') || (rolling && plan.outcome);
+  if (cutShort || has('failed') || has('conflict')) {
+    const stopped = cutShort ? statusAfterStop.get(outcome?.code) : undefined;
     return becomes(ended(plan, stopped ?? (has('applied') ? 'partly_applied' : 'failed'), outcome, at));
   }
   const applied = ended(plan, 'applied', null, at);
@@ -101,7 +106,9 @@ function nextWave(
     assessedAt: assessed?.includes(clusterId) ? at : null,
   }));
   const pauseSeconds = assessed || wave === plan.wave ? 0 : (plan.method.waves?.pauseSeconds ?? 0);
-  const nextWaveAt = pauseSeconds > 0 ? new Date(at.getTime() + pauseSeconds * 1000) : null;
+  const window = plan.status === 'paused' ? undefined : plan.method.rolling?.window;
+  const due = firstOpenInstant(window, new Date(at.getTime() + pauseSeconds * 1000));
+  const nextWaveAt = due > at ? due : null;
   return { ...replanned, wave, running, nextWaveAt };
 }
 

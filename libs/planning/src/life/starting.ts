@@ -1,11 +1,62 @@
-import { reason, type Reason } from '@taintdeck/scheduling';
+import { quoting, reason, type Reason } from '@taintdeck/scheduling';
+import { notBegun } from '../plan/maintenance';
 import { isOutstanding, restsOnApproval, type Person, type Step } from '../plan/plan';
+import { firstOpenInstant, openingAt } from '../plan/window';
 import type { Dated, LoadedPlan, Outcome, StartCheck } from './events';
 import { outlasted, sourceRanAgain } from './family';
 import { becomes, ended, refuses, send } from './outcomes';
 import { advancePlan, failSteps } from './running';
 
+/** A start is late after this long, unless a window is still open. */
+const startGraceMs = 15_000;
+
 export function start(plan: LoadedPlan, { type, by, check, at }: Dated<'apply' | 'retry'>): Outcome {
+  const log = {
+    type: 'log',
+    verb: type === 'apply' ? 'applied' : 'retried',
+    details: { reason: plan.reason },
+  } as const;
+  // A retry is for now, whenever the plan was first to start.
+  const asked = type === 'retry' && plan.startAt ? { ...plan, startAt: null } : plan;
+  const { startAt, method } = asked;
+  if (startAt && at.getTime() - startAt.getTime() > startGraceMs)
+    return refuses(plan, reason('start_passed', { startAt: startAt.toISOString() }));
+  const due = firstOpenInstant(method.rolling?.window, startAt && startAt > at ? startAt : at);
+  const waits = type === 'apply' && due > at;
+  const cleared = clear(asked, waits ? { ...check, held: null } : check, at);
+  if (cleared.refusal) return cleared;
+  if (waits) {
+    const scheduled = {
+      ...cleared.plan,
+      status: 'scheduled',
+      appliedBy: by.person,
+      nextWaveAt: due,
+    } as const;
+    return becomes(scheduled, { ...log, verb: 'scheduled', details: { ...log.details, startAt: due } });
+  }
+  const started = runChecked(cleared.plan, by.person, check, at);
+  return becomes(started.plan, ...started.effects, log);
+}
+
+/** The start of a scheduled plan. Nobody is there to be refused, so what would refuse it ends it. */
+export function begin(plan: LoadedPlan, { noticedAt, check, barred, at }: Dated<'begin'>): Outcome {
+  const { nextWaveAt: due, appliedBy, method } = plan;
+  if (!due || !appliedBy || due > at) return becomes(plan);
+  const window = method.rolling?.window;
+  const isLate = window
+    ? openingAt(window, due).closes <= at
+    : noticedAt.getTime() - due.getTime() > startGraceMs;
+  if (isLate)
+    return becomes(ended(plan, 'failed', reason('start_missed', { startAt: due.toISOString() }), at));
+  const cleared = barred ? refuses(plan, barred) : clear(plan, check, at);
+  if (cleared.plan.status === 'stale') return becomes(cleared.plan, ...cleared.effects);
+  if (cleared.refusal)
+    return becomes(ended(plan, 'failed', quoting(reason('start_refused'), cleared.refusal.reason), at));
+  return runChecked(cleared.plan, appliedBy, check, at);
+}
+
+/** Refuses a plan that must not start as things are. */
+function clear(plan: LoadedPlan, check: StartCheck, at: Date): Outcome {
   if (plan.expiresAt && plan.expiresAt <= at) return refuses(plan, 'plan_expired');
   if (sourceRanAgain(plan)) return refuses(ended(plan, 'stale', reason('revert_outrun'), at), 'plan_stale');
   if (check.assessed.some(({ growth }) => growth)) {
@@ -18,17 +69,19 @@ export function start(plan: LoadedPlan, { type, by, check, at }: Dated<'apply' |
     const held = { ...plan, status: 'awaiting_approval', approvalReasons: needed } as const;
     return refuses(plan.status === held.status ? plan : held, 'approval_required');
   }
-  if (check.overlap) return refuses(plan, check.overlap);
-
+  const overlap = check.overlap ?? check.held;
+  if (overlap) return refuses(plan, overlap);
   // A colleague's review that a later rule has come to need binds the expiry as any approval does.
   const binding = needed.length > 0 && plan.approvalReasons.length === 0;
-  const started = run(binding ? { ...plan, approvalReasons: needed } : plan, by.person, at, {
+  return becomes(binding ? { ...plan, approvalReasons: needed } : plan);
+}
+
+function runChecked(plan: LoadedPlan, appliedBy: Person, check: StartCheck, at: Date): Outcome {
+  return run(plan, appliedBy, at, {
     assessed: check.assessed.map(({ clusterId }) => clusterId),
-    // With waves, a cluster has until its turn to come back.
-    unreachable: plan.method.waves ? [] : check.unreachable,
+    // With waves or batches, a cluster has until its turn to come back.
+    unreachable: (plan.method.waves ?? plan.method.rolling) ? [] : check.unreachable,
   });
-  const verb = type === 'apply' ? 'applied' : 'retried';
-  return becomes(started.plan, ...started.effects, { type: 'log', verb, details: { reason: plan.reason } });
 }
 
 /** A start that nobody is there to ask for. */
@@ -53,7 +106,13 @@ function run(
   const { expiresAt } = plan;
   const again = (step: Step): Step =>
     step.finishedAt && isOutstanding(step)
-      ? { ...step, status: 'pending', reason: null, finishedAt: null }
+      ? {
+          ...step,
+          status: 'pending',
+          reason: null,
+          finishedAt: null,
+          ...(step.maintenance && notBegun(step.maintenance.zone)),
+        }
       : step;
   let started: LoadedPlan = {
     ...plan,
@@ -63,6 +122,7 @@ function run(
     appliedAt: plan.appliedAt ?? at,
     finishedAt: null,
     outcome: null,
+    nextWaveAt: null,
     expiryStatus: expiresAt && 'scheduled',
   };
   for (const { clusterId, fault } of unreachable)

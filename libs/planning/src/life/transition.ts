@@ -16,11 +16,18 @@ export const actions: readonly Action[] = [
   'revert',
   'refresh',
   'extend',
+  'pause',
+  'resume',
+  'release',
+  'skip',
 ];
 
 export type NewPlan = Pick<Plan, 'id' | 'reason' | 'origin' | 'author' | 'createdAt'> &
   Partial<
-    Pick<Plan, 'sourcePlanId' | 'sourceChangeId' | 'method' | 'approvalReasons' | 'expiresAt' | 'writers'>
+    Pick<
+      Plan,
+      'sourcePlanId' | 'sourceChangeId' | 'method' | 'approvalReasons' | 'startAt' | 'expiresAt' | 'writers'
+    >
   >;
 
 export function newPlan(fields: NewPlan, steps: readonly Step[]): Plan {
@@ -34,6 +41,8 @@ export function newPlan(fields: NewPlan, steps: readonly Step[]): Plan {
     approval: null,
     approvalReasons: [],
     outcome: null,
+    run: null,
+    startAt: null,
     wave: 0,
     waveCount: waveCountOf(steps),
     nextWaveAt: null,

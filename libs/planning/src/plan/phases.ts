@@ -25,5 +25,5 @@ export function firstBehindCanary(steps: readonly Step[], wave: number, canary: 
 }
 
 export function waveCountOf(steps: readonly Step[]): number {
-  return (steps.at(-1)?.wave ?? 0) + 1;
+  return steps.reduce((last, { wave }) => Math.max(last, wave), 0) + 1;
 }

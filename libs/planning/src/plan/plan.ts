@@ -1,11 +1,14 @@
 import type { Labels, Reason, Subject } from '@taintdeck/scheduling';
 import type { EditableFields } from '../fields/fields';
 import type { Intent } from '../fields/intent';
+import type { Consent, Maintenance, NodePhase, Rolling, Run } from './maintenance';
 
 export const planStatuses = [
   'planned',
   'awaiting_approval',
+  'scheduled',
   'applying',
+  'paused',
   'applied',
   'partly_applied',
   'failed',
@@ -32,12 +35,14 @@ export interface Approval {
 }
 
 export interface Method {
-  readonly strategy: 'direct' | 'drain';
+  readonly strategy: 'direct' | 'drain' | 'evacuate';
+  readonly consent?: Consent;
   readonly drainTimeoutSeconds: number;
   readonly fenceFirst: boolean;
   /** Over all clusters. Without it, no more than the preview showed. */
   readonly maxEvictions?: number | undefined;
   readonly waves?: { readonly canary: number; readonly size?: number; readonly pauseSeconds: number };
+  readonly rolling?: Rolling;
 }
 
 export const directly: Method = { strategy: 'direct', drainTimeoutSeconds: 600, fenceFirst: false };
@@ -57,8 +62,11 @@ export interface Plan {
   readonly approval: Approval | null;
   readonly approvalReasons: readonly Reason[];
   readonly outcome: Reason | null;
+  readonly run: Run | null;
+  readonly startAt: Date | null;
   readonly wave: number;
   readonly waveCount: number;
+  /** Nothing is done until then: the start of a scheduled plan, the end of a pause between waves, or a window. */
   readonly nextWaveAt: Date | null;
   readonly expiresAt: Date | null;
   readonly expiryStatus: 'unarmed' | 'scheduled' | 'started' | 'cancelled' | null;
@@ -94,6 +102,9 @@ export interface Step {
   readonly written: Written | null;
   readonly status: StepStatus;
   readonly reason: Reason | null;
+  /** These two are null unless the plan is a rolling one. */
+  readonly phase: NodePhase | null;
+  readonly maintenance: Maintenance | null;
   readonly finishedAt: Date | null;
 }
 
@@ -107,6 +118,10 @@ export function writersOf({ author, writers }: Plan): string[] {
 
 export function isWaiting({ status }: Pick<Plan, 'status'>): boolean {
   return status === 'planned' || status === 'awaiting_approval';
+}
+
+export function isUnderWay({ status }: Pick<Plan, 'status'>): boolean {
+  return status === 'applying' || status === 'paused';
 }
 
 /** As opposed to a colleague's review of a plan that no rule held back. */

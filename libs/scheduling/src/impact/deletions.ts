@@ -8,6 +8,7 @@ import type { Steps } from '../steps';
 import { sameTaints, taintsMissingFrom } from '../taints/taint';
 import { type Eviction, evictionOf } from '../tolerations/eviction';
 import { tolerates } from '../tolerations/match';
+import { leavesItsNode } from './evacuation';
 import type { EvictionCause } from './impact-model';
 import { asWorkload } from './replacement';
 import type { Transition } from './transition';
@@ -15,7 +16,7 @@ import type { Transition } from './transition';
 export interface Deletion extends BoundPod {
   readonly afterSeconds: number;
   readonly cause: EvictionCause;
-  /** Null when the node is lost. */
+  /** Null when the node is lost or emptied. */
   readonly taint: Taint | null;
 }
 
@@ -36,9 +37,17 @@ export function* podOutcomes(transition: Transition): Steps<PodOutcomes> {
     }
     yield;
   }
+  const emptied = new Set(transition.edit.emptied);
+  for (const node of [...emptied].flatMap((name) => before.node(name) ?? [])) {
+    for (const pod of before.podsOn(node.name)) {
+      if (leavesItsNode(pod) && !pod.terminating)
+        deletions.push({ pod, node, cause: 'drain', taint: null, afterSeconds: 0 });
+    }
+    yield;
+  }
   for (const [pod, node] of podsAtStake(transition)) {
     yield;
-    if (transition.lost.has(node.name)) continue;
+    if (transition.lost.has(node.name) || (emptied.has(node.name) && leavesItsNode(pod))) continue;
     if (pod.terminating) {
       const taint = transition.nodeAfter(node).taints.find(({ key }) => key === outOfServiceKey);
       if (taint && isAwaited(pod, node))

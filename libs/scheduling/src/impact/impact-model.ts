@@ -18,7 +18,11 @@ export interface ClusterEdit {
   readonly workloads: readonly WorkloadEdit[];
   /** The names of nodes that cease to exist. */
   readonly without?: readonly string[];
-  readonly strategy?: 'direct' | 'drain';
+  readonly strategy?: 'direct' | 'drain' | 'evacuate';
+  /** The names of nodes whose pods are moved off through the Eviction API, whatever they tolerate. */
+  readonly emptied?: readonly string[];
+  /** The last ready pod of a workload is moved only once a replacement is ready. */
+  readonly paced?: boolean;
   /** Node names, in the order of writing. Nodes left out come last. */
   readonly waves?: readonly (readonly string[])[];
 }
@@ -30,7 +34,7 @@ export interface WorkloadName {
 }
 
 /**
- * `drain`: moved through the Eviction API before the taint arrives. `node-lost`: its node ceases to exist.
+ * `drain`: moved through the Eviction API. `node-lost`: its node ceases to exist.
  * `running-timer`: the edit lifts the taint that started its timer, and the timer runs on.
  */
 export type EvictionCause = 'taint' | 'daemonset-controller' | 'drain' | 'node-lost' | 'running-timer';
@@ -77,7 +81,7 @@ export interface PodEviction extends PodOnNode {
   readonly group: string;
   readonly cause: EvictionCause;
   readonly fate: PodFate;
-  /** As kubectl writes it. Empty when the node is lost. */
+  /** As kubectl writes it. Empty when the node is lost or emptied. */
   readonly taint: string;
 }
 

@@ -2,6 +2,7 @@ import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import { type ClusterState, type PodRecord, type Reason, type RecordKind, supportingKinds } from '../model';
 import { reason } from '../reason';
+import type { Moves } from '../state/moved-pods';
 import { atOnce, type Steps } from '../steps';
 import { compareText } from '../subject';
 import { formatTaint } from '../taints/taint';
@@ -32,6 +33,14 @@ export function assessImpact(state: ClusterState, edit: ClusterEdit): ClusterImp
 }
 
 export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<ClusterImpact> {
+  return (yield* impactWithMoves(state, edit)).impact;
+}
+
+/** A pod whose replacement finds no node is left out of the moves, as if it had waited for its own to come back. */
+export function* impactWithMoves(
+  state: ClusterState,
+  edit: ClusterEdit,
+): Steps<{ impact: ClusterImpact; moves: Moves }> {
   const transition = new Transition(state, edit);
   const draining = edit.strategy === 'drain';
   const { deletions, rescued } = yield* podOutcomes(transition);
@@ -47,7 +56,7 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
   const drained = yield* drawsOn(state, podsWhere(true));
   const budgets = budgetsExceeded(yield* drawsOn(state, podsWhere(false)));
   const staysAway = new Set(casualties.filter(({ fate }) => neverReady.has(fate)).map(({ pod }) => pod));
-  const lists = yield* workloadLists(state, replacements, drained);
+  const lists = yield* workloadLists(state, replacements, drained, edit.paced ?? false);
   const targets = shiftsOf(
     transition,
     state.nodes.filter(({ name }) => transition.nodes.has(name) || transition.lost.has(name)),
@@ -64,7 +73,7 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
       ? [reason('impact_descheduler', { count: mayBeDescheduled.length })]
       : []),
   ];
-  return {
+  const impact = {
     complete: unknown.length === 0,
     unknown,
     evictions,
@@ -77,6 +86,8 @@ export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<Clus
     reEvicted: draining ? [] : repeatedEvictions(transition, targets, casualties),
     rescued: rescued.map(({ pod }) => named(pod)).sort(byPod),
   };
+  const ended = casualties.filter(({ needsNode }) => !needsNode).map(({ pod }) => [pod, null] as const);
+  return { impact, moves: new Map<PodRecord, string | null>([...ended, ...replacements.landings]) };
 }
 
 const neverReady = new Set<PodFate>(['lost', 'job-fails', 'stuck-terminating', 'no-node', 'held-back']);

@@ -43,6 +43,8 @@ export interface Replacements {
   /** By the workload's key. It includes workloads that lose pods only to preemption. */
   readonly scheduling: ReadonlyMap<string, Scheduling>;
   readonly preempted: readonly Departure[];
+  /** The name of the node on which the simulation put each pod's replacement, if it found one. */
+  readonly landings: ReadonlyMap<PodRecord, string>;
 }
 
 interface Need extends BoundPod {
@@ -104,6 +106,13 @@ export function* placeReplacements(
   return {
     casualties: scheduled.map((casualty) => withFate(casualty, held.get(casualty.pod))),
     scheduling,
+    landings: new Map(
+      outcomes.flatMap(({ batch, placedOn }) =>
+        batch.predecessors.flatMap(({ pod }, at) =>
+          placedOn[at] ? [[pod, placedOn[at].name] as const] : [],
+        ),
+      ),
+    ),
     preempted: outcomes
       .flatMap(({ victims }) => victims.filter(({ pod }) => isRunning(pod)))
       .map(({ pod, node }) => ({

@@ -22,6 +22,7 @@ export function* workloadLists(
   state: ClusterState,
   replacements: Replacements,
   drained: readonly Draw[],
+  paced: boolean,
 ): Steps<WorkloadLists> {
   const { casualties, scheduling, preempted } = replacements;
   const poolLabel = poolLabelOf(state);
@@ -38,10 +39,10 @@ export function* workloadLists(
       const job = failing.size > 0 ? state.controllerOf(each) : undefined;
       return job !== undefined && failing.has(job);
     };
-    const counts = readyCounts(readyAmong(state.podsOf(workload)), own, guards, endsWithJob);
-    const destinations = [...groupBy(scheduling.get(key)?.placedOn ?? [], (node) => poolOf(node, poolLabel))]
-      .map(([pool, nodes]) => ({ pool, pods: nodes.length }))
-      .sort((a, b) => b.pods - a.pods || compareText(a.pool ?? '', b.pool ?? ''));
+    const counts = readyCounts(readyAmong(state.podsOf(workload)), own, guards, endsWithJob, paced);
+    const destinations = destinationsOf(
+      (scheduling.get(key)?.placedOn ?? []).map((node) => poolOf(node, poolLabel)),
+    );
     const fate = podFates.find((each) => own.some((casualty) => casualty.fate === each)) ?? 'replaced';
     workloads.push(about(workload, { evicted: own.length, fate, destinations, ...counts }));
     if (counts.readyBefore > 0 && counts.readyDuring === 0 && !isDaemonSet(workload) && !pod.mirror)
@@ -81,11 +82,18 @@ export function* workloadLists(
   };
 }
 
+export function destinationsOf(pools: readonly (string | null)[]): WorkloadOutcome['destinations'] {
+  return [...groupBy(pools, (pool) => pool)]
+    .map(([pool, own]) => ({ pool, pods: own.length }))
+    .sort((a, b) => b.pods - a.pods || compareText(a.pool ?? '', b.pool ?? ''));
+}
+
 function readyCounts(
   ready: readonly PodRecord[],
   casualties: readonly Departure[],
   guards: ReadonlyMap<PodRecord, Draw>,
   endsWithJob: (pod: PodRecord) => boolean,
+  paced: boolean,
 ): Pick<WorkloadOutcome, 'readyBefore' | 'readyDuring' | 'readyAfter'> {
   const byUid = new Map(casualties.map((casualty) => [casualty.pod.uid, casualty]));
   let [staying, returning, awaited] = [0, 0, 0];
@@ -103,7 +111,7 @@ function readyCounts(
     drawn.set(draw, (drawn.get(draw) ?? 0) + 1);
     if ((drawn.get(draw) ?? 0) > draw.allowed) awaited++;
   }
-  const readyDuring = staying + awaited;
+  const readyDuring = Math.max(staying + awaited, Number(paced && ready.length > 1 && returning > 0));
   return { readyBefore: ready.length, readyDuring, readyAfter: Math.max(readyDuring, staying + returning) };
 }
 
@@ -128,7 +136,7 @@ function capacityOf(scheduled: readonly Scheduling[]): ClusterImpact['capacity']
     .sort((a, b) => b.replacements - b.fitting - (a.replacements - a.fitting) || bySubject(a, b));
 }
 
-function worstFirst(a: WorkloadOutcome, b: WorkloadOutcome): number {
+export function worstFirst(a: WorkloadOutcome, b: WorkloadOutcome): number {
   return (
     Math.sign(a.readyAfter) - Math.sign(b.readyAfter) ||
     Math.sign(a.readyDuring) - Math.sign(b.readyDuring) ||

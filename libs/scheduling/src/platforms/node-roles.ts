@@ -20,6 +20,18 @@ export function isUnreachable({ taints }: Pick<NodeRecord, 'taints'>): boolean {
   return taints.some(({ key }) => key === 'node.kubernetes.io/unreachable');
 }
 
+/** A node that has yet to report gets the not-ready taint as it registers. */
+export function isDown({ ready, silent, taints }: NodeRecord): boolean {
+  if (ready !== null) return !ready;
+  return silent ?? taints.some(({ key }) => key === 'node.kubernetes.io/not-ready');
+}
+
+const removalKeys = ['ToBeDeletedByClusterAutoscaler', 'karpenter.sh/disrupted', 'karpenter.sh/disruption'];
+
+export function isBeingRemoved({ taints }: Pick<NodeRecord, 'taints'>): boolean {
+  return taints.some(({ key }) => removalKeys.includes(key));
+}
+
 /** A pod that is deleted there stays Terminating, unless somebody has declared the machine off. */
 export function holdsDeletedPods(node: Pick<NodeRecord, 'taints'>): boolean {
   return isUnreachable(node) && !node.taints.some(({ key }) => key === outOfServiceKey);

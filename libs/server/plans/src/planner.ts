@@ -12,6 +12,7 @@ import {
   refreshPlan,
 } from '@taintdeck/contract';
 import {
+  checkMethod,
   directly,
   newPlan,
   personOf,
@@ -25,6 +26,7 @@ import { type Call, Clock, DomainError, Handles, type Actor } from '@taintdeck/p
 import { Database } from '@taintdeck/store';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
+import { asSuccessor } from './drafting/successor';
 import { futureInstant } from './life/future-instant';
 import { PlanActions } from './life/plan-actions';
 import { PlanLife } from './life/plan-life';
@@ -65,20 +67,21 @@ export class Planner {
   @Handles(previewPlan)
   async preview({ actor, body: input }: Call<typeof previewPlan>): Promise<DraftOf<typeof previewPlan>> {
     const { askApiServer } = input;
-    if (input.expiresAt !== undefined) futureInstant(input.expiresAt, this.clock.now());
+    const { startAt } = timesOf(input, this.clock.now());
+    const method = methodOf(input);
     const drafts = await this.requests.draft(actor, input, askApiServer ? forPreview : {});
     const contents = await this.previewer.preview(drafts, {
       actor,
-      method: methodOf(input),
+      method,
       mayDrain: input.strategy === 'auto',
+      startsLater: startAt !== null,
       askApiServer,
       lasting: input.expiresAt === undefined,
     });
     await this.refuseOverlap(contents.steps, []);
     const window = new ListWindow(input);
     return {
-      ...previewView(seenBy(actor, contents.clusterPlans), contents.steps, window),
-      strategy: contents.method.strategy,
+      ...previewView(seenBy(actor, contents.clusterPlans), contents, window),
       omitted: window.omitted,
       approvalReasons: await approvalReasonsOf(this.database.prisma, contents),
     };
@@ -90,9 +93,12 @@ export class Planner {
     refreshed?: WholePlan,
     inheritsLimit = false,
   ): Promise<PlanView> {
-    const expiresAt = input.expiresAt === undefined ? null : futureInstant(input.expiresAt, this.clock.now());
-    const drafts = await this.requests.draft(actor, input, forPreview, refreshed?.steps);
+    const times = timesOf(input, this.clock.now());
     const method = methodOf(input);
+    const asked = await this.requests.draft(actor, input, forPreview, refreshed?.steps);
+    const drafts = refreshed
+      ? await asSuccessor(this.database.prisma, asked, refreshed, times.startAt)
+      : asked;
     return this.save(
       actor,
       drafts,
@@ -101,7 +107,7 @@ export class Planner {
         reason: input.reason,
         input,
         method,
-        expiresAt,
+        ...times,
         sourcePlanId: refreshed?.plan.id ?? null,
         writers: refreshed ? writersOf(refreshed.plan) : [],
       },
@@ -145,13 +151,19 @@ export class Planner {
   @Handles(refreshPlan)
   async refresh({ actor, params: { id }, body: changes }: Call<typeof refreshPlan>): Promise<PlanView> {
     const { whole: old, by } = await this.actions.admit(actor, id, 'refresh');
-    const { input, expiresAt, sourceChangeId, sourcePlanId, reason: why } = old.plan;
+    const { input, startAt, expiresAt, sourceChangeId, sourcePlanId, reason: why } = old.plan;
     // The request may name clusters in which it found nothing to do.
     if (!seesAllOf(actor, old.clusterPlans)) throw new DomainError('forbidden', 'plan_partly_hidden');
     const reversal = { actor, params: { id: sourceChangeId ?? sourcePlanId ?? '' }, body: { reason: why } };
     let fresh: PlanView;
     if (input) {
-      const body = { ...input, expiresAt: expiresAt?.toISOString(), ...changes };
+      const ahead = startAt && startAt > this.clock.now() ? startAt : undefined;
+      const body = {
+        ...input,
+        startAt: ahead?.toISOString(),
+        expiresAt: expiresAt?.toISOString(),
+        ...changes,
+      };
       fresh = await this.create({ actor, params: {}, body }, old, changes.maxEvictions === undefined);
     } else if (sourceChangeId !== null) fresh = await this.undo(reversal, writersOf(old.plan));
     else fresh = await this.revert(reversal, writersOf(old.plan));
@@ -177,6 +189,7 @@ export class Planner {
       method: fields.method ?? directly,
       mayDrain: fields.input?.strategy === 'auto',
       inheritsLimit,
+      startsLater: Boolean(fields.startAt),
       askApiServer: true,
       lasting: fields.origin === 'edit' && !fields.expiresAt,
     });
@@ -197,18 +210,28 @@ export class Planner {
   }
 }
 
-function methodOf({
-  strategy,
-  drainTimeoutSeconds,
-  fenceFirst,
-  maxEvictions,
-  waves,
-}: Omit<PlanInput, 'reason'>): Method {
-  return {
-    strategy: strategy === 'auto' ? 'direct' : strategy,
+function methodOf(input: Omit<PlanInput, 'reason'>): Method {
+  const { strategy = 'auto', consent, drainTimeoutSeconds, fenceFirst, maxEvictions, waves, rolling } = input;
+  const usual = rolling ? 'evacuate' : 'direct';
+  const method: Method = {
+    strategy: strategy === 'auto' ? usual : strategy,
+    consent,
     drainTimeoutSeconds,
     fenceFirst,
     maxEvictions,
     waves,
+    rolling,
   };
+  checkMethod(method, input);
+  return method;
+}
+
+function timesOf(
+  { startAt, expiresAt }: Omit<PlanInput, 'reason'>,
+  now: Date,
+): Pick<Plan, 'startAt' | 'expiresAt'> {
+  const start = startAt === undefined ? null : futureInstant(startAt, now, 'start_in_past');
+  const expiry = expiresAt === undefined ? null : futureInstant(expiresAt, now);
+  if (start && expiry && expiry <= start) throw new DomainError('invalid', 'start_after_expiry');
+  return { startAt: start, expiresAt: expiry };
 }

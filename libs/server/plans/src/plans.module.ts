@@ -16,6 +16,8 @@ import { Recovery } from './life/recovery';
 import { PlanStore } from './store/plan-store';
 import { Planner } from './planner';
 import { Previewer } from './preview/previewer';
+import { Starts } from './runner/starts';
+import { MaintenanceList } from './reading/maintenance-list';
 import { PlanLists } from './reading/plan-lists';
 import { PlanViews } from './reading/plan-views';
 
@@ -26,6 +28,7 @@ import { PlanViews } from './reading/plan-views';
     Applier,
     ApprovalRules,
     Expiries,
+    MaintenanceList,
     Observations,
     PlanActions,
     PlanLists,
@@ -38,6 +41,7 @@ import { PlanViews } from './reading/plan-views';
     RequestDrafter,
     ReversalDrafter,
     Runner,
+    Starts,
   ],
   exports: [Planner],
 })

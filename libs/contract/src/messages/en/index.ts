@@ -5,6 +5,7 @@ import { findings } from './findings';
 import { history } from './history';
 import { impact } from './impact';
 import { kube } from './kube';
+import { maintenance } from './maintenance';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
 import { outcomes } from './outcomes';
@@ -24,6 +25,7 @@ export const english = {
   ...history,
   ...impact,
   ...kube,
+  ...maintenance,
   ...manifests,
   ...notifications,
   ...outcomes,

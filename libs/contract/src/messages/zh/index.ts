@@ -6,6 +6,7 @@ import { findings } from './findings';
 import { history } from './history';
 import { impact } from './impact';
 import { kube } from './kube';
+import { maintenance } from './maintenance';
 import { manifests } from './manifests';
 import { notifications } from './notifications';
 import { outcomes } from './outcomes';
@@ -25,6 +26,7 @@ export const chinese: Record<keyof typeof english, string> = {
   ...history,
   ...impact,
   ...kube,
+  ...maintenance,
   ...manifests,
   ...notifications,
   ...outcomes,

@@ -1,32 +1,39 @@
 import { Injectable } from '@nestjs/common';
+import { Authenticator } from '@taintdeck/access';
+import { actorParams, applyPlan, retryPlan } from '@taintdeck/contract';
 import {
   answerBeforehand,
   isOutstanding,
   openActions,
   type Outcome,
+  type Plan,
   type StartCheck,
 } from '@taintdeck/planning';
 import type { Snapshot } from '@taintdeck/fleet';
-import { type Call, Config, DomainError, Handles, type Actor } from '@taintdeck/platform';
-import { reason } from '@taintdeck/scheduling';
+import { type Call, Clock, Config, DomainError, Handles, type Actor } from '@taintdeck/platform';
+import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { Observations, statesIn } from '../observing/observations';
 import { approvalReasonsOf } from '../preview/approval-need';
 import { differenceView } from '../reading/impact-view';
 import { PlanViews, type PlanView } from '../reading/plan-views';
 import { blockersView } from '../reading/preview-view';
+import { refusalOf, type Demands } from '../rights/plan-rights';
 import { senderOf } from '../rights/sender';
 import { overlapError, overlapOf } from '../store/expiry-overlap';
-import { loadedOf } from '../store/family-rows';
-import type { WholePlan } from '../store/plan-model';
+import { loadedOf, readWholePlan } from '../store/family-rows';
+import { holderOf } from '../store/held-nodes';
+import type { States, WholePlan } from '../store/plan-model';
 import { readClusterPlans } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { seenBy } from '../store/visibility';
 import { PlanLife } from './plan-life';
 import { maxAgeFor, reassess, type Reassessed } from './reassess';
-import { applyPlan, retryPlan } from '@taintdeck/contract';
 
 type Check = StartCheck & { readonly assessed: readonly Reassessed[] };
+
+/** So that one slow cluster does not make a scheduled plan late in the others. */
+const startWithinMs = 10_000;
 
 /** Gathers what a start is decided on: rights, harm and approval rules, all as they are now. */
 @Injectable()
@@ -38,6 +45,8 @@ export class Applier {
     private readonly observations: Observations,
     private readonly views: PlanViews,
     private readonly config: Config,
+    private readonly authenticator: Authenticator,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(applyPlan)
@@ -50,10 +59,31 @@ export class Applier {
     return this.start(actor, params.id, 'retry');
   }
 
+  /** Starts a scheduled plan whose time has come, or ends it. */
+  async begin(id: string): Promise<void> {
+    const noticedAt = this.clock.now();
+    const whole = await readWholePlan(this.database.prisma, id);
+    if (whole?.plan.status !== 'scheduled') return;
+    const { plan, clusterPlans, steps } = whole;
+    const read = { maxAge: maxAgeFor(plan, steps), timeout: startWithinMs };
+    const snapshots = await this.observations.ofClusters(clusterPlans, read);
+    const barred = await this.barTo(plan, { ...whole, method: plan.method }, statesIn(snapshots));
+    await this.life.send(id, { type: 'begin', noticedAt, barred, check: await this.check(whole, snapshots) });
+  }
+
+  /** Why these steps may not be written now, by the present rights of whoever applied the plan. */
+  async barTo({ appliedBy, author }: Plan, demands: Demands, states: States): Promise<Reason | null> {
+    if (this.config.flags.readOnly) return reason('read_only');
+    const person = appliedBy ?? author;
+    const actor = await this.authenticator.actorById(person.type, person.id);
+    if (!actor) return reason('applier_gone', actorParams(person));
+    return refusalOf(actor, 'edit', demands, states) && reason('applier_lacks_right', actorParams(person));
+  }
+
   private async start(actor: Actor, id: string, type: 'apply' | 'retry'): Promise<PlanView> {
     const whole = await this.store.find(actor, id);
     const plan = loadedOf(whole);
-    const age = openActions(plan).includes(type) ? { maxAge: maxAgeFor(whole.steps) } : {};
+    const age = openActions(plan).includes(type) ? { maxAge: maxAgeFor(plan, whole.steps) } : {};
     const snapshots = await this.observations.ofClusters(whole.clusterPlans, age);
     const by = senderOf(actor, whole, statesIn(snapshots));
     const answer = answerBeforehand(plan, type, by);
@@ -87,6 +117,7 @@ export class Applier {
       ),
       approvalReasons: await approvalReasonsOf(prisma, { clusterPlans, steps, method: plan.method }),
       overlap: await overlapOf(prisma, outstanding, [plan, ...family]),
+      held: await holderOf(prisma, plan, outstanding),
     };
   }
 

@@ -1,6 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import {
+  approvePlan,
+  breakGlass,
+  cancelPlan,
+  extendPlan,
+  pausePlan,
+  rejectPlan,
+  releaseNode,
+  resumePlan,
+  skipNode,
+} from '@taintdeck/contract';
+import {
   answerBeforehand,
   type Action,
   type Outcome,
@@ -18,7 +29,6 @@ import { readPlan } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { futureInstant } from './future-instant';
 import { PlanLife } from './plan-life';
-import { approvePlan, rejectPlan, breakGlass, cancelPlan, extendPlan } from '@taintdeck/contract';
 
 export interface Admitted {
   readonly whole: WholePlan;
@@ -73,12 +83,45 @@ export class PlanActions {
     return this.views.get(actor, id);
   }
 
+  @Handles(pausePlan)
+  async pause({ actor, params: { id } }: Call<typeof pausePlan>): Promise<PlanView> {
+    await this.send(actor, id, { type: 'pause', by: (await this.admit(actor, id, 'pause')).by });
+    return this.views.get(actor, id);
+  }
+
+  @Handles(resumePlan)
+  async resume({ actor, params: { id }, body }: Call<typeof resumePlan>): Promise<PlanView> {
+    await this.send(actor, id, { type: 'resume', by: (await this.admit(actor, id, 'resume')).by, ...body });
+    return this.views.get(actor, id);
+  }
+
+  @Handles(releaseNode)
+  release(call: Call<typeof releaseNode>): Promise<PlanView> {
+    return this.atNode('release', call);
+  }
+
+  @Handles(skipNode)
+  skip(call: Call<typeof skipNode>): Promise<PlanView> {
+    return this.atNode('skip', call);
+  }
+
   /** Throws unless the plan, as it is now, takes this action from this actor. */
   async admit(actor: Actor, id: string, action: Action): Promise<Admitted> {
     const whole = await this.store.find(actor, id);
     const by = senderOf(actor, whole, await this.observations.statesOf(whole.clusterPlans));
     throwRefusal(answerBeforehand(loadedOf(whole), action, by));
     return { whole, by };
+  }
+
+  private async atNode(
+    type: 'release' | 'skip',
+    { actor, params: { id }, body }: Call<typeof skipNode>,
+  ): Promise<PlanView> {
+    const { whole, by } = await this.admit(actor, id, type);
+    const clusterId =
+      whole.clusterPlans.find(({ clusterName }) => clusterName === body.cluster)?.clusterId ?? null;
+    await this.send(actor, id, { type, by, clusterId, ...body });
+    return this.views.get(actor, id);
   }
 
   private async decide(

@@ -104,10 +104,14 @@ export class PlanLife {
       case 'watch-workloads':
         return transaction.$executeRaw`
           UPDATE plan_parts SET watched_since = ${this.clock.now()},
-            drain = drain || '{"remaining": 0, "waitingOn": []}' WHERE plan_id = ${planId}`;
+            drain = drain || '{"remaining": 0, "waitingOn": [], "evictOnce": {}}' WHERE plan_id = ${planId}`;
       case 'log':
         // One entry for each cluster, so that each is hidden with its own.
-        for (const { clusterName: cluster, summary } of await readClusterPlans(transaction, planId)) {
+        for (const { clusterId, clusterName: cluster, summary } of await readClusterPlans(
+          transaction,
+          planId,
+        )) {
+          if (clusterId !== (effect.clusterId ?? clusterId)) continue;
           const entry = {
             action: `plan.${effect.verb}`,
             target: planId,

@@ -22,8 +22,9 @@ export interface Reassessed extends ClusterGrowth {
 }
 
 /** Both check with the API server. To rule out that its own cache lags takes a second, which only an eviction is worth. */
-export function maxAgeFor(steps: readonly Step[]): number {
-  return steps.some((step) => step.intent.type === 'workload' || addsNoExecute(step)) ? 0 : 1000;
+export function maxAgeFor({ method }: Plan, steps: readonly Step[]): number {
+  const evicts = (step: Step): boolean => step.intent.type === 'workload' || addsNoExecute(step);
+  return method.strategy === 'evacuate' || steps.some(evicts) ? 0 : 1000;
 }
 
 /** Compares what the outstanding steps would do in these clusters with what was confirmed. */
@@ -45,6 +46,7 @@ export async function reassess(
       shown: clusterPlan.preview.impact,
       now: impact,
       state,
+      rolling: plan.method.rolling !== undefined,
       steps: stepsOf(clusterPlan, steps),
       evicted: plan.appliedAt && (evicted.get(clusterId) ?? []),
     };

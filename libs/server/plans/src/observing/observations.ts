@@ -24,17 +24,18 @@ export class Observations {
     return snapshots.flat();
   }
 
-  /** For labels. A plan can be read and cancelled although nothing is known of its cluster any more. */
+  /** For labels. */
   async statesOf(clusterPlans: Named): Promise<States> {
+    return statesIn(await this.ofKnown(clusterPlans));
+  }
+
+  /** A plan can be read and cancelled although nothing is known of its cluster any more. */
+  async ofKnown(clusterPlans: Named): Promise<Snapshot[]> {
     const unknown = (error: unknown): Snapshot[] => {
       if (error instanceof DomainError) return [];
       throw error;
     };
-    return statesIn(
-      (
-        await Promise.all(clusterPlans.map((clusterPlan) => this.ofClusters([clusterPlan]).catch(unknown)))
-      ).flat(),
-    );
+    return (await Promise.all(clusterPlans.map((one) => this.ofClusters([one]).catch(unknown)))).flat();
   }
 }
 

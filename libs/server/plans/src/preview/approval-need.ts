@@ -34,6 +34,8 @@ export function meets(
   const own = changing.filter(({ clusterId }) => ids.has(clusterId));
   const hasEffect = ({ intent }: Step): boolean =>
     rule.effects.length === 0 ||
+    // It moves pods as NoExecute does, so it is no way around a rule for that.
+    (method.strategy === 'evacuate' && rule.effects.includes('NoExecute')) ||
     entriesChangedBy(intent).some(({ effect }) => effect === '' || rule.effects.includes(effect));
   const harms = covered.map(({ summary }) => summary.agreed ?? summary);
   const unknown = harms.some(({ complete }) => !complete);

@@ -4,10 +4,13 @@ import {
   drainedIn,
   entriesChangedBy,
   folded,
+  forMethod,
+  inBatches,
   inWaves,
   needsDrain,
   notesOn,
   notesOnDrain,
+  proposedEvictions,
   snippetsFor,
   stepsOf,
   warning,
@@ -37,6 +40,8 @@ interface Request {
   readonly askApiServer: boolean;
   /** False for an edit that expires, and for one that takes another back. */
   readonly lasting: boolean;
+  /** Whether it has a start time. */
+  readonly startsLater?: boolean;
   /** Whether `maxEvictions` comes from an earlier plan, and was not asked for now. */
   readonly inheritsLimit?: boolean;
 }
@@ -52,7 +57,7 @@ export class Previewer {
   async preview(drafts: readonly ObservedDraft[], request: Request): Promise<Contents & { method: Method }> {
     const { actor, method } = request;
     const numbered = inWaves(
-      drafts.flatMap(({ steps }) => steps),
+      drafts.flatMap(({ steps }) => forMethod(steps, method)),
       method.waves,
     );
     const named = drafts.map(({ cluster }) => ({ clusterId: cluster.id, clusterName: cluster.name }));
@@ -65,14 +70,26 @@ export class Previewer {
       return { ...draft, cluster, state, steps, warnings: [...draft.warnings, ...notes] };
     });
     const clusterPlans = await Promise.all(checked.map((draft) => this.clusterPlanOf(draft, request)));
-    const steps = checked.flatMap((draft) => draft.steps);
+    const drafted = checked.flatMap((draft) => draft.steps);
+    const batches = clusterPlans.flatMap(
+      ({ clusterId, preview }) => preview.rehearsal?.batches.map((nodes) => ({ clusterId, nodes })) ?? [],
+    );
+    const steps = method.rolling ? inBatches(drafted, batches) : drafted;
     if (
       request.mayDrain &&
       clusterPlans.some((clusterPlan) => needsDrain(clusterPlan.preview.impact, stepsOf(clusterPlan, steps)))
     )
       return this.preview(drafts, { ...request, method: { ...method, strategy: 'drain' }, mayDrain: false });
     const [count, most = Infinity] = [evictionsShown(clusterPlans), method.maxEvictions];
-    if (count <= most) return { clusterPlans, steps, method };
+    const proposed =
+      (method.rolling ?? request.startsLater)
+        ? clusterPlans.reduce(
+            (sum, one) => sum + proposedEvictions(evictionsShown([one]), one.preview.rehearsal),
+            0,
+          )
+        : undefined;
+    if (count <= most)
+      return { clusterPlans, steps, method: { ...method, maxEvictions: method.maxEvictions ?? proposed } };
     if (!request.inheritsLimit) throw new DomainError('invalid', 'max_evictions_too_low', { count, most });
     // A plan that went stale by outgrowing its figure must still get a fresh preview.
     const dropped = warning('warning', null, reason('max_evictions_dropped', { most }));
@@ -80,7 +97,7 @@ export class Previewer {
       ...clusterPlan,
       preview: index === 0 ? { ...preview, warnings: [dropped, ...preview.warnings] } : preview,
     }));
-    return { clusterPlans: warned, steps, method: { ...method, maxEvictions: undefined } };
+    return { clusterPlans: warned, steps, method: { ...method, maxEvictions: proposed } };
   }
 
   /** Why nothing may be written to the cluster. */
@@ -115,7 +132,8 @@ export class Previewer {
         impact,
         warnings: folded([...onSteps, ...onEvictions, ...onDrain, ...draft.warnings]),
         blockers: [...(bar ? [warning('error', null, bar.reason)] : []), ...assessment.blockers],
-        snippets: snippetsFor(state, steps, lasting),
+        snippets: snippetsFor(state, steps, lasting && !method.rolling),
+        rehearsal: assessment.rehearsal,
       },
       choices,
       growth: null,

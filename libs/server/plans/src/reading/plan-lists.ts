@@ -19,7 +19,7 @@ import { senderOf } from '../rights/sender';
 import type { ClusterPlan } from '../store/plan-model';
 import { clusterPlanOfRow, planOfRow, readClusterPlans, readPlan, readSteps } from '../store/plan-rows';
 import { summaryView } from './summary-view';
-import { seenBy, seesAnyOf } from '../store/visibility';
+import { seesAnyOf } from '../store/visibility';
 
 type Summary = DraftOf<typeof getPlanSummary>;
 
@@ -119,7 +119,7 @@ export class PlanLists {
       const tallies = groups
         .filter(({ planId }) => planId === plan.id)
         .map((group) => ({ ...group, count: group._count }));
-      return summaryView(plan, seenBy(actor, clusterPlans), tallies);
+      return summaryView(actor, { plan, clusterPlans }, tallies);
     });
   }
 }

@@ -3,6 +3,7 @@ import { ListWindow, type DraftOf, getPlan } from '@taintdeck/contract';
 import {
   chooseNodes,
   expiryProblem,
+  noConsent,
   openActions,
   refusalTo,
   stepsOf,
@@ -11,7 +12,7 @@ import {
 import { type Call, Clock, Config, Handles, type Actor } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { Observations } from '../observing/observations';
+import { Observations, statesIn } from '../observing/observations';
 import { senderOf } from '../rights/sender';
 import { loadedOf } from '../store/family-rows';
 import type { EvictedPod, PreviewedClusterPlan, States, WholePlan } from '../store/plan-model';
@@ -20,6 +21,7 @@ import { evictedPods, undoneSteps } from '../aftermath/recorded';
 import { aftermathView } from './aftermath-view';
 import { differenceView } from './impact-view';
 import { previewView } from './preview-view';
+import { runView } from './run-view';
 import { summaryView, tallyOf } from './summary-view';
 import { seenBy, type Seen } from '../store/visibility';
 
@@ -50,8 +52,8 @@ export class PlanViews {
     const { prisma } = this.database;
     const now = this.clock.now();
     const clusterPlans = seenBy(actor, whole.clusterPlans);
-    const [states, undone, evicted, linkedPlans] = await Promise.all([
-      this.observations.statesOf(clusterPlans),
+    const [snapshots, undone, evicted, linkedPlans] = await Promise.all([
+      this.observations.ofKnown(clusterPlans),
       undoneSteps(prisma, plan, steps, now),
       evictedPods(prisma, plan, clusterPlans),
       prisma.plan.findMany({
@@ -63,11 +65,14 @@ export class PlanViews {
         orderBy: { createdAt: 'asc' },
       }),
     ]);
+    const states = statesIn(snapshots);
     const [loaded, sender] = [loadedOf(whole), senderOf(actor, whole, states)];
     return {
-      ...summaryView(plan, clusterPlans, steps.map(tallyOf)),
-      ...previewView(clusterPlans, steps, window, undone),
+      ...summaryView(actor, whole, steps.map(tallyOf)),
+      ...previewView(clusterPlans, { steps, method: plan.method }, window, undone),
       fenceFirst: plan.method.fenceFirst,
+      consent: plan.method.consent ?? noConsent,
+      run: runView(plan, clusterPlans, { steps, snapshots, now }),
       actions: openActions(loaded).map((name) => ({
         name,
         refusal: refusalTo(sender, name, loaded) ?? this.obstacleTo(name, whole),

@@ -1,20 +1,24 @@
 import type { Draft, ListWindow, planPreview } from '@taintdeck/contract';
-import { bySeverity, warning, waveCountOf, type Step, type Warning } from '@taintdeck/planning';
+import { bySeverity, warning, waveCountOf, type Method, type Step, type Warning } from '@taintdeck/planning';
 import { reason, type Reason } from '@taintdeck/scheduling';
 import type { PreviewedClusterPlan } from '../store/plan-model';
 import { impactView } from './impact-view';
+import { maintenanceView, rehearsalView } from './run-view';
 import type { Seen } from '../store/visibility';
 
 type PreviewView = Draft<typeof planPreview>;
 
 export function previewView(
   clusterPlans: readonly Seen<PreviewedClusterPlan>[],
-  steps: readonly Step[],
+  { steps, method }: { readonly steps: readonly Step[]; readonly method: Method },
   window: ListWindow,
   undone: ReadonlyMap<number, Reason> = new Map(),
-): Omit<PreviewView, 'approvalReasons' | 'strategy' | 'omitted'> {
+): Omit<PreviewView, 'approvalReasons' | 'omitted'> {
   const byId = new Map(clusterPlans.map((clusterPlan) => [clusterPlan.clusterId, clusterPlan]));
   return window.cutEach({
+    strategy: method.strategy,
+    maxEvictions: method.maxEvictions ?? null,
+    rehearsal: rehearsalView(clusterPlans),
     impact: window.cutEach(impactView(clusterPlans)),
     steps: steps.flatMap((step) => {
       const clusterPlan = byId.get(step.clusterId);
@@ -24,6 +28,7 @@ export function previewView(
         reason: why,
         cluster: clusterPlan.clusterName,
         undone: undone.get(step.position) ?? null,
+        maintenance: maintenanceView(clusterPlan, step, method),
         ...stepView(step),
       };
     }),
@@ -49,7 +54,12 @@ export function blockersView(
   const visible = visibleIn(clusterPlan, blockers);
   const count = blockers.length - visible.length;
   if (count === 0) return visible;
-  const hidden = warning('error', null, reason('drain_fence_passed_hidden', { count }));
+  const lacksConsent = blockers.some((blocker) => blocker.reason.code === 'consent_missing');
+  const hidden = warning(
+    'error',
+    null,
+    reason(lacksConsent ? 'blockers_hidden' : 'drain_fence_passed_hidden', { count }),
+  );
   return [...visible, { ...hidden, count, cluster: clusterPlan.clusterName }];
 }
 
@@ -62,7 +72,9 @@ function visibleIn<Item extends Pick<Warning, 'subject'>>(
     .map((item) => ({ ...item, cluster }));
 }
 
-function stepView(step: Step): Omit<PreviewView['steps'][number], 'cluster' | 'reason' | 'undone'> {
+function stepView(
+  step: Step,
+): Omit<PreviewView['steps'][number], 'cluster' | 'reason' | 'undone' | 'maintenance'> {
   const { subject, pool, wave, status, intent, written, planned } = step;
   const { before, after } = status === 'applied' && written ? written : planned;
   const cordons = intent.type === 'node' && intent.cordon !== null;
@@ -74,6 +86,7 @@ function stepView(step: Step): Omit<PreviewView['steps'][number], 'cluster' | 'r
     after: after.taints ?? after.tolerations ?? [],
     cordon: cordons ? { before: before.cordon ?? false, after: after.cordon ?? false } : null,
     status,
+    phase: step.phase,
     fenced: status !== 'applied' && (written?.fenced ?? false),
     finishedAt: step.finishedAt?.toISOString() ?? null,
   };

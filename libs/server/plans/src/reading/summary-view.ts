@@ -1,8 +1,10 @@
 import type { Draft, planSummary } from '@taintdeck/contract';
 import type { Plan, Step, StepStatus } from '@taintdeck/planning';
+import type { Actor } from '@taintdeck/platform';
 import type { ClusterPlan } from '../store/plan-model';
 import { impactSummaryView } from './impact-view';
-import { hasVisibleStep, type Seen } from '../store/visibility';
+import { outcomeView, rollingView } from './run-view';
+import { hasVisibleStep, seenBy } from '../store/visibility';
 
 export interface StepTally {
   readonly clusterId: string;
@@ -18,10 +20,11 @@ export function tallyOf({ clusterId, subject, status }: Step): StepTally {
 }
 
 export function summaryView(
-  plan: Plan,
-  clusterPlans: readonly Seen<ClusterPlan>[],
+  actor: Actor,
+  { plan, clusterPlans: all }: { readonly plan: Plan; readonly clusterPlans: readonly ClusterPlan[] },
   tallies: readonly StepTally[],
 ): Draft<typeof planSummary> {
+  const clusterPlans = seenBy(actor, all);
   const scopes = new Map(clusterPlans.map(({ clusterId, scope }) => [clusterId, scope]));
   const visible = tallies.filter(({ clusterId, namespace }) => scopes.get(clusterId)?.sees(namespace));
   const count = (wanted?: StepStatus): number =>
@@ -38,6 +41,9 @@ export function summaryView(
     ...plan,
     strategy: plan.method.strategy,
     maxEvictions: plan.method.maxEvictions ?? null,
+    rolling: rollingView(plan.method),
+    outcome: outcomeView(plan, clusterPlans, clusterPlans.length === all.length),
+    startAt: plan.startAt?.toISOString() ?? null,
     clusters: clusterPlans.filter(hasVisibleStep).map(({ clusterName }) => clusterName),
     changes: [...new Set(changes)].slice(0, briefChanges),
     createdAt: plan.createdAt.toISOString(),

@@ -71,7 +71,7 @@ function stepRefusal(
   const nodeLabels = node?.uid === step.uid ? node.labels : step.labels;
   const rights = rightsFor(intent);
   const draining = rights.flatMap((one) =>
-    method.strategy === 'drain' && 'taint' in one
+    method.strategy !== 'direct' && 'taint' in one
       ? { taint: { key: one.taint.key, effect: 'NoExecute' } }
       : [],
   );

@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { ClusterDirectory, ClusterSessions, type ClusterEntry } from '@taintdeck/fleet';
-import { keepsTrying, type Plan } from '@taintdeck/planning';
+import { ClusterDirectory, ClusterSessions, type HeldCluster } from '@taintdeck/fleet';
+import { isHeld, keepsTrying, type Plan } from '@taintdeck/planning';
 import { Clock, Loop, Loops } from '@taintdeck/platform';
-import { reason } from '@taintdeck/scheduling';
+import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
+import { Applier } from '../life/applier';
 import { PlanLife } from '../life/plan-life';
 import { Recovery } from '../life/recovery';
-import { clusterPlanOfRow, readPlan } from '../store/plan-rows';
+import { clusterPlanOfRow, readPlan, readPreviewedClusterPlans, readSteps } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
+import { BatchRun, waitingForCluster } from './batch-run';
 import { Tasks } from './tasks';
 import { WaveRun } from './wave-run';
 
@@ -35,6 +37,7 @@ export class Runner implements OnModuleDestroy {
     private readonly store: PlanStore,
     private readonly life: PlanLife,
     private readonly recovery: Recovery,
+    private readonly applier: Applier,
     private readonly sessions: ClusterSessions,
     private readonly directory: ClusterDirectory,
     private readonly clock: Clock,
@@ -53,11 +56,13 @@ export class Runner implements OnModuleDestroy {
 
   private async dispatch(): Promise<void> {
     const running = await this.database.prisma.$queryRaw<
-      (Where & Pick<Plan, 'outcome' | 'origin' | 'nextWaveAt'>)[]
+      (Where & Pick<Plan, 'outcome' | 'origin' | 'nextWaveAt' | 'method'>)[]
     >`
-      SELECT plan_id AS "planId", cluster_id AS "clusterId", outcome, origin, next_wave_at AS "nextWaveAt"
-      FROM plan_parts JOIN plans ON plans.id = plan_id WHERE active`;
-    for (const { outcome, origin, nextWaveAt, ...where } of running) {
+      SELECT plan_id AS "planId", cluster_id AS "clusterId", outcome, origin, method, next_wave_at AS "nextWaveAt"
+      FROM plan_parts JOIN plans ON plans.id = plan_id
+      WHERE active AND (status <> 'paused' OR EXISTS (
+        SELECT FROM plan_steps s WHERE s.plan_id = plans.id AND s.phase IN ('emptying', 'out', 'returning')))`;
+    for (const { outcome, origin, nextWaveAt, method, ...where } of running) {
       const pauseMs = outcome || !nextWaveAt ? 0 : nextWaveAt.getTime() - this.clock.now().getTime();
       // A lease can move, and a cluster come back, with no news of the plan.
       this.loop.wake(pauseMs > 0 ? pauseMs : 500);
@@ -66,13 +71,14 @@ export class Runner implements OnModuleDestroy {
       const held = this.sessions.held(where.clusterId);
       const waits = keepsTrying({ origin, outcome });
       if (outcome !== null) this.stops.get(key)?.abort();
-      if (!held) this.tasks.start(key, () => this.failIfAbandoned(where, waits));
-      else if (!waits || held.isLive) this.tasks.start(key, () => this.run(key, where, held.cluster));
+      if (!held) this.tasks.start(key, () => this.failIfAbandoned(where, waits, { method, outcome }));
+      else if (!waits || held.isLive) this.tasks.start(key, () => this.run(key, where, held));
     }
   }
 
-  private async run(key: string, where: Where, cluster: ClusterEntry): Promise<void> {
-    const { database, store, life, recovery, clock } = this;
+  private async run(key: string, where: Where, held: HeldCluster): Promise<void> {
+    const { database, store, life, recovery, applier, clock } = this;
+    const { cluster } = held;
     const stop = new AbortController();
     const session = this.sessions.open(cluster);
     this.stops.set(key, stop);
@@ -85,8 +91,17 @@ export class Runner implements OnModuleDestroy {
       const plan = row && (await readPlan(database.prisma, where.planId));
       if (!plan || (!plan.outcome && plan.nextWaveAt && plan.nextWaveAt > clock.now())) return;
       if (plan.outcome) stop.abort();
-      const services = { database, store, life, recovery, clock, session };
-      const fault = await new WaveRun(services, plan, clusterPlanOfRow(row), stop.signal).run();
+      const services = { database, store, life, recovery, applier, clock, session };
+      let fault: Reason | null = null;
+      if (plan.method.rolling) {
+        const [previewed] = await readPreviewedClusterPlans(database.prisma, where);
+        const isOurs = (): boolean => !this.shuttingDown && this.sessions.held(cluster.id) === held;
+        if (
+          !previewed ||
+          !(await new BatchRun(services, plan, previewed, { stopped: stop.signal, isOurs }).run())
+        )
+          return;
+      } else fault = await new WaveRun(services, plan, clusterPlanOfRow(row), stop.signal).run();
       if (this.shuttingDown) return;
       const done = await life.send(plan.id, { type: 'wave-done', clusterId: cluster.id, fault }, { session });
       if (keepsTrying(done.plan) && done.plan.running.some(({ clusterId }) => clusterId === cluster.id)) {
@@ -101,12 +116,23 @@ export class Runner implements OnModuleDestroy {
     }
   }
 
-  private async failIfAbandoned({ planId, clusterId }: Where, waits: boolean): Promise<void> {
+  private async failIfAbandoned(
+    { planId, clusterId }: Where,
+    waits: boolean,
+    { method: { rolling }, outcome }: Pick<Plan, 'method' | 'outcome'>,
+  ): Promise<void> {
     const cluster = await this.directory.byId(clusterId);
     const unclaimed = Math.min(cluster?.unclaimedSeconds ?? 0, process.uptime());
     if (cluster && (waits || unclaimed < abandonedSeconds)) return;
-    await this.recovery.recover(planId, clusterId);
     const fault = reason(cluster ? 'cluster_not_configured' : 'step_cluster_removed');
+    // A rolling plan that ended now would leave its nodes out.
+    const hasNodesOut =
+      rolling && cluster && (!outcome || (await readSteps(this.database.prisma, { planId })).some(isHeld));
+    if (hasNodesOut) {
+      await this.life.send(planId, waitingForCluster(clusterId, fault));
+      return sleep(restMs.least * 5, undefined, { ref: false });
+    }
+    await this.recovery.recover(planId, clusterId);
     await this.life.send(planId, { type: 'wave-done', clusterId, fault });
   }
 }

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { isDeepStrictEqual } from 'node:util';
-import { faultOf, type ClusterSession } from '@taintdeck/fleet';
+import { faultOf } from '@taintdeck/fleet';
 import { planAttribution } from '@taintdeck/history';
 import {
   addsNoExecute,
@@ -12,19 +11,16 @@ import {
   type Step,
   type StepResult,
 } from '@taintdeck/planning';
-import { DomainError, type Clock } from '@taintdeck/platform';
 import { reason, type Reason } from '@taintdeck/scheduling';
-import type { Database } from '@taintdeck/store';
 import pLimit from 'p-limit';
 import { undoneSteps } from '../aftermath/recorded';
-import type { PlanLife } from '../life/plan-life';
 import { maxAgeFor, reassess } from '../life/reassess';
-import type { Recovery } from '../life/recovery';
 import { readWholePlan } from '../store/family-rows';
-import type { DrainProgress, ClusterPlan } from '../store/plan-model';
-import { readPlan, readSteps, updateClusterPlan } from '../store/plan-rows';
-import type { PlanStore } from '../store/plan-store';
+import type { ClusterPlan } from '../store/plan-model';
+import { readPlan, readSteps } from '../store/plan-rows';
 import { Drain } from './drain';
+import { Evictor } from './evictor';
+import { catchUp, type RunServices } from './run-services';
 import { StepBuffer } from './step-buffer';
 import { writeStep } from './step-writer';
 
@@ -32,15 +28,6 @@ import { writeStep } from './step-writer';
 const underWay = 64;
 /** An assessment made at apply serves the first wave, unless the runner comes to it late. */
 const assessmentLastsMs = 5000;
-
-export interface RunServices {
-  readonly database: Database;
-  readonly store: PlanStore;
-  readonly life: PlanLife;
-  readonly recovery: Recovery;
-  readonly clock: Clock;
-  readonly session: ClusterSession;
-}
 
 /** One wave of one plan in one cluster. It can be cut off anywhere, and run again. */
 export class WaveRun {
@@ -99,7 +86,7 @@ export class WaveRun {
     const { clock, session } = this.services;
     const assessedMsAgo = clock.now().getTime() - (clusterPlan.assessedAt?.getTime() ?? 0);
     if (!this.signal.aborted && (assessedMsAgo >= assessmentLastsMs || !session.isLive)) {
-      await this.catchUp(maxAgeFor(this.buffer.steps()));
+      await catchUp(session, maxAgeFor(plan, this.buffer.steps()));
       await this.assess();
     }
     if (clusterPlan.assessedAt === null && plan.wave > 0) await this.checkLastWave();
@@ -113,7 +100,7 @@ export class WaveRun {
       .filter(({ intent }) => intent.type === 'node' && intent.fence.length > 0);
     if ((await this.pass(held, 'hold')).length > 0) await session.readBack();
     if (plan.method.strategy === 'drain' && this.wave().some(addsNoExecute)) await this.drain();
-    await this.pass(this.wave(), 'final');
+    await (plan.method.strategy === 'evacuate' ? this.evacuate() : this.pass(this.wave(), 'final'));
     await this.buffer.flush();
   }
 
@@ -147,7 +134,10 @@ export class WaveRun {
     await pLimit(underWay).map(steps, async (step) => {
       if (signal.aborted) return;
       try {
-        const result = await writeStep(step, pass);
+        const written = await writeStep(step, pass);
+        const hasPodsToMove =
+          plan.method.strategy === 'evacuate' && step.intent.type === 'node' && written.outcome === 'done';
+        const result = hasPodsToMove ? { ...written, outcome: 'unfinished' as const } : written;
         if (result.outcome === 'failed' && plan.method.waves) this.halt.abort();
         if (result.written?.certain === false) this.doubts.push(result);
         this.buffer.put(result);
@@ -170,44 +160,42 @@ export class WaveRun {
       this.halt.abort();
       return;
     }
-    await this.catchUp(0);
+    await catchUp(this.services.session);
     if (outcomes.includes('failed') || outcomes.includes('conflict')) await this.assess();
   }
 
-  private async drain(): Promise<void> {
-    const { database, store, session, clock } = this.services;
-    let shown = this.clusterPlan.drain;
-    const report = async (drain: DrainProgress): Promise<void> => {
-      await database.prisma.$transaction(async (transaction) => {
-        await session.assertLease(transaction);
-        await updateClusterPlan(transaction, this.where, { drain });
-      });
-      if (!isDeepStrictEqual({ ...drain, intended: [] }, { ...shown, intended: [] }))
-        await store.announce([this.clusterPlan.clusterName]);
-      shown = drain;
-    };
-    const obstacle = await new Drain({
-      session,
-      clock,
-      plan: this.plan,
-      steps: this.wave(),
-      earlier: this.clusterPlan.drain,
-      signal: this.signal,
-      catchUp: () => this.catchUp(0),
+  /** Every target is closed before the first pod moves, so that none lands on a later one. */
+  private async evacuate(): Promise<void> {
+    const isNode = ({ intent }: Step): boolean => intent.type === 'node';
+    await this.pass(this.buffer.steps().filter(isNode), 'final');
+    if (this.doubts.splice(0).length > 0) {
+      await this.buffer.flush();
+      this.buffer.load(await this.recover());
+    }
+    for await (const result of this.newDrain().evacuate(this.wave())) this.buffer.put(result);
+  }
+
+  private newDrain(): Drain {
+    const { services, plan, signal } = this;
+    const evictor = new Evictor(services, plan, this.clusterPlan, signal);
+    return new Drain({
+      session: services.session,
+      evictor,
+      method: plan.method,
+      signal,
       assess: () => this.assess(),
-      report,
-    }).run();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    const { database } = this.services;
+    const obstacle = await this.newDrain().aheadOfTaint(this.wave());
     if (!obstacle) await this.assess();
     // The runner hears of a cancel a moment after it is accepted, and NoExecute must not slip in between.
     if ((await readPlan(database.prisma, this.plan.id))?.outcome) this.halt.abort();
     if (!obstacle || this.signal.aborted) return;
     for (const { position, written } of this.wave())
       this.buffer.put({ position, written, outcome: 'failed', reason: obstacle });
-  }
-
-  private async catchUp(maxAge: number): Promise<void> {
-    const { fault } = await this.services.session.snapshot({ maxAge });
-    if (fault) throw new DomainError('conflict', fault);
   }
 
   /** Stops the plan if what is left of it would do more than was confirmed. */

@@ -1,5 +1,5 @@
 import type { HarmCounts, PlanInput } from '@taintdeck/contract';
-import type { NodeChoice, Plan, Snippet, Step, Warning } from '@taintdeck/planning';
+import type { EvictOnce, NodeChoice, Plan, Rehearsal, Snippet, Step, Warning } from '@taintdeck/planning';
 import type { ClusterImpact, ClusterState, HarmGrowth, Reason, WorkloadName } from '@taintdeck/scheduling';
 
 export interface StoredPlan extends Plan {
@@ -15,6 +15,7 @@ export interface ClusterPreview {
   readonly warnings: readonly Warning[];
   readonly blockers: readonly Warning[];
   readonly snippets: readonly Snippet[];
+  readonly rehearsal?: Rehearsal;
 }
 
 /** Kept by namespace, so that each reader can be shown their share without loading the preview. */
@@ -57,6 +58,7 @@ export interface DrainProgress {
   readonly moved: readonly EvictedPod[];
   /** Stored before they are sent, and kept until their fate is known. */
   readonly intended?: readonly IntendedEviction[];
+  readonly evictOnce?: EvictOnce;
 }
 
 export interface IntendedEviction extends EvictedPod {

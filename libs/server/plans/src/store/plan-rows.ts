@@ -4,7 +4,7 @@ import type { ClusterPlan, ClusterPreview, PreviewedClusterPlan, StoredPlan, Who
 import { growthOfStored, impactOfStored, snippetOfStored, summaryOfStored } from './released-rows';
 
 const jsonColumns = new Set([
-  ...['input', 'method', 'author', 'appliedBy', 'approval', 'approvalReasons', 'outcome'],
+  ...['input', 'method', 'author', 'appliedBy', 'approval', 'approvalReasons', 'outcome', 'run'],
   ...['summary', 'choices', 'growth', 'drain', 'aftermath'],
 ]);
 const stepsPerStatement = 1000;
@@ -81,10 +81,11 @@ export async function insertPlan(
     const batch = steps.slice(start, start + stepsPerStatement).map((step) => ({ ...step, ...step.subject }));
     await transaction.$executeRaw`
       INSERT INTO plan_steps
-        (plan_id, position, cluster_id, wave, kind, namespace, name, uid, pool, labels, intent, planned, status)
+        (plan_id, position, cluster_id, wave, kind, namespace, name, uid, pool, labels, intent, planned, status,
+          phase, maintenance)
       SELECT ${plan.id}, s.* FROM jsonb_to_recordset(${storableJson(batch)}::jsonb) AS s (
         position int, "clusterId" text, wave int, kind text, namespace text, name text, uid text, pool text,
-        labels jsonb, intent jsonb, planned jsonb, status text)`;
+        labels jsonb, intent jsonb, planned jsonb, status text, phase text, maintenance jsonb)`;
   }
 }
 
@@ -110,13 +111,14 @@ export async function updateSteps(
   steps: readonly Step[],
 ): Promise<void> {
   if (steps.length === 0) return;
-  const results = steps.map(({ position, wave, written, status, reason, finishedAt }) => {
-    return { position, wave, written, status, reason, finishedAt };
+  const results = steps.map(({ position, wave, written, status, reason, phase, maintenance, finishedAt }) => {
+    return { position, wave, written, status, reason, phase, maintenance, finishedAt };
   });
   await transaction.$executeRaw`
     UPDATE plan_steps SET wave = s.wave, written = s.written, status = s.status, reason = s.reason,
-      finished_at = s."finishedAt"
+      phase = s.phase, maintenance = s.maintenance, finished_at = s."finishedAt"
     FROM jsonb_to_recordset(${storableJson(results)}::jsonb)
-      AS s (position int, wave int, written jsonb, status text, reason jsonb, "finishedAt" timestamptz)
+      AS s (position int, wave int, written jsonb, status text, reason jsonb, phase text, maintenance jsonb,
+        "finishedAt" timestamptz)
     WHERE plan_id = ${planId} AND plan_steps.position = s.position`;
 }
