@@ -1,6 +1,7 @@
 import { atOnce, stateOf } from '@taintdeck/scheduling';
 import { assess } from './assess/assess';
 import { RequestDraft } from './drafting/draft-request';
+import { forMethod } from './drafting/evacuation';
 import { withHoldingTaints } from './drafting/holding-taints';
 import { inWaves } from './drafting/waves';
 import { directly } from './plan/plan';
@@ -30,7 +31,10 @@ export function planned(records, requests, { earlier = [], ...how } = {}) {
   }
   const method = { ...directly, ...how };
   const { steps: drafted, warnings } = draft.finish();
-  const steps = withHoldingTaints(state, { steps: inWaves(drafted, method.waves), method });
+  const steps = withHoldingTaints(state, {
+    steps: inWaves(forMethod(drafted, method), method.waves),
+    method,
+  });
   return { state, steps, method, warnings, ...atOnce(assess(state, { steps, method })) };
 }
 

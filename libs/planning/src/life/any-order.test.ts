@@ -3,6 +3,7 @@ import { reason } from '@taintdeck/scheduling';
 import fc from 'fast-check';
 import { isWaiting, planStatuses } from '../plan/plan';
 import { admin, ana, ben, editor, hour, Plans, ruleMet, sender, tainted, written } from './life.test-kit';
+import { playRolling, rollingStory } from './rolling.test-kit';
 import { rules } from './rules';
 import { refusalTo } from './senders';
 import { actions } from './transition';
@@ -21,7 +22,7 @@ const checks = oneOf(
 );
 const move = fc.record({
   type: oneOf(
-    ...actions,
+    ...actions.filter((action) => !/pause|resume|release|skip/.test(action)),
     ...Array(3).fill(['apply', 'wave', 'wave-done']).flat(),
     ...['retry', 'results', 'recover', 'stop', 'expire', 'expire', 'wait'],
   ),
@@ -205,11 +206,12 @@ describe('in any order of events', () => {
 it('docs/plan-states.md lists each event with its sender, the statuses that take it and those that it leads to', () => {
   const leadsTo = new Map(Object.keys(rules).map((type) => [type, new Set()]));
   const arrows = new Set();
-  for (const one of fc.sample(story, { ...settings, numRuns: 4000 }))
-    play(one, (before, { type }, { plan }) => {
-      if (plan.status !== before.status) leadsTo.get(type).add(plan.status);
-      arrows.add(`${before.status} --> ${plan.status}`);
-    });
+  const note = (before, { type }, { plan }) => {
+    if (plan.status !== before.status) leadsTo.get(type).add(plan.status);
+    arrows.add(`${before.status} --> ${plan.status}`);
+  };
+  for (const one of fc.sample(story, { ...settings, numRuns: 4000 })) play(one, note);
+  for (const one of fc.sample(rollingStory, { ...settings, numRuns: 1000 })) playRolling(one, note);
   const plans = new Plans();
   plans.add('p');
   const roles = { editor: ['edit'], approver: ['approve'], admin: ['admin'] };

@@ -1,4 +1,5 @@
 import { reason } from '@taintdeck/scheduling';
+import { notBegun } from '../plan/maintenance';
 import { directly } from '../plan/plan';
 import { expiryProblem } from './expiring';
 import { newPlan, transition } from './transition';
@@ -8,6 +9,15 @@ export const taint = { key: 'a', effect: 'NoSchedule' };
 export const ruleMet = [reason('approval_rule_met', { name: 'Rule' })];
 export const tainted = { before: { taints: [] }, after: { taints: [taint] } };
 export const written = { ...tainted, certain: true, fenced: false };
+
+const clear = {
+  assessed: [],
+  unreachable: [],
+  blocked: false,
+  approvalReasons: [],
+  overlap: null,
+  held: null,
+};
 
 export function sender(name, roles = ['edit'], principalId = name) {
   return {
@@ -82,15 +92,49 @@ export class Plans {
   }
 
   act(id, type, by = ana, { check = {}, ...fields } = {}) {
-    const clear = {
-      assessed: [],
-      unreachable: [],
-      blocked: false,
-      approvalReasons: [],
-      overlap: null,
-      held: null,
-    };
     return this.send(id, { type, by, comment: null, check: { ...clear, ...check }, ...fields });
+  }
+
+  phases = (id) => this.get(id).steps.map(({ phase }) => phase);
+
+  begin(id, { check = {}, barred = null } = {}) {
+    this.send(id, { type: 'begin', noticedAt: this.now, barred, check: { ...clear, ...check } });
+  }
+
+  /** Takes the next nodes of the cluster whose turn it is, `size` at a time. */
+  takeBatch(id, size = 2) {
+    const { steps, running } = this.get(id);
+    const waiting = steps.filter(
+      (step) => step.phase === 'waiting' && step.clusterId === running[0]?.clusterId,
+    );
+    const batches = [];
+    while (waiting.length > 0) batches.push(waiting.splice(0, size).map(({ position }) => position));
+    this.send(id, { type: 'batch', batches });
+  }
+
+  /** What the runner says of one node, as it is now unless `from` says otherwise. */
+  report(id, position, report, more = {}) {
+    const { clusterId, phase: from } = this.get(id).steps[position];
+    this.send(id, {
+      type: 'progress',
+      clusterId,
+      nodes: [{ position, from, ...report }],
+      waits: [],
+      ...more,
+    });
+  }
+
+  /** Moves each node that is out one phase on, as a healthy cluster would, and ends the batch once all are back. */
+  tend(id) {
+    const next = {
+      emptying: { written, to: 'out' },
+      out: { to: 'returning' },
+      returning: { written: null, to: 'done' },
+    };
+    for (const { position, phase } of this.get(id).steps)
+      if (next[phase]) this.report(id, position, next[phase]);
+    for (const { clusterId } of this.get(id).running)
+      this.send(id, { type: 'wave-done', clusterId, fault: null });
   }
 
   /** Runs the present wave. Its steps are written, but for those given another outcome by position. */
@@ -132,9 +176,22 @@ export class Plans {
     return expiryProblem(plan, this.stored.get(plan.expiryPlanId), this.now)?.code ?? null;
   }
 
-  private make(id, { at = 'eu 0', waves, ...fields }) {
-    const steps = stepsAt(at);
-    const method = { ...directly, waves: waves && { canary: 1, pauseSeconds: 0, ...waves } };
+  private make(id, { at = 'eu 0', waves, rolling, ...fields }) {
+    const steps = stepsAt(at).map((step) => ({ ...step, ...(rolling && notBegun(null)) }));
+    const method = {
+      ...directly,
+      waves: waves && { canary: 1, pauseSeconds: 0, ...waves },
+      ...(rolling && {
+        strategy: 'evacuate',
+        rolling: {
+          batch: 2,
+          until: 'released',
+          recoveryTimeoutSeconds: 600,
+          allowNodesDown: false,
+          ...rolling,
+        },
+      }),
+    };
     const basics = { id, reason: 'Repair', origin: 'edit', author: ana.person, createdAt: this.now, method };
     return { ...newPlan({ ...basics, ...fields }, steps), steps, running: [], family: [] };
   }

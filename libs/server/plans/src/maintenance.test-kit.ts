@@ -15,6 +15,14 @@ export const phasesOf = ({ steps }) =>
 export const inPhase = ({ steps }, phase) =>
   steps.filter((step) => step.phase === phase).map((step) => step.subject.name);
 
+/** Oldest first. A lifted cordon has no field manager, so one whose answer was lost is only perhaps the plan's. */
+export const cordonsOf = async (plans, name) =>
+  (await plans.changesOf(name, 'cordon'))
+    .reverse()
+    .map(({ after, planId, unconfirmedPlanId }) =>
+      after ? `cordon by ${planId}` : `uncordon by ${planId ?? unconfirmedPlanId}`,
+    );
+
 const isReady = ({ metadata, status }) =>
   !metadata.deletionTimestamp &&
   status.conditions?.some(({ type, status: is }) => type === 'Ready' && is === 'True');

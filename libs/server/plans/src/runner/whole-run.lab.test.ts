@@ -12,7 +12,7 @@ import {
   statefulSet,
 } from '@taintdeck/lab';
 import fc from 'fast-check';
-import { evacuating, inPhase, poolsOn, zoneLabel } from '../maintenance.test-kit';
+import { cordonsOf, evacuating, inPhase, poolsOn, zoneLabel } from '../maintenance.test-kit';
 import { plansOn, statusesOf } from '../plans.test-kit';
 
 let plane;
@@ -121,10 +121,7 @@ it('takes 30 nodes out and back with no outage but the predicted one, though it 
   expect(seen.taken.toSorted()).toEqual(nodes.toSorted());
   expect(ended.evicted.count).toBeGreaterThanOrEqual(podCount - 30);
   for (const name of nodes)
-    expect((await plans.changesOf(name, 'cordon')).map(({ after, planId }) => [after, planId])).toEqual([
-      [false, plan.id],
-      [true, plan.id],
-    ]);
+    expect(await cordonsOf(plans, name)).toEqual([`cordon by ${plan.id}`, `uncordon by ${plan.id}`]);
 }, 900_000);
 
 it('gives every node back at a cancel, also when it is killed straight after', async () => {
