@@ -1,11 +1,5 @@
 import { kept } from '../kept';
-import { byName } from '../subject';
-import { findSorted, type ListChange, withChanges } from './sorted-list';
-
-interface Group<T> {
-  readonly name: string;
-  readonly items: readonly T[];
-}
+import { type ListChange, withChanges } from './sorted-list';
 
 const none: readonly never[] = [];
 
@@ -17,7 +11,10 @@ const mostQueued = 200_000;
  * changes queued and shares the rest with the snapshot before it.
  */
 export class SortedGroups<T> {
-  private groups: readonly Group<T>[] = none;
+  /** Each group's place in `lists`. Snapshots share it, so a place is never changed or given away. */
+  private places = new Map<string, number>();
+  private lists: readonly (readonly T[])[] = none;
+  private filledCount = 0;
   private readonly queued = new Map<string, ListChange<T, T>[]>();
   private readonly emptied = new Set<string>();
   private queuedCount = 0;
@@ -39,23 +36,31 @@ export class SortedGroups<T> {
 
   snapshot(): (group: string) => readonly T[] {
     this.applyQueued();
-    const { groups } = this;
-    return (group) => itemsOf(groups, group);
+    const { places, lists } = this;
+    return (group) => lists[places.get(group) ?? lists.length] ?? none;
   }
 
   private applyQueued(): void {
-    const changed = [...this.queued].map(([name, changes]) => {
-      const before = this.emptied.has(name) ? none : itemsOf(this.groups, name);
-      const items = withChanges(before, changes, this.compare);
-      return { key: { name }, item: items.length > 0 ? { name, items } : undefined };
-    });
-    this.groups = withChanges(this.groups, changed, byName);
+    if (this.queued.size === 0) return;
+    const lists = this.lists.slice();
+    for (const [group, changes] of this.queued) {
+      const place = kept(this.places, group, () => lists.length);
+      const before = lists[place] ?? none;
+      const after = withChanges(this.emptied.has(group) ? none : before, changes, this.compare);
+      lists[place] = after.length > 0 ? after : none;
+      this.filledCount += Math.sign(after.length) - Math.sign(before.length);
+    }
+    this.lists = lists;
     this.queued.clear();
     this.emptied.clear();
     this.queuedCount = 0;
+    if (lists.length > 2 * this.filledCount) this.forgetEmpty();
   }
-}
 
-function itemsOf<T>(groups: readonly Group<T>[], name: string): readonly T[] {
-  return findSorted(groups, { name }, byName)?.items ?? none;
+  /** Jobs and nodes come and go under ever new names. Earlier snapshots keep the earlier places. */
+  private forgetEmpty(): void {
+    const filled = [...this.places.keys()].filter((_, place) => this.lists[place] !== none);
+    this.places = new Map(filled.map((group, place) => [group, place]));
+    this.lists = this.lists.filter((list) => list !== none);
+  }
 }
