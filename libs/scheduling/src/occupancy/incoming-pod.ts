@@ -67,6 +67,8 @@ export function nextPodOf(state: ClusterState, workload: Workload): IncomingPod 
     if (pod?.nodeName === null && !pod.owner && pod.spec === workload.spec) return asIncoming(state, pod);
     return fromTemplate(state, workload, { namespace: workload.namespace, labels: pod?.labels ?? {} });
   }
+  // No daemon pod is an example, and there is one to rule out on every node.
+  if (controller.kind === 'DaemonSet') return fromTemplate(state, workload, {});
   const example = pods.find((pod) => isExample(state, workload, pod));
   if (!controller.statefulSet) return fromTemplate(state, workload, { example });
   const placed = new Set(pods.filter(isRunning).map(({ name }) => name));

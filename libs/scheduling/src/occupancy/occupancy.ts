@@ -17,6 +17,8 @@ export interface Load {
   readonly residents: readonly Resident[];
   /** The residents' requests, with `pods` for their number. */
   readonly used: ReadonlyMap<string, number>;
+  /** The residents' claims and disks. One that several of them use counts for each. */
+  readonly volumeCount: number;
 }
 
 /** How many of certain residents each value of each topology key holds. Empty domains are left out. */
@@ -128,9 +130,11 @@ export class Occupancy {
 
   private move(move: Move, residents: readonly Resident[]): void {
     const { resident, node, amount } = move;
-    const used = new Map(this.loadOn(node).used);
+    const before = this.loadOn(node);
+    const used = new Map(before.used);
     addRequests(used, resident, amount);
-    this.loads.set(node, { residents, used });
+    const volumeCount = before.volumeCount + amount * volumeCountOf([resident]);
+    this.loads.set(node, { residents, used, volumeCount });
     kept(this.moves, resident.namespace, () => []).push(move);
     if (!resident.spec.constraints?.podAntiAffinity) return;
     kept(this.moves, repellingScopeOf(repelsWidely(resident) ? null : resident.namespace), () => []).push(
@@ -164,7 +168,11 @@ export class Occupancy {
 function loadOf(residents: readonly Resident[]): Load {
   const used = new Map<string, number>();
   for (const resident of residents) addRequests(used, resident, 1);
-  return { residents, used };
+  return { residents, used, volumeCount: volumeCountOf(residents) };
+}
+
+function volumeCountOf(residents: readonly Resident[]): number {
+  return residents.reduce((count, { spec }) => count + (spec.constraints?.volumes?.length ?? 0), 0);
 }
 
 function addRequests(used: Map<string, number>, { spec: { requests } }: Resident, amount: number): void {

@@ -30,6 +30,7 @@ export function nodeVolumeLimits({ pod }: IncomingPod, occupancy: Occupancy): Ch
     filter: volumeLimitsFilter,
     reason: reason('unfit_attach_limit', { driver }),
     passes: (node) => {
+      if (mostAttached(occupancy, node) + wanted.size <= limitOn(occupancy.state, node, driver)) return true;
       const free = freeAttachments(occupancy, node, driver);
       if (free >= wanted.size) return true;
       const inUse = handlesOf(occupancy.state, occupancy.loadOn(node).residents).get(driver);
@@ -41,14 +42,14 @@ export function nodeVolumeLimits({ pod }: IncomingPod, occupancy: Occupancy): Ch
 
 export function freeAttachments(occupancy: Occupancy, node: NodeRecord, driver: string): number {
   const { state } = occupancy;
-  const limits = state.find('CSINode', null, node.name)?.attachLimits;
-  if (!limits || !Object.hasOwn(limits, driver)) return Infinity;
+  const limit = limitOn(state, node, driver);
+  if (limit === Infinity) return limit;
   const load = occupancy.loadOn(node);
   const byNode = kept(attachedByForks, occupancy, () => new Map());
   let attached = byNode.get(node);
   if (attached?.load !== load)
     byNode.set(node, (attached = { load, handles: attachedTo(state, node, load) }));
-  return (limits[driver] ?? 0) - (attached.handles.get(driver)?.size ?? 0);
+  return limit - (attached.handles.get(driver)?.size ?? 0);
 }
 
 export function handlesOf(state: ClusterState, pods: readonly Resident[]): Handles {
@@ -71,11 +72,25 @@ export function handlesOf(state: ClusterState, pods: readonly Resident[]): Handl
   return handles;
 }
 
-function attachedTo(state: ClusterState, node: NodeRecord, { residents }: Load): Handles {
-  const handles = handlesOf(state, residents);
+function limitOn(state: ClusterState, { name }: NodeRecord, driver: string): number {
+  const limits = state.find('CSINode', null, name)?.attachLimits;
+  return limits && Object.hasOwn(limits, driver) ? (limits[driver] ?? 0) : Infinity;
+}
+
+/** Most nodes are far from their limit, and looking up the volumes of 2,500 would hold a page up for 0.1 s. */
+function mostAttached(occupancy: Occupancy, node: NodeRecord): number {
+  return occupancy.loadOn(node).volumeCount + attachmentsOn(occupancy.state, node).length;
+}
+
+function attachmentsOn(state: ClusterState, { name }: NodeRecord): readonly VolumeAttachmentRecord[] {
   const attachments = state.all('VolumeAttachment');
   const byNode = kept(attachmentsByNode, attachments, () => groupBy(attachments, ({ nodeName }) => nodeName));
-  for (const { volumeName } of byNode.get(node.name) ?? []) {
+  return byNode.get(name) ?? [];
+}
+
+function attachedTo(state: ClusterState, node: NodeRecord, { residents }: Load): Handles {
+  const handles = handlesOf(state, residents);
+  for (const { volumeName } of attachmentsOn(state, node)) {
     const csi = volumeName === null ? null : state.find('PersistentVolume', null, volumeName)?.csi;
     if (csi) add(handles, csi.driver, csi.handle);
   }
