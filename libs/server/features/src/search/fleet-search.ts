@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { searchFleet } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
 import { Handles, inSlices, type Call, type Reply } from '@taintdeck/platform';
-import { reason, type ClusterState } from '@taintdeck/scheduling';
+import { reason, type ClusterState, type PodRecord } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { keyUsageOf } from '../placement/taint/key-usage';
 import { BestHits } from './best-hits';
 
@@ -11,6 +12,13 @@ const mostNodes = 90_000;
 const mostPods = 200_000;
 /** Past this, a pod is found only by a query that starts with its workload's name, as whole pod names do. */
 const mostPodsCompared = 20_000;
+
+/** One text rules out a whole workload. To compare 20,000 pods one by one takes 20 ms at every keystroke. */
+const namesByPods = new WeakMap<readonly PodRecord[], string>();
+
+function namesOf(pods: readonly PodRecord[]): string {
+  return kept(namesByPods, pods, () => pods.map(({ name }) => name.toLowerCase()).join());
+}
 
 @Injectable()
 export class FleetSearch {
@@ -39,7 +47,7 @@ export class FleetSearch {
         if (spent.podsCompared > mostPodsCompared && !podName.startsWith(workload.name)) continue;
         const pods = state.podsOf(workload);
         spent.podsCompared += pods.length;
-        for (const pod of pods) hits.pods.offer(cluster, pod);
+        if (namesOf(pods).includes(podName)) for (const pod of pods) hits.pods.offer(cluster, pod);
         yield;
       }
     }

@@ -19,3 +19,31 @@ it('counts a large workload again when its pods, the nodes or what is readable c
   store.setUnreadable(['Pod']);
   expect(tally().running).toBeNull();
 });
+
+it('finds the workloads whose own rows show a pod in trouble', () => {
+  const store = new ClusterStore();
+  const tolerations = [{ key: 'team', operator: 'Exists' }];
+  store.put(node('a'));
+  store.put(node('b', ['team=ml:NoSchedule']));
+  for (const name of ['calm', 'guest', 'stray', 'waits']) store.put(controller('StatefulSet', name, {}));
+  const put = (owner, spec, nodeName, phase = 'Running') =>
+    store.put({ ...pod(`${owner}-0`, spec, ownedBy('StatefulSet', owner)), nodeName, phase });
+  put('calm', {}, 'a');
+  put('guest', { tolerations }, 'b');
+  put('stray', {}, 'b');
+  put('waits', {}, null, 'Pending');
+  const troubled = () => {
+    const census = new PodCensus(store.state());
+    const found = store.state().workloads.filter((workload) => census.tally(workload).problems.length > 0);
+    expect(census.troubledWorkloads()).toEqual(new Set(found));
+    return found.map(({ name }) => name);
+  };
+
+  expect(troubled()).toEqual(['stray', 'waits']);
+  put('stray', {}, 'b', 'Succeeded');
+  expect(troubled()).toEqual(['waits']);
+  store.put(node('a', ['fault:NoSchedule']));
+  store.put(node('b', ['other:NoSchedule']));
+  store.put(node('c'));
+  expect(troubled()).toEqual(['calm', 'guest', 'waits']);
+});

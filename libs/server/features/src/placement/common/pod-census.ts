@@ -14,6 +14,7 @@ import {
   type Toleration,
   type Workload,
 } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import type { Column } from './group-verdicts';
 import { knowsPods } from './unknown-parts';
 
@@ -33,6 +34,18 @@ export function isActive(pod: PodRecord): boolean {
   return !pod.terminating && !isFinished(pod);
 }
 
+/** Making it for 5,000 nodes takes 3 ms, which every page of placement would pay. */
+const groupsByNodeName = new WeakMap<readonly NodeGroup[], ReadonlyMap<string, NodeGroup>>();
+
+/** Of a node's pods, one for each list of tolerations. To read all 150,000 would hold a page up for 70 ms. */
+const samplesByPods = new WeakMap<readonly PodRecord[], readonly PodRecord[]>();
+
+function samplesOf(pods: readonly PodRecord[]): readonly PodRecord[] {
+  return kept(samplesByPods, pods, () => [
+    ...new Map(pods.map((pod) => [pod.admitted ? pod.spec.tolerations : pod, pod])).values(),
+  ]);
+}
+
 /** Counts the pods of a whole state against the matrix's groups. Pods change all the time, so it lasts for one request. */
 export class PodCensus {
   readonly groups: readonly NodeGroup[];
@@ -41,36 +54,61 @@ export class PodCensus {
 
   constructor(private readonly state: ClusterState) {
     this.groups = matrixGroupsOf(state);
-    this.groupOf = new Map(
-      this.groups.flatMap((group) => group.nodes.map(({ name }) => [name, group] as const)),
-    );
+    this.groupOf = kept(groupsByNodeName, this.groups, () => {
+      const groupOf = new Map<string, NodeGroup>();
+      for (const group of this.groups) for (const { name } of group.nodes) groupOf.set(name, group);
+      return groupOf;
+    });
   }
 
   tally(workload: Workload): Tally {
     const pods = this.state.podsOf(workload).filter(isActive);
-    const troubles = pods.map((pod) => this.troubleOf(pod));
-    const nodes = pods.flatMap(({ nodeName }) => nodeName ?? []);
-    const nodesIn = groupBy(nodes, (name) => this.groupOf.get(name)?.id);
-    const counted = (items: readonly unknown[]): number | null =>
-      knowsPods(this.state) ? items.length : null;
+    const troubles = new Set<Problem | null>();
+    const countsById = new Map<string, number>();
+    let [running, pending] = [0, 0];
+    for (const pod of pods) {
+      const group = pod.nodeName === null ? undefined : this.groupOf.get(pod.nodeName);
+      const trouble = this.troubleOf(pod, group);
+      troubles.add(trouble);
+      if (trouble === 'pending') pending++;
+      if (pod.nodeName !== null) running++;
+      if (group) countsById.set(group.id, (countsById.get(group.id) ?? 0) + 1);
+    }
+    const ifKnown = (count: number): number | null => (knowsPods(this.state) ? count : null);
     return {
-      running: counted(nodes),
-      pending: counted(troubles.filter((trouble) => trouble === 'pending')),
+      running: ifKnown(running),
+      pending: ifKnown(pending),
       problems: worstFirst.filter((problem) =>
-        problem === 'nowhere' ? runsNowhere(this.state, workload) : troubles.includes(problem),
+        problem === 'nowhere' ? runsNowhere(this.state, workload) : troubles.has(problem),
       ),
       runningIn: ({ id, node }) =>
-        counted(node === undefined ? (nodesIn.get(id) ?? []) : nodes.filter((name) => name === node)),
+        ifKnown(
+          node === undefined
+            ? (countsById.get(id) ?? 0)
+            : pods.filter(({ nodeName }) => nodeName === node).length,
+        ),
     };
   }
 
-  hasPodInTrouble(workload: Workload): boolean {
-    return this.state.podsOf(workload).some((pod) => this.troubleOf(pod) !== null);
+  /** The workloads that have a pod which is Pending, or on a node whose taints it does not tolerate. */
+  troubledWorkloads(): Set<Workload> {
+    const troubled = this.state.unboundPods().filter(isWaiting);
+    for (const group of this.groups.filter(({ taints }) => taints.length > 0)) {
+      for (const { name } of group.nodes) {
+        const pods = this.state.podsOn(name);
+        if (samplesOf(pods).some((pod) => this.troubleOn(group, pod)))
+          troubled.push(...pods.filter((pod) => this.troubleOf(pod, group)));
+      }
+    }
+    // A taint on a zone troubles tens of thousands of pods, and those of one owner have one workload.
+    const siblings = [...groupBy(troubled, ({ namespace }) => namespace).values()].flatMap((pods) => [
+      ...groupBy(pods, (pod) => pod.owner ?? pod).values(),
+    ]);
+    return new Set(siblings.map(([pod]) => this.state.workloadOf(pod)));
   }
 
-  private troubleOf(pod: PodRecord): Problem | null {
+  private troubleOf(pod: PodRecord, group: NodeGroup | undefined): Problem | null {
     if (pod.nodeName === null) return isWaiting(pod) ? 'pending' : null;
-    const group = this.groupOf.get(pod.nodeName);
     if (!group?.taints.length || pod.mirror || !isActive(pod)) return null;
     const trouble = this.troubleOn(group, pod);
     // Another scheduler, such as Fargate's, need not heed NoSchedule.
@@ -84,11 +122,9 @@ export class PodCensus {
         podTolerations(this.state, pod).map(({ toleration }) => toleration),
       );
     }
-    let judged = this.troubles.get(group);
-    if (!judged) this.troubles.set(group, (judged = new Map<readonly Toleration[], Problem | null>()));
     const { tolerations } = pod.spec;
-    if (!judged.has(tolerations)) judged.set(tolerations, this.troubleIn(group, tolerations));
-    return judged.get(tolerations) ?? null;
+    const byTolerations = kept(this.troubles, group, () => new Map());
+    return kept(byTolerations, tolerations, () => this.troubleIn(group, tolerations));
   }
 
   private troubleIn({ taints }: NodeGroup, tolerations: readonly Toleration[]): Problem | null {

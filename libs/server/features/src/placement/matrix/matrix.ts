@@ -111,12 +111,13 @@ export class Matrix {
     { namespace, kind, search, problems }: MatrixFilter,
   ): readonly Workload[] {
     const part = search?.trim().toLowerCase();
+    const troubled = problems && knowsPods(whole) ? census.troubledWorkloads() : undefined;
     return visible.workloads.filter(
       (workload) =>
         (namespace === undefined || workload.namespace === namespace) &&
         (kind === undefined || workload.kind === kind) &&
         (!part || `${workload.namespace}/${workload.name}`.toLowerCase().includes(part)) &&
-        (!problems || (knowsPods(whole) && census.hasPodInTrouble(workload)) || runsNowhere(whole, workload)),
+        (!problems || troubled?.has(workload) === true || runsNowhere(whole, workload)),
     );
   }
 }
