@@ -101,6 +101,7 @@ describe('taintdeck clusters and nodes', () => {
     ['clusters add other --kubeconfig .', {}, 2, 'This is a directory'],
     ['clusters snapshot site -f a.yaml -f b.yaml', {}, 2, 'Give one file'],
     ['clusters add other --kubeconfig -', { input: 'kind: Config\n' }, 2, 'context'],
+    ['clusters add other --kubeconfig -', { input: '' }, 2, 'stdin is empty'],
     ['clusters set eu --admission PodNodeSelector', {}, 2, 'PLUGIN=on, PLUGIN=off or PLUGIN=inferred'],
     ['clusters set eu --admission NodeSelector=on', {}, 2, 'PodTolerationRestriction, PodNodeSelector'],
     [

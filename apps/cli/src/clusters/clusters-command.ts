@@ -80,7 +80,10 @@ async function add(
       return [key, value.join('=')];
     }),
   );
-  const kubeconfig = await textOf(await oneSource(options.kubeconfig));
+  const source = await oneSource(options.kubeconfig);
+  const kubeconfig = await textOf(source);
+  if (kubeconfig === '')
+    throw new UsageError(renderReason({ code: 'kubeconfig_empty', params: { file: source.name } }));
   const cluster = await connect()
     .call(addCluster, {
       body: { name, kubeconfig, context: options.context, labels },

@@ -74,7 +74,9 @@ describe('a pasted kubeconfig', () => {
   });
 
   it.each([
-    ['kubeconfig_no_contexts', ''],
+    ['kubeconfig_empty', ''],
+    ['kubeconfig_empty', '\uFEFF \r\n---\n# Nothing yet.\n'],
+    ['kubeconfig_no_contexts', 'apiVersion: v1\nkind: Config'],
     ['kubeconfig_no_contexts', planted],
     ['kubeconfig_not_yaml', `a: 1\ntoken: "${planted}`],
     ['kubeconfig_not_yaml', `token: *${planted}`],

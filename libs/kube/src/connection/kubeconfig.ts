@@ -2,6 +2,7 @@ import type { Reason } from '@taintdeck/scheduling';
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { KubeError } from './kube-error';
 import { fields, items, text, type Fields } from '../records/fields';
+import { strayIn } from '../stray-characters';
 
 /** A kubeconfig as data. Parsing runs no command and reads no file, which client-node's own loader does. */
 export interface Kubeconfig {
@@ -52,9 +53,6 @@ export function isTrue(value: unknown): boolean {
   return /^(true|yes|on)$/i.test(text(value) ?? '');
 }
 
-/** What comes with text that was copied from a page or a chat. */
-const strays = { fence: /^```/, tab: /^ *\t/, space: /[^\S \t]/ };
-
 function parseYaml(source: string): Fields {
   const lineCounter = new LineCounter();
   // Every scalar stays a string, so that a token such as 0123 or 1e5 is not read as a number.
@@ -69,8 +67,7 @@ function parseYaml(source: string): Fields {
   // The parser's own messages quote the source, and with it credentials: give only the position.
   const invalidAt = (offset: number): KubeError => {
     const { line, col } = lineCounter.linePos(offset);
-    const written = source.split('\n')[line - 1] ?? '';
-    const [stray] = Object.entries(strays).find(([, pattern]) => pattern.test(written)) ?? [];
+    const stray = strayIn(source.split('\n')[line - 1] ?? '');
     if (stray) return kubeconfigError('kubeconfig_stray_character', { line, stray });
     return kubeconfigError('kubeconfig_not_yaml', { line, column: col });
   };
@@ -83,6 +80,7 @@ function parseYaml(source: string): Fields {
     }
   });
   const filled = values.filter((value) => value != null);
+  if (filled.length === 0) throw kubeconfigError('kubeconfig_empty');
   if (filled.length > 1) throw kubeconfigError('kubeconfig_several_documents');
   return fields(filled[0]);
 }

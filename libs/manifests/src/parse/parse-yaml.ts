@@ -5,6 +5,7 @@ import { placeAt, type Piece } from '../split/piece';
 import { checkExpansion } from './check-expansion';
 import { kubernetesSchema } from './kubernetes-schema';
 import { repeatedKeys } from './locate';
+import { strayError } from './stray-error';
 import { templateErrorAt } from './template-marks';
 
 const objectKeys = ['apiVersion', 'kind', 'metadata', 'items'];
@@ -25,14 +26,11 @@ function syntaxError(piece: Piece, { reason, mark }: YAMLException, { limits }: 
     return errorAt(place, 'manifest_too_deep', { limit: limits.depth });
   if (reason.startsWith('null byte')) return errorAt(place, 'manifest_not_text');
   if (reason.startsWith('tab characters')) return errorAt(place, 'manifest_tab_indent');
-  // What came with text that was pasted from a page trips the parser on that line or the next.
   const lines = text.split('\n');
   const index = text.slice(0, offset).split('\n').length - 1;
   for (const back of [1, 0]) {
-    const line = lines[index - back] ?? '';
-    const near = { file: piece.file, line: place.line - back };
-    if (/[^\S \t]/.test(line)) return errorAt(near, 'manifest_odd_space');
-    if (line.startsWith('```')) return errorAt(near, 'manifest_markdown_fence');
+    const stray = strayError({ file: piece.file, line: place.line - back }, lines[index - back] ?? '');
+    if (stray) return stray;
   }
   return (
     templateErrorAt(piece, offset) ?? errorAt(place, 'manifest_yaml_syntax', { detail: excerpt(reason) })

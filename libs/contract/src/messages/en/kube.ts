@@ -5,6 +5,7 @@ export const kube = {
     '{file}: line {line} {stray, select, fence {is a Markdown code fence. Remove it and its closing line} tab {is indented with a tab. YAML needs spaces} other {holds a no-break or full-width space. Use plain spaces}}.',
   kubeconfig_several_documents:
     '{file}: this holds several YAML documents. Merge them with kubectl config view --flatten, or add them one by one.',
+  kubeconfig_empty: '{file} is empty. Export one with kubectl config view --minify --flatten.',
   kubeconfig_no_contexts: '{file}: no contexts were found. A kubeconfig lists clusters, users and contexts.',
   kubeconfig_context_needed: '{file}: no context is current. Choose one of: {names}.',
   kubeconfig_entry_missing: '{file}: there is no entry named "{name}" under {section}.',

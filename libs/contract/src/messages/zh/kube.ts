@@ -7,6 +7,7 @@ export const kube: Record<keyof typeof english, string> = {
     '{file}：第 {line} 行{stray, select, fence {是 Markdown 代码块标记，请删除它及对应的结束行} tab {用制表符缩进，YAML 只能用空格} other {含有不间断空格或全角空格，请改用普通空格}}。',
   kubeconfig_several_documents:
     '{file}：包含多个 YAML 文档。请用 kubectl config view --flatten 合并，或逐个添加。',
+  kubeconfig_empty: '{file} 是空的。请用 kubectl config view --minify --flatten 导出。',
   kubeconfig_no_contexts: '{file}：未找到上下文。kubeconfig 应列出 clusters、users 和 contexts。',
   kubeconfig_context_needed: '{file}：未设置当前上下文。请从中选择一个：{names}。',
   kubeconfig_entry_missing: '{file}：{section} 下没有名为“{name}”的条目。',
