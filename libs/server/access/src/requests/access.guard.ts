@@ -10,6 +10,7 @@ import {
   refuseForeignPage,
   type Exchange,
 } from '@taintdeck/platform';
+import { kept } from '@taintdeck/scheduling/kept';
 import { RefusalLog } from '../log/refusal-log';
 import { holdsRole, roleNames } from '../rights/namespace-scope';
 import { Authenticator, bearerTokenOf, type Identified } from './authenticator';
@@ -31,8 +32,7 @@ export class AccessGuard implements CanActivate {
     const rule = this.reflector.get(Allows, context.getHandler()) as AccessRule | undefined;
     if (rule === undefined) throw new Error(`${context.getHandler().name} declares no access rule.`);
     const exchange = exchangeOf(context);
-    const identifying = this.identifying.get(exchange) ?? this.identify(exchange);
-    this.identifying.set(exchange, identifying);
+    const identifying = kept(this.identifying, exchange, () => this.identify(exchange));
     const { actor, refusal } = await identifying.finally(() => this.identifying.delete(exchange));
     exchange.caller = {
       actor,

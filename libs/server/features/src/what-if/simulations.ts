@@ -9,6 +9,7 @@ import {
   type Loss,
   type Reason,
 } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { LRUCache } from 'lru-cache';
 import { lostNodes, type LossChoice } from './lost-nodes';
 import { SimulationQueue } from './simulation-queue';
@@ -67,8 +68,8 @@ export class Simulations {
 
   async table(cluster: ClusterEntry, signal: AbortSignal): Promise<Simulated<readonly Loss[]>> {
     const key = basisOf(cluster);
-    const kept = this.tables.get(key);
-    if (kept) return kept;
+    const known = this.tables.get(key);
+    if (known) return known;
     const { result, spentMs } = await this.inTurn(cluster, key, signal, lossSteps);
     const ttl = Math.min(Math.max(spentMs * keptMs.perSpentMs, keptMs.least), keptMs.most);
     this.tables.set(key, result, { ttl: Math.ceil(ttl) });
@@ -81,8 +82,7 @@ export class Simulations {
     signal: AbortSignal,
     stepsOn: (state: ClusterState) => Generator<void, Result>,
   ): Promise<{ result: Simulated<Result>; spentMs: number }> {
-    const queue = this.queues.get(id) ?? new SimulationQueue(name);
-    this.queues.set(id, queue);
+    const queue = kept(this.queues, id, () => new SimulationQueue(name));
     return queue.run(key, signal, async () => {
       const cluster = await this.directory.byId(id);
       if (!cluster) throw new DomainError('not-found', 'cluster_not_found', { name });

@@ -1,4 +1,5 @@
 import type { ClusterRecord, PlacementSpec, PodRecord, RecordKind } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 
 /**
  * Pods as rows of values. What several of them share is written once, and a row holds its place in `parts`.
@@ -15,10 +16,7 @@ type PodRow = readonly unknown[];
 export function shardText(kind: RecordKind, records: readonly ClusterRecord[]): string {
   if (kind !== 'Pod') return JSON.stringify(records);
   const places = new Map<unknown, number>();
-  const placeOf = (part: unknown): number => {
-    if (!places.has(part)) places.set(part, places.size);
-    return places.get(part) ?? 0;
-  };
+  const placeOf = (part: unknown): number => kept(places, part, () => places.size);
   const pods = (records as readonly PodRecord[]).map((pod) => rowOf(pod, placeOf));
   return JSON.stringify({ parts: [...places.keys()], pods } satisfies PodTable);
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Interner } from '@taintdeck/kube/records';
 import { subjectOf, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import { shardRecords, shardText } from './shard-text';
 
@@ -81,10 +82,8 @@ export class ShardIndex {
 
   private shardFor(record: ClusterRecord): Shard {
     const name = shardOf(record);
-    const key = `${record.kind}/${name}`;
-    const shard = this.shards.get(key) ?? { kind: record.kind, shard: name, members: new Set() };
-    this.shards.set(key, shard);
-    return shard;
+    const empty = (): Shard => ({ kind: record.kind, shard: name, members: new Set() });
+    return kept(this.shards, `${record.kind}/${name}`, empty);
   }
 }
 

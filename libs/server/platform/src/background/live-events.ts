@@ -84,7 +84,7 @@ export class LiveEvents implements OnApplicationBootstrap, OnModuleDestroy {
     for (const counter of this.last.counters) {
       if (before.counters.has(counter)) continue;
       const [, topic = '', cluster = null] = /^\d+ (\S+)(?: (.*))?$/s.exec(counter) ?? [];
-      for (const listener of this.listeners) listener({ topic, cluster });
+      this.tellListeners({ topic, cluster });
     }
   }
 }

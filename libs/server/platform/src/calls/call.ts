@@ -1,5 +1,6 @@
 import type { ArgumentsHost } from '@nestjs/common';
 import type { BodyOf, DraftOf, Operation, ParamsOf } from '@taintdeck/contract';
+import { kept } from '@taintdeck/scheduling/kept';
 import type { Request, Response } from 'express';
 import type { Actor } from './actor';
 
@@ -48,13 +49,8 @@ export type Reply<Op extends Operation> = Op['transfer'] extends 'download'
 const exchanges = new WeakMap<Request, Exchange>();
 
 export function httpExchange(request: Request, response: Response): Exchange {
-  const exchange = exchanges.get(request) ?? {
-    request,
-    response,
-    authorization: request.headers.authorization,
-  };
-  exchanges.set(request, exchange);
-  return exchange;
+  const { authorization } = request.headers;
+  return kept(exchanges, request, () => ({ request, response, authorization }));
 }
 
 export function exchangeOf(host: ArgumentsHost): Exchange {

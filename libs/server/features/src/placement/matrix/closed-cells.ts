@@ -1,7 +1,7 @@
 import { isClosed, type Draft, type matrixRowNow } from '@taintdeck/contract';
 import { unjudgedParts, type ClusterState, type Workload } from '@taintdeck/scheduling';
 import { awaitsNode, fitNowOf } from '../common/fit-now';
-import { allowedPartOf, cellsOf, type Column } from '../common/group-verdicts';
+import { allowedPartOf, type Column } from '../common/group-verdicts';
 
 type RowNow = Draft<typeof matrixRowNow>;
 
@@ -35,12 +35,10 @@ function* closedCells(
   workload: Workload,
   columns: readonly Column[],
 ): Generator<void, RowNow['closed']> {
-  const cells = cellsOf(whole, workload, columns, () => 0);
   const nowOn = fitNowOf(whole, workload);
   const closed: RowNow['closed'][number][] = [];
-  for (const [at, column] of columns.entries()) {
-    const allowed =
-      (cells[at]?.eligibleNodeCount || column.definition) && allowedPartOf(whole, workload, column);
+  for (const column of columns) {
+    const allowed = allowedPartOf(whole, workload, column);
     if (!allowed) continue;
     // Most groups have a place among their first nodes, which spares a pass over thousands.
     const sample = allowed.nodes.slice(0, nodesTriedFirst);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { getNode, listNodeCandidates, type Draft, type podOnNode } from '@taintdeck/contract';
-import { ClusterStates, Fleet, orMissing, type VisibleCluster } from '@taintdeck/fleet';
+import { Fleet, orMissing } from '@taintdeck/fleet';
 import { Handles, type Call, type Reply } from '@taintdeck/platform';
 import {
   byName,
@@ -21,7 +21,9 @@ import {
   type Verdict,
   type Workload,
 } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { findNode } from '../common/find-subject';
+import { PlacementStates } from '../common/placement-states';
 import { isActive } from '../common/pod-census';
 import { dated, type DatedTaint } from '../taint/dated-taint';
 import { knowsPods, unknownPartsOf } from '../common/unknown-parts';
@@ -32,7 +34,7 @@ import { estimateEviction } from './eviction-estimate';
 export class NodeViews {
   constructor(
     private readonly fleet: Fleet,
-    private readonly states: ClusterStates,
+    private readonly states: PlacementStates,
   ) {}
 
   @Handles(getNode)
@@ -40,8 +42,7 @@ export class NodeViews {
     const { at } = params;
     const cluster = await this.fleet.cluster(actor, params.cluster, at);
     const versions = await orMissing(cluster, this.fleet.nodes(cluster, at), []);
-    const free = at === undefined ? await this.freeOn(cluster, params.node) : null;
-    const state = await this.fleet.state(cluster, at);
+    const { visible: state, whole } = await this.states.of(cluster, at);
     const node = findNode(cluster, state, params.node);
     const { name, labels, unschedulable, createdAt } = node;
     const recorded = findSorted(versions ?? [], { name }, byName);
@@ -58,7 +59,7 @@ export class NodeViews {
       platform: platformOf(node) ?? null,
       ready: at === undefined ? node.ready : null,
       allocatable: at === undefined ? node.allocatable : null,
-      free,
+      free: at === undefined ? freeOn(whole, node, cluster.scope.everything) : null,
       taints,
       pods: knowsPods(state) ? state.podsOn(name).map((pod) => podRow(state, pod, node, taints)) : null,
       unknown: unknownPartsOf(cluster, state, at),
@@ -70,8 +71,7 @@ export class NodeViews {
     actor,
     params,
   }: Call<typeof listNodeCandidates>): Promise<Reply<typeof listNodeCandidates>> {
-    const cluster = await this.fleet.cluster(actor, params.cluster, params.at);
-    const state = await this.fleet.state(cluster, params.at);
+    const { cluster, visible: state } = await this.states.read(actor, params);
     const node = findNode(cluster, state, params.node);
     const present = new Set(
       state
@@ -81,11 +81,8 @@ export class NodeViews {
     );
     const placement = placementOf(state);
     const byClass = new Map<object, Verdict>();
-    const verdictOf = (workload: Workload): Verdict => {
-      const verdict = byClass.get(placement.classOf(workload)) ?? placement.verdict(workload, node);
-      byClass.set(placement.classOf(workload), verdict);
-      return verdict;
-    };
+    const verdictOf = (workload: Workload): Verdict =>
+      kept(byClass, placement.classOf(workload), () => placement.verdict(workload, node));
     const candidates = state.workloads.filter(
       (workload) => !workload.idle && !present.has(workload.uid) && verdictOf(workload).schedulable,
     );
@@ -96,14 +93,13 @@ export class NodeViews {
       total: candidates.length,
     };
   }
+}
 
-  /** Hidden pods take room too. Free pod slots would give their number away. */
-  private async freeOn(cluster: VisibleCluster, name: string): Promise<Resources | null> {
-    const whole = await this.states.current(cluster);
-    const free = freeCapacity(whole, findNode(cluster, whole, name));
-    if (!free || cluster.scope.everything) return free;
-    return Object.fromEntries(Object.entries(free).filter(([resource]) => resource !== 'pods'));
-  }
+/** Hidden pods take room too. Free pod slots would give their number away. */
+function freeOn(whole: ClusterState, node: NodeRecord, seesAll: boolean): Resources | null {
+  const free = freeCapacity(whole, node);
+  if (!free || seesAll) return free;
+  return Object.fromEntries(Object.entries(free).filter(([resource]) => resource !== 'pods'));
 }
 
 function podRow(

@@ -3,6 +3,7 @@ import { listTaintCarriers, listTaintKeys } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { Handles, pageOf, type Call, type Reply } from '@taintdeck/platform';
 import { poolLabelOf, poolOf } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { dated } from './dated-taint';
 import { formsShown, keyUsageOf } from './key-usage';
 
@@ -22,8 +23,7 @@ export class TaintKeys {
     for (const { cluster, nodes } of read) {
       for (const [key, { forms, nodeCount }] of keyUsageOf(nodes)) {
         if (!key.toLowerCase().includes(part)) continue;
-        const row = rows.get(key) ?? { key, effects: new Set(), nodeCount: 0, clusters: [] };
-        rows.set(key, row);
+        const row = kept(rows, key, () => ({ key, effects: new Set<string>(), nodeCount: 0, clusters: [] }));
         for (const { effect } of forms.values()) row.effects.add(effect);
         row.nodeCount += nodeCount;
         row.clusters.push(cluster.name);

@@ -10,6 +10,7 @@ import {
   type EffectiveToleration,
   type Taint,
 } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
 import { z } from 'zod';
 import { unknownPartsOf } from '../common/unknown-parts';
 import { sortKeyOf } from '../common/workload-page';
@@ -80,8 +81,5 @@ export function stancesOn(
     };
   };
   const judged = new Map<object, Stance | null>();
-  return (list) => {
-    if (!judged.has(list)) judged.set(list, stanceOf(list));
-    return judged.get(list) ?? null;
-  };
+  return (list) => kept(judged, list, () => stanceOf(list));
 }
