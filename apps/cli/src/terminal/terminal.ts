@@ -13,6 +13,7 @@ export type Line = string | readonly (string | Span)[];
 
 const batchCharacters = 64 * 1024;
 const defaultWidth = 200;
+const ignore = (): void => undefined;
 
 export class Terminal {
   readonly width: number;
@@ -21,8 +22,8 @@ export class Terminal {
   constructor(private readonly stream: NodeJS.WriteStream) {
     this.width = (stream.isTTY && stream.columns) || Number(process.env.COLUMNS) || defaultWidth;
     this.colours = picocolors.createColors(stream.isTTY ? stream.hasColors() : false);
-    // `write` gets the same error through its callback.
-    stream.on('error', () => undefined);
+    // `write` gets the same error through its callback. Following a plan makes many terminals of one stream.
+    stream.off('error', ignore).on('error', ignore);
   }
 
   print(lines: Iterable<Line>): Promise<void> {
