@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, type ParseOptionsResult } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { registerApprovalRules } from './access/approval-rules-command';
 import { registerGroups } from './access/groups-command';
@@ -11,14 +11,23 @@ import { registerBackup } from './evidence/backup-command';
 import { registerExplain } from './explain/explain-command';
 import { registerHistory } from './history/history-command';
 import { registerFindings } from './findings/findings-command';
+import { registerCordon, registerDrain } from './nodes/drain-commands';
+import { verbFirst } from './nodes/kubectl-flags';
 import { registerNodes } from './nodes/nodes-command';
+import { registerMaintenance } from './plans/maintenance-command';
 import { registerPlans } from './plans/plans-command';
 import { registerTaint } from './plans/taint-command';
 import { registerRules } from './rules/rules-command';
 import { registerServe } from './serve/serve-command';
 import { registerWhatIf } from './what-if/what-if-command';
 
-export const program = new Command('taintdeck')
+class Program extends Command {
+  override parseOptions(args: string[]): ParseOptionsResult {
+    return super.parseOptions(verbFirst(args));
+  }
+}
+
+export const program = new Program('taintdeck')
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError('Add --help for usage and examples.')
@@ -29,7 +38,10 @@ registerCheck(program);
 registerClusters(program);
 registerNodes(program);
 registerTaint(program);
+registerDrain(program);
+registerCordon(program);
 registerPlans(program);
+registerMaintenance(program);
 registerExplain(program);
 registerWhatIf(program);
 registerFindings(program);

@@ -64,3 +64,11 @@ export function versionOption(source: string): Option {
     `refuse if it has changed since "${source} -o json" showed this`,
   );
 }
+
+/** `NAME`, or `node/NAME` as `kubectl get -o name` prints it. */
+export function nodeName(word: string): string {
+  const name = word.replace(/^(no|nodes?)\//i, '');
+  if (name === '' || name.includes('/'))
+    throw new UsageError(`"${word}" is no node. Write NAME or node/NAME.`);
+  return name;
+}

@@ -1,11 +1,12 @@
 import { ApiError, applyPlan, cancelPlan, retryPlan, type ApiClient, type Plan } from '@taintdeck/contract';
 import { Option } from 'commander';
-import { serverUrl } from '../client/connect';
 import { printNotes, printReply, type OutputOptions } from '../client/output';
 import { wholeNumber } from '../input/options';
 import { confirmed } from './confirm';
+import { missingConsentFlags } from './consent';
 import { follow } from './follow';
-import { previewLines, resultLines, snippetLines } from './plan-lines';
+import { previewLines } from './plan-lines';
+import { reportEnd } from './report-end';
 
 export interface CarryOutOptions extends OutputOptions {
   readonly yes?: boolean;
@@ -22,13 +23,8 @@ export const maxEvictionsOption = (): Option =>
 /** These leave the plan in a state that explains them. */
 const shownByThePlan = ['plan_stale', 'approval_required'];
 
-const nextSteps = new Map([
-  ['awaiting_approval', 'It needs the approval of a second person. Then: taintdeck plans apply'],
-  ['stale', 'For a fresh preview: taintdeck plans refresh'],
-]);
-
 /**
- * Shows the preview, asks, applies and follows. Throws unless the plan ends as applied.
+ * Shows the preview, asks, applies and follows. Throws unless the plan ends as applied, or is scheduled.
  * A `new` plan was made by this very command, so declining it leaves nothing waiting.
  */
 export async function carryOut(
@@ -44,6 +40,11 @@ export async function carryOut(
     await (options.output === 'json' ? printNotes(lines) : printReply(options, null, () => lines));
   }
   const refusal = action?.refusal;
+  const flags = refusal?.code === 'plan_blocked' && missingConsentFlags(plan);
+  if (flags)
+    throw new Error(
+      `Nothing was changed, since evicting some pods needs your consent. ${how === 'new' ? `Add ${flags}, or run` : 'To give it'}: taintdeck plans refresh ${plan.id} ${flags}`,
+    );
   if (refusal && refusal.code !== 'approval_required') throw new Error(refusal.message);
   if (refusal === null && !options.yes && !(await confirmed(plan))) {
     if (how === 'new') await api.call(cancelPlan, { params });
@@ -54,12 +55,6 @@ export async function carryOut(
     await api.call(how === 'retry' ? retryPlan : applyPlan, { params }).catch((error: unknown) => {
       if (!(error instanceof ApiError && shownByThePlan.includes(error.reason.code))) throw error;
     });
-  const ended = await follow(api, plan.id);
-  // Snippets are long, and would push the harm off the screen before the question.
-  const snippets = ended.status === 'applied' ? snippetLines(ended) : [];
-  await printReply(options, ended, () => [...snippets, ...resultLines(ended)]);
-  if (ended.status === 'applied') return;
-  const next = nextSteps.get(ended.status);
-  await printNotes([`${serverUrl()}/plan?id=${plan.id}`]);
-  throw new Error(next ? `${next} ${plan.id}` : `The plan ended as ${ended.status}.`);
+  if (plan.rolling) await printNotes(['']);
+  await reportEnd(await follow(api, plan.id), options);
 }

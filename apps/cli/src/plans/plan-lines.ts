@@ -3,67 +3,45 @@ import {
   type HarmDifference,
   type Plan,
   type PlanPreview,
-  type PlanStep,
   type PlanSummary,
   type PlanWarning,
 } from '@taintdeck/contract';
-import { formatToleration, sameTolerations, type Subject, type Toleration } from '@taintdeck/scheduling';
+import type { Subject } from '@taintdeck/scheduling';
 import { impactLines } from '../terminal/impact-lines';
 import { headerRow, section, table, type Row } from '../terminal/table';
-import type { Line, Span, Tone } from '../terminal/terminal';
-import { counted, heading, someOf, subjectName } from '../terminal/wording';
+import type { Line } from '../terminal/terminal';
+import { comingTime, counted, heading, someOf, subjectName } from '../terminal/wording';
 import { aftermathLines } from './aftermath-lines';
-
-const tones = new Map<string, Tone>([
-  ['applied', 'green'],
-  ['applying', 'cyan'],
-  ['awaiting_approval', 'yellow'],
-  ['partly_applied', 'yellow'],
-  ['stale', 'yellow'],
-  ['conflict', 'yellow'],
-  ['warning', 'yellow'],
-  ['failed', 'red'],
-  ['error', 'red'],
-]);
-
-const toned = (text: string): Span => ({ text, tone: tones.get(text) });
-
-/** A taint prints as a toleration without an operator does. */
-function differenceOf({ subject, before, after, cordon }: PlanStep): string {
-  const only = (sign: string, list: readonly Toleration[], other: readonly Toleration[]): string[] =>
-    list
-      .map(formatToleration)
-      .filter((text) => !other.map(formatToleration).includes(text))
-      .map((text) => sign + text);
-  const parts = [...only('-', before, after), ...only('+', after, before)];
-  if (cordon && cordon.before !== cordon.after) parts.push(cordon.after ? 'cordon' : 'uncordon');
-  return (
-    parts.join('  ') ||
-    (subject.kind === 'Node' || sameTolerations(before, after) ? 'no change' : 'reordered')
-  );
-}
+import { withConsentFlag } from './consent';
+import { batchOf, nodeLines, phaseCounts, runLines } from './run-lines';
+import { batchLines, scheduleLines, type Schedule } from './schedule-lines';
+import { differenceOf, spansClusters, toned } from './step-words';
+import { waysOnLines } from './ways-on';
 
 function warningRow({ severity, cluster, subject, count, reason }: PlanWarning): Row {
   const where = [cluster, subject?.name, count > 1 && `and ${count - 1} more`].filter(Boolean).join(' ');
-  return [toned(severity), where, reason.message];
+  return [toned(severity), where, withConsentFlag(reason)];
 }
 
-export function* previewLines(preview: PlanPreview): Generator<Line> {
+export function* previewLines(preview: PlanPreview & Schedule): Generator<Line> {
   const { impact, blockers, warnings, steps, waveCount, omitted } = preview;
-  yield* impactLines(impact, { showCluster: new Set(steps.map(({ cluster }) => cluster)).size > 1 });
+  yield* impactLines(impact, { showCluster: spansClusters(steps) });
   if (impact.observedAt !== null)
     yield* ['', [{ text: `Judged on cluster data from ${impact.observedAt}.`, tone: 'dim' }]];
   yield* section('Blockers', blockers.map(warningRow));
   yield* section('Warnings', warnings.map(warningRow));
-  yield* section(
-    'Changes',
-    steps.map((step) => [
-      step.cluster,
-      subjectName(step.subject),
-      ...(waveCount > 1 ? [`wave ${step.wave + 1}`] : []),
-      differenceOf(step),
-    ]),
-  );
+  if (preview.rolling) yield* batchLines(preview);
+  else
+    yield* section(
+      'Changes',
+      steps.map((step) => [
+        step.cluster,
+        subjectName(step.subject),
+        ...(waveCount > 1 ? [`wave ${step.wave + 1}`] : []),
+        differenceOf(step),
+      ]),
+    );
+  yield* scheduleLines(preview);
   yield* section(
     'Too long to list whole; the counts include them',
     omitted.map(({ list, count }) => [list, `${count} more`]),
@@ -130,7 +108,12 @@ export function progressOf({ progress: { total, ...counts } }: PlanSummary): str
 export function* resultLines(plan: Plan): Generator<Line> {
   const { steps, evicted, impact } = plan;
   yield* section('Grown since the preview', plan.difference.flatMap(growthRows));
-  if (plan.appliedAt !== null) {
+  if (plan.appliedAt !== null && plan.rolling) {
+    yield* nodeLines(plan);
+    if (evicted.count > 0) yield `Pods evicted so far: ${evicted.count}.`;
+    // While it runs, `run` says who is down, and most workloads have yet to be touched.
+    if (!plan.run) yield* aftermathLines(plan);
+  } else if (plan.appliedAt !== null) {
     yield* section(
       'Results',
       steps.map(({ cluster, subject, status: result, reason, undone }) => [
@@ -150,15 +133,21 @@ export function* resultLines(plan: Plan): Generator<Line> {
 
 export function* statusLines(plan: Plan): Generator<Line> {
   const { id, status, outcome, approval, expiry, expiresAt, lateMatches } = plan;
-  yield [`Plan ${id}: `, toned(status), ` (${progressOf(plan)})`];
+  yield [`Plan ${id}: `, toned(status), ` (${plan.run ? phaseCounts(plan.steps) : progressOf(plan)})`];
   if (outcome) yield outcome.message;
-  if (plan.maxEvictions !== null) yield `It may evict up to ${counted(plan.maxEvictions, 'pod')}.`;
+  if (status === 'scheduled' && plan.nextWaveAt !== null)
+    yield `It starts at ${comingTime(plan.nextWaveAt)}.`;
+  yield* runLines(plan);
+  // The schedule, which the others have, says it already.
+  if (plan.maxEvictions !== null && !plan.rolling && plan.startAt === null)
+    yield `It may evict up to ${counted(plan.maxEvictions, 'pod')}.`;
   if (status === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
   if (approval)
     yield `${approval.decision} by ${actorLabel(approval.by)}${approval.comment === null ? '' : `: ${approval.comment}`}`;
   if (expiry && expiresAt !== null) yield `Expiry at ${expiresAt}: ${expiry.status}`;
   if (lateMatches.length > 0)
     yield `Matched later, and not included: ${someOf(lateMatches.map(({ name }) => name))}`;
+  yield* waysOnLines(plan);
 }
 
 export function wholeLines(plan: Plan): Line[] {
@@ -176,19 +165,38 @@ export function wholeLines(plan: Plan): Line[] {
   ];
 }
 
+/** Where a plan that has yet to end stands. */
+function stageOf(plan: PlanSummary): string {
+  const { status, nextWaveAt, rolling } = plan;
+  if (status === 'scheduled' && nextWaveAt !== null) return `starts ${comingTime(nextWaveAt)}`;
+  return rolling && ['applying', 'paused'].includes(status) ? batchOf(plan, plan) : '';
+}
+
 export function listLines(plans: readonly PlanSummary[]): Line[] {
-  const rows = plans.map(({ id, status, createdAt, author, clusters, progress, impact, reason }): Row => [
-    id,
-    toned(status),
-    createdAt,
-    actorLabel(author),
-    someOf(clusters),
-    String(progress.total),
-    impact.complete ? String(impact.counts.evictions) : 'unknown',
-    reason,
+  const staged = plans.some(stageOf);
+  const rows = plans.map((plan): Row => [
+    plan.id,
+    toned(plan.status),
+    plan.createdAt,
+    actorLabel(plan.author),
+    someOf(plan.clusters),
+    String(plan.progress.total),
+    plan.impact.complete ? String(plan.impact.counts.evictions) : 'unknown',
+    ...(staged ? [stageOf(plan)] : []),
+    plan.reason,
   ]);
   return table([
-    headerRow('ID', 'STATUS', 'CREATED', 'AUTHOR', 'CLUSTERS', 'TARGETS', 'EVICTS', 'REASON'),
+    headerRow(
+      'ID',
+      'STATUS',
+      'CREATED',
+      'AUTHOR',
+      'CLUSTERS',
+      'TARGETS',
+      'EVICTS',
+      ...(staged ? ['STAGE'] : []),
+      'REASON',
+    ),
     ...rows,
   ]);
 }

@@ -18,8 +18,11 @@ import { outputOption, printNotes, printReply, type OutputOptions } from '../cli
 import { repeated, repeatedChoice, oneFile, limitOption, listCommand } from '../input/options';
 import { instantAfter, secondsIn } from '../input/parse-time';
 import { carryOut, maxEvictionsOption, yesOption, type CarryOutOptions } from './carry-out';
+import { addConsentOptions, consentOf, type ConsentOptions } from './consent';
+import { addTimeOptions, startAtOption, timesOf, type TimeOptions } from './edit-options';
 import { listLines, statusLines, wholeLines } from './plan-lines';
 import { readPlanFile } from './read-plan-file';
+import { registerSteering } from './steering-commands';
 import { submit, type SubmitOptions } from './submit';
 
 interface ListOptions extends OutputOptions {
@@ -29,11 +32,10 @@ interface ListOptions extends OutputOptions {
   readonly limit: number;
 }
 
-interface PlanOptions extends CarryOutOptions {
+interface PlanOptions extends CarryOutOptions, ConsentOptions, TimeOptions {
   readonly comment?: string;
   readonly seen?: string;
   readonly reason?: string;
-  readonly for?: number;
   readonly fenceFirst?: boolean;
   readonly maxEvictions?: number;
 }
@@ -42,8 +44,23 @@ type Call = (api: ApiClient, params: { id: string }, options: PlanOptions) => Pr
 
 const read: Call = (api, params) => api.call(getPlan, { params });
 
+const refreshed: Call = async (api, params, options) => {
+  const { fenceFirst, maxEvictions } = options;
+  const { consent, startAt, status } = await read(api, params, options);
+  const keptStart = startAt !== null && Date.parse(startAt) > Date.now() ? startAt : undefined;
+  const fresh = await api.call(refreshPlan, {
+    params,
+    body: { fenceFirst, maxEvictions, consent: consentOf(options, consent), ...timesOf(options, keptStart) },
+  });
+  if (status === 'scheduled')
+    await printNotes([
+      `The scheduled plan ${params.id} is cancelled. Nothing runs unless you apply this one.`,
+    ]);
+  return fresh;
+};
+
 export function registerPlans(program: Command): void {
-  const plans = program.command('plans').description('list, make, approve, apply and revert plans');
+  const plans = program.command('plans').description('list, make, approve, apply, steer and revert plans');
   plans.addHelpText(
     'afterAll',
     `
@@ -52,6 +69,8 @@ Examples:
   taintdeck plans create -f plan.yaml --dry-run
   taintdeck plans show ID
   taintdeck plans approve ID --comment "Agreed with the ML team"
+  taintdeck plans follow ID
+  taintdeck plans release ID n1
   taintdeck plans revert ID --yes
 ${connectionHelp}`,
   );
@@ -62,7 +81,7 @@ ${connectionHelp}`,
     .addOption(limitOption(50))
     .addOption(outputOption())
     .action(list);
-  plans
+  const create = plans
     .command('create')
     .description('preview and apply any plan, such as one of tolerations or cordons, from a file')
     .requiredOption(
@@ -71,11 +90,11 @@ ${connectionHelp}`,
       oneFile,
     )
     .option('--dry-run', 'print the preview, and store nothing')
+    .addOption(startAtOption())
     .addOption(yesOption())
     .addOption(outputOption())
-    .action(async (options: SubmitOptions & { filename: string }) =>
-      submit(await readPlanFile(options.filename), options),
-    );
+    .action(createFromFile);
+  addConsentOptions(create);
 
   const onPlan = (name: string, description: string): Command =>
     plans.command(`${name} <id>`).description(description).addOption(outputOption());
@@ -103,22 +122,11 @@ ${connectionHelp}`,
   applying('revert', 'preview and apply a plan that undoes this one', (api, params, { reason }) =>
     api.call(revertPlan, { params, body: { reason } }),
   ).option('--reason <text>', 'why, for history');
-  applying(
-    'refresh',
-    'preview the same request again, and apply that',
-    (api, params, { fenceFirst, maxEvictions, for: seconds }) =>
-      api.call(refreshPlan, {
-        params,
-        body: {
-          fenceFirst,
-          maxEvictions,
-          expiresAt: seconds === undefined ? undefined : instantAfter(seconds),
-        },
-      }),
-  )
+  const refresh = applying('refresh', 'preview the same request again, and apply that', refreshed)
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
-    .addOption(maxEvictionsOption())
-    .option('--for <time>', 'undo it after this long', secondsIn);
+    .addOption(maxEvictionsOption());
+  addTimeOptions(refresh);
+  addConsentOptions(refresh);
   printing('approve', "approve someone else's plan", (api, params, { comment, seen }) =>
     api.call(approvePlan, { params, body: { comment, updatedAt: seen } }),
   )
@@ -130,12 +138,23 @@ ${connectionHelp}`,
   printing('break-glass', 'waive the approval in an emergency, as an admin', (api, params, { reason = '' }) =>
     api.call(breakGlass, { params, body: { reason } }),
   ).requiredOption('--reason <text>', 'why; it stays on the plan and in the access log');
-  printing('cancel', 'cancel a plan, or stop it; what was written stays', (api, params) =>
-    api.call(cancelPlan, { params }),
+  printing(
+    'cancel',
+    'cancel a plan, or stop it; what was written stays, but a rolling plan gives its nodes back',
+    (api, params) => api.call(cancelPlan, { params }),
   );
   printing('extend', 'move the expiry', (api, params, { for: seconds = 0 }) =>
     api.call(extendPlan, { params, body: { expiresAt: instantAfter(seconds) } }),
   ).requiredOption('--for <time>', 'undo it this long from now', secondsIn);
+  registerSteering(plans);
+}
+
+async function createFromFile(
+  options: SubmitOptions & ConsentOptions & TimeOptions & { filename: string },
+): Promise<void> {
+  const written = await readPlanFile(options.filename);
+  const consent = consentOf(options, written.consent);
+  await submit({ ...written, consent, startAt: options.startAt ?? written.startAt }, options);
 }
 
 async function list({

@@ -207,7 +207,7 @@ tolerations:
 });
 
 test.each([
-  ['plans --status aplied', 2, 'awaiting_approval, applying, applied'],
+  ['plans --status aplied', 2, 'awaiting_approval, scheduled, applying, paused, applied'],
   ['taint nodes -l pool=gpu -l zone=a a:NoSchedule --cluster eu', 2, 'Give it once'],
   ['taint nodes gpu-1 a=b --cluster eu', 2, 'effect'],
   ['taint nodes gpu-1 --all a:NoSchedule --cluster eu', 2, '--all'],

@@ -1,19 +1,22 @@
+import { strategy as strategies, type PlanInput } from '@taintdeck/contract';
 import { parseKubectlTaint } from '@taintdeck/scheduling';
 import { Option, type Command } from 'commander';
 import { connectionHelp } from '../client/connect';
-import { outputOption } from '../client/output';
 import { repeated, oneSelector, wholeNumber } from '../input/options';
-import { instantAfter, secondsIn } from '../input/parse-time';
-import { maxEvictionsOption, yesOption } from './carry-out';
-import { submit, type SubmitOptions } from './submit';
+import { secondsIn } from '../input/parse-time';
+import { UsageError } from '../terminal/failure';
+import { maxEvictionsOption } from './carry-out';
+import { addConsentOptions, consentOf, type ConsentOptions } from './consent';
+import { addEditOptions, followingHelp, reasonOf, timesOf, type EditOptions } from './edit-options';
+import { addRollingOptions, rollingOf, type RollingOptions } from './rolling-options';
+import { submit } from './submit';
 
-interface TaintOptions extends SubmitOptions {
+interface TaintOptions extends EditOptions, ConsentOptions, RollingOptions {
   readonly cluster: string[];
   readonly selector?: string;
   readonly all?: boolean;
   readonly overwrite?: boolean;
-  readonly reason?: string;
-  readonly for?: number;
+  readonly strategy?: PlanInput['strategy'];
   readonly drain?: boolean;
   readonly drainTimeout?: number;
   readonly fenceFirst?: boolean;
@@ -32,16 +35,19 @@ export function registerTaint(program: Command): void {
     .requiredOption('--cluster <name>', 'the cluster; repeats', repeated)
     .option('-l, --selector <selector>', 'choose nodes by their labels', oneSelector)
     .option('--all', 'choose every node')
-    .option('--overwrite', 'let a taint of the same key and effect get another value')
-    .option('--dry-run', 'print the preview, and store nothing')
-    .option('--reason <text>', 'why, for history (default: this command)')
-    .option('--for <time>', 'undo it after this long, such as 2h', secondsIn)
+    .option('--overwrite', 'let a taint of the same key and effect get another value');
+  addEditOptions(taint);
+  taint
     .option('--drain', 'evict within disruption budgets before adding NoExecute')
     .addOption(
-      new Option('--drain-timeout <time>', 'when a drain gives up (default: 10m)')
-        .argParser(secondsIn)
-        .implies({ drain: true }),
+      new Option(
+        '--strategy <name>',
+        '`evacuate` adds NoSchedule, and moves the pods as `taintdeck drain` does',
+      )
+        .choices([...strategies.options, 'evacuate'])
+        .conflicts('drain'),
     )
+    .option('--timeout, --drain-timeout <time>', 'when moving the pods gives up (default: 10m)', secondsIn)
     .option('--fence-first', 'put NoSchedule on all targets before the first NoExecute')
     .addOption(maxEvictionsOption())
     .option(
@@ -51,22 +57,32 @@ export function registerTaint(program: Command): void {
     )
     .option('--wave-size <nodes>', 'go in waves of this many', wholeNumber(0, 10_000))
     .option('--pause <time>', 'go in waves, with this long between them', secondsIn)
-    .addOption(yesOption())
-    .addOption(outputOption())
     .addHelpText(
       'after',
       `
-It returns when the plan has finished. Ctrl-C stops only the watching; \`taintdeck plans cancel ID\` stops the plan.
+${followingHelp}
 
 Examples:
   taintdeck taint nodes -l pool=gpu dedicated=ml:NoSchedule --cluster eu --cluster us
   taintdeck taint nodes n1 maintenance:NoExecute --cluster eu --drain --for 2h --reason "Kernel upgrade"
+  taintdeck taint nodes -l pool=gpu patching:NoSchedule --cluster eu --strategy evacuate --batch 2 --hold 15m
   taintdeck taint nodes --all dedicated- --cluster eu --dry-run
 ${connectionHelp}`,
     )
     .action(changeTaints);
-  for (const kubectls of ['--dry-run=client', '--dry-run=server'])
-    taint.addOption(new Option(kubectls).implies({ dryRun: true }).hideHelp());
+  addConsentOptions(taint);
+  addRollingOptions(taint);
+}
+
+function strategyOf(options: TaintOptions): PlanInput['strategy'] {
+  const [rolls, timed] = [rollingOf(options) !== undefined, options.drainTimeout !== undefined];
+  const implied = rolls ? 'evacuate' : timed ? 'drain' : 'direct';
+  const strategy = options.strategy ?? (options.drain ? 'drain' : implied);
+  if (strategy !== 'evacuate' && (rolls || consentOf(options)))
+    throw new UsageError(`The flags for ${rolls ? 'rolling' : 'consent'} go only with --strategy evacuate.`);
+  if (strategy === 'direct' && timed)
+    throw new UsageError('--strategy direct waits for no pod, so it takes no --drain-timeout.');
+  return strategy;
 }
 
 async function changeTaints(words: string[], options: TaintOptions): Promise<void> {
@@ -79,16 +95,18 @@ async function changeTaints(words: string[], options: TaintOptions): Promise<voi
   ];
   const { nodes, selector, all, specs } = parseKubectlTaint(args);
   const body = {
-    reason: options.reason ?? ['taintdeck', ...args].join(' ').slice(0, 500),
+    reason: reasonOf(options, args),
     taints: [
       { clusters, specs, overwrite, ...(all ? { all } : selector === null ? { nodes } : { selector }) },
     ],
-    strategy: options.drain ? ('drain' as const) : ('direct' as const),
+    strategy: strategyOf(options),
+    consent: consentOf(options),
+    rolling: rollingOf(options),
     drainTimeoutSeconds: options.drainTimeout,
     fenceFirst,
     maxEvictions: options.maxEvictions,
     waves: (canary ?? size ?? pauseSeconds) === undefined ? undefined : { canary, size, pauseSeconds },
-    expiresAt: options.for === undefined ? undefined : instantAfter(options.for),
+    ...timesOf(options),
   };
   await submit(body, options);
 }
