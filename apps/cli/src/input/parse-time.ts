@@ -32,7 +32,11 @@ export const secondsBetween =
     return seconds;
   };
 
-export function parseStart(text: string): string {
+/** YAML writers and `date --rfc-3339` put a space between the day and the time. */
+export const withoutSpace = (text: string): string => text.replace(/^(\d{4}-\d\d-\d\d) /, '$1T');
+
+export function parseStart(written: string): string {
+  const text = withoutSpace(written);
   const delay = secondsOrNull(text);
   if (delay) return instantAfter(delay);
   if (!instant.safeParse(text).success)

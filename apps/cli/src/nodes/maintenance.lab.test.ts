@@ -167,7 +167,7 @@ test('the preview of a rolling drain has its batches, its limits and the outage 
   const { stdout } = await run(
     'drain -l pool=roll --cluster eu --batch 2 --hold 10m --start-at 2999-01-09T02:00:00Z --window "sat,sun 2:00-6:00 Europe/Berlin" --dry-run',
   );
-  expect(stdout).toMatch(/Batches\n +1 +eu +zone [ab] +cordon +roll-\d/);
+  expect(stdout).toMatch(/Batches .*\n +1 +eu +zone [ab] +cordon +roll-\d/);
   expect(stdout).toMatch(/Down whatever the order\n +StatefulSet roll\/redis .*roll-3/);
   expect(stdout).toMatch(/Not before +2999-01-09T02:00:00Z.*\n +Window +sat,sun 02:00-06:00 Europe\/Berlin/);
   expect(stdout).toMatch(/Largest safe batch +\d nodes?\n.*10m after it is empty\n +Evictions +up to \d+/);
@@ -176,7 +176,7 @@ test('the preview of a rolling drain has its batches, its limits and the outage 
 test('a plan file takes times and dates as they are written', async () => {
   const input = `reason: Patch
 taints: [{ clusters: [eu], selector: pool=idle, cordon: true }]
-startAt: 2999-01-09T02:00:00Z
+startAt: 2999-01-09 03:00:00+01:00
 consent: { emptyDirData: true }
 rolling: { batch: 2, until: rebooted, window: { days: [sat], start: 22:00, end: 02:00, timeZone: UTC } }`;
   const plan = JSON.parse((await run('plans create -f - --force --yes -o json', input)).stdout);

@@ -18,7 +18,7 @@ const distinct = (texts: readonly string[]): string => [...new Set(texts)].filte
 export function* batchLines({ steps, rehearsal }: PlanPreview): Generator<Line> {
   const batches = [...groupBy(steps, ({ wave }) => wave)].sort(([a], [b]) => a - b);
   yield* section(
-    'Batches',
+    batches.length > 1 ? 'Batches (those still to come are chosen again as it goes)' : 'Batches',
     batches.map(([wave, own]) => [
       String(wave + 1),
       distinct(own.map(({ cluster }) => cluster)),
