@@ -1,5 +1,11 @@
 import { Anchor, Text } from '@mantine/core';
-import { IconBarrierBlock, IconEqualNot, IconUserCheck, type Icon } from '@tabler/icons-react';
+import {
+  IconBarrierBlock,
+  IconEqualNot,
+  IconPlayerPause,
+  IconUserCheck,
+  type Icon,
+} from '@tabler/icons-react';
 import type { Cluster, Pool } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
@@ -12,10 +18,12 @@ import { useClusterTrouble } from '../kit/cluster-notice';
 import { Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Status, toneIcons, type Tone } from '../kit/status';
+import { useMaintenance } from '../maintenance/use-maintenance';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
 import { useInbox } from '../plans/list/use-inbox';
+import { isHeld } from '../plans/node-phase';
 import classes from './fleet.module.css';
 import { useFindingSubjects } from './use-finding-subjects';
 
@@ -33,6 +41,22 @@ interface AttentionProps {
 }
 
 const shownAtFirst = 6;
+
+function usePausedPlans(): Item[] {
+  const t = useTranslations('maintenance');
+  const sentence = useReason();
+  const { items, error } = useMaintenance();
+  if (error) return [{ tone: 'warn', href: links.plans(), name: t('unknown'), text: sentence(error) }];
+  return items
+    .filter(({ status }) => status === 'paused')
+    .map(({ planId, reason, cluster, nodes }) => ({
+      tone: 'bad',
+      icon: IconPlayerPause,
+      href: links.plan(planId),
+      name: reason,
+      text: t('paused', { cluster, held: nodes.filter(isHeld).length }),
+    }));
+}
 
 function useItems({ clusters, pools }: AttentionProps): Item[] {
   const t = useTranslations('fleet');
@@ -102,8 +126,9 @@ function useItems({ clusters, pools }: AttentionProps): Item[] {
       icon: IconBarrierBlock,
       text: t('cordoned', { count: pool.cordonedCount, total: pool.nodeCount }),
     }));
+  const paused = usePausedPlans();
   const worstFirst = troubled.toSorted((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
-  return [...worstFirst, ...unknown, ...failed, ...awaiting, ...findings, ...odd, ...cordoned];
+  return [...paused, ...worstFirst, ...unknown, ...failed, ...awaiting, ...findings, ...odd, ...cordoned];
 }
 
 export function Attention(props: AttentionProps): ReactNode {

@@ -11,6 +11,7 @@ import { SampleNotice } from '../clusters/sample-notice';
 import { RecentChanges } from '../history/recent-changes';
 import { Page, Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
+import { WorkList } from '../maintenance/work-list';
 import { useScope } from '../navigation/use-scope';
 import { Attention } from './attention';
 import { Totals } from './totals';
@@ -43,6 +44,7 @@ function Overview({ clusters }: { readonly clusters: readonly Cluster[] }): Reac
     <>
       <Totals clusters={clusters} pools={pools.data} />
       <Attention clusters={inPast ? [] : clusters} pools={pools} />
+      <WorkList />
       <Panel title={t(inPast ? 'clustersNow' : 'clusters')} flush>
         <ClusterTable clusters={clusters} />
       </Panel>

@@ -25,6 +25,8 @@ interface ConfirmDialogProps {
   readonly opened: boolean;
   readonly title: string;
   readonly confirmLabel: string;
+  /** Where "Cancel" could be taken for the action itself. */
+  readonly closeLabel?: string;
   readonly danger?: boolean;
   readonly size?: ModalProps['size'];
   /** What must be typed first. */
@@ -52,6 +54,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
 
 function ConfirmForm({
   confirmLabel,
+  closeLabel,
   danger,
   typed,
   action,
@@ -85,7 +88,7 @@ function ConfirmForm({
         {notice ?? <ErrorNotice error={action?.error ?? null} />}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
-            {t('cancel')}
+            {closeLabel ?? t('cancel')}
           </Button>
           <Button
             type="submit"

@@ -15,12 +15,23 @@ const handover = z.object({
     .readonly(),
   specs: names.optional(),
   action: z.enum(['cordon', 'uncordon']).optional(),
+  evacuation: z.enum(['together', 'rolling']).optional(),
   reason: z.string().optional(),
 });
 
 /** What another screen gives the taint editor to start from. */
 export type TaintHandover = z.output<typeof handover>;
 export type TaintTarget = TaintHandover['targets'][number];
+
+/** What each button for chosen nodes hands over. */
+export const nodeEdits = {
+  editTaints: {},
+  cordon: { action: 'cordon' },
+  uncordon: { action: 'uncordon' },
+  evacuate: { action: 'cordon', evacuation: 'together' },
+  maintain: { action: 'cordon', evacuation: 'rolling' },
+} satisfies Record<string, Partial<TaintHandover>>;
+export type NodeEdit = keyof typeof nodeEdits;
 
 const longestAddress = 4000;
 const storagePrefix = 'taintdeck-handover-';

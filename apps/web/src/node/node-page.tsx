@@ -12,9 +12,10 @@ import { ClusterNotice } from '../kit/cluster-notice';
 import { Page } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Status } from '../kit/status';
+import { NodeWorkNotices } from '../maintenance/node-work';
 import { useNavigate } from '../navigation/link';
 import { links } from '../navigation/links';
-import { taintEditAddress, type TaintHandover } from '../navigation/taint-handover';
+import { nodeEdits, taintEditAddress, type NodeEdit } from '../navigation/taint-handover';
 import { useScope } from '../navigation/use-scope';
 import { useUrlState } from '../navigation/use-url-state';
 import { verdictTopics } from '../verdict/topics';
@@ -60,6 +61,7 @@ export function NodePage(): ReactNode {
       actions={node && <NodeActions node={node} />}
     >
       <ClusterNotice clusters={[cluster]} />
+      <NodeWorkNotices cluster={cluster} name={name} />
       <QueryBoundary query={query}>
         {(view) => (
           <>
@@ -80,22 +82,23 @@ export function NodePage(): ReactNode {
 function NodeActions({ node: { cluster, name, unschedulable } }: { readonly node: NodeView }): ReactNode {
   const t = useTranslations('nodes');
   const navigate = useNavigate();
-  const button = (action: TaintHandover['action']): ReactNode => (
+  const button = (edit: NodeEdit): ReactNode => (
     <ActionButton
       needs="edit"
-      variant={action ? 'default' : 'filled'}
+      variant={edit === 'editTaints' ? 'filled' : 'default'}
       onClick={() =>
-        navigate(taintEditAddress({ targets: [{ clusters: [cluster], nodes: [name] }], action }))
+        navigate(taintEditAddress({ targets: [{ clusters: [cluster], nodes: [name] }], ...nodeEdits[edit] }))
       }
     >
-      {t(action ?? 'editTaints')}
+      {t(edit)}
     </ActionButton>
   );
   return (
     <>
       <WhatIfNode cluster={cluster} name={name} />
       {button(unschedulable ? 'uncordon' : 'cordon')}
-      {button(undefined)}
+      {button('evacuate')}
+      {button('editTaints')}
     </>
   );
 }

@@ -47,6 +47,8 @@ export const en = {
   editTaints: 'Edit taints',
   cordon: 'Cordon',
   uncordon: 'Uncordon',
+  evacuate: 'Evacuate',
+  maintain: 'Rolling maintenance',
   thisColumn: 'This column',
   labels: 'Labels',
   comparedWithPool: 'Compared with most of its pool:',

@@ -48,6 +48,8 @@ export const nodes = translated(en, {
   editTaints: '编辑污点',
   cordon: '封锁',
   uncordon: '解除封锁',
+  evacuate: '疏散',
+  maintain: '滚动维护',
   thisColumn: '此列',
   labels: '标签',
   comparedWithPool: '与所在节点池的多数节点相比：',

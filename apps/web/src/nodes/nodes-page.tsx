@@ -10,6 +10,7 @@ import { ClusterNotice } from '../kit/cluster-notice';
 import { Page } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { EmptyState } from '../kit/states';
+import { WorkList } from '../maintenance/work-list';
 import { links } from '../navigation/links';
 import { NodeFilters } from './node-filters';
 import { NodeMatrix } from './node-matrix';
@@ -35,6 +36,7 @@ export function NodesPage(): ReactNode {
   return (
     <Page title={t('title')} actions={<SelectionActions view={view} pools={pools} wholeOf={wholeOf} />}>
       <ClusterNotice missing={missing} />
+      <WorkList />
       <NodeFilters view={view} pools={everything} />
       <QueryBoundary
         query={matching}

@@ -7,6 +7,7 @@ import { useClusters } from '../api/use-clusters';
 import { ClusterStatus } from '../kit/cluster-status';
 import { Status } from '../kit/status';
 import { Truncated } from '../kit/truncated';
+import { NodeWorkMark } from '../maintenance/node-work';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import classes from './nodes.module.css';
@@ -132,7 +133,9 @@ export function NodeHeader({
         <Truncated>{node.name}</Truncated>
       </Link>
       <span className={classes.marks}>
-        {node.unschedulable && <Mark kind="cordoned">{t('cordoned')}</Mark>}
+        <NodeWorkMark cluster={node.cluster} name={node.name} className={classes.work}>
+          {node.unschedulable && <Mark kind="cordoned">{t('cordoned')}</Mark>}
+        </NodeWorkMark>
         {node.odd && <Mark kind="odd">{t('odd')}</Mark>}
       </span>
     </div>

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
-import { taintEditAddress, type TaintHandover } from '../navigation/taint-handover';
+import { nodeEdits, taintEditAddress, type NodeEdit } from '../navigation/taint-handover';
 import type { NodesView } from './use-nodes-view';
 import { nodeNamesIn } from './use-shown-nodes';
 import { WhatIfSelected } from './what-if-selected';
@@ -26,26 +26,26 @@ export function SelectionActions({ view, pools, wholeOf }: PoolsInView): ReactNo
   const navigate = useNavigate();
   const count = view.selection.countIn(pools);
   const edit = useMutation({
-    mutationFn: async (action: TaintHandover['action']) => {
+    mutationFn: async (name: NodeEdit) => {
       const targets = await view.selection.targetsIn(
         pools,
         (pool) => wholeOf(pool)?.nodeCount === pool.nodeCount,
         (pool) => nodeNamesIn(pool, view.filter),
       );
-      navigate(taintEditAddress({ targets, action }));
+      navigate(taintEditAddress({ targets, ...nodeEdits[name] }));
     },
     onError: (error) =>
       notifications.show({ message: sentence(error), color: 'red', withCloseButton: false }),
   });
-  const button = (action: TaintHandover['action']): ReactNode => (
+  const button = (name: NodeEdit): ReactNode => (
     <ActionButton
       needs="edit"
-      variant={action ? 'default' : 'filled'}
+      variant={name === 'editTaints' ? 'filled' : 'default'}
       refusal={count.nodes === 0 && t('selectFirst')}
-      loading={edit.isPending && edit.variables === action}
-      onClick={() => edit.mutate(action)}
+      loading={edit.isPending && edit.variables === name}
+      onClick={() => edit.mutate(name)}
     >
-      {t(action ?? 'editTaints')}
+      {t(name)}
     </ActionButton>
   );
   return (
@@ -61,7 +61,8 @@ export function SelectionActions({ view, pools, wholeOf }: PoolsInView): ReactNo
       <WhatIfSelected view={view} pools={pools} wholeOf={wholeOf} />
       {button('cordon')}
       {button('uncordon')}
-      {button(undefined)}
+      {button('maintain')}
+      {button('editTaints')}
     </>
   );
 }

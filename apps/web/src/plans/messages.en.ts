@@ -7,7 +7,9 @@ export const en = {
   statuses: {
     planned: 'Ready to apply',
     awaiting_approval: 'Awaiting approval',
+    scheduled: 'Scheduled',
     applying: 'Applying',
+    paused: 'Paused',
     applied: 'Applied',
     partly_applied: 'Partly applied',
     failed: 'Failed',
@@ -17,6 +19,14 @@ export const en = {
     unchanged: 'Unchanged',
     conflict: 'Conflict',
     skipped: 'Skipped',
+  },
+  phases: {
+    waiting: 'Waiting',
+    emptying: 'Emptying',
+    out: 'Out',
+    returning: 'Returning',
+    done: 'Done',
+    stuck: 'Stuck',
   },
   origins: { edit: 'Edit', revert: 'Revert', expiry: 'Expiry', undo: 'Undo' },
   harm: {
@@ -38,6 +48,8 @@ export const en = {
   author: 'Made by',
   done: '{done, number} of {total, number} done',
   targetCount: '{count, plural, one {# target} other {# targets}}',
+  starts: 'Starts {when}',
+  notStarted: 'Did not start',
   expires: 'Expires {when}',
   glassBroken: 'Glass broken',
   empty: 'No plan yet',

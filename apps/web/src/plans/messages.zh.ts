@@ -10,7 +10,9 @@ export const plans = translated(en, {
   statuses: {
     planned: '可以应用',
     awaiting_approval: '等待审批',
+    scheduled: '已排定',
     applying: '应用中',
+    paused: '已暂停',
     applied: '已应用',
     partly_applied: '部分应用',
     failed: '失败',
@@ -20,6 +22,14 @@ export const plans = translated(en, {
     unchanged: '无变化',
     conflict: '冲突',
     skipped: '已跳过',
+  },
+  phases: {
+    waiting: '等待中',
+    emptying: '腾空中',
+    out: '已腾空',
+    returning: '归还中',
+    done: '已完成',
+    stuck: '受阻',
   },
   origins: { edit: '编辑', revert: '回滚', expiry: '到期', undo: '撤销' },
   harm: {
@@ -41,6 +51,8 @@ export const plans = translated(en, {
   author: '创建者',
   done: '已完成 {done, number}/{total, number}',
   targetCount: '{count, number} 个目标',
+  starts: '{when}开始',
+  notStarted: '未能开始',
   expires: '{when}到期',
   glassBroken: '已紧急放行',
   empty: '还没有计划',

@@ -1,8 +1,10 @@
 import {
   IconCircleMinus,
+  IconClock,
   IconClockExclamation,
   IconEqual,
   IconGitCompare,
+  IconPlayerPause,
   IconPlayerSkipForward,
   IconProgress,
   IconUserCheck,
@@ -17,7 +19,9 @@ import type { en } from './messages.en';
 const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {
   planned: { tone: 'neutral' },
   awaiting_approval: { tone: 'warn', icon: IconUserCheck },
+  scheduled: { tone: 'info', icon: IconClock },
   applying: { tone: 'info', icon: IconProgress },
+  paused: { tone: 'warn', icon: IconPlayerPause },
   applied: { tone: 'good' },
   partly_applied: { tone: 'warn' },
   failed: { tone: 'bad' },
@@ -28,6 +32,9 @@ const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {
   conflict: { tone: 'warn', icon: IconGitCompare },
   skipped: { tone: 'neutral', icon: IconPlayerSkipForward },
 };
+
+export const toneOfStatus = (status: string): Tone =>
+  isKeyOf(looks, status) ? looks[status].tone : 'neutral';
 
 /** Of a plan, or of one of its steps. */
 export function PlanStatus({

@@ -1,25 +1,35 @@
-import { Checkbox, Group, NativeSelect, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Checkbox, Group, Radio, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { InstantInput } from '../../kit/instant-input';
 import { Panel } from '../../kit/page';
 import { CountInput } from './count-input';
+import { EvacuationChoice } from './evacuation-choice';
+import { hintedField, smallHint } from './hinted-field';
 import type { Method } from './method';
+import { BatchFields } from './rolling-fields';
+import type { RollingForm } from './rolling-form';
+import { ExpiryFields, StartFields } from './time-fields';
+import { WindowFields } from './window-fields';
 
 interface MethodFieldsProps {
   readonly method: Method;
   readonly addsNoExecute: boolean;
+  readonly canEvacuate: boolean;
   /** Whether the plan drains, which the preview decides until someone has chosen. */
   readonly drains: boolean;
+  /** The limit of evictions in the preview. */
+  readonly proposed: number | null;
   readonly onChange: (method: Method) => void;
 }
 
-const hours = [1, 2, 4, 8, 24, 72];
-const small = { description: { fontSize: 'var(--mantine-font-size-xs)' } };
-
-export function MethodFields({ method, addsNoExecute, drains, onChange }: MethodFieldsProps): ReactNode {
+export function MethodFields(props: MethodFieldsProps): ReactNode {
+  const { method, addsNoExecute, canEvacuate, drains, proposed, onChange } = props;
   const t = useTranslations('planEditor.method');
   const change = (changes: Partial<Method>): void => onChange({ ...method, ...changes });
+  const roll = (changes: Partial<RollingForm>): void =>
+    change({ rolling: { ...method.rolling, ...changes } });
+  const evacuates = method.evacuation !== 'none';
+  const rolls = method.evacuation === 'rolling';
   const count = (
     name: 'drainMinutes' | 'canary' | 'size' | 'pauseSeconds',
     min: number,
@@ -27,7 +37,7 @@ export function MethodFields({ method, addsNoExecute, drains, onChange }: Method
   ): ReactNode => (
     <CountInput
       size="xs"
-      label={t(name)}
+      label={t(name === 'drainMinutes' && rolls ? 'emptyMinutes' : name)}
       min={min}
       max={max}
       placeholder={name === 'size' ? t('wholeCluster') : undefined}
@@ -35,96 +45,95 @@ export function MethodFields({ method, addsNoExecute, drains, onChange }: Method
       onChange={(value) => change({ [name]: value })}
     />
   );
+  const strategy = addsNoExecute && !evacuates && (
+    <Stack gap="xs">
+      <Radio.Group
+        size="xs"
+        label={t('strategy')}
+        value={drains ? 'drain' : 'direct'}
+        onChange={(chosen) => change({ strategy: chosen })}
+      >
+        {(['direct', 'drain'] as const).map((one) => (
+          <Radio
+            key={one}
+            mt={6}
+            value={one}
+            label={t(one)}
+            description={t(`${one}Hint`)}
+            styles={smallHint}
+          />
+        ))}
+      </Radio.Group>
+      {drains && method.strategy === 'auto' && (
+        <Text size="xs" role="status">
+          {t('drainChosen')}
+        </Text>
+      )}
+      {drains ? (
+        count('drainMinutes', 1, 1440)
+      ) : (
+        <Checkbox
+          label={t('fenceFirst')}
+          checked={method.fenceFirst}
+          onChange={(event) => change({ fenceFirst: event.currentTarget.checked })}
+        />
+      )}
+    </Stack>
+  );
   return (
     <Panel title={t('title')}>
-      <SimpleGrid cols={{ base: 1, md: addsNoExecute ? 3 : 2 }} spacing="xl" verticalSpacing="md">
-        {addsNoExecute && (
-          <Stack gap="xs">
-            <Radio.Group
-              size="xs"
-              label={t('strategy')}
-              value={drains ? 'drain' : 'direct'}
-              onChange={(strategy) => change({ strategy })}
-            >
-              {(['direct', 'drain'] as const).map((one) => (
-                <Radio
-                  key={one}
-                  mt={6}
-                  value={one}
-                  label={t(one)}
-                  description={t(`${one}Hint`)}
-                  styles={small}
-                />
-              ))}
-            </Radio.Group>
-            {drains && method.strategy === 'auto' && (
-              <Text size="xs" role="status">
-                {t('drainChosen')}
-              </Text>
-            )}
-            {drains ? (
-              count('drainMinutes', 1, 1440)
-            ) : (
-              <Checkbox
-                label={t('fenceFirst')}
-                checked={method.fenceFirst}
-                onChange={(event) => change({ fenceFirst: event.currentTarget.checked })}
-              />
-            )}
-          </Stack>
-        )}
+      {(canEvacuate || evacuates) && (
+        <EvacuationChoice value={method.evacuation} onChange={(evacuation) => change({ evacuation })} />
+      )}
+      <SimpleGrid cols={{ base: 1, md: strategy || rolls ? 3 : 2 }} spacing="xl" verticalSpacing="md">
+        {strategy}
+        {rolls && <BatchFields rolling={method.rolling} onChange={roll} />}
         <Stack gap="xs">
-          <Checkbox
-            label={t('waves')}
-            description={t('wavesHint')}
-            styles={small}
-            checked={method.inWaves}
-            onChange={(event) => change({ inWaves: event.currentTarget.checked })}
-          />
-          {method.inWaves && (
+          {!rolls && (
+            <Checkbox
+              label={t('waves')}
+              description={t('wavesHint')}
+              styles={smallHint}
+              checked={method.inWaves}
+              onChange={(event) => change({ inWaves: event.currentTarget.checked })}
+            />
+          )}
+          {!rolls && method.inWaves && (
             <Group grow gap="xs" align="flex-end">
               {count('canary', 0, 10_000)}
               {count('size', 1, 10_000)}
               {count('pauseSeconds', 0, 86_400)}
             </Group>
           )}
-          {(addsNoExecute || method.maxEvictions !== null) && (
+          {evacuates && count('drainMinutes', 1, 1440)}
+          {rolls && (
             <CountInput
               size="xs"
+              min={1}
+              max={1440}
+              label={t('recoveryMinutes')}
+              value={method.rolling.recoveryMinutes}
+              onChange={(recoveryMinutes) => roll({ recoveryMinutes })}
+            />
+          )}
+          {(addsNoExecute || evacuates || method.maxEvictions !== null || (proposed ?? 0) > 0) && (
+            <CountInput
+              {...hintedField}
               max={10_000_000}
               label={t('maxEvictions')}
-              placeholder={t('asShown')}
-              description={t('maxEvictionsHint')}
-              inputWrapperOrder={['label', 'input', 'description']}
-              styles={small}
+              placeholder={proposed === null ? t('asShown') : t('proposed', { count: proposed })}
+              description={t(rolls ? 'maxEvictionsPauses' : 'maxEvictionsHint')}
               value={method.maxEvictions}
               onChange={(maxEvictions) => change({ maxEvictions })}
             />
           )}
         </Stack>
         <Stack gap="xs">
-          <NativeSelect
-            size="xs"
-            label={t('expiry')}
-            description={method.expiry !== 'never' && method.expiry !== 'at' && t('expiryHint')}
-            inputWrapperOrder={['label', 'input', 'description']}
-            styles={small}
-            data={[
-              { value: 'never', label: t('never') },
-              ...hours.map((one) => ({ value: String(one), label: t('inHours', { count: one }) })),
-              { value: 'at', label: t('at') },
-            ]}
-            value={method.expiry}
-            onChange={(event) => change({ expiry: event.currentTarget.value })}
-          />
-          {method.expiry === 'at' && (
-            <InstantInput
-              required
-              size="xs"
-              label={t('until')}
-              value={method.until}
-              onChange={(until) => change({ until })}
-            />
+          <StartFields method={method} onChange={change} />
+          {rolls ? (
+            <WindowFields rolling={method.rolling} onChange={roll} />
+          ) : (
+            <ExpiryFields method={method} onChange={change} />
           )}
         </Stack>
       </SimpleGrid>

@@ -16,13 +16,21 @@ import { useNavigate } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { HarmSummary } from '../harm-summary';
 import classes from '../plans.module.css';
+import { ConsentPanel, lacksConsent } from '../preview/consent-panel';
 import { ImpactLead } from '../preview/impact-lead';
 import { PreviewDetails } from '../preview/preview-details';
 import { PlanError } from '../review/plan-error';
-import { expiryOf, methodRequest, type Method, type PlanRequest } from './method';
+import { Rehearsal } from '../rolling/rehearsal';
+import {
+  expiryOf,
+  hourAfter,
+  hourMs,
+  methodRequest,
+  missingFrom,
+  type Method,
+  type PlanRequest,
+} from './method';
 import { MethodFields } from './method-fields';
-
-const hourMs = 3_600_000;
 
 export interface PlanSettings {
   readonly method: Method;
@@ -33,25 +41,35 @@ interface PlanFormProps {
   /** The edits, or what is still missing from them. */
   readonly edits: PlanRequest | string;
   readonly addsNoExecute?: boolean;
+  readonly canEvacuate?: boolean;
   readonly settings: PlanSettings;
   readonly onChange: (changes: Partial<PlanSettings>) => void;
 }
 
 /** What both editors end in: the method, a preview that follows the typing, and the button that saves the plan. */
-export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: PlanFormProps): ReactNode {
+export function PlanForm(props: PlanFormProps): ReactNode {
+  const { edits, addsNoExecute = false, canEvacuate = false, settings, onChange } = props;
   const t = useTranslations('planEditor');
   const fenceLabel = useTranslations('planPreview')('fence');
   const sentence = useReason();
   const navigate = useNavigate();
   const { method, reason } = settings;
-  const missing = typeof edits === 'string' ? edits : null;
-  const request = typeof edits === 'string' ? null : { ...edits, ...methodRequest(method, addsNoExecute) };
+  const gap = missingFrom(method);
+  const missing = typeof edits === 'string' ? edits : gap && t(`missing.${gap}`);
+  const request =
+    typeof edits === 'string' || gap ? null : { ...edits, ...methodRequest(method, addsNoExecute) };
 
   // Rounded up, so that the request stays the same as the clock ticks.
-  const nextHour = Math.ceil((useNow() + 1) / hourMs) * hourMs;
+  const nextHour = hourAfter(useNow());
   const expiresAt = expiryOf(method, nextHour);
   const typed = JSON.stringify(
-    request && { ...request, expiresAt: expiresAt === '' ? new Date(nextHour + hourMs) : expiresAt },
+    request && {
+      ...request,
+      expiresAt:
+        expiresAt === ''
+          ? new Date(Math.max(nextHour, Date.parse(method.startAt ?? '') || 0) + hourMs)
+          : expiresAt,
+    },
   );
   const [paused] = useDebouncedValue(typed, 300);
   const asked = JSON.parse(paused) as PlanRequest | null;
@@ -70,7 +88,7 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
     )
     .map(({ name }) => name);
   const warnings = [...(preview?.blockers ?? []), ...(preview?.warnings ?? [])].filter(
-    ({ severity }) => severity !== 'info',
+    (one) => one.severity !== 'info' && !lacksConsent(one),
   ).length;
   const whatIf = snapshots.length > 0 && t('whatIf', { names: snapshots.join(', ') });
 
@@ -99,6 +117,8 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
       <MethodFields
         method={method}
         addsNoExecute={addsNoExecute}
+        canEvacuate={canEvacuate}
+        proposed={method.maxEvictions === null ? (preview?.maxEvictions ?? null) : null}
         drains={(method.strategy === 'auto' ? query.data?.strategy : method.strategy) === 'drain'}
         onChange={(next) => onChange({ method: next })}
       />
@@ -109,12 +129,21 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
       )}
       {preview && (
         <Stack component="section" aria-label={t('preview')} aria-busy={behind} className={classes.preview}>
-          <ImpactLead impact={preview.impact} />
+          <ImpactLead impact={preview.impact} rolls={preview.rehearsal !== null} />
           {preview.approvalReasons.length > 0 && (
             <Notice>{t('needsApproval', { why: preview.approvalReasons.map(sentence).join(' ') })}</Notice>
           )}
+          {method.evacuation !== 'none' && (
+            <ConsentPanel
+              preview={preview}
+              consent={method.consent}
+              onChange={(consent) => onChange({ method: { ...method, consent } })}
+            />
+          )}
           <PreviewDetails
             preview={preview}
+            consentOffered
+            rehearsal={<Rehearsal preview={preview} batch={asked?.rolling?.batch ?? 1} />}
             fence={
               addsNoExecute && (
                 <Button
@@ -133,6 +162,7 @@ export function PlanForm({ edits, addsNoExecute = false, settings, onChange }: P
           {preview && !behind ? (
             <>
               <HarmSummary impact={preview.impact} />
+              {preview.blockers.some(lacksConsent) && <Status tone="bad">{t('needsConsent')}</Status>}
               {warnings > 0 && <Status tone="warn">{t('warnings', { count: warnings })}</Status>}
             </>
           ) : (

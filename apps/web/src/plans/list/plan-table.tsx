@@ -11,6 +11,7 @@ import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { HarmSummary } from '../harm-summary';
 import { PlanStatus } from '../plan-status';
+import { failedToStart } from '../review/start';
 import { TwoLines } from '../two-lines';
 
 interface PlanTableProps {
@@ -22,14 +23,19 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
   const t = useTranslations('plans');
   const actorLabel = useActorLabel();
   const relative = useRelativeTime();
-  const remarkOn = ({ status, progress, expiry, expiresAt, approval }: PlanSummary): string =>
-    [
-      status === 'applying' && t('done', { done: progress.total - progress.pending, total: progress.total }),
+  const remarkOn = (plan: PlanSummary): string => {
+    const { status, progress, expiry, expiresAt, approval, nextWaveAt } = plan;
+    return [
+      status === 'scheduled' && nextWaveAt !== null && t('starts', { when: relative(nextWaveAt) }),
+      failedToStart(plan) && t('notStarted'),
+      (status === 'applying' || status === 'paused') &&
+        t('done', { done: progress.total - progress.pending, total: progress.total }),
       approval?.decision === 'break-glass' && t('glassBroken'),
       expiry?.status === 'scheduled' && expiresAt !== null && t('expires', { when: relative(expiresAt) }),
     ]
       .filter(Boolean)
       .join(' · ');
+  };
   const columns: Column<PlanSummary>[] = [
     {
       id: 'plan',

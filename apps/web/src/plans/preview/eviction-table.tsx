@@ -41,9 +41,12 @@ function rowsOf({ evictions }: Impact, actual: Plan['evicted']['pods']): Row[] {
 export function EvictionTable({
   impact,
   outcome,
+  rolls,
 }: {
   readonly impact: Impact;
   readonly outcome: Outcome;
+  /** A rolling plan is meant to move pods that did not exist at the preview: the replacements. */
+  readonly rolls: boolean;
 }): ReactNode {
   const t = useTranslations('planPreview');
   const duration = useDuration();
@@ -73,7 +76,11 @@ export function EvictionTable({
       id: 'when',
       header: t('predicted'),
       cell: ({ predicted }) =>
-        predicted ? <When eviction={predicted} /> : <Status tone="bad">{t('notPredicted')}</Status>,
+        predicted ? (
+          <When eviction={predicted} />
+        ) : (
+          <Status tone={rolls ? 'neutral' : 'bad'}>{t(rolls ? 'arrivedLater' : 'notPredicted')}</Status>
+        ),
     },
     {
       id: 'actual',
@@ -91,7 +98,7 @@ export function EvictionTable({
     <Panel
       title={title}
       flush
-      description={t('tally', {
+      description={t(rolls ? 'rollingTally' : 'tally', {
         predicted: impact.counts.evictions,
         actual: outcome.evicted.count,
         unpredicted: outcome.evicted.unpredicted,

@@ -1,4 +1,5 @@
 import { Text } from '@mantine/core';
+import type { Icon } from '@tabler/icons-react';
 import { headlineOf, type Impact, type Plan } from '@taintdeck/contract';
 import { useLocale, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -14,10 +15,11 @@ interface ImpactLeadProps {
   readonly impact: Impact;
   /** Given once the plan has started. */
   readonly aftermath?: Plan['aftermath'];
+  readonly rolls?: boolean;
 }
 
 /** The answer in one sentence, and what keeps it from being the whole answer. */
-export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
+export function ImpactLead({ impact, aftermath, rolls }: ImpactLeadProps): ReactNode {
   const t = useTranslations('planPreview');
   const sentence = useReason();
   const { tone, text, more } = headlineOf(impact, useLocale());
@@ -30,6 +32,9 @@ export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
       ) : (
         <Lead tone={tone} text={text}>
           {more && <Text>{more}</Text>}
+          {rolls && tone !== 'good' && (
+            <Text c="dimmed">{t('allBatches', { pending: impact.counts.pending ?? 0 })}</Text>
+          )}
         </Lead>
       )}
       {drainStuck && (
@@ -62,12 +67,12 @@ export function ImpactLead({ impact, aftermath }: ImpactLeadProps): ReactNode {
 
 interface LeadProps {
   readonly tone: Tone;
+  readonly icon?: Icon;
   readonly text: string;
   readonly children?: ReactNode;
 }
 
-export function Lead({ tone, text, children }: LeadProps): ReactNode {
-  const Icon = toneIcons[tone];
+export function Lead({ tone, icon: Icon = toneIcons[tone], text, children }: LeadProps): ReactNode {
   return (
     <div className={classes.lead} data-tone={tone}>
       <Icon size={22} aria-hidden />

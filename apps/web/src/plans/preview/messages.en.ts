@@ -16,7 +16,8 @@ export const en = {
   hidden:
     'Counted, but in namespaces that you may not see: {outages, plural, =0 {} one {# workload down, } other {# workloads down, }}{pending, plural, =0 {} one {# pod Pending, } other {# pods Pending, }}{evictions, plural, one {# pod} other {# pods}} deleted, {budgets, plural, one {# budget} other {# budgets}} broken, {stranded, plural, one {# workload} other {# workloads}} with no node.',
   stuckTitle: 'Disruption budgets hold up this drain',
-  stuckHint: 'Unless that changes, the drain waits until its time limit and then adds no NoExecute.',
+  stuckHint:
+    'Unless that changes, the drain waits until its time limit and then stops. It forces no pod out.',
   workloads: {
     title: 'Workloads',
     hint: 'Ready pods before, during and after. The scheduler may choose other nodes than the simulation did.',
@@ -65,6 +66,18 @@ export const en = {
     settled: 'As of <time></time>. Later changes are not shown here.',
     predicted: 'Predicted: {text}',
   },
+  allBatches:
+    'This adds up all batches.{pending, plural, =0 {} other { A pod with nowhere else to go is Pending until its node is back.}}',
+  consent: {
+    title: 'Consent',
+    hint: 'Something is lost by evicting these pods, so the plan cannot be applied without it.',
+    kinds: {
+      unownedPods: 'Evict pods without an owner, which nothing creates again',
+      emptyDirData: 'Evict pods with an emptyDir, and delete its data',
+      doNotEvict: 'Evict pods that ask not to be evicted',
+    },
+    concerns: '{count, plural, one {# pod} other {# pods}}: {names}{more, plural, =0 {} other { and # more}}',
+  },
   blockers: 'What blocks this plan',
   refusals: 'What will be refused',
   warnings: 'Worth knowing',
@@ -81,6 +94,9 @@ export const en = {
     'running-timer': 'Its timer is running',
   },
   notPredicted: 'Not predicted',
+  arrivedLater: 'Came after the preview',
+  rollingTally:
+    '{actual, number} evicted{unpredicted, plural, =0 {} other {, # of which came after the preview, as replacements do}}. Actual times count from the start of the run.',
   deletedAfter: 'Deleted after {duration}',
   notDeleted: 'Not seen deleted',
   tally:

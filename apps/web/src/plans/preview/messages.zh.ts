@@ -19,7 +19,7 @@ export const planPreview = translated(en, {
   hidden:
     '已计入，但位于你不可见的命名空间：{outages, plural, =0 {} other {# 个工作负载中断，}}{pending, plural, =0 {} other {# 个 Pod 处于 Pending，}}删除 {evictions, number} 个 Pod，突破 {budgets, number} 个干扰预算，{stranded, number} 个工作负载无节点可用。',
   stuckTitle: '干扰预算阻碍了此次腾空',
-  stuckHint: '除非情况改变，腾空会一直等到时限，届时不会添加 NoExecute。',
+  stuckHint: '除非情况改变，腾空会一直等到时限，然后停止，不会强制删除 Pod。',
   workloads: {
     title: '工作负载',
     hint: '更改之前、期间和之后就绪的 Pod 数。调度器选择的节点可能与模拟结果不同。',
@@ -67,6 +67,18 @@ export const planPreview = translated(en, {
     settled: '截至 <time></time>。此后的变化不会显示在这里。',
     predicted: '预计：{text}',
   },
+  allBatches:
+    '以上是所有批次的合计。{pending, plural, =0 {} other {无处可去的 Pod 会保持 Pending，直到其节点归还。}}',
+  consent: {
+    title: '明确同意',
+    hint: '驱逐这些 Pod 会造成损失，未经同意无法应用此计划。',
+    kinds: {
+      unownedPods: '驱逐没有属主的 Pod，它们不会再被创建',
+      emptyDirData: '驱逐带有 emptyDir 的 Pod，并删除其中的数据',
+      doNotEvict: '驱逐要求不被驱逐的 Pod',
+    },
+    concerns: '{count, number} 个 Pod：{names}{more, plural, =0 {} other { 及另外 # 个}}',
+  },
   blockers: '阻碍此计划的问题',
   refusals: '将被拒绝的更改',
   warnings: '注意事项',
@@ -79,6 +91,9 @@ export const planPreview = translated(en, {
   after: '{duration}后',
   causes: { drain: '通过腾空迁移', 'node-lost': '随节点一起丢失', 'running-timer': '驱逐计时已开始' },
   notPredicted: '未预计到',
+  arrivedLater: '预览之后才出现',
+  rollingTally:
+    '已驱逐 {actual, number} 个{unpredicted, plural, =0 {} other {，其中 # 个在预览之后才出现，例如替代 Pod}}。实际时间从计划开始时算起。',
   deletedAfter: '{duration}后被删除',
   notDeleted: '未见删除',
   tally:

@@ -14,25 +14,36 @@ interface PreviewDetailsProps {
   readonly preview: PlanPreview;
   readonly outcome?: Outcome;
   readonly fence?: ReactNode;
+  /** The blockers that a consent would lift are shown with that consent, and not here. */
+  readonly consentOffered?: boolean;
+  /** What a rolling plan's simulation found. */
+  readonly rehearsal?: ReactNode;
 }
 
 /** What follows the lead: the worst first, then the diff. Once a plan has started, its results move up. */
-export function PreviewDetails({ preview, outcome, fence }: PreviewDetailsProps): ReactNode {
+export function PreviewDetails(props: PreviewDetailsProps): ReactNode {
+  const { preview, outcome, fence, consentOffered, rehearsal } = props;
   const t = useTranslations('planPreview');
   const { impact, blockers, warnings, snippets, steps, omitted } = preview;
   const hasAllSteps = omitted.every(({ list }) => list !== 'steps');
+  // Its batches have shown its nodes.
+  const rolls = preview.rehearsal !== null;
   return (
     <>
       <CutShort omitted={omitted} />
-      <WarningList title={t('blockers')} warnings={blockers} />
+      <WarningList
+        title={t('blockers')}
+        warnings={blockers.filter(({ reason }) => !consentOffered || reason.code !== 'consent_missing')}
+      />
       <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
+      {rehearsal}
       <WorkloadList impact={impact} aftermath={outcome?.aftermath} />
       <HarmCounts impact={impact} steps={hasAllSteps ? steps : undefined} />
-      {outcome && <StepList preview={preview} />}
-      {outcome && <EvictionTable impact={impact} outcome={outcome} />}
+      {outcome && !rolls && <StepList preview={preview} />}
+      {outcome && <EvictionTable impact={impact} outcome={outcome} rolls={rolls} />}
       <ImpactSections impact={impact} fence={fence} />
       <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
-      {!outcome && <StepList preview={preview} />}
+      {!outcome && !rolls && <StepList preview={preview} />}
       <Snippets snippets={snippets} />
     </>
   );

@@ -10,7 +10,7 @@ import { isKeyOf } from '../../kit/is-key-of';
 import { Notice } from '../../kit/notice';
 import { Time } from '../../kit/time';
 import { HarmSummary } from '../harm-summary';
-import { PlanButton } from './plan-button';
+import { PlanButton } from '../plan-button';
 import { PlanGist } from './plan-gist';
 
 const decisions = ['approve', 'reject', 'break-glass'] as const;

@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import type { Plan } from '@taintdeck/contract';
+import type { Consent, Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useActorLabel } from '../../i18n/use-actor-label';
@@ -8,6 +8,7 @@ import { Facts, Panel } from '../../kit/page';
 import { useExactTime } from '../../kit/time';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
+import { useDuration } from '../../verdict/use-duration';
 import { en as words } from '../messages.en';
 import { PlanStatus } from '../plan-status';
 import { en } from './messages.en';
@@ -16,6 +17,8 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
   const actorLabel = useActorLabel();
   const origins = useTranslations('plans.origins');
+  const consents = useTranslations('planPreview.consent.kinds');
+  const duration = useDuration();
   const exactly = useExactTime();
   const {
     appliedAt,
@@ -27,7 +30,13 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
     sourceChangeId,
     linkedPlans,
     waveCount,
+    strategy,
+    rolling,
+    startAt,
   } = plan;
+  const given = (Object.keys(plan.consent) as (keyof Consent)[])
+    .filter((name) => plan.consent[name])
+    .map((name) => <div key={name}>{consents(name)}</div>);
   const joined = (...parts: (string | false | null | undefined)[]): string =>
     parts.filter(Boolean).join(' · ');
   const source =
@@ -48,6 +57,7 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
         facts={[
           [t('facts.reason'), plan.reason],
           [t('facts.made'), joined(actorLabel(plan.author), exactly(plan.createdAt))],
+          startAt !== null && [t('facts.start'), exactly(startAt)],
           appliedAt !== null && [
             t('facts.applied'),
             joined(appliedBy ? actorLabel(appliedBy) : undefined, exactly(appliedAt)),
@@ -56,12 +66,15 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
           [
             t('facts.method'),
             joined(
-              t(plan.strategy === 'drain' ? 'drain' : 'direct'),
+              t(strategy === 'drain' || strategy === 'evacuate' ? strategy : 'direct'),
               plan.fenceFirst && t('fenced'),
-              waveCount > 1 && t('waves', { count: waveCount }),
+              rolling
+                ? t('recovery', { duration: duration(rolling.recoveryTimeoutSeconds) })
+                : waveCount > 1 && t('waves', { count: waveCount }),
               plan.maxEvictions !== null && t('upTo', { count: plan.maxEvictions }),
             ),
           ],
+          given.length > 0 && [t('facts.consent'), given],
           expiresAt !== null && [
             t('facts.expiry'),
             joined(

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { TaintDiff, TolerationDiff } from '../../kit/list-diff';
 import { Tag } from '../../kit/status';
 import { asTaints, changesCordon, changesSomething } from '../preview/step-groups';
+import { RollingTerms } from '../rolling/rolling-terms';
 
 /** What any of the steps has on one side only. */
 function onlyIn(side: 'before' | 'after', steps: readonly PlanStep[]): Toleration[] {
@@ -33,7 +34,11 @@ export function PlanGist({ plan }: { readonly plan: Plan }): ReactNode {
       </Group>
     );
   }
-  const changing = steps.filter(changesSomething);
+  const evacuates = plan.strategy === 'evacuate';
+  // A node that is cordoned already is emptied all the same.
+  const changing = steps.filter(
+    (step) => changesSomething(step) || (evacuates && step.subject.kind === 'Node'),
+  );
   if (changing.length === 0) return null;
   const nodes = changing.filter(({ subject }) => subject.kind === 'Node');
   const workloads = changing.filter(({ subject }) => subject.kind !== 'Node');
@@ -51,6 +56,8 @@ export function PlanGist({ plan }: { readonly plan: Plan }): ReactNode {
             <Tag key={name}>{preview(name)}</Tag>
           ))}
           {taints.before.length + taints.after.length > 0 && <TaintDiff {...taints} compact />}
+          {evacuates && <Tag>{t('evacuate')}</Tag>}
+          {plan.rolling && <RollingTerms rolling={plan.rolling} />}
         </Group>
       )}
       {workloads.length > 0 && (

@@ -4,8 +4,9 @@ import { useState, type ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Notice } from '../../kit/notice';
 import { Time } from '../../kit/time';
+import { PlanButton } from '../plan-button';
 import { ExtendDialog } from './expiry-dialog';
-import { PlanButton } from './plan-button';
+import { failedToStart } from './start';
 
 const namesShown = 5;
 
@@ -17,11 +18,12 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
   const { outcome, status, expiresAt, lateMatches, actions } = plan;
   // The approval's own notice says so, with the comment.
   const rejected = plan.approval?.decision === 'rejected';
+  const inLead = failedToStart(plan) || (plan.rolling !== null && plan.appliedAt !== null);
   const names = lateMatches.slice(0, namesShown).map(({ cluster, name }) => `${name} (${cluster})`);
   if (lateMatches.length > namesShown) names.push('…');
   return (
     <>
-      {outcome && !rejected && (
+      {outcome && !rejected && !inLead && (
         <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>
       )}
       {expiresAt !== null && actions.some(({ name }) => name === 'extend') && (

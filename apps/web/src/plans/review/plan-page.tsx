@@ -1,10 +1,10 @@
 'use client';
 
+import { Divider } from '@mantine/core';
 import { IconChecklist } from '@tabler/icons-react';
-import { getPlan, type Plan } from '@taintdeck/contract';
+import type { Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useOperation } from '../../api/use-operation';
 import { useActorLabel } from '../../i18n/use-actor-label';
 import { ClusterNotice } from '../../kit/cluster-notice';
 import { Notice } from '../../kit/notice';
@@ -14,18 +14,24 @@ import { EmptyState } from '../../kit/states';
 import { Time } from '../../kit/time';
 import { links } from '../../navigation/links';
 import { useUrlState } from '../../navigation/use-url-state';
+import { PlanButton } from '../plan-button';
 import { PlanStatus } from '../plan-status';
 import { ImpactLead } from '../preview/impact-lead';
 import { PreviewDetails } from '../preview/preview-details';
+import { Rehearsal } from '../rolling/rehearsal';
+import { RunLead } from '../rolling/run-lead';
+import { RunScreen } from '../rolling/run-screen';
 import { Approval } from './approval';
 import { GrownHarm } from './grown-harm';
 import { LateExpiry } from './late-expiry';
-import { PlanButton } from './plan-button';
+import { MissingConsent } from './missing-consent';
 import { PlanError } from './plan-error';
 import { PlanFacts } from './plan-facts';
 import { PlanGist } from './plan-gist';
 import { PlanNotices } from './plan-notices';
 import { PlanProgress } from './plan-progress';
+import { StartNotice } from './start-notice';
+import { useFollowedPlan } from './use-followed-plan';
 import { usePlanControls } from './use-plan-controls';
 
 const longestTitle = 120;
@@ -34,12 +40,13 @@ export function PlanPage(): ReactNode {
   const t = useTranslations('planReview');
   const plans = useTranslations('plans');
   const [{ id }] = useUrlState({ id: '' });
-  const query = useOperation(getPlan, { id }, { topics: ['plans', 'changes'], enabled: id !== '' });
+  const { query, isCurrent } = useFollowedPlan(id);
   const parents = [{ label: plans('title'), href: links.plans() }];
   const boundary = (children: ReactNode): ReactNode => (
     <QueryBoundary query={query}>{() => children}</QueryBoundary>
   );
-  if (query.data) return <Review key={id} plan={query.data} parents={parents} boundary={boundary} />;
+  if (query.data)
+    return <Review key={id} plan={query.data} isCurrent={isCurrent} parents={parents} boundary={boundary} />;
   return (
     <Page title={plans('plan')} parents={parents}>
       {id === '' ? <EmptyState icon={IconChecklist} title={t('noId')} /> : boundary(null)}
@@ -49,16 +56,20 @@ export function PlanPage(): ReactNode {
 
 interface ReviewProps {
   readonly plan: Plan;
+  readonly isCurrent: boolean;
   readonly parents: readonly { readonly label: string; readonly href: string }[];
   readonly boundary: (children: ReactNode) => ReactNode;
 }
 
-function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
+function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode {
   const t = useTranslations('planReview');
   const actorLabel = useActorLabel();
   const preview = useTranslations('planPreview');
   const controls = usePlanControls(plan);
-  const { reason, status, author, createdAt, clusters, appliedAt, evicted, aftermath } = plan;
+  const { reason, status, author, createdAt, clusters, appliedAt, evicted, rolling } = plan;
+  const hasRolled = rolling !== null && appliedAt !== null;
+  // While it rolls, who is down is told above, and most workloads have yet to move.
+  const aftermath = plan.run ? [] : plan.aftermath;
   const mayFence = appliedAt === null && !plan.fenceFirst && plan.origin === 'edit';
   return (
     <Page
@@ -80,23 +91,34 @@ function Review({ plan, parents, boundary }: ReviewProps): ReactNode {
         <>
           <LateExpiry plan={plan} />
           <PlanGist plan={plan} />
-          {appliedAt === null && <ImpactLead impact={plan.impact} />}
-          {appliedAt === null && (plan.maxEvictions ?? 0) > plan.impact.counts.evictions && (
+          <StartNotice plan={plan} />
+          {hasRolled && <RunLead plan={plan} />}
+          {appliedAt === null && <ImpactLead impact={plan.impact} rolls={rolling !== null} />}
+          {appliedAt === null && !rolling && (plan.maxEvictions ?? 0) > plan.impact.counts.evictions && (
             <Notice tone="warn">{t('mayEvictMore', { count: plan.maxEvictions ?? 0 })}</Notice>
           )}
           <PlanError error={controls.error} />
           {plan.finishedAt === null && <ClusterNotice clusters={clusters} />}
           <PlanNotices plan={plan} />
           <GrownHarm plan={plan} />
+          {hasRolled && <RunScreen plan={plan} isCurrent={isCurrent} />}
+          {hasRolled && <Divider mt="md" label={t('prediction')} labelPosition="left" />}
           <Approval plan={plan} />
-          {appliedAt !== null && <PlanProgress plan={plan} />}
-          {appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={plan.aftermath} />}
+          <MissingConsent plan={plan} onGive={(consent) => controls.previewAgain({ consent })} />
+          {appliedAt !== null && !rolling && <PlanProgress plan={plan} />}
+          {appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={aftermath} />}
           <PreviewDetails
             preview={plan}
+            consentOffered={plan.finishedAt === null}
+            rehearsal={rolling && !hasRolled && <Rehearsal preview={plan} batch={rolling.batch} />}
             outcome={appliedAt === null ? undefined : { appliedAt, evicted, aftermath }}
             fence={
               mayFence && (
-                <PlanButton plan={plan} name="refresh" onClick={controls.fence}>
+                <PlanButton
+                  plan={plan}
+                  name="refresh"
+                  onClick={() => controls.previewAgain({ fenceFirst: true })}
+                >
                   {preview('fence')}
                 </PlanButton>
               )

@@ -59,7 +59,12 @@ export function PlanProgress({ plan }: { readonly plan: Plan }): ReactNode {
           key={cluster}
           flush
           title={t(running ? 'draining' : 'drainLeft', { cluster, count: remaining })}
-          description={running && t.rich('deadline', { time: () => <Time at={deadline} exact /> })}
+          description={
+            running &&
+            t.rich(plan.strategy === 'evacuate' ? 'evacuationDeadline' : 'deadline', {
+              time: () => <Time at={deadline} exact />,
+            })
+          }
         >
           <Consequences
             items={waitingOn.map(({ namespace, pod, node, reason }) => ({

@@ -1,30 +1,34 @@
 import { Text } from '@mantine/core';
-import { applyPlan, cancelPlan, refreshPlan, retryPlan, revertPlan, type Plan } from '@taintdeck/contract';
+import { applyPlan, cancelPlan, pausePlan, retryPlan, revertPlan, type Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { queryClient } from '../../api/client';
 import { useAction } from '../../api/use-action';
 import { ConfirmDialog } from '../../kit/dialog';
-import { useNow } from '../../kit/time';
+import { useExactTime, useNow } from '../../kit/time';
 import { useNavigate } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { HarmSummary } from '../harm-summary';
+import { isHeld } from '../node-phase';
+import { PlanButton } from '../plan-button';
 import { changesSomething } from '../preview/step-groups';
-import { ExpiryDialog } from './expiry-dialog';
-import { PlanButton } from './plan-button';
+import { RollingTerms } from '../rolling/rolling-terms';
+import { failedToStart, wouldSchedule } from './start';
+import { useFreshPreview, type PreviewChanges } from './use-fresh-preview';
 
 interface PlanControls {
   readonly buttons: ReactNode;
   /** Of the last action. */
   readonly error: Error | null;
-  readonly fence: () => void;
+  readonly previewAgain: (changes: PreviewChanges) => void;
 }
 
-/** Where pods cannot be read, any change that leaves a NoExecute taint in play may delete some. */
-function mayEvict({ impact, maxEvictions, steps, omitted }: Plan): boolean {
+/** Where pods cannot be read, an evacuation or any change that leaves a NoExecute taint in play may delete some. */
+function mayEvict({ impact, maxEvictions, steps, omitted, strategy }: Plan): boolean {
   if ((maxEvictions ?? impact.counts.evictions) > 0) return true;
   if (impact.complete) return false;
   return (
+    strategy === 'evacuate' ||
     omitted.length > 0 ||
     steps.some(
       (step) =>
@@ -37,30 +41,34 @@ function mayEvict({ impact, maxEvictions, steps, omitted }: Plan): boolean {
 export function usePlanControls(plan: Plan): PlanControls {
   const t = useTranslations('planReview');
   const navigate = useNavigate();
+  const exactly = useExactTime();
   const now = useNow();
-  const [asking, setAsking] = useState<'apply' | 'retry' | 'expiry' | null>(null);
+  const [asking, setAsking] = useState<'apply' | 'retry' | 'cancel' | null>(null);
   const [error, setError] = useState<Error | null>(null);
+  const settle = (failure: Error | null): void => {
+    setAsking(null);
+    setError(failure);
+    // A refusal can change the plan, as when it has gone stale.
+    if (failure) void queryClient.invalidateQueries();
+  };
   const inline = { inlineError: true };
-  const leadsOn = { ...inline, onSuccess: ({ id }: Plan) => navigate(links.plan(id)) };
   const start = { apply: useAction(applyPlan, inline), retry: useAction(retryPlan, inline) };
   const cancel = useAction(cancelPlan, inline);
-  const revert = useAction(revertPlan, leadsOn);
-  const refresh = useAction(refreshPlan, leadsOn);
+  const pause = useAction(pausePlan, inline);
+  const revert = useAction(revertPlan, { ...inline, onSuccess: ({ id }) => navigate(links.plan(id)) });
+  const fresh = useFreshPreview(plan, settle);
 
   const params = { id: plan.id };
-  const settled = {
-    onSettled: (_plan: unknown, failure: Error | null) => {
-      setAsking(null);
-      setError(failure);
-      // A refusal can change the plan, as when it has gone stale.
-      if (failure) void queryClient.invalidateQueries();
-    },
-  };
-  const previewAgain = (body = {}): void => refresh.mutate({ params, body }, settled);
-  const expired = plan.expiresAt !== null && Date.parse(plan.expiresAt) <= now;
+  const settled = { onSettled: (_plan: unknown, failure: Error | null) => settle(failure) };
   const evicts = mayEvict(plan);
   const { evictions, neverReturn } = plan.impact.counts;
   const most = plan.maxEvictions ?? evictions;
+  const givesBack = plan.run !== null && plan.appliedAt !== null;
+  const schedules = wouldSchedule(plan, now);
+  const labels = {
+    apply: t(schedules ? 'schedule' : 'actions.apply'),
+    retry: t(failedToStart(plan) ? 'startNow' : 'actions.retry'),
+  };
 
   const buttons = (
     <>
@@ -68,7 +76,16 @@ export function usePlanControls(plan: Plan): PlanControls {
         plan={plan}
         name="cancel"
         loading={cancel.isPending}
-        onClick={() => cancel.mutate({ params }, settled)}
+        onClick={() => (givesBack ? setAsking('cancel') : cancel.mutate({ params }, settled))}
+      >
+        {givesBack ? t('recall.button') : undefined}
+      </PlanButton>
+      <PlanButton
+        plan={plan}
+        name="pause"
+        variant="filled"
+        loading={pause.isPending}
+        onClick={() => pause.mutate({ params }, settled)}
       />
       <PlanButton
         plan={plan}
@@ -80,8 +97,8 @@ export function usePlanControls(plan: Plan): PlanControls {
         plan={plan}
         name="refresh"
         variant={plan.status === 'stale' ? 'filled' : 'default'}
-        loading={refresh.isPending}
-        onClick={() => (expired ? setAsking('expiry') : previewAgain())}
+        loading={fresh.isPending}
+        onClick={() => fresh.begin()}
       />
       {(['retry', 'apply'] as const).map((name) => (
         <PlanButton
@@ -92,37 +109,54 @@ export function usePlanControls(plan: Plan): PlanControls {
           color={evicts ? 'red' : undefined}
           loading={start[name].isPending}
           onClick={() => (evicts ? setAsking(name) : start[name].mutate({ params }, settled))}
-        />
+        >
+          {labels[name]}
+        </PlanButton>
       ))}
       {(asking === 'apply' || asking === 'retry') && (
         <ConfirmDialog
           opened
           danger
           title={t(evictions > 0 ? 'confirmTitle' : 'confirmUnknownTitle')}
-          confirmLabel={t(`actions.${asking}`)}
+          confirmLabel={labels[asking]}
           typed={t('confirmWord', { count: String(most || '') }).trim()}
           action={{ ...start[asking], error: null }}
           onConfirm={() => start[asking].mutate({ params }, settled)}
           onClose={() => setAsking(null)}
         >
           <HarmSummary impact={plan.impact} />
+          {plan.rolling && <RollingTerms rolling={plan.rolling} />}
+          {asking === 'apply' && schedules && (
+            <Text>
+              {t('start.unattended', {
+                when: plan.startAt === null ? 'window' : plan.rolling?.window ? 'both' : 'time',
+                time: plan.startAt === null ? '' : exactly(plan.startAt),
+              })}
+            </Text>
+          )}
           <Text>
             {most > evictions && <b>{t('mayEvictMore', { count: most })} </b>}
             {neverReturn > 0 && <b>{t('neverReturn', { count: neverReturn })} </b>}
-            {t('confirmText')}
+            {t(plan.rolling ? 'confirmRolling' : 'confirmText')}
           </Text>
         </ConfirmDialog>
       )}
-      {asking === 'expiry' && (
-        <ExpiryDialog
-          title={t('refreshTitle')}
-          confirmLabel={t('actions.refresh')}
-          action={refresh}
-          onConfirm={(expiresAt) => previewAgain({ expiresAt })}
+      {asking === 'cancel' && (
+        <ConfirmDialog
+          opened
+          danger
+          title={t('recall.title')}
+          confirmLabel={t('recall.confirm')}
+          closeLabel={t('recall.keep')}
+          action={{ ...cancel, error: null }}
+          onConfirm={() => cancel.mutate({ params }, settled)}
           onClose={() => setAsking(null)}
-        />
+        >
+          <Text>{t('recall.text', { held: plan.steps.filter(isHeld).length })}</Text>
+        </ConfirmDialog>
       )}
+      {fresh.dialog}
     </>
   );
-  return { buttons, error, fence: () => previewAgain({ fenceFirst: true }) };
+  return { buttons, error, previewAgain: fresh.begin };
 }

@@ -13,11 +13,13 @@ import { actions, isCordon, problemsOf, setsValue, type Change } from './taint-f
 interface ChangeFieldsProps {
   readonly label: string;
   readonly change: Change;
+  /** The hints say that running pods stay, which they then do not. */
+  readonly evacuates: boolean;
   readonly onChange: (changes: Partial<Change>) => void;
   readonly onRemove: (() => void) | false;
 }
 
-export function ChangeFields({ label, change, onChange, onRemove }: ChangeFieldsProps): ReactNode {
+export function ChangeFields({ label, change, evacuates, onChange, onRemove }: ChangeFieldsProps): ReactNode {
   const t = useTranslations('planEditor');
   const effects = useTranslations('nodes.effects');
   const sentence = useReason();
@@ -93,7 +95,7 @@ export function ChangeFields({ label, change, onChange, onRemove }: ChangeFields
           </Group>
         )}
       </Group>
-      {hint && (
+      {hint && !evacuates && (
         <Text size="xs" c="dimmed">
           {hint}
         </Text>

@@ -25,6 +25,7 @@ import {
   addsNoExecute,
   blankChange,
   changesOf,
+  closesNode,
   editsOf,
   isChosen,
   problemsOf,
@@ -61,7 +62,7 @@ export function TaintEditorPage(): ReactNode {
 function formHandedOver(query: URLSearchParams): Partial<Form> | 'lost' | null {
   const handover = readTaintHandover(query);
   if (handover === null || handover === 'lost') return handover;
-  const { targets, specs = [], action, reason = '' } = handover;
+  const { targets, specs = [], action, evacuation, reason = '' } = handover;
   try {
     const changes = [
       ...changesOf({ specs, overwrite: false }),
@@ -69,6 +70,7 @@ function formHandedOver(query: URLSearchParams): Partial<Form> | 'lost' | null {
     ];
     return {
       reason,
+      ...(evacuation && { method: { ...plainMethod, evacuation } }),
       ...(targets.length > 0 && { targets: targets.map(targetOf) }),
       ...(changes.length > 0 && { changes }),
     };
@@ -136,6 +138,7 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
               <ChangeFields
                 label={t('change', { number: index + 1 })}
                 change={one}
+                evacuates={form.method.evacuation !== 'none'}
                 onChange={(changed) => change({ changes: changes.with(index, { ...one, ...changed }) })}
                 onRemove={changes.length > 1 && (() => change({ changes: changes.toSpliced(index, 1) }))}
               />
@@ -146,6 +149,7 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
       <PlanForm
         edits={missing || { taints: editsOf(targets, changes) }}
         addsNoExecute={changes.some(addsNoExecute)}
+        canEvacuate={changes.every(closesNode)}
         settings={form}
         onChange={change}
       />

@@ -74,6 +74,11 @@ export function addsNoExecute(change: Change): boolean {
     : setsValue(change) && change.effect === 'NoExecute';
 }
 
+/** Whether it keeps new pods away and evicts none, as an evacuation needs. */
+export function closesNode(change: Change): boolean {
+  return change.action === 'cordon' || (setsValue(change) && change.effect === 'NoSchedule');
+}
+
 export function problemsOf(change: Change): FieldProblem[] {
   if (isCordon(change)) return [];
   return validateTaints([
