@@ -1,19 +1,24 @@
 import { actorLabel, brokeGlass, describeChange, textsOf, type Change } from '@taintdeck/contract';
-import { headerRow, section, table } from '../terminal/table';
+import { headerRow, section, table, type Row } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
 import { counted, subjectName } from '../terminal/wording';
 
+export const changeHeader = headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE');
+
 export function changeLines(changes: readonly Change[]): Line[] {
-  const rows = changes.map((change) => [
-    { text: change.id, tone: 'dim' as const },
+  return table([changeHeader, ...changes.map(changeRow)]);
+}
+
+export function changeRow(change: Change): Row {
+  return [
+    { text: change.id, tone: 'dim' },
     toTheSecond(change.at),
     change.cluster,
     subjectName(change.subject),
     whatOf(change),
     actorOf(change) ?? '(outside)',
-    { text: notesOf(change).join('; '), tone: change.evictedCount > 0 ? ('red' as const) : ('dim' as const) },
-  ]);
-  return table([headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE'), ...rows]);
+    { text: notesOf(change).join('; '), tone: change.evictedCount > 0 ? 'red' : 'dim' },
+  ];
 }
 
 export function changeDetailLines(change: Change): Line[] {
@@ -40,9 +45,9 @@ export function changeDetailLines(change: Change): Line[] {
   ];
 }
 
-const toTheSecond = (instant: string): string => instant.replace(/\.\d+Z$/, 'Z');
+export const toTheSecond = (instant: string): string => instant.replace(/\.\d+Z$/, 'Z');
 
-function whatOf(change: Change): string {
+export function whatOf(change: Change): string {
   const { type, after } = change;
   if (type === 'cordon') return after === true ? 'cordoned' : 'uncordoned';
   const { added, removed } = describeChange(change);
@@ -51,7 +56,7 @@ function whatOf(change: Change): string {
   return (speaksForItself ? edits : [type, ...edits]).join(' ');
 }
 
-function actorOf({ actor }: Change): string | null {
+export function actorOf({ actor }: Change): string | null {
   return actor.name && actorLabel({ ...actor, name: actor.name });
 }
 

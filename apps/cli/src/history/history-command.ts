@@ -1,4 +1,12 @@
-import { exportChanges, getChange, listChanges, listClusters, undoChange } from '@taintdeck/contract';
+import {
+  exportChanges,
+  getChange,
+  getPlanHistory,
+  listChanges,
+  listClusters,
+  listHistoryEntries,
+  undoChange,
+} from '@taintdeck/contract';
 import { Option, type Command } from 'commander';
 import { allPages, connect, connectionHelp } from '../client/connect';
 import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
@@ -9,12 +17,15 @@ import { limitOption, listCommand } from '../input/options';
 import { carryOut, yesOption, type CarryOutOptions } from '../plans/carry-out';
 import { counted } from '../terminal/wording';
 import { changeDetailLines, changeLines } from './change-lines';
+import { entryLines, targetLines } from './entry-lines';
 import { filterOf, withFilterOptions, type FilterOptions } from './filter-options';
 
 const examples = `
 Examples:
   taintdeck history --cluster prod-eu --pool gpu --since 12h --with-gaps
   taintdeck history --workload shop/web -o json
+  taintdeck history --fold --since 7d
+  taintdeck history plan PLAN_ID
   taintdeck history show ID
   taintdeck history undo ID --reason "Removed by mistake"
   taintdeck history export --since 30d > history.csv
@@ -26,6 +37,7 @@ export function registerHistory(program: Command): void {
     .description('who changed which taint, toleration, label or selector, when, and what it evicted')
     .addHelpText('after', `\nThe filters are in: taintdeck history list --help\n${examples}`);
   withFilterOptions(listCommand(history, 'list changes, newest first'))
+    .option('--fold', "one line for each plan, and for each node's flapping system taints")
     .addOption(limitOption(100))
     .addOption(outputOption())
     .addHelpText('after', examples)
@@ -38,6 +50,16 @@ export function registerHistory(program: Command): void {
     .action(async (id: string, options: OutputOptions) => {
       const change = await connect().call(getChange, { params: { id } });
       await printReply(options, change, () => changeDetailLines(change));
+    });
+  history
+    .command('plan <id>')
+    .description('print what one plan did to each node or workload, and every pod that it evicted')
+    .addOption(outputOption())
+    .addHelpText('after', examples)
+    .action(async (id: string, options: OutputOptions) => {
+      const api = connect();
+      const reply = await allPages((page) => api.call(getPlanHistory, { params: { ...page, id } }));
+      await printReply(options, reply, () => targetLines(reply.items));
     });
   history
     .command('undo <id>')
@@ -62,11 +84,17 @@ export function registerHistory(program: Command): void {
 async function list({
   output,
   limit,
+  fold,
   ...options
-}: FilterOptions & OutputOptions & { limit: number }): Promise<void> {
+}: FilterOptions & OutputOptions & { limit: number; fold?: boolean }): Promise<void> {
   const api = connect();
-  const reply = await api.call(listChanges, { params: { ...filterOf(options), limit } });
-  await printReply({ output }, reply, () => changeLines(reply.items));
+  const input = { params: { ...filterOf(options), limit } };
+  const { reply, lines } = fold
+    ? await api
+        .call(listHistoryEntries, input)
+        .then((page) => ({ reply: page, lines: entryLines(page.items) }))
+    : await api.call(listChanges, input).then((page) => ({ reply: page, lines: changeLines(page.items) }));
+  await printReply({ output }, reply, () => lines);
   const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
   const gaps = options.withGaps ? 0 : (reply.gaps?.length ?? 0);
   await printNotes([

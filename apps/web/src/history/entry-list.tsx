@@ -20,7 +20,11 @@ export function EntryList({
 }): ReactNode {
   const t = useTranslations('history');
   const format = useFormatter();
-  const pages = usePages(listHistoryEntries, { ...filter, limit: 50 }, reading);
+  const pages = usePages(
+    listHistoryEntries,
+    { ...filter, limit: 50 },
+    { ...reading, topics: ['changes', 'plans'] },
+  );
   const days = groupBy(pages.items, ({ change }) => new Date(change.at).toDateString());
   return (
     <Panel
@@ -61,5 +65,5 @@ export function EntryList({
 
 /** By its beginning, so that an open fold stays open while it grows. */
 function foldKeyOf({ change: { planId, cluster, subject }, firstAt }: HistoryEntry): string {
-  return `${planId ?? `${cluster} ${subject.name}`} ${firstAt}`;
+  return planId ?? `${cluster} ${subject.name} ${firstAt}`;
 }

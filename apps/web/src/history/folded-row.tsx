@@ -1,12 +1,13 @@
 import { UnstyledButton } from '@mantine/core';
-import { IconChevronRight } from '@tabler/icons-react';
+import { IconChevronRight, IconProgress } from '@tabler/icons-react';
 import { listChanges, type ChangeFilter, type HistoryEntry } from '@taintdeck/contract';
+import { cordonTaint } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { memo, useState, type ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
 import { LoadMore } from '../kit/data-table';
 import { QueryBoundary } from '../kit/query-boundary';
-import { Tag } from '../kit/status';
+import { Status, Tag } from '../kit/status';
 import { Truncated } from '../kit/truncated';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
@@ -14,6 +15,7 @@ import { Aside, Evicted, Where, Who } from './change-parts';
 import { ChangeList } from './change-row';
 import classes from './change-row.module.css';
 import { ClockTime, useEnds } from './change-time';
+import { MaintainedNodes } from './maintained-nodes';
 import { sameData } from './same-data';
 
 interface FoldProps {
@@ -29,8 +31,13 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
   const kit = useTranslations('kit');
   const ends = useEnds();
   const [open, setOpen] = useState(false);
-  const { change, changeCount, subjectCount, clusters, pools, keys, firstAt, evictedCount } = entry;
+  const { change, changeCount, subjectCount, clusters, pools, firstAt, evictedCount, maintenance } = entry;
   const { planId, at } = change;
+  const keys = entry.keys.filter((key) => maintenance === null || key !== cordonTaint.key);
+  const title =
+    maintenance === null
+      ? t(planId === null ? 'fold.flapping' : 'fold.plan', { count: changeCount })
+      : t(maintenance === 'rolling' ? 'fold.rolling' : 'fold.evacuation');
   const { cluster, node } = membersOf(entry);
   const permalink =
     planId === null
@@ -51,7 +58,9 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
             <Where change={change} />
           ) : (
             <>
-              <Truncated>{t('fold.subjects', { count: subjectCount })}</Truncated>
+              <Truncated>
+                {t(maintenance === 'rolling' ? 'fold.nodes' : 'fold.subjects', { count: subjectCount })}
+              </Truncated>
               <Aside parts={[clusters.join(', '), pools.join(', ')]} />
             </>
           )}
@@ -59,8 +68,13 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
         <div className={classes.what}>
           <UnstyledButton className={classes.toggle} aria-expanded={open} onClick={() => setOpen(!open)}>
             <IconChevronRight size={14} aria-hidden />
-            {t(planId === null ? 'fold.flapping' : 'fold.plan', { count: changeCount })}
+            {title}
           </UnstyledButton>
+          {entry.underWay && (
+            <Status tone="info" icon={IconProgress}>
+              {t('fold.underWay')}
+            </Status>
+          )}
           {keys.slice(0, keysInRow).map((key) => key && <Tag key={key}>{key}</Tag>)}
           {keys.length > keysInRow && <span>{kit('more', { count: keys.length - keysInRow })}</span>}
           <div className={classes.note}>
@@ -72,7 +86,12 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
           <Who change={planId === null ? { ...change, actor: { ...change.actor, name: null } } : change} />
         </div>
       </div>
-      {open && <Unfolded entry={entry} filter={filter} />}
+      {open &&
+        (maintenance !== null && planId !== null ? (
+          <MaintainedNodes planId={planId} entry={entry} filter={filter} />
+        ) : (
+          <Unfolded entry={entry} filter={filter} />
+        ))}
     </li>
   );
 }, sameData);

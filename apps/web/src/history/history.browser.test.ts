@@ -133,3 +133,47 @@ describe('after a plan that a token wrote, a change of selectors and labels, and
     await expectAccessible(page);
   });
 });
+
+describe('after a rolling plan', () => {
+  let server;
+
+  beforeAll(async () => {
+    server = await app.server.startAgain();
+    const nodes = ['general-1', 'general-2'];
+    for (const name of nodes) await plane.create(node(name, { labels: { pool: 'general' } }));
+    for (let index = 0; index < 8; index++)
+      await markRunning(
+        plane,
+        await plane.create(pod(`web-${index}`, { namespace: 'shop', nodeName: nodes[0] })),
+      );
+    await server.untilLive('eu');
+    const { id } = await server.call('POST', '/plans', {
+      reason: 'Patch the general pool',
+      strategy: 'evacuate',
+      consent: { unownedPods: true },
+      taints: [{ clusters: ['eu'], nodes, cordon: true }],
+      rolling: { holdSeconds: 0, allowNodesDown: true },
+    });
+    await server.call('POST', `/plans/${id}/apply`);
+    await eventually(async () => (await server.call('GET', `/plans/${id}`)).status === 'applied');
+  });
+
+  afterAll(() => server?.stop());
+
+  it.each([
+    [{ locale: 'en-GB' }, 'Rolling maintenance', /Cordoned.*Uncordoned.*Evicted 8 pods/],
+    [{ ...phone, locale: 'zh-CN', colorScheme: 'dark' }, '滚动维护', /已封锁.*已解除封锁.*8 个 Pod/],
+  ])('shows one entry that opens to each node and pod, with %j', async (profile, name, story) => {
+    const page = await app.open('/history?pool=general', profile);
+    await page.getByRole('button', { name }).click();
+    const row = page
+      .getByRole('listitem')
+      .filter({ hasText: 'general-1' })
+      .filter({ hasText: 'shop/' })
+      .last();
+    await row.getByRole('button').click();
+    expect(await row.textContent()).toMatch(story);
+    expect((await row.textContent()).match(/shop\/web-\d/g)).toHaveLength(8);
+    await expectAccessible(page);
+  });
+});

@@ -49,6 +49,11 @@ export const en = {
     plan: '{count, number} changes by one plan',
     flapping: 'System taints changed {count, number} times',
     subjects: '{count, number} targets',
+    nodes: '{count, number} nodes',
+    rolling: 'Rolling maintenance',
+    evacuation: 'Evacuation',
+    underWay: 'Under way',
+    noPods: 'No evictions that you may see',
   },
   filters: {
     label: 'Filter the history',

@@ -52,6 +52,11 @@ export const history = translated(en, {
     plan: '同一计划的 {count, number} 项变更',
     flapping: '系统污点变化了 {count, number} 次',
     subjects: '{count, number} 个目标',
+    nodes: '{count, number} 个节点',
+    rolling: '滚动维护',
+    evacuation: '腾空节点',
+    underWay: '进行中',
+    noPods: '没有你可见的驱逐',
   },
   filters: {
     label: '筛选历史',

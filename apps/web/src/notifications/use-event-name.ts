@@ -8,6 +8,7 @@ const keys: Record<NotificationEvent, keyof typeof en.eventNames> = {
   'pod.evicted': 'evicted',
   'plan.awaiting_approval': 'awaiting',
   'plan.failed': 'failed',
+  'node.emptied': 'emptied',
   'finding.new': 'finding',
   'cluster.unreachable': 'unreachable',
 };

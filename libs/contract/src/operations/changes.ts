@@ -156,11 +156,13 @@ export const getChange = operation({
   output: change,
 });
 
-const historyEntry = named(
+export const historyEntry = named(
   'HistoryEntry',
   z.object({
     change: change,
     fold: z.string().nullable().describe('`plan` or `flapping`; null for a single change.'),
+    maintenance: z.string().nullable().describe('`rolling` or `evacuation`, for a plan that empties nodes.'),
+    underWay: z.boolean().describe('Its plan has not ended, so it can grow.'),
     changeCount: z.int(),
     subjectCount: z.int(),
     clusters: z.array(z.string()),
@@ -181,4 +183,26 @@ export const listHistoryEntries = operation({
   access: 'read',
   params: changeFilter.extend(pageParams),
   output: named('HistoryEntryPage', z.object({ ...pageFields(historyEntry), ...gapFields })),
+});
+
+export const planTarget = named(
+  'PlanTarget',
+  z.object({
+    cluster: z.string(),
+    subject,
+    pool: z.string().nullable(),
+    changes: z.array(change).describe('Oldest first, each with every pod that it evicted.'),
+  }),
+  'A node or workload, with what one plan did to it.',
+);
+export type PlanTarget = Shape<typeof planTarget>;
+
+export const getPlanHistory = operation({
+  name: 'planHistory',
+  method: 'GET',
+  path: '/plans/{id}/history',
+  summary: 'List the nodes and workloads that a plan changed, in the order in which it came to them',
+  access: 'read',
+  params: changeFilter.omit({ planId: true }).extend({ id: z.string(), ...pageParams }),
+  output: named('PlanTargetPage', z.object(pageFields(planTarget))),
 });

@@ -14,12 +14,16 @@ import {
 
 const byId = z.object({ id: z.string() });
 
-/** What a channel can ask for. `cluster.unreachable` also brings the other events of `cluster.`. */
+/**
+ * What a channel can ask for. `cluster.unreachable` also brings the other events of `cluster.`, and
+ * `plan.failed` also brings `plan.paused`.
+ */
 export const notificationEvents = [
   'change.outside',
   'pod.evicted',
   'plan.awaiting_approval',
   'plan.failed',
+  'node.emptied',
   'finding.new',
   'cluster.unreachable',
 ] as const;
@@ -110,12 +114,24 @@ const group = named(
 );
 export type NotificationGroup = Draft<typeof group>;
 
+const ofEmptied = z.string().optional().describe('Only in `node.emptied`.');
+
 export const notificationMessage = named(
   'NotificationMessage',
   z.object({
     type: z.string(),
     timestamp: z.string(),
-    data: named('NotificationData', z.object({ summary: reason, count: z.int(), groups: z.array(group) })),
+    data: named(
+      'NotificationData',
+      z.object({
+        summary: reason,
+        count: z.int(),
+        groups: z.array(group),
+        cluster: ofEmptied,
+        node: ofEmptied,
+        planId: ofEmptied,
+      }),
+    ),
   }),
   'The body of a webhook request.',
 );

@@ -1,6 +1,7 @@
 import type { DurableSnippet } from '../impact/impact-model';
 import type { NodeRecord, Reason, Subject, Taint, Toleration } from '../model';
 import type { PoolRule } from '../rules/pool-rule';
+import type { Hold } from './holds';
 
 /** Worst first. */
 export const severities = ['error', 'warning', 'info'] as const;
@@ -79,6 +80,8 @@ export interface FindingOptions {
   readonly taintSeenSince?: (node: NodeRecord, taint: Taint) => string | null;
   /** Those that cover this cluster. */
   readonly poolRules?: readonly PoolRule[];
+  /** What plans have put on nodes, which raises no finding of its own. */
+  readonly holds?: readonly Hold[];
 }
 
 export function finding(rule: FindingRule, details: Omit<Finding, 'rule' | 'severity'>): Finding {

@@ -4,6 +4,7 @@ import { atOnce, type Steps } from '../steps';
 import { bySubject } from '../subject';
 import { classFindings } from './class-findings';
 import { type Finding, type FindingOptions, findingRules } from './finding';
+import { withoutHolds } from './holds';
 import { nodeFindings } from './node-findings';
 import { podFindings } from './pod-findings';
 import { waitingFindings } from './waiting-findings';
@@ -16,15 +17,22 @@ export function findingsOf(state: ClusterState, options: FindingOptions): Findin
 }
 
 /** `findingsOf` in short steps, so that a server can answer requests between them. */
-export function* findingSteps(state: ClusterState, options: FindingOptions): Steps<Finding[]> {
-  const onWorkloads = timeless.get(state) ?? [
+export function* findingSteps(actual: ClusterState, options: FindingOptions): Steps<Finding[]> {
+  const { holds = [] } = options;
+  const underWay = holds.filter(({ finished }) => !finished);
+  const state = withoutHolds(actual, underWay);
+  const atRest = withoutHolds(
+    state,
+    holds.filter(({ finished }) => finished),
+  );
+  const onWorkloads = timeless.get(atRest) ?? [
     ...(yield* classFindings(state)),
-    ...(yield* podFindings(state)),
+    ...(yield* podFindings(atRest)),
   ];
-  timeless.set(state, onWorkloads);
-  const waiting = yield* waitingFindings(state, options);
+  timeless.set(atRest, onWorkloads);
+  const waiting = yield* waitingFindings(state, options, new Set(underWay.map(({ uid }) => uid)));
   const byRule = groupBy(
-    [...onWorkloads, ...waiting, ...nodeFindings(state, options)],
+    [...onWorkloads, ...waiting, ...nodeFindings(state, atRest, options)],
     ({ rule }): string => rule,
   );
   return Object.keys(findingRules).flatMap(

@@ -5,18 +5,23 @@ import { subjectOf } from '../subject';
 import { formatTaint, sameTaintIdentity, taintsMissingFrom } from '../taints/taint';
 import { keysOf, listTaints, sentences, taintTexts } from './draft';
 import { finding, type Finding, type FindingOptions, type Fix } from './finding';
-import { type OddNode, oddNodesOf } from './pool-norms';
+import { type OddNode, oddNodes, oddNodesOf } from './pool-norms';
 import { isRuledOn, type ParsedRule, parseRules, ruleFindings } from './rule-findings';
 
 const autoscalerDeletion = 'ToBeDeletedByClusterAutoscaler';
 const autoscalerKeys = /^(karpenter\.sh|status-taint\.cluster-autoscaler\.kubernetes\.io)\//;
 
-export function nodeFindings(state: ClusterState, options: FindingOptions): Finding[] {
+/** `atRest` is the state without what finished plans have left for the work on their nodes. */
+export function nodeFindings(state: ClusterState, atRest: ClusterState, options: FindingOptions): Finding[] {
   if (state.unreadable.includes('Node')) return [];
   const rules = parseRules(options.poolRules ?? []);
+  const poolLabel = poolLabelOf(state);
+  // Such a taint may be there to stay, so a node that has it from elsewhere does not become the odd one.
+  const reallyOdd = oddNodes(state.nodes, poolLabel);
+  const odd = oddNodesOf(atRest.nodes, poolLabel).filter(({ node }) => reallyOdd.has(node.name));
   return [
     ...ruleFindings(state, rules),
-    ...oddNodesOf(state.nodes, poolLabelOf(state)).flatMap((odd) => poolDrift(odd, rules) ?? []),
+    ...odd.flatMap((each) => poolDrift(each, rules) ?? []),
     ...state.nodes.flatMap((node) => (node.taints.length > 0 ? (stuckTaint(node, options) ?? []) : [])),
   ];
 }

@@ -24,8 +24,15 @@ import { nowhereDraft } from './nowhere';
 
 export const pendingAfterSeconds = 300;
 
-/** Pods that wait for a node or for their end, and workloads that find every node full. */
-export function* waitingFindings(state: ClusterState, options: FindingOptions): Steps<Finding[]> {
+/**
+ * Pods that wait for a node or for their end, and workloads that find every node full.
+ * @param held The UIDs of the nodes that are open in `state` only because a plan's hold has been lifted.
+ */
+export function* waitingFindings(
+  state: ClusterState,
+  options: FindingOptions,
+  held: ReadonlySet<string>,
+): Steps<Finding[]> {
   if (state.unreadable.includes('Pod') || state.unreadable.includes('Node')) return [];
   const { now, crowdedAfterSeconds = 0 } = options;
   // A file that gives no time describes what has come to stay.
@@ -41,7 +48,8 @@ export function* waitingFindings(state: ClusterState, options: FindingOptions): 
   const waiting = byWorkload(state.unboundPods().filter(isWaiting));
   for (const [workload, pods] of waiting) {
     const [oldest, ...others] = pods.filter(({ createdAt }) => isOlder(createdAt, pendingAfterSeconds));
-    if (oldest) findings.push(pendingPod(state, workload, oldest, others.length + 1));
+    if (oldest && !waitsForHeldNode(state, oldest, held))
+      findings.push(pendingPod(state, workload, oldest, others.length + 1));
     yield;
   }
   for (const workload of state.workloads) {
@@ -64,6 +72,13 @@ function wantsPodsNow(workload: Workload): boolean {
   const { idle, mirror, controller } = workload;
   const suspended = controller?.kind === 'CronJob' || (controller?.kind === 'Job' && controller.paused);
   return !idle && !mirror && !suspended && !isDaemonSet(workload);
+}
+
+/** The plan shows such a pod itself, and its end is the cure. */
+function waitsForHeldNode(state: ClusterState, pod: PodRecord, held: ReadonlySet<string>): boolean {
+  if (held.size === 0) return false;
+  const places = new Trial(state, asIncoming(state, pod)).nodes();
+  return places.length > 0 && places.every(({ uid }) => held.has(uid));
 }
 
 function pendingPod(state: ClusterState, workload: Workload, pod: PodRecord, count: number): Finding {

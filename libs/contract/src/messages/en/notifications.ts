@@ -26,6 +26,9 @@ export const notifications = {
   notice_evictions: '{count, plural, one {# pod} other {# pods}} evicted by taints',
   notice_plans_awaiting: '{count, plural, one {A plan awaits} other {# plans await}} approval',
   notice_plans_failed: '{count, plural, one {A plan} other {# plans}} failed',
+  notice_plans_paused:
+    '{count, plural, one {A plan has paused and needs} other {# plans have paused and need}} a person',
+  notice_nodes_emptied: '{count, plural, one {A node is} other {# nodes are}} empty',
   notice_findings: '{count, plural, one {# new finding} other {# new findings}}',
   notice_clusters_unreachable: '{count, plural, one {A cluster is} other {# clusters are}} unreachable',
   notice_clusters_recovered: '{count, plural, one {A cluster is} other {# clusters are}} reachable again',
@@ -50,6 +53,11 @@ export const notifications = {
   notice_plan_failed: `failed: {changes}${predictedHarm}`,
   notice_plan_overdue: 'expired at {expiresAt}, and has not been undone: {changes}',
   notice_plan_partly: `was applied only in part: {changes}${predictedHarm}`,
+  notice_plan_not_started: 'did not start at its scheduled time: {changes}. {cause}',
+  notice_plan_failed_because: 'failed: {changes}. {cause}',
+  notice_start_refused_elsewhere: 'Another plan is in its way in another cluster, so nothing was changed.',
+  notice_node_emptied:
+    'is empty, and {until, select, released {stays out until it is released} rebooted {stays out until it has rebooted} time {is given back after {seconds, number} s} other {stays closed until the plan is reverted}}',
   notice_finding: '{severity, select, error {Error} warning {Warning} other {Info}}: {rule}',
   notice_clusters_not_recording:
     'Nothing is being recorded of {count, plural, one {a cluster} other {# clusters}}',

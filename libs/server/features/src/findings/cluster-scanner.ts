@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ClusterEntry, ClusterStates } from '@taintdeck/fleet';
 import { lockChain } from '@taintdeck/history';
-import { readSteps, type LateExpiry } from '@taintdeck/plans';
+import { closingSteps, readSteps, type LateExpiry } from '@taintdeck/plans';
 import { inSlices, type Clock, type LiveEvents } from '@taintdeck/platform';
 import {
   findingSteps,
@@ -15,6 +16,7 @@ import { dated } from '../placement/taint/dated-taint';
 import { expiryFindings, type LateStep } from './expiry-findings';
 import { findingsDueAt } from './findings-due';
 import { clearFindings, rowOf, storedDigests, writeFindings, type FindingRow } from './finding-rows';
+import { holdingSince, holdsOf, type PlanHold } from './plan-holds';
 
 export interface ScanContext {
   readonly database: Database;
@@ -41,6 +43,7 @@ interface LastScan {
   readonly state: WeakRef<ClusterState>;
   /** Of the recorded nodes that gave the ages of taints. Null when none was needed. */
   readonly nodeRevision: number | null;
+  readonly holds: readonly PlanHold[];
   readonly dueAt: number;
   readonly digests: Map<string, string>;
 }
@@ -74,14 +77,16 @@ export class ClusterScanner {
     // What is not watched is judged as of its last reading.
     const now = (cluster.status !== 'live' && cluster.observedAt) || clock.now();
     const sameAges = (last?.nodeRevision ?? cluster.nodeRevision) === cluster.nodeRevision;
-    if (last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt)
-      return last.dueAt - now.getTime();
+    const isSame = last?.state.deref() === state && sameAges && now.getTime() <= last.dueAt;
+    // Read after the state, so that it has the plan behind every write that the state shows.
+    const holds = isSame && last.holds.length === 0 ? [] : await this.holds(cluster, now);
+    if (isSame && isDeepStrictEqual(holds, last.holds)) return last.dueAt - now.getTime();
 
     const agesMatter = state.nodes.some(({ taints }) => taints.some(shouldPassQuickly));
     const ages = agesMatter ? await this.taintAges(cluster, now) : {};
     const stored = last?.digests ?? (await storedDigests(database.prisma, cluster.id));
-    const options = { now, poolRules, stuckAfterSeconds, crowdedAfterSeconds, ...ages };
-    const dueAt = findingsDueAt(state, options);
+    const options = { now, poolRules, holds, stuckAfterSeconds, crowdedAfterSeconds, ...ages };
+    const dueAt = holds.reduce((first, { until }) => Math.min(first, until), findingsDueAt(state, options));
     const { result: rows, spentMs } = await inSlices(
       rowSteps(cluster.id, state, options, await this.lateSteps(assignment)),
     );
@@ -93,9 +98,15 @@ export class ClusterScanner {
     const ended = [...stored.keys()].filter((id) => !digests.has(id));
     if (!(await this.store(assignment, changed, ended))) return 0;
     const nodeRevision = agesMatter ? cluster.nodeRevision : null;
-    this.last = { basis, state: new WeakRef(state), nodeRevision, dueAt, digests };
+    this.last = { basis, state: new WeakRef(state), nodeRevision, holds, dueAt, digests };
     this.restsUntil = performance.now() + Math.min(Math.max(spentMs * restFactor, restMs.least), restMs.most);
     return dueAt - clock.now().getTime();
+  }
+
+  private async holds(cluster: ClusterEntry, now: Date): Promise<PlanHold[]> {
+    const { database, states } = this.context;
+    const steps = await closingSteps(database.prisma, cluster.id, holdingSince(now));
+    return steps.length === 0 ? [] : holdsOf(steps, await states.nodes(cluster), now);
   }
 
   private async lateSteps({ cluster, late }: Assignment): Promise<LateStep[]> {

@@ -1,9 +1,9 @@
 import { borrowControlPlane, startPostgres, startTaintdeck, runTaintdeck, serverToken } from '@taintdeck/lab';
 
 /** A server that collects a real API server as `eu`. */
-export async function startFleet(env = {}) {
+export async function startFleet(env = {}, controllers = false) {
   const [plane, postgres] = await Promise.all([
-    borrowControlPlane({ name: 'eu', controllers: false }),
+    borrowControlPlane({ name: 'eu', controllers }),
     startPostgres(),
   ]);
   const databaseUrl = await postgres.createDatabase();

@@ -470,4 +470,107 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
       expect(text).toContain(`,1,shop/${database}-moved,`);
     });
   });
+
+  describe('of a rolling plan, between whose batches other things changed', () => {
+    const nodes = [1, 2, 3].map((index) => `${database}-rolled-${index}`);
+    const other = `${database}-other`;
+    let runId;
+    let since;
+    const entries = async (query, token?) =>
+      (await get(`/history/entries?since=${since}&${query}`, token)).items;
+    const mirrored = async () =>
+      (await changes(`since=${since}&key=node.kubernetes.io/unschedulable&type=taints`)).length;
+
+    beforeAll(async () => {
+      for (const name of [...nodes, other]) await plane.create(node(name, { labels: { pool: 'rolled' } }));
+      for (const namespace of ['shop', 'bank'])
+        await markRunning(
+          plane,
+          await plane.create(pod(`${database}-rolled`, { namespace, nodeName: nodes[0] })),
+        );
+      for (const name of [...nodes, other])
+        await eventually(async () => !(await plane.get(`/api/v1/nodes/${name}`)).spec.taints);
+      ({ id: runId, createdAt: since } = await server.call('POST', '/plans', {
+        reason: 'Patch',
+        strategy: 'evacuate',
+        consent: { unownedPods: true },
+        taints: [{ clusters: ['eu'], nodes, cordon: true }],
+        rolling: { until: 'released', allowNodesDown: true },
+      }));
+      await server.call('POST', `/plans/${runId}/apply`);
+      for (const index of nodes.keys()) {
+        const { subject } = await eventually(async () =>
+          (await get(`/plans/${runId}`)).steps.find(({ phase }) => phase === 'out'),
+        );
+        await eventually(async () => (await mirrored()) === index * 2 + 1);
+        await plane.kubectl('taint', 'node', other, `turn-${index}:PreferNoSchedule`);
+        await server.call('POST', `/plans/${runId}/release`, { cluster: 'eu', node: subject.name });
+      }
+      await eventually(
+        async () => (await get(`/plans/${runId}`)).status === 'applied' && (await mirrored()) === 6,
+      );
+    });
+
+    it.each([1, 2, 50])('is one whole entry, with %i to a page', async (limit) => {
+      const all = [];
+      for (let cursor = ''; cursor !== null;) {
+        const page = await get(
+          `/history/entries?pool=rolled&type=cordon&type=taints&since=${since}&limit=${limit}&cursor=${cursor}`,
+        );
+        all.push(...page.items);
+        cursor = page.nextCursor;
+      }
+      const admin = { type: 'token', name: 'admin-token' };
+      expect(all).toMatchObject([
+        {
+          fold: 'plan',
+          maintenance: 'rolling',
+          underWay: false,
+          changeCount: 6,
+          subjectCount: 3,
+          evictedCount: 2,
+          change: { planId: runId, actor: admin, author: admin },
+        },
+        ...[2, 1, 0].map((index) => ({ fold: null, keys: [`turn-${index}`] })),
+      ]);
+    });
+
+    it("keeps the node controller's taints in a view that leaves the plan out", async () => {
+      expect(await entries(`node=${nodes[1]}&source=external`)).toMatchObject([
+        { fold: 'flapping', changeCount: 2 },
+      ]);
+      expect(await entries(`node=${nodes[1]}`)).toMatchObject([{ maintenance: 'rolling', changeCount: 2 }]);
+    });
+
+    it('opens to each node and to the pods that the reader may see, page by page', async () => {
+      const read = async (token?) => {
+        const first = await get(`/plans/${runId}/history?limit=2`, token);
+        const second = await get(`/plans/${runId}/history?limit=2&cursor=${first.nextCursor}`, token);
+        expect(second.nextCursor).toBeNull();
+        return [...first.items, ...second.items].map(({ subject, changes: own }) => [
+          subject.name,
+          own.map(({ after }) => after),
+          own.flatMap(({ evicted }) => evicted.map(({ namespace }) => namespace)).sort(),
+        ]);
+      };
+      const expected = (...namespaces) =>
+        nodes.map((name, at) => [name, [true, false], at === 0 ? namespaces : []]);
+      expect(await read()).toEqual(expected('bank', 'shop'));
+      expect(await read(shopAuditor)).toEqual(expected('shop'));
+      expect(await entries(`planId=${runId}`, shopAuditor)).toMatchObject([{ evictedCount: 1 }]);
+      const elsewhere = await tokenFor('stranger', { role: 'viewer', clusters: ['us'] });
+      expect((await get(`/plans/${runId}/history`, elsewhere)).items).toEqual([]);
+    });
+
+    it('reads the same in a terminal', async () => {
+      expect((await cli('--fold', '--plan', runId)).stdout).toMatch(
+        new RegExp(`\\n${runId} .* 3 nodes +rolling maintenance .*evicted 2 pods; Patch\\n$`),
+      );
+      expect((await cli('plan', runId)).stdout).toMatch(
+        new RegExp(
+          `^Node ${nodes[0]} in eu\\n.* cordoned\\n(.* evicted \\w+/${database}-rolled\\n){2}.* uncordoned\\n\\nNode `,
+        ),
+      );
+    });
+  });
 });

@@ -54,7 +54,7 @@ export async function fleetGauges(
 
   const plans = await prisma.plan.groupBy({ by: ['status'], _count: true });
   // An alert on the growth of a series needs the series to have been there before.
-  const alertedOn = { awaiting_approval: 0, applying: 0, failed: 0, partly_applied: 0 };
+  const alertedOn = { awaiting_approval: 0, applying: 0, paused: 0, failed: 0, partly_applied: 0 };
   const counts = { ...alertedOn, ...Object.fromEntries(plans.map(({ status, _count }) => [status, _count])) };
   gauge(
     'plans',

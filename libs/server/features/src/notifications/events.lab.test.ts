@@ -1,5 +1,7 @@
 import * as lab from '@taintdeck/lab';
+import pg from 'pg';
 import { quickly, startChannel, upload } from './channel.test-kit';
+import { startExample } from './example-script.test-kit';
 
 const { deployment, eventually, node, pod } = lab;
 const env = { ...quickly, TAINTDECK_PUBLIC_URL: 'https://taintdeck.example.com' };
@@ -166,6 +168,177 @@ describe('two replicas tell once of', () => {
     for (const type of ['pod.evicted', 'plan.awaiting_approval', 'plan.failed', 'cluster.unreachable'])
       expect(all.groups(type)).toMatchObject([{ count: 1 }]);
     expect(new Set(all.groups().map(({ cluster }) => cluster))).toEqual(new Set(['prod', 'files', 'drift']));
+  });
+});
+
+describe('of maintenance, two replicas tell', () => {
+  const get = (id) => server.call('GET', `/plans/${id}`);
+  const act = (id, action, body?) => server.call('POST', `/plans/${id}/${action}`, body);
+  const phaseOf = async (id, name) =>
+    (await get(id)).steps.find(({ subject }) => subject.name === name).phase;
+  const soon = () => new Date(Date.now() + 6000).toISOString();
+  const detailsOf = (channel, id) =>
+    channel
+      .groups()
+      .filter(({ planId }) => planId === id)
+      .flatMap(({ examples }) => examples.map(({ detail }) => detail.message));
+
+  async function addNodes(prefix, count) {
+    const names = Array.from({ length: count }, (_, index) => `${prefix}-${index + 1}`);
+    for (const name of names) await plane.create(node(name));
+    await eventually(
+      async () => (await server.request('GET', `/clusters/prod/nodes/${names.at(-1)}`)).status === 200,
+    );
+    return names;
+  }
+
+  async function evacuate(nodes, fields = {}, who?) {
+    const taints = [{ clusters: ['prod'], nodes, cordon: true }];
+    const { id } = await server.call(
+      'POST',
+      '/plans',
+      { reason: 'Patch', strategy: 'evacuate', taints, ...fields },
+      who,
+    );
+    await server.call('POST', `/plans/${id}/apply`, undefined, who);
+    return id;
+  }
+
+  /** One for each message, however often it was delivered. */
+  function emptied(channel, id) {
+    const messages = channel.messages();
+    const byId = new Map(channel.accepted().map(({ headers }, at) => [headers['webhook-id'], messages[at]]));
+    return [...byId.values()].filter(({ data }) => data.planId === id).map(({ data }) => data.node);
+  }
+
+  async function killAndRestart(meanwhile = async () => undefined) {
+    await Promise.all(replicas.map((replica) => replica.stop('SIGKILL')));
+    await meanwhile();
+    replicas = await Promise.all(replicas.map((replica) => replica.startAgain()));
+    [server] = replicas;
+  }
+
+  let work;
+  let trouble;
+  beforeAll(async () => {
+    work = await listen('work', { events: ['node.emptied'] });
+    trouble = await listen('trouble', { events: ['plan.failed'] });
+  });
+
+  it('of each node that an evacuation has emptied, in a message of its own, also of one that was closed before', async () => {
+    const names = await addNodes('many', 30);
+    await plane.kubectl('cordon', names[0]);
+    const id = await evacuate(names);
+    await eventually(() => expect(emptied(work, id).sort()).toEqual(names.toSorted()));
+    expect(work.messages()[0]).toMatchObject({
+      type: 'node.emptied',
+      data: { cluster: 'prod', node: expect.stringMatching(/^many-/), planId: id, count: 1 },
+    });
+    expect(detailsOf(work, id)[0]).toBe('is empty, and stays closed until the plan is reverted');
+  });
+
+  it('of no node that kept a pod, until a retry has emptied it', async () => {
+    const [free, kept] = await addNodes('retried', 2);
+    await plane.create(lab.budget('kept'));
+    await lab.markRunning(
+      plane,
+      await plane.create(pod('kept', { nodeName: kept, labels: { app: 'kept' } })),
+    );
+    const id = await evacuate([free, kept], { drainTimeoutSeconds: 1, consent: { unownedPods: true } });
+    await ends(id, 'partly_applied');
+    await eventually(() => expect(emptied(work, id)).toEqual([free]));
+    await plane.remove('/api/v1/namespaces/default/pods/kept');
+    await act(id, 'retry');
+    await eventually(() => expect(emptied(work, id)).toEqual([free, kept]));
+  });
+
+  it('of each pause that no person asked for, with what the plan waits for', async () => {
+    const [name] = await addNodes('stalled', 1);
+    const id = await evacuate([name], { rolling: { until: 'rebooted', recoveryTimeoutSeconds: 1 } });
+    await eventually(async () => (await phaseOf(id, name)) === 'out');
+    await act(id, 'pause');
+    const ready = (status) =>
+      plane.patch(`/api/v1/nodes/${name}/status`, { status: { conditions: [{ type: 'Ready', status }] } });
+    await ready('False');
+    await eventually(
+      async () => (await get(id)).steps[0].maintenance.waitingFor[0]?.code === 'wait_node_ready',
+    );
+    const sentence = `It paused at ${name}, and needs a person. ${name} is not Ready.`;
+    for (const expected of [[sentence], [sentence, sentence]]) {
+      await act(id, 'resume');
+      await eventually(() => expect(detailsOf(trouble, id)).toEqual(expected));
+    }
+    await ready('True');
+    await act(id, 'cancel');
+    await ends(id, 'cancelled');
+    expect(trouble.messages('plan.paused')).toHaveLength(2);
+  });
+
+  it('why a scheduled plan did not start', async () => {
+    const [grown, barred] = await addNodes('later', 2);
+    const { id: tokenId, token } = await server.call('POST', '/tokens', {
+      name: 'night',
+      grants: [{ role: 'admin' }],
+    });
+    const refused = await evacuate([barred], { startAt: soon() }, { token });
+    await server.call('DELETE', `/tokens/${tokenId}`);
+    const stale = await evacuate([grown], { startAt: soon(), consent: { unownedPods: true } });
+    await lab.markRunning(plane, await plane.create(pod('newcomer', { nodeName: grown })));
+    await Promise.all([ends(refused, 'failed'), ends(stale, 'stale')]);
+    const opening = 'did not start at its scheduled time: cordon\\.';
+    await eventually(() =>
+      expect([detailsOf(trouble, refused), detailsOf(trouble, stale)]).toEqual([
+        [expect.stringMatching(`^${opening} .*night.* no longer has access`)],
+        [expect.stringMatching(`^${opening} The harm has grown`)],
+      ]),
+    );
+  });
+
+  it('of each node once, though it is held for no time and both are killed, and of a start that they missed', async () => {
+    const [late, ...names] = await addNodes('brief', 7);
+    const missed = await evacuate([late], { startAt: new Date(Date.now() + 3_600_000).toISOString() });
+    const id = await evacuate(names, { rolling: { batch: 1, holdSeconds: 0 } });
+    await eventually(async () => (await get(id)).wave > 0, { intervalMs: 10 });
+    await killAndRestart(async () => {
+      const database = new pg.Client(databaseUrl);
+      await database.connect();
+      await database.query(`UPDATE plans SET next_wave_at = now() - interval '1 hour' WHERE id = $1`, [
+        missed,
+      ]);
+      await database.end();
+    });
+    await ends(id, 'applied');
+    await eventually(() => expect(emptied(work, id)).toEqual(names));
+    await eventually(() =>
+      expect(detailsOf(trouble, missed)).toEqual([expect.stringContaining('does not run late')]),
+    );
+    expect(trouble.groups('plan.paused')).toHaveLength(2);
+  });
+
+  it('the example script, which works on each node that is out and releases it only if that succeeds', async () => {
+    const [good, bad, last] = await addNodes('scripted', 3);
+    const script = await startExample(server, bad);
+    channels.push(script);
+    const id = await evacuate([good, bad, last], { rolling: { batch: 1, until: 'released' } });
+    await script.says(`prod/${good}: released`);
+    await script.says(`prod/${bad}: not released`);
+    expect(await phaseOf(id, bad)).toBe('out');
+
+    const about = (name) => ({ type: 'node.emptied', data: { cluster: 'prod', node: name, planId: id } });
+    const statuses = [
+      await script.post(about(bad), { secret: work.secret }),
+      await script.post(about(bad), { at: new Date(Date.now() - 600_000) }),
+      await script.post(about(good)),
+    ];
+    expect(statuses).toEqual([401, 401, 204]);
+    await script.says(`prod/${good}: left alone`);
+    const { items } = await server.call('GET', `/notification-deliveries?channelId=${script.channelId}`);
+    await server.call('POST', `/notification-deliveries/${items[0].id}/retry`);
+    await script.says(`prod/${bad}: a repeat`);
+
+    await act(id, 'release', { cluster: 'prod', node: bad });
+    await ends(id, 'applied');
+    expect(script.runs()).toEqual([good, bad, last].map((name) => [name, `$(prod); ${id}`, 'no token']));
   });
 });
 

@@ -7,6 +7,7 @@ import { Deliveries } from './deliveries';
 import { ClusterNews } from './gathering/cluster-news';
 import { FindingNews } from './gathering/finding-news';
 import { Gatherer } from './gathering/gatherer';
+import { NodeNews } from './gathering/node-news';
 import { NoticeBoard } from './gathering/notice-board';
 import { PlanNews } from './gathering/plan-news';
 import { RecordingAlarm } from './gathering/recording-alarm';
@@ -22,6 +23,7 @@ import { Sender } from './sending/sender';
     Deliveries,
     FindingNews,
     Gatherer,
+    NodeNews,
     NoticeBoard,
     PlanNews,
     RecordingAlarm,

@@ -30,6 +30,11 @@ export interface Search {
   readonly filter: ChangeFilter;
 }
 
+export interface Paging {
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
 /** These add to the change that they refer to, and are not changes themselves. */
 export const annotationTypes = ['evictions', 'attribution'];
 
@@ -44,16 +49,10 @@ export function cursorAfter({ at, sequence, clusterId }: FoundChange): string {
 export async function findChanges(
   client: Transaction,
   { clusters, filter }: Search,
-  { limit, cursor }: { readonly limit: number; readonly cursor?: string },
+  { limit, cursor }: Paging,
 ): Promise<FoundChange[]> {
-  if (Date.parse(filter.since ?? '') > Date.parse(filter.until ?? ''))
-    throw new DomainError('invalid', 'time_range_reversed');
-  const always = [visibleChanges(clusters), sql`type <> ALL(${annotationTypes})`];
-  if (filter.since !== undefined) always.push(sql`at >= ${new Date(filter.since)}`);
-  if (cursor !== undefined) {
-    const [at, sequence, clusterId] = decodeCursor(cursor, position);
-    always.push(sql`(at, sequence, cluster_id) < (${new Date(at)}, ${sequence}, ${clusterId})`);
-  }
+  const always = conditionsOfEveryWay({ clusters, filter });
+  if (cursor !== undefined) always.push(olderThan(cursor));
   const ways = await waysToMatch(client, filter);
   const queries: Prisma.Sql[] = [];
   for (const inTime of waysToBeInTime(filter))
@@ -66,6 +65,33 @@ export async function findChanges(
       subject_kind AS kind, namespace, name, pool, keys, effects, plan_id AS "planId", field_manager AS "fieldManager"
     FROM (${join(queries, ' UNION ')}) found
     ORDER BY at DESC, found.sequence DESC, cluster_id DESC LIMIT ${limit}`;
+}
+
+/** The query for every match, in no order. `among` must be a condition that an index answers. */
+export async function allMatches(
+  client: Transaction,
+  search: Search,
+  among: Prisma.Sql,
+): Promise<Prisma.Sql> {
+  const ways = (await waysToMatch(client, search.filter)).map(({ ordered, unordered }) =>
+    join([sql`true`, ...ordered, ...unordered.map(({ ofRow }) => ofRow)], ' AND '),
+  );
+  return sql`
+    SELECT id, cluster_id, sequence, at, subject_kind, namespace, name, pool, keys, plan_id FROM changes c
+    WHERE ${join([among, ...conditionsOfEveryWay(search)], ' AND ')}
+      AND (${join(waysToBeInTime(search.filter), ' OR ')}) AND (${join(ways, ' OR ')})`;
+}
+
+export function olderThan(cursor: string): Prisma.Sql {
+  const [at, sequence, clusterId] = decodeCursor(cursor, position);
+  return sql`((at, sequence, cluster_id) < (${new Date(at)}, ${sequence}, ${clusterId}))`;
+}
+
+function conditionsOfEveryWay({ clusters, filter: { since, until } }: Search): Prisma.Sql[] {
+  if (Date.parse(since ?? '') > Date.parse(until ?? ''))
+    throw new DomainError('invalid', 'time_range_reversed');
+  const from = since === undefined ? [] : [sql`at >= ${new Date(since)}`];
+  return [visibleChanges(clusters), sql`type <> ALL(${annotationTypes})`, ...from];
 }
 
 function waysToBeInTime({ until, withGaps }: ChangeFilter): Prisma.Sql[] {

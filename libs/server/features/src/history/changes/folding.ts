@@ -32,6 +32,11 @@ export class Folding {
     return true;
   }
 
+  /** For a change that another entry stands for. It still comes between the node's episodes. */
+  passOver(change: FoundChange): void {
+    if (!isSystemNoise(change)) this.flapping.delete(placeOf(change));
+  }
+
   private foldFor(change: FoundChange): Fold | undefined {
     if (change.planId !== null) return this.byPlan.get(change.planId);
     const episode = isSystemNoise(change) ? this.flapping.get(placeOf(change)) : undefined;

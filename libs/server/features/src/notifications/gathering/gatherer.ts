@@ -6,6 +6,7 @@ import { ClusterNews } from './cluster-news';
 import { FindingNews } from './finding-news';
 import { mergeGroups } from './groups';
 import { messagesOf, newMessageId } from './messages';
+import { NodeNews } from './node-news';
 import type { NoticeType } from './notice';
 import { PlanNews } from './plan-news';
 
@@ -27,6 +28,7 @@ export class Gatherer {
     private readonly events: LiveEvents,
     clusters: ClusterNews,
     plans: PlanNews,
+    nodes: NodeNews,
     findings: FindingNews,
     loops: Loops,
   ) {
@@ -55,7 +57,15 @@ export class Gatherer {
       'cluster.recovered',
     ];
     follow(['changes', 'clusters'], roundMs, clusters, ofClusters);
-    follow(['plans'], roundMs, plans, ['plan.awaiting_approval', 'plan.failed']);
+    follow(['plans'], roundMs, plans, ['plan.awaiting_approval', 'plan.failed', 'plan.paused']);
+    const emptied = loops.add(
+      'Gathering notifications of emptied nodes',
+      60_000,
+      async () => {
+        if ((await nodes.gather()) === 'behind') emptied.wake();
+      },
+      { plans: roundMs / 2 },
+    );
     follow(['findings'], roundMs * 4, findings, ['finding.new']);
     loops.add('Trimming the delivery log', 3_600_000, async () => {
       await database.prisma.$executeRaw`

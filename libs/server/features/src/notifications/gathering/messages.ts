@@ -18,6 +18,8 @@ const summaries: Record<NoticeType, ReasonCode> = {
   'pod.evicted': 'notice_evictions',
   'plan.awaiting_approval': 'notice_plans_awaiting',
   'plan.failed': 'notice_plans_failed',
+  'plan.paused': 'notice_plans_paused',
+  'node.emptied': 'notice_nodes_emptied',
   'finding.new': 'notice_findings',
   'cluster.unreachable': 'notice_clusters_unreachable',
   'cluster.recovered': 'notice_clusters_recovered',
@@ -59,6 +61,14 @@ function messageOf(
       groups: groups.map((group) => ({ ...group, examples: group.examples.slice(0, examples) })),
     },
   };
+}
+
+/** Of one node, which it names in plain fields for a script to act on. */
+export function emptiedMessage(group: NotificationGroup): NotificationMessage {
+  const message = messageOf('node.emptied', [group], 1);
+  const { cluster, planId, examples } = group;
+  const named = { cluster, node: examples[0]?.subject?.name, planId: planId ?? undefined };
+  return { ...message, data: { ...message.data, ...named } };
 }
 
 export function testMessage(now: Date): NotificationMessage {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Config } from '@taintdeck/platform';
 import { Database, storableJson, type Transaction } from '@taintdeck/store';
 import { groupOf, mergeGroups } from './groups';
+import { emptiedMessage, newMessageId } from './messages';
 import { passes, type Notice } from './notice';
 
 /** The most that one transaction takes on. */
@@ -28,7 +29,16 @@ export class NoticeBoard {
   async post(transaction: Transaction, notices: readonly Notice[]): Promise<void> {
     if (notices.length === 0) return;
     const channels = await transaction.notificationChannel.findMany({ where: { enabled: true } });
-    const types = [...new Set(notices.map(({ type }) => type))];
+    // Work waits for each emptied node, so it is a message of its own and goes straight to the outbox.
+    const emptied = notices.filter(({ type }) => type === 'node.emptied');
+    const deliveries = channels.flatMap((channel) =>
+      emptied
+        .filter((notice) => passes(channel, notice))
+        .map((notice) => emptiedMessage(groupOf(notice, this.config.publicUrl)))
+        .map((message) => ({ id: newMessageId(), channelId: channel.id, message })),
+    );
+    if (deliveries.length > 0) await transaction.notificationDelivery.createMany({ data: deliveries });
+    const types = [...new Set(notices.map(({ type }) => type))].filter((type) => type !== 'node.emptied');
     const gathered = channels.flatMap((channel) =>
       types.flatMap((type) => {
         const wanted = notices.filter((notice) => notice.type === type && passes(channel, notice));

@@ -4,7 +4,7 @@ import { severities, type Reason, type Severity, type Subject } from '@taintdeck
 import type { rows } from '@taintdeck/store';
 
 export type NoticeType =
-  NotificationEvent | 'cluster.recovered' | 'cluster.not_recording' | 'cluster.recording';
+  NotificationEvent | 'plan.paused' | 'cluster.recovered' | 'cluster.not_recording' | 'cluster.recording';
 
 /** One thing that happened. Those with the same cluster, title and plan are told as one group. */
 export interface Notice {
@@ -25,12 +25,18 @@ export type Filter = Pick<
   'events' | 'clusters' | 'keys' | 'minSeverity' | 'listeningSince'
 >;
 
+/** What a channel asks for to get this type. */
+function eventOf(type: NoticeType): string {
+  if (type === 'plan.paused') return 'plan.failed';
+  return type.startsWith('cluster.') ? 'cluster.unreachable' : type;
+}
+
 export function passes(filter: Filter, { type, cluster, keys, severity = 'error', at }: Notice): boolean {
   // A toleration without a key concerns every key.
   const wantsKey = (key: string): boolean => key === '' || inScope(filter.keys, key);
   return (
     at >= filter.listeningSince &&
-    filter.events.includes(type.startsWith('cluster.') ? 'cluster.unreachable' : type) &&
+    filter.events.includes(eventOf(type)) &&
     severities.indexOf(severity) <= severities.indexOf(filter.minSeverity as Severity) &&
     (filter.clusters.length === 0 || inScope(filter.clusters, cluster)) &&
     (filter.keys.length === 0 || keys === null || keys.some(wantsKey))

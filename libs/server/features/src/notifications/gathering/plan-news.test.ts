@@ -32,3 +32,25 @@ it.each([
   const { title } = noticeOf({ status: 'failed', author, reason: 'Why', summary: { changes, counts: [] } });
   expect([renderReason(title), renderReason(title, 'zh')]).toEqual([english, chinese]);
 });
+
+describe('a cause', () => {
+  const row = { cluster: 'eu', author: { type: 'user', name: 'ana' }, reason: 'Why', summary: { changes } };
+  const fault = { code: 'kube_unreachable', params: { server: 'https://10.0.0.1:6443', cause: 'refused' } };
+  const wait = { reason: { code: 'wait_cluster', params: {} }, cause: fault };
+
+  it.each([
+    ['plan.paused', { status: 'paused', pause: { by: null, node: null, wait } }],
+    ['plan.failed', { status: 'failed', scheduledFault: fault }],
+  ])('of %s names the cluster and not its address', (type, plan) => {
+    const notice = noticeOf({ ...row, ...plan });
+    expect(notice).toMatchObject({ type, detail: { params: { server: 'eu' } } });
+    expect(JSON.stringify(notice)).not.toContain('10.0.0.1');
+  });
+
+  it('names no node of another cluster', () => {
+    const outcome = { code: 'start_refused', params: { causeCode: 'node_held', node: 'us-1', planId: 'p' } };
+    const told = (outcomeElsewhere) =>
+      JSON.stringify(noticeOf({ ...row, status: 'failed', unstarted: true, outcome, outcomeElsewhere }));
+    expect([told(false).includes('us-1'), told(true).includes('us-1')]).toEqual([true, false]);
+  });
+});

@@ -1,0 +1,53 @@
+import type { HistoryEntry, PlanTarget } from '@taintdeck/contract';
+import { table, type Row } from '../terminal/table';
+import type { Line } from '../terminal/terminal';
+import { counted, heading, subjectName } from '../terminal/wording';
+import { actorOf, changeHeader, changeRow, toTheSecond, whatOf } from './change-lines';
+
+const maintenanceNames = new Map<string | null, string>([
+  ['rolling', 'rolling maintenance'],
+  ['evacuation', 'evacuation'],
+]);
+
+/** The ID of a plan's entry is the plan's. */
+export function entryLines(entries: readonly HistoryEntry[]): Line[] {
+  return table([
+    changeHeader,
+    ...entries.map((entry) => (entry.fold ? foldRow(entry) : changeRow(entry.change))),
+  ]);
+}
+
+function foldRow(entry: HistoryEntry): Row {
+  const { change, changeCount, subjectCount, maintenance, evictedCount } = entry;
+  const several = counted(changeCount, change.planId === null ? 'system taint change' : 'change');
+  const notes = [
+    entry.underWay && 'under way',
+    `since ${toTheSecond(entry.firstAt)}`,
+    evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
+    change.reason,
+  ];
+  return [
+    { text: change.planId ?? change.id, tone: 'dim' },
+    toTheSecond(change.at),
+    entry.clusters.join(','),
+    subjectCount === 1
+      ? subjectName(change.subject)
+      : counted(subjectCount, maintenance === 'rolling' ? 'node' : 'target'),
+    maintenanceNames.get(maintenance) ?? several,
+    actorOf(change) ?? '(outside)',
+    { text: notes.filter(Boolean).join('; '), tone: evictedCount > 0 ? 'red' : 'dim' },
+  ];
+}
+
+export function targetLines(targets: readonly PlanTarget[]): Line[] {
+  if (targets.length === 0) return ['No change by this plan is recorded in what you may see.'];
+  return targets
+    .flatMap(({ cluster, subject, changes }) => {
+      const rows = changes.flatMap((change): Row[] => [
+        [toTheSecond(change.at), whatOf(change)],
+        ...change.evicted.map(({ at, namespace, name }) => [toTheSecond(at), `evicted ${namespace}/${name}`]),
+      ]);
+      return [...heading(`${subjectName(subject)} in ${cluster}`), ...table(rows, '  ')];
+    })
+    .slice(1);
+}

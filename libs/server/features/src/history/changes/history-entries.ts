@@ -1,0 +1,115 @@
+import { instant, type Draft, type historyEntry, type Page } from '@taintdeck/contract';
+import { isUnderWay, type Plan } from '@taintdeck/planning';
+import { decodeCursor, encodeCursor } from '@taintdeck/platform';
+import { Prisma, type Transaction } from '@taintdeck/store';
+import { z } from 'zod';
+import {
+  cursorAfter,
+  findChanges,
+  olderThan,
+  type FoundChange,
+  type Paging,
+  type Search,
+} from './change-search';
+import { forList, readChanges, readSequels } from './change-views';
+import { Folding, placeOf, type Fold } from './folding';
+import { cordonEchoes, plansWith, totalsOfPlans, type Totals } from './plan-changes';
+
+/** A page of entries reads about this many changes at most. Longer flapping goes on in the next page. */
+const foldedPerPage = 10_000;
+const foldBatch = 2000;
+
+/** Where the last page ended, and the time of the first page's newest change. */
+const position = z.tuple([z.string(), instant]);
+
+/** A plan is one entry, at its newest matching change, however many pages its changes would fill. */
+export async function readEntries(
+  client: Transaction,
+  search: Search,
+  paging: Paging,
+): Promise<Page<Draft<typeof historyEntry>>> {
+  const { clusters } = search;
+  const { items: folds, nextCursor } = await readFolds(client, search, paging);
+  const newest = await readChanges(
+    client,
+    clusters,
+    folds.map(([{ id }]) => id),
+  );
+  const planIds = planIdsOf(newest);
+  const ofPlans = await totalsOfPlans(client, search, planIds);
+  const plans = (await client.plan.findMany({
+    where: { id: { in: planIds } },
+    select: { id: true, status: true, method: true },
+  })) as unknown as Pick<Plan, 'id' | 'status' | 'method'>[];
+  const older = folds.flatMap((fold) => (fold[0].planId === null ? fold.slice(1).map(({ id }) => id) : []));
+  const sequels = await readSequels(client, clusters, older);
+
+  const items = newest.map((change) => {
+    const fold = folds.find(([{ id }]) => id === change.id) ?? [];
+    const { clusterIds, pools, keys, firstAt, ...counts }: Totals = ofPlans.get(change.planId ?? '') ?? {
+      changeCount: fold.length,
+      subjectCount: new Set(fold.map(placeOf)).size,
+      clusterIds: fold.map(({ clusterId }) => clusterId),
+      pools: fold.flatMap(({ pool }) => pool ?? []),
+      keys: fold.flatMap((each) => each.keys),
+      firstAt: fold.at(-1)?.at ?? new Date(change.at),
+      evictedCount: fold.reduce(
+        (sum, { id }) => sum + (sequels.get(id)?.evicted.size ?? 0),
+        change.evictedCount,
+      ),
+    };
+    const plan = plans.find(({ id }) => id === change.planId);
+    const maintenance =
+      plan?.method.strategy === 'evacuate' && (plan.method.rolling ? 'rolling' : 'evacuation');
+    const why = change.planId === null ? 'flapping' : 'plan';
+    return {
+      ...counts,
+      change: forList(change),
+      fold: counts.changeCount > 1 || maintenance ? why : null,
+      maintenance: maintenance || null,
+      underWay: plan !== undefined && isUnderWay(plan),
+      clusters: distinct(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
+      pools: distinct(pools),
+      keys: distinct(keys),
+      firstAt: firstAt.toISOString(),
+    };
+  });
+  return { items, nextCursor };
+}
+
+async function readFolds(client: Transaction, search: Search, paging: Paging): Promise<Page<Fold>> {
+  const { limit } = paging;
+  const [start, top] = paging.cursor === undefined ? [] : decodeCursor(paging.cursor, position);
+  // What a plan has done since the first page was read is on no page.
+  const onEarlierPage = start && top && Prisma.sql`NOT ${olderThan(start)} AND at <= ${new Date(top)}`;
+  const folding = new Folding(limit);
+  let [cursor, newestAt] = [start, top];
+  for (
+    let read = 0, batch = limit * 2;
+    read < foldedPerPage || folding.folds.length === 0;
+    read += batch, batch = Math.min(batch * 4, foldBatch)
+  ) {
+    const found = await findChanges(client, search, { limit: batch, cursor });
+    newestAt ??= found[0]?.at.toISOString();
+    const listed = onEarlierPage ? await plansWith(client, search, planIdsOf(found), onEarlierPage) : [];
+    const echoes = await cordonEchoes(client, search, found);
+    const refused = found.findIndex((change) => {
+      if (!echoes.has(change.id) && !listed.includes(change.planId ?? '')) return !folding.take(change);
+      folding.passOver(change);
+      return false;
+    });
+    const last = (refused < 0 ? found : found.slice(0, refused)).at(-1);
+    if (last) cursor = cursorAfter(last);
+    if (refused >= 0) break;
+    if (found.length < batch) return { items: folding.folds, nextCursor: null };
+  }
+  return { items: folding.folds, nextCursor: encodeCursor([cursor, newestAt]) };
+}
+
+function planIdsOf(changes: readonly Pick<FoundChange, 'planId'>[]): string[] {
+  return distinct(changes.flatMap(({ planId }) => planId ?? []));
+}
+
+function distinct(texts: readonly string[]): string[] {
+  return [...new Set(texts)].sort();
+}
