@@ -44,6 +44,26 @@ await take('placement', '/placement?cluster=prod-eu', () =>
 const risky = await planFor('Kernel upgrade on the general pool', 'general', 'upgrade=kernel:NoExecute');
 await take('plan', `/plan?id=${risky.id}`);
 
+const rolling = await post('/plans', {
+  reason: 'Kernel upgrade on the general pool',
+  taints: [{ clusters: ['prod-eu'], pool: 'general', cordon: true }],
+  strategy: 'evacuate',
+  consent: { unownedPods: true, emptyDirData: true },
+  rolling: { batch: 2, until: 'released' },
+});
+await post(`/plans/${rolling.id}/apply`);
+await take('rolling', `/plan?id=${rolling.id}`, async () => {
+  for (let released = 0; released < 5; released++) {
+    await page
+      .getByRole('button', { name: /^Release eu-/ })
+      .first()
+      .click({ timeout: 120_000 });
+    await sleep(3000);
+  }
+});
+await post(`/plans/${rolling.id}/cancel`);
+await page.getByText('Cancelled', { exact: true }).first().waitFor({ timeout: 120_000 });
+
 const safe = await planFor('Keep new pods off the general pool', 'general', 'upgrade=kernel:NoSchedule');
 await post(`/plans/${safe.id}/apply`);
 await sleep(15_000);

@@ -176,6 +176,8 @@ export interface PodDetails {
   /** How often its Job index has failed before. */
   readonly indexFailures?: number;
   readonly hasEmptyDir?: true;
+  /** Its `restartPolicy` is `Never` or `OnFailure`. */
+  readonly runsToEnd?: true;
   /** The annotation by which it asks autoscalers not to evict it. */
   readonly doNotEvict?: string;
 }

@@ -9,9 +9,10 @@ import { signInViewer, viewerCookie } from './viewer';
 export async function measureHeavyRequests(server: Taintdeck): Promise<void> {
   const read = await signInViewer(server);
   const greedy = { token: null, headers: { cookie: await viewerCookie(server), origin: server.url } };
-  const preview = (nodes: object) => async (): Promise<void> => {
-    const taints = [{ clusters: [cluster], ...nodes, specs: ['maintenance=now:NoExecute'] }];
-    const reply = await server.call('POST', '/plans/preview', { reason: 'Benchmark', taints });
+  const noExecute = { specs: ['maintenance=now:NoExecute'] };
+  const preview = (edit: object, method?: object) => async (): Promise<void> => {
+    const taints = [{ clusters: [cluster], ...edit }];
+    const reply = await server.call('POST', '/plans/preview', { reason: 'Benchmark', taints, ...method });
     if (!(reply as { impact: { complete: boolean } }).impact.complete)
       throw new Error('The preview left something unjudged, so its time would prove nothing.');
   };
@@ -20,8 +21,12 @@ export async function measureHeavyRequests(server: Taintdeck): Promise<void> {
     return server.graphql(`{ ${fields.join(' ')} }`, {}, greedy);
   };
   const requests = {
-    'Preview of emptying a pool': preview({ pool: 'pool-0' }),
-    'Preview of emptying a zone': preview({ selector: 'topology.kubernetes.io/zone=zone-0' }),
+    'Preview of emptying a pool': preview({ pool: 'pool-0', ...noExecute }),
+    'Preview of emptying a zone': preview({ selector: 'topology.kubernetes.io/zone=zone-0', ...noExecute }),
+    'Preview of rolling through a pool, five nodes at a time': preview(
+      { pool: 'pool-0', cordon: true },
+      { strategy: 'evacuate', rolling: { batch: 5, until: 'rebooted' } },
+    ),
     "One viewer's 20 queries for 1 to 20 matrix exports": () =>
       Promise.all(Array.from({ length: 20 }, (_, at) => exports(at + 1))),
   };

@@ -147,6 +147,8 @@ describe('after a rolling plan', () => {
         await plane.create(pod(`web-${index}`, { namespace: 'shop', nodeName: nodes[0] })),
       );
     await server.untilLive('eu');
+    for (const rule of (await server.call('GET', '/approval-rules')).items)
+      await server.call('DELETE', `/approval-rules/${rule.id}`);
     const { id } = await server.call('POST', '/plans', {
       reason: 'Patch the general pool',
       strategy: 'evacuate',

@@ -47,7 +47,7 @@ beforeAll(async () => {
   const volume = (source) => ({ ...shop, podSpec: { volumes: [{ name: 'data', ...source }] } });
   for (const object of [
     deployment('web', { ...volume({ emptyDir: {} }), replicas: 12 }),
-    budget('web', { ...shop, maxUnavailable: 4 }),
+    budget('web', { ...shop, maxUnavailable: 8 }),
     ...boundClaim('data', { ...shop, reachableFrom: { 'kubernetes.io/hostname': ['general-1'] } }),
     statefulSet('redis', volume({ persistentVolumeClaim: { claimName: 'data' } })),
   ])
@@ -137,10 +137,10 @@ test('a pool is rolled: previewed, consented to, paused, resumed, released, skip
   await tile(page, 'general-4 Out').click();
   await button(page, 'Skip this node').click();
   await tile(page, 'general-4 Skipped').waitFor();
-  await page.getByRole('alert').getByText('general-6 is not Ready.').waitFor();
-  await button(page, 'Resume with nodes down').click();
-  await tile(page, 'general-5 Out').waitFor();
+  await panel(page, 'What it waits for').getByText('general-6 is not Ready.').waitFor();
+  expect(await cordoned()).toEqual([]);
   await setReady('general-6', 'True');
+  await tile(page, 'general-5 Out').waitFor();
 
   await button(page, 'Cancel and give nodes back').click();
   await button(page.getByRole('dialog'), 'Give nodes back').click();
@@ -149,6 +149,23 @@ test('a pool is rolled: previewed, consented to, paused, resumed, released, skip
   expect(await cordoned()).toEqual([]);
   await expectAccessible(page);
 }, 600_000);
+
+test('a run that finds a node down pauses, and can be told to go on', async () => {
+  await setReady('general-6', 'False');
+  const { id } = await app.server.call('POST', '/plans', {
+    reason: 'One more',
+    taints: [{ clusters: ['eu'], nodes: ['general-5'], cordon: true }],
+    strategy: 'evacuate',
+    consent: { emptyDirData: true },
+    rolling: { holdSeconds: 0 },
+  });
+  await app.server.call('POST', `/plans/${id}/apply`);
+  const page = await app.open(links.plan(id));
+  await page.getByRole('alert').getByText('general-6 is not Ready.').waitFor();
+  await button(page, 'Resume with nodes down').click();
+  await page.getByText('The node is done and back.').waitFor();
+  await setReady('general-6', 'True');
+}, 300_000);
 
 test('an evacuation is given its consent later, is scheduled, and is moved to another time', async () => {
   const page = await app.open(links.node('eu', 'general-2'));

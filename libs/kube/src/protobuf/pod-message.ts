@@ -83,6 +83,7 @@ const toleration = message(
 const spec = message({
   volumes: [1, volume, 'list'],
   containers: [2, container, 'list'],
+  restartPolicy: [3, string],
   nodeSelector: mapOf(7, string),
   nodeName: [10, string],
   hostNetwork: [11, boolean],

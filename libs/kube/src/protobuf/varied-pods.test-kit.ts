@@ -160,6 +160,7 @@ export async function createVariedPods(plane, nodeName) {
   await make(undefined, {}, { generateName: 'owned-', labels: { app: 'a', empty: '' }, ownerReferences });
   await make('static', {}, { annotations: { 'kubernetes.io/config.mirror': '', note: '污点' } });
   await make('pinned', {}, { annotations: { 'karpenter.sh/do-not-disrupt': 'true' } });
+  await make('held', { restartPolicy: 'Never' }, { annotations: { 'karpenter.sh/do-not-evict': 'true' } });
   await make('loose', {}, { annotations: { 'cluster-autoscaler.kubernetes.io/safe-to-evict': 'true' } });
   await make('retried', {}, { annotations: { 'batch.kubernetes.io/job-index-failure-count': '2' } });
   await plane.remove(lab.pathOf(await make('leaving', {}, { finalizers: ['example.com/held'] })));

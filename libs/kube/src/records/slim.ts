@@ -152,6 +152,7 @@ function readPodDetails(pod: Fields, scheduled: Fields): PodDetails {
     edited: (count(metadata.generation) ?? 0) > 1,
     indexFailures: indexFailures > 0 && indexFailures,
     hasEmptyDir: items(fields(pod.spec).volumes).some((volume) => 'emptyDir' in fields(volume)),
+    runsToEnd: (text(fields(pod.spec).restartPolicy) ?? 'Always') !== 'Always',
     doNotEvict: doNotEvictIn(annotations),
   });
 }

@@ -8,6 +8,7 @@ import {
   type Steps,
 } from '@taintdeck/scheduling';
 import type { Step } from '../plan/plan';
+import { quorumOf } from './quorum';
 
 /** How many pods a budget or a workload can spare at one time. */
 interface Limit {
@@ -73,12 +74,8 @@ function* loadsOf(state: ClusterState, steps: readonly Step[]): Steps<Loads> {
   for (const { allowed, covered, protects } of yield* drawsOn(state, leaving))
     draw(allowed, covered.filter(protects));
   for (const workload of new Set(leaving.map((pod) => state.workloadOf(pod)))) {
-    const pods = state.podsOf(workload);
-    const ready = readyAmong(pods);
-    // Whether a StatefulSet votes cannot be seen, so each of three or more members keeps its majority.
-    const members = workload.controller?.replicas ?? pods.length;
-    const votes = members >= 3 && ready.some(({ owner }) => owner?.kind === 'StatefulSet');
-    draw(ready.length - (votes ? Math.floor(members / 2) + 1 : 1), ready);
+    const ready = readyAmong(state.podsOf(workload));
+    draw(ready.length - quorumOf(state, workload), ready);
     yield;
   }
   return loads;

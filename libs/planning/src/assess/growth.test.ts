@@ -1,6 +1,7 @@
 import { assessImpact, stateOf } from '@taintdeck/scheduling';
 import fc from 'fast-check';
 import { planned, tainting } from '../drafts.test-kit';
+import { app, nodesIn } from '../maintenance.test-kit';
 import { evicting, replica, room, web } from '../replicas.test-kit';
 import { growthOf } from './growth';
 
@@ -119,4 +120,22 @@ describe('the number of evictions', () => {
   ])('counts over the whole plan: %s', (_, pods, evicted, spare, total) => {
     expect(atSecondWave(preview(2, 2), pods, evicted, spare)?.evictions?.now).toBe(total);
   });
+});
+
+const pinned = { spec: { nodeSelector: { 'kubernetes.io/hostname': 'a1' } } };
+const job = app('new', 'a1', { kind: 'Job', details: { runsToEnd: true } });
+
+it.each([
+  ['stays up', {}, true, app('new', 'a1 a2')],
+  ['stays up', { scheduled: true }, false, app('new', 'a1 a2')],
+  ['stays up', { rolling: true }, false, app('new', 'a1 a2')],
+  ['goes down', { rolling: true }, true, app('new', 'a1')],
+  ['has no other node', { rolling: true }, true, app('new', 'a1 a2', pinned)],
+  ['would be cut short', { scheduled: true }, true, job],
+  ['can be left to finish', { rolling: true }, false, job],
+])('a new workload that %s, in a plan with %j, is more harm: %s', (_what, how, grows, newcomer) => {
+  const before = [...nodesIn('a1 a2'), ...app('old', 'a1 a2')];
+  const state = stateOf([...before, ...newcomer]);
+  const [shown, now] = [stateOf(before), state].map((each) => assessImpact(each, evicting('a1')));
+  expect(growthOf({ shown, now, state, ...how, steps: [], evicted: null }, 5) !== null).toBe(grows);
 });

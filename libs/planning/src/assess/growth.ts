@@ -15,6 +15,7 @@ import {
 } from '@taintdeck/scheduling';
 import { isOutstanding, type Step } from '../plan/plan';
 import { agreedHarm, causedHarm } from './caused-harm';
+import { withoutPassersBy } from './passers-by';
 import { replacementsAmong } from './replacements';
 
 /** One cluster of a plan, as it was previewed and as it is. */
@@ -24,6 +25,8 @@ export interface Comparison {
   readonly now: ClusterImpact;
   readonly state: ClusterState;
   readonly rolling?: boolean;
+  /** It has a start time. Workloads come and go before then, as they do while a plan rolls. */
+  readonly scheduled?: boolean;
   /** All of them, also those that are done. */
   readonly steps: readonly Step[];
   /** The pods that the plan is known to have evicted here. Null until it has started. */
@@ -35,23 +38,26 @@ export interface Comparison {
  * @param spare How many evictions more than were shown this cluster may have.
  */
 export function growthOf(comparison: Comparison, spare = 0): HarmGrowth | null {
-  const [shown, now] = [agreedHarm(comparison.shown), causedHarm(comparison.now)];
-  const { state, evicted, rolling } = comparison;
+  const { state, evicted, rolling = false, scheduled = false } = comparison;
+  const ahead = rolling ? withoutPassersBy(state, comparison.shown, comparison.now) : comparison.now;
+  const [shown, now] = [agreedHarm(comparison.shown), causedHarm(ahead)];
   const allowed = rolling ? atWorst(shown) : evicted ? allowedMidway(state, shown, now) : shown;
-  return harmGrowth(allowed, now, { expected: shown.evictions.length + extraEvictions(comparison), spare });
+  const expected = shown.evictions.length + extraEvictions({ ...comparison, now: ahead });
+  return harmGrowth(allowed, now, { expected, spare, ofNewcomers: rolling || scheduled });
 }
 
 /** What one batch of a rolling plan would do beyond what the whole run was confirmed with. */
 export function batchGrowth(
-  shown: ClusterImpact,
-  batch: ClusterImpact,
+  { state, shown, now }: Pick<Comparison, 'state' | 'shown' | 'now'>,
   evicted: number,
   most: number,
 ): HarmGrowth | null {
   const allowed = atWorst(agreedHarm(shown));
+  const batch = withoutPassersBy(state, shown, now);
   return harmGrowth(allowed, batch, {
     expected: evicted + batch.evictions.length,
     spare: most - allowed.evictions.length,
+    ofNewcomers: true,
   });
 }
 

@@ -111,6 +111,7 @@ interface Reports {
     /** Why whoever applied it may not write now. */
     readonly barred: Reason | null;
   };
+  attend: object;
   /** The positions of all the steps that wait in one cluster. */
   batch: { readonly batches: readonly (readonly number[])[] };
   progress: {

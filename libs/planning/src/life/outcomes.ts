@@ -1,5 +1,4 @@
 import { reason, type Reason } from '@taintdeck/scheduling';
-import { isHeld } from '../plan/maintenance';
 import type { PlanStatus, Step } from '../plan/plan';
 import type { Effect, LoadedPlan, Outcome, PlanEvent } from './events';
 
@@ -18,9 +17,7 @@ export function send(planId: string, event: PlanEvent): Effect {
 
 /** A step that was never going to change anything keeps the status of its preview. */
 export function ended(plan: LoadedPlan, status: PlanStatus, outcome: Reason | null, at: Date): LoadedPlan {
-  const steps = plan.steps.map((open): Step => {
-    // Only the removal of its cluster ends a plan that has a node out.
-    const step = isHeld(open) ? { ...open, phase: 'done' as const } : open;
+  const steps = plan.steps.map((step): Step => {
     if (step.finishedAt !== null) return step;
     if (step.status !== 'pending') return { ...step, finishedAt: at };
     return { ...step, status: 'skipped', reason: outcome, finishedAt: at };

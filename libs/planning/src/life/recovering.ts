@@ -28,6 +28,11 @@ export function recover(plan: LoadedPlan, { clusterId, writes, at }: Dated<'reco
       const status = plan.expiresAt ? 'conflict' : 'unchanged';
       return { ...step, written: null, status, reason: reason('step_unconfirmed'), finishedAt: at } as const;
     }
+    if (open && step.maintenance && unconfirmed && !known && completes(step, unconfirmed)) {
+      // The node has its turn, but nothing will open it again.
+      const ending = { status: 'conflict', reason: reason('step_unconfirmed_stays') } as const;
+      return { ...step, written: null, maintenance: { ...step.maintenance, ending } };
+    }
     // A write that was to give the node back counts only once it is known to have.
     const inDoubt = unanswered && (step.phase !== 'returning' || !known);
     const written = inDoubt ? writtenBy({ ...step, written: known }, unanswered, false) : known;

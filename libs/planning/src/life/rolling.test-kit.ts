@@ -12,7 +12,7 @@ export const nightly = { days: ['sat', 'sun'], start: '02:00', end: '04:00', tim
 const move = fc.record({
   type: oneOf(
     ...['pause', 'resume', 'resume', 'release', 'skip', 'cancel', 'retry', 'refresh', 'apply', 'wait'],
-    ...['recover', 'wave-done', 'begin'],
+    ...['recover', 'wave-done', 'begin', 'attend'],
     ...Array(4).fill(['batch', 'tend', 'report']).flat(),
   ),
   position: fc.nat(4),
@@ -66,6 +66,7 @@ export function playRolling({ shape: { startsIn, window }, opening, moves }, onT
     if (type === 'wait' || type === 'day') plans.wait(type === 'day' ? 24 * hour : hour);
     else if (type === 'batch') plans.takeBatch('p', size);
     else if (type === 'tend') plans.tend('p');
+    else if (type === 'attend') plans.send('p', { type });
     else if (type === 'begin') plans.begin('p', { check });
     else if (type === 'report') {
       // The runner may be behind, but it writes only to a node that has been taken, and skips no phase.

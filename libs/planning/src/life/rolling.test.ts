@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { isHeld, pauseReason } from '../plan/maintenance';
 import { isUnderWay } from '../plan/plan';
 import { estimatedEnd } from '../rolling/estimate';
-import { ana, ben, hour, Plans, ruleMet, written } from './life.test-kit';
+import { ana, ben, editor, hour, Plans, ruleMet, tainted, written } from './life.test-kit';
 import { nightly, playRolling, rollingStory, wait } from './rolling.test-kit';
 import { openActions } from './transition';
 
@@ -58,6 +58,28 @@ describe('a scheduled plan', () => {
     plans.begin('p');
     plans.run('p', {}, 'retry');
     expect(plan().status).toBe('applied');
+  });
+
+  it('that was approved for its time runs at another only for someone who could approve it', () => {
+    plans.add('p', { startAt: plans.in(60_000), approvalReasons: ruleMet });
+    plans.act('p', 'approve', ben);
+    plans.act('p', 'apply');
+    plans.wait(hour);
+    plans.begin('p');
+    expect([editor, ana, ben].map((by) => plans.act('p', 'retry', by))).toEqual([
+      'retry_needs_approver',
+      'retry_needs_approver',
+      'ok',
+    ]);
+  });
+
+  it('tells the steps of one cluster nothing of what refused it in another', () => {
+    plans.add('p', { at: 'eu 0 us 0', startAt: plans.in(60_000) });
+    plans.act('p', 'apply');
+    plans.wait(58_000);
+    plans.begin('p', { check: { held: reason('node_held', { node: 'secret' }) } });
+    expect(plan().outcome.params.node).toBe('secret');
+    expect(JSON.stringify(plan().steps)).not.toContain('secret');
   });
 });
 
@@ -145,6 +167,66 @@ describe('a wait', () => {
     plans.act('p', 'skip', ana, on(0));
     expect([plan().status, ...plans.phases('p')]).toEqual(['applying', 'returning', 'returning', 'waiting']);
   });
+});
+
+describe('a run that nobody has looked at', () => {
+  const attendAfter = (ms) => {
+    plans.wait(ms);
+    plans.send('p', { type: 'attend' });
+    return plan().run.pause?.wait.reason.code ?? plan().status;
+  };
+
+  it('carries on after a restart, and pauses after a long absence', () => {
+    begun();
+    expect([600_000, 600_000, 900_000].map(attendAfter)).toEqual([
+      'applying',
+      'applying',
+      'wait_interrupted',
+    ]);
+    plans.wait(hour);
+    plans.act('p', 'resume');
+    expect(attendAfter(0)).toBe('applying');
+  });
+
+  it('is not paused by the wait for its window', () => {
+    begun({ rolling: { window: nightly } });
+    plans.wait(3 * hour);
+    finishBatch();
+    expect(attendAfter(21 * hour)).toBe('applying');
+    plans.takeBatch('p');
+    expect([attendAfter(0), plans.phases('p')[2]]).toEqual(['applying', 'emptying']);
+  });
+});
+
+it('lets a person keep nodes out when it has paused by itself', () => {
+  begun({ rolling: { until: 'rebooted' } });
+  plans.report('p', 0, { written, to: 'out' });
+  plans.report('p', 1, { waits: [wait('none')] });
+  expect(openActions(plan())).toContain('pause');
+  plans.act('p', 'pause');
+  expect(plan().run.pause).toMatchObject({ by: { name: 'ana' }, node: 'n1' });
+  expect([openActions(plan()).includes('pause'), plans.act('p', 'pause')]).toEqual([false, 'ok']);
+});
+
+it('gives a node up on a second skip, but not on a double tap', () => {
+  begun();
+  const skipAfter = (ms) => {
+    plans.wait(ms);
+    plans.act('p', 'skip', ana, on(0));
+    return plan().steps[0].maintenance.abandoned;
+  };
+  expect([0, 0, 30_000].map(skipAfter)).toEqual([undefined, undefined, true]);
+});
+
+it('does not call a node done that it may have closed and cannot open', () => {
+  begun();
+  plans.send('p', {
+    type: 'recover',
+    clusterId: 'eu',
+    writes: [{ uid: 'n0', ...tainted, proof: 'unconfirmed' }],
+  });
+  for (const to of ['out', 'returning', 'done']) plans.report('p', 0, { to });
+  expect(plan().steps[0]).toMatchObject({ status: 'conflict', reason: { code: 'step_unconfirmed_stays' } });
 });
 
 it('numbers later batches anew when one is cut short, in other clusters too', () => {

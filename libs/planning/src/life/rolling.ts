@@ -17,9 +17,26 @@ import type { Dated, LoadedPlan, NodeReport, Outcome } from './events';
 import { becomes } from './outcomes';
 
 const listedWaits = 10;
+/** How often a runner's presence is noted, and the absence that is more than a restart or a failover. */
+const attendanceMs = { noted: 60_000, lost: 900_000 };
 
 export function runOf({ run, method }: LoadedPlan): Run {
   return run ?? { ...notWaiting, pause: null, allowNodesDown: method.rolling?.allowNodesDown ?? false };
+}
+
+export function attended(plan: LoadedPlan, at: Date): LoadedPlan {
+  return { ...plan, run: { ...runOf(plan), attendedAt: at.toISOString() } };
+}
+
+/** A run does not carry on by itself long after its time, nor from an old backup. */
+export function attend(plan: LoadedPlan, { at }: Dated<'attend'>): Outcome {
+  const since = runOf(plan).attendedAt ?? at.toISOString();
+  const absentMs = at.getTime() - Date.parse(since);
+  if (absentMs < attendanceMs.noted) return becomes(plan);
+  // Nobody looks at a plan that waits for its window.
+  if (absentMs < attendanceMs.lost || plan.nextWaveAt) return becomes(attended(plan, at));
+  const wait: Wait = { reason: reason('wait_interrupted', { since }), patience: 'none' };
+  return becomes(paused(plan, { by: null, clusterId: null, node: null, wait }, at));
 }
 
 /** Takes the first of the batches out, and numbers the others behind it. */

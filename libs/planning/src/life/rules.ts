@@ -5,10 +5,10 @@ import type { Dated, EventType, LoadedPlan, Outcome } from './events';
 import { expire, extend, reverted } from './expiring';
 import { becomes } from './outcomes';
 import { recover } from './recovering';
-import { takeBatch, takeProgress } from './rolling';
+import { attend, takeBatch, takeProgress } from './rolling';
 import { endWave, stop, takeResults } from './running';
 import { begin, launch, start } from './starting';
-import { pause, release, resume, skip } from './steering';
+import { goesOnByItself, pause, release, resume, skip } from './steering';
 
 export interface Rule<Type extends EventType> {
   /** The statuses that take the event. */
@@ -71,9 +71,9 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
     take: extend,
   },
   pause: {
-    from: ['applying'],
-    when: (plan) => rolls(plan) && plan.outcome === null,
-    repeats: ({ status }) => status === 'paused',
+    from: underWay,
+    when: (plan) => rolls(plan) && plan.outcome === null && goesOnByItself(plan),
+    repeats: (plan) => plan.status === 'paused' && !goesOnByItself(plan),
     take: pause,
   },
   resume: { from: ['paused'], repeats: (plan) => plan.status === 'applying' && rolls(plan), take: resume },
@@ -82,6 +82,7 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
 
   launch: { from: ['planned'], take: launch },
   begin: { from: ['scheduled'], take: begin },
+  attend: { from: ['applying'], when: (plan) => rolls(plan) && plan.outcome === null, take: attend },
   batch: {
     from: ['applying'],
     when: (plan) => rolls(plan) && plan.outcome === null && !plan.steps.some(isHeld),

@@ -30,7 +30,7 @@ export function stop(plan: LoadedPlan, { outcome, grown }: Dated<'stop'>): Outco
 
 export function endWave(plan: LoadedPlan, { clusterId, fault, at }: Dated<'wave-done'>): Outcome {
   if (!plan.running.some((cluster) => cluster.clusterId === clusterId)) return becomes(plan);
-  if (!fault && plan.steps.some(isHeld)) return becomes(plan);
+  if (plan.steps.some(isHeld)) return becomes(plan);
   const isOwn = (step: Step): boolean => step.clusterId === clusterId && step.wave === plan.wave;
   const done = fault && !plan.outcome ? failSteps(plan, isOwn, fault, at) : plan;
   if (keepsTrying(plan) && done.steps.some((step) => isOwn(step) && !step.finishedAt)) return becomes(done);

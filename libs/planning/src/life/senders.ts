@@ -16,20 +16,34 @@ export function refusalTo(sender: Sender, action: Action, plan: Related): Reason
       // Whoever asked for a change may always call it off.
       if (isAuthor(sender, plan) && sender.holds('edit')) return null;
       return sender.lacks('edit') ?? refusalToDropExpiry(sender, plan);
+    case 'retry':
+      return sender.lacks('edit') ?? refusalToRetime(sender, plan);
     default:
       return sender.lacks('edit');
   }
 }
 
-/** An approval is for a length of time too. Who broke glass could do so again. */
+/** An approval is for a length of time too. */
 export function refusalToProlong(sender: Sender, plan: Related): Reason | null {
   const approved = [plan, ...plan.family.filter(({ appliedAt }) => appliedAt !== null)].filter(
     (each) => each.expiresAt !== null && restsOnApproval(each),
   );
   const mayProlong = (each: Plan): boolean =>
-    (each.approval?.decision === 'break-glass' && sender.holds('admin')) ||
+    mayBreakGlassAgain(sender, each) ||
     (refusalToApprove(sender, each) ?? refusalToApprove(sender, plan)) === null;
   return approved.every(mayProlong) ? null : reason('expiry_needs_approver');
+}
+
+/** It is for a start time as well, which a retry drops. A window still holds. */
+function refusalToRetime(sender: Sender, plan: Plan): Reason | null {
+  if (!plan.startAt || plan.method.rolling?.window || !restsOnApproval(plan)) return null;
+  return mayBreakGlassAgain(sender, plan) || !refusalToApprove(sender, plan)
+    ? null
+    : reason('retry_needs_approver');
+}
+
+function mayBreakGlassAgain(sender: Sender, { approval }: Plan): boolean {
+  return approval?.decision === 'break-glass' && sender.holds('admin');
 }
 
 function refusalToApprove(sender: Sender, plan: Plan): Reason | null {

@@ -5,6 +5,7 @@ import { firstOpenInstant, openingAt } from '../plan/window';
 import type { Dated, LoadedPlan, Outcome, StartCheck } from './events';
 import { outlasted, sourceRanAgain } from './family';
 import { becomes, ended, refuses, send } from './outcomes';
+import { attended } from './rolling';
 import { advancePlan, failSteps } from './running';
 
 /** A start is late after this long, unless a window is still open. */
@@ -50,8 +51,11 @@ export function begin(plan: LoadedPlan, { noticedAt, check, barred, at }: Dated<
     return becomes(ended(plan, 'failed', reason('start_missed', { startAt: due.toISOString() }), at));
   const cleared = barred ? refuses(plan, barred) : clear(plan, check, at);
   if (cleared.plan.status === 'stale') return becomes(cleared.plan, ...cleared.effects);
-  if (cleared.refusal)
-    return becomes(ended(plan, 'failed', quoting(reason('start_refused'), cleared.refusal.reason), at));
+  if (cleared.refusal) {
+    // The cause can name a node of one cluster, and each cluster's steps are shown to its own readers.
+    const outcome = quoting(reason('start_refused'), cleared.refusal.reason);
+    return becomes({ ...ended(plan, 'failed', reason('step_not_started'), at), outcome });
+  }
   return runChecked(cleared.plan, appliedBy, check, at);
 }
 
@@ -125,6 +129,7 @@ function run(
     nextWaveAt: null,
     expiryStatus: expiresAt && 'scheduled',
   };
+  if (plan.method.rolling) started = attended(started, at);
   for (const { clusterId, fault } of unreachable)
     started = failSteps(started, (step) => step.clusterId === clusterId, fault, at);
   const advanced = advancePlan(started, at, assessed);

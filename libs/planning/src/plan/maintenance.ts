@@ -92,6 +92,8 @@ export interface Pause {
 export interface Run extends Waiting {
   readonly pause: Pause | null;
   readonly allowNodesDown: boolean;
+  /** When a runner last looked at it, to within a minute. */
+  readonly attendedAt?: string;
 }
 
 export const notWaiting: Waiting = { waits: [], waitingSince: null };

@@ -1,15 +1,19 @@
 import {
   evacueesOf,
   groupBy,
+  matchesLabelSelector,
   readyAmong,
   reason,
   subjectKey,
   type ClusterState,
   type Evacuee,
+  type PodRecord,
   type Reason,
 } from '@taintdeck/scheduling';
 import { missingConsent } from '../assess/consent';
 import { editOf, type PlannedEdit } from '../assess/edit-of';
+import type { PasserBy } from '../assess/passers-by';
+import { quorumOf } from '../assess/quorum';
 import type { Wait } from '../plan/maintenance';
 
 /** By node: those of its first pods whose replacements can come back. Later ones of their like are left alone. */
@@ -27,8 +31,11 @@ export interface Evictions {
 export interface Limits {
   /** The groups whose outage was confirmed. */
   readonly mayGoDown: ReadonlySet<string>;
+  readonly isPassing: PasserBy;
   readonly mostEvictions: number;
   readonly evicted: number;
+  /** Another run is evicting this pod, which the state may not show yet. */
+  isTakenElsewhere(uid: string): boolean;
 }
 
 export interface Emptying {
@@ -41,7 +48,14 @@ export interface Emptying {
   readonly waits: ReadonlyMap<string, readonly Wait[]>;
 }
 
-const gravity = ['wait_refused', 'wait_last_ready', 'wait_terminating', 'wait_evicting'];
+const gravity = [
+  'wait_refused',
+  'wait_last_ready',
+  'wait_quorum',
+  'wait_finishing',
+  'wait_terminating',
+  'wait_evicting',
+];
 
 export function emptyingOf(
   state: ClusterState,
@@ -56,11 +70,8 @@ export function emptyingOf(
 
   const [left, fresh, retried] = [[] as Evacuee[], new Map<string, Evacuee>(), new Map<string, Evacuee>()];
   const going = new Set<string>();
-  const isLastReady = ({ record, uid }: Evacuee): boolean =>
-    record.ready &&
-    readyAmong(state.podsOf(state.workloadOf(record))).every(
-      (other) => other.uid === uid || gone.has(other.uid) || going.has(other.uid),
-    );
+  const stays = ({ uid }: PodRecord): boolean =>
+    !gone.has(uid) && !going.has(uid) && !limits?.isTakenElsewhere(uid);
   const waitFor = (evacuee: Evacuee): Wait => {
     const { namespace, pod, uid, group, record, workload } = evacuee;
     const wait = (code: string): Wait => ({
@@ -69,10 +80,12 @@ export function emptyingOf(
       patience: 'limited',
     });
     if (record.terminating || gone.has(uid)) return wait('wait_terminating');
+    if (limits?.isPassing(record, group)) return wait('wait_finishing');
     left.push(evacuee);
     const unconsented = missingConsent(evacuee, method);
     if (unconsented) return { reason: unconsented, namespace, patience: 'none' };
-    if (limits && !limits.mayGoDown.has(group) && isLastReady(evacuee)) return wait('wait_last_ready');
+    const needed = limits && !limits.mayGoDown.has(group) && whyNeeded(state, record, stays);
+    if (needed) return wait(needed);
     if (limits && limits.evicted >= limits.mostEvictions)
       return { reason: reason('wait_evictions_spent', { most: limits.mostEvictions }), patience: 'none' };
     const cause = refusals.get(subjectKey(workload));
@@ -95,4 +108,18 @@ export function emptyingOf(
   );
   const due = [...fresh.values(), ...retried.values()];
   return { evictOnce, left, waits, due: limits ? due.slice(0, limits.mostEvictions - limits.evicted) : due };
+}
+
+/** The code of the wait, if its workload cannot spare this pod. A budget says for itself what a quorum is. */
+function whyNeeded(state: ClusterState, pod: PodRecord, stays: (other: PodRecord) => boolean): string | null {
+  if (!pod.ready) return null;
+  const workload = state.workloadOf(pod);
+  const others = readyAmong(state.podsOf(workload)).filter((other) => other.uid !== pod.uid && stays(other));
+  if (others.length === 0) return 'wait_last_ready';
+  if (others.length >= quorumOf(state, workload)) return null;
+  const hasBudget = state.budgets.some(
+    ({ namespace, selector }) =>
+      namespace === pod.namespace && selector && matchesLabelSelector(selector, pod.labels),
+  );
+  return hasBudget ? null : 'wait_quorum';
 }

@@ -24,8 +24,8 @@ export function baselineOf(state: ClusterState, { subject, pool }: Step): Baseli
       }),
     ).values(),
   ];
-  // Nothing replaces a pod without an owner, and a Job's replacement may just as well finish.
-  const replaced = pods.filter((pod) => leavesItsNode(pod) && pod.owner && pod.owner.kind !== 'Job');
+  // Nothing replaces a pod without an owner, and the replacement of a Job's or a pipeline's may just as well finish.
+  const replaced = pods.filter((pod) => leavesItsNode(pod) && pod.owner && !pod.details?.runsToEnd);
   return {
     workloads: workloadsOf(replaced).map((workload) => ({
       ...workload,

@@ -1,5 +1,6 @@
 import { reason, stateOf } from '@taintdeck/scheduling';
-import { app, cordoning, nodesIn, rolling } from '../maintenance.test-kit';
+import { passersBy } from '../assess/passers-by';
+import { app, budget, cordoning, nodesIn, rolling } from '../maintenance.test-kit';
 import { emptyingOf } from './emptying';
 import { baselineOf } from './recovery';
 import { nextOnNode } from './tending';
@@ -8,7 +9,13 @@ const [first, other] = nodesIn('a1 a2');
 const closed = { ...first, unschedulable: true, bootId: 'old' };
 const { steps, method } = cordoning([first, other], 'a1');
 const nothingYet = { evictOnce: {}, gone: new Set(), refusals: new Map() };
-const limits = { mayGoDown: new Set(), mostEvictions: 100, evicted: 0 };
+const limits = {
+  mayGoDown: new Set(),
+  mostEvictions: 100,
+  evicted: 0,
+  isTakenElsewhere: () => false,
+  isPassing: passersBy({ evictions: [] }),
+};
 const codesOf = (waits) => waits?.map((wait) => wait.reason.code);
 
 function emptying(records, memory = {}, own = {}) {
@@ -27,6 +34,35 @@ describe('emptying', () => {
     expect(emptying([twins], { gone: new Set(['twins-0']) }).due).toEqual([]);
     expect(emptying([app('twins', 'a1 a1 a2')]).due).toEqual(['twins-0', 'twins-1']);
     expect(emptying([twins], {}, { mayGoDown: new Set(['ReplicaSet/shop/twins']) }).due).toHaveLength(2);
+  });
+
+  it('does not count on a pod that another run is evicting', () => {
+    const web = app('web', 'a1 a2');
+    expect(emptying([web]).due).toEqual(['web-0']);
+    expect(emptying([web], {}, { isTakenElsewhere: (uid) => uid === 'web-1' })).toMatchObject({
+      due: [],
+      waits: ['wait_last_ready'],
+    });
+  });
+
+  it('keeps the majority of a StatefulSet, unless a budget says what it needs', () => {
+    const voters = (homes) => app('zk', homes, { kind: 'StatefulSet' });
+    expect(emptying([voters('a1 a1 a2')])).toMatchObject({
+      due: ['zk-0'],
+      waits: ['wait_quorum', 'wait_evicting'],
+    });
+    const oneDown = voters('a1 a2 a2').map((each) =>
+      each.name === 'zk-2' ? { ...each, ready: false } : each,
+    );
+    expect(emptying([oneDown])).toMatchObject({ due: [], waits: ['wait_quorum'] });
+    expect(emptying([oneDown, budget('zk', 2)]).due).toEqual(['zk-0']);
+  });
+
+  it('lets a Job finish, unless its eviction was confirmed', () => {
+    const job = app('report', 'a1 a2', { kind: 'Job', details: { runsToEnd: true } });
+    expect(emptying([job])).toMatchObject({ due: [], waits: ['wait_finishing'] });
+    const isPassing = passersBy({ evictions: [{ group: 'Job/shop/report' }] });
+    expect(emptying([job], {}, { isPassing }).due).toEqual(['report-0']);
   });
 
   it('evicts no more than was confirmed, and nothing that lacks consent', () => {
@@ -92,7 +128,7 @@ describe('a node', () => {
       { waits: new Map([['a1', []]]) },
       now,
     );
-    return [move.to, move.ending?.reason.code, ...(codesOf(move.waits) ?? [])].filter(Boolean).join(' ');
+    return [move.to, move.ending?.reason?.code, ...(codesOf(move.waits) ?? [])].filter(Boolean).join(' ');
   }
   const rebooted = { hold: { until: 'rebooted' } };
   const byPerson = { plan: { status: 'paused', run: { pause: { by: { name: 'ana' } } } } };
@@ -129,7 +165,25 @@ describe('a node', () => {
       'wait_replacement',
     ],
     ['out', 'has been made anew', [{ ...first, uid: 'new' }], rebooted, 'returning step_node_replaced'],
-    ['out', 'has gone', [], {}, 'returning step_node_removed'],
+    ['out', 'has gone, with time left', [], {}, 'wait_replacement'],
+    ['out', 'has gone, and has had its time', [], { seconds: 60 }, 'returning step_node_removed'],
+    ['out', 'has gone, and is not released', [], { hold: { until: 'released' } }, 'wait_replacement'],
+    ['out', 'has been uncordoned', [first], {}, 'returning step_opened_by_another'],
+    [
+      'out',
+      'has been uncordoned before a reboot',
+      [{ ...first, bootId: 'old' }],
+      rebooted,
+      'returning step_opened_before_reboot',
+    ],
+    [
+      'out',
+      'has been uncordoned after one',
+      [{ ...first, bootId: 'new' }],
+      rebooted,
+      'returning step_opened_by_another',
+    ],
+    ['returning', 'has somebody else’s cordon', [closed, before], {}, 'done step_stays_closed'],
     ['returning', 'is back', [first, before], {}, 'done'],
     ['returning', 'is silent', [{ ...first, ready: null, silent: true }, before], {}, 'wait_node_ready'],
     [
@@ -143,5 +197,11 @@ describe('a node', () => {
     ['returning', 'has been given up', [{ ...first, ready: false }], { step: { abandoned: true } }, 'done'],
   ])('that is %s and %s', (phase, _what, records, circumstances, expected) => {
     expect(next(phase, records, circumstances)).toBe(expected);
+  });
+
+  it('is not kept waiting by pods that run to an end', () => {
+    const [, task] = app('build', 'a1', { kind: 'TaskRun', details: { runsToEnd: true } });
+    const { workloads } = baselineOf(stateOf([closed, other, task, ...before]), steps[0]);
+    expect(workloads.map(({ name }) => name)).toEqual(['web']);
   });
 });

@@ -16,6 +16,9 @@ export interface Move extends Omit<NodeReport, 'position' | 'from' | 'written'> 
 const removed: Ending = { status: 'skipped', reason: reason('step_node_removed') };
 const podsUnreadable: Wait = { reason: reason('drain_needs_pods'), patience: 'limited' };
 const replaced: Ending = { status: 'applied', reason: reason('step_node_replaced') };
+const openedByAnother: Ending = { status: 'applied', reason: reason('step_opened_by_another') };
+const notRebooted: Ending = { status: 'conflict', reason: reason('step_opened_before_reboot') };
+const staysClosed: Ending = { status: 'applied', reason: reason('step_stays_closed') };
 
 export function nextOnNode(state: ClusterState, plan: Plan, step: Step, emptying: Emptying, now: Date): Move {
   if (step.phase === 'emptying') return whileEmptying(state, plan, step, emptying);
@@ -56,17 +59,19 @@ function whileOut(state: ClusterState, plan: Plan, step: Step, now: Date): Move 
   const waitingFor = (code: string, patience: Wait['patience']): Move => ({
     waits: [{ reason: reason(code, { node: name }), patience }, ...workloadWaits(state, step, 'endless')],
   });
-  if (node ? isBeingRemoved(node) : until !== 'rebooted') return { to: 'returning', ending: removed };
+  const heldMs = now.getTime() - Date.parse(step.maintenance?.emptiedAt ?? '');
+  const hadItsTime = holdSeconds !== undefined && heldMs >= holdSeconds * 1000;
+  if (node ? isBeingRemoved(node) : hadItsTime) return { to: 'returning', ending: removed };
+  // The work on a node can be to delete and rebuild it, so one that is gone is still out.
   if (node?.uid !== step.uid)
     return hasSuccessor(state, step, node)
       ? { to: 'returning', ending: replaced }
-      : waitingFor('wait_replacement', 'limited');
-  // Whoever did the work has given it back themselves.
-  if (decide(step, node).outcome !== 'reached') return { to: 'returning' };
+      : waitingFor('wait_replacement', until === 'rebooted' || hadItsTime ? 'limited' : 'endless');
 
-  const heldMs = now.getTime() - Date.parse(step.maintenance?.emptiedAt ?? '');
-  const rebooted = node.bootId !== undefined && node.bootId !== step.maintenance?.bootId && !isDown(node);
-  const isOver = holdSeconds === undefined ? until === 'rebooted' && rebooted : heldMs >= holdSeconds * 1000;
+  const rebooted = node.bootId !== undefined && node.bootId !== step.maintenance?.bootId;
+  if (decide(step, node).outcome !== 'reached')
+    return { to: 'returning', ending: until === 'rebooted' && !rebooted ? notRebooted : openedByAnother };
+  const isOver = hadItsTime || (until === 'rebooted' && rebooted && !isDown(node));
   // A person who pauses may have seen the work go wrong.
   if (isOver && !plan.run?.pause?.by) return { to: 'returning' };
   if (until === 'rebooted')
@@ -85,7 +90,9 @@ function whileReturning(state: ClusterState, plan: Plan, step: Step): Move {
     ...(stays ? daemonWaits(state, step) : []),
     ...workloadWaits(state, step, 'limited'),
   ];
-  return waits.length > 0 ? { waits } : { to: 'done' };
+  if (waits.length > 0) return { waits };
+  const isClosed = node?.uid === step.uid && (node.unschedulable || decide(step, node).outcome === 'reached');
+  return isClosed ? { to: 'done', ending: step.maintenance?.ending ?? staysClosed } : { to: 'done' };
 }
 
 /** The nodes that keep a batch from starting. Those that a person has skipped, and those on their way out, do not. */

@@ -8,13 +8,15 @@ interface Evictions {
   readonly expected?: number;
   /** How many more than were shown have been confirmed. */
   readonly spare?: number;
+  /** They may be of workloads that were not shown, if each pod is sure to be replaced. */
+  readonly ofNewcomers?: boolean;
 }
 
 /** What has grown since the preview; null when nothing has. It goes by workloads, since pods come and go. */
 export function harmGrowth(
   shown: ClusterImpact,
   now: ClusterImpact,
-  { expected = now.evictions.length, spare = 0 }: Evictions = {},
+  { expected = now.evictions.length, spare = 0, ofNewcomers = false }: Evictions = {},
 ): HarmGrowth | null {
   const isForGood = ({ fate }: PodEviction): boolean => fate === 'lost' || fate === 'job-fails';
   const isForeseen = ({ group, lasting }: Outage): boolean =>
@@ -30,7 +32,12 @@ export function harmGrowth(
       return !was || isWorse(was, entries) ? [entries[0]] : [];
     });
   };
-  const evicted = grownIn(({ evictions }) => evictions, groupOf).map(({ workload }) => workload);
+  const atRisk = new Set(
+    now.evictions.filter(({ fate }) => !ofNewcomers || fate !== 'replaced').map(groupOf),
+  );
+  const evicted = grownIn(({ evictions }) => evictions, groupOf)
+    .filter(({ group }) => atRisk.has(group))
+    .map(({ workload }) => workload);
   const looping = grownIn(({ loops }) => loops, subjectKey).map(subjectOf);
   const lists = {
     evicted: distinct([...evicted, ...looping]),

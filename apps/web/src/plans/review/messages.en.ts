@@ -26,6 +26,7 @@ export const en = {
     skip: 'Skip',
   },
   schedule: 'Schedule',
+  keepOut: 'Keep nodes out',
   startNow: 'Start now',
   withConsent: 'Preview again with this consent',
   recall: {

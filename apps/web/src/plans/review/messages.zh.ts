@@ -29,6 +29,7 @@ export const planReview = translated(en, {
     skip: '跳过',
   },
   schedule: '排定',
+  keepOut: '暂不归还节点',
   startNow: '立即开始',
   withConsent: '同意并重新预览',
   recall: {

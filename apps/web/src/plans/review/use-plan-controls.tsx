@@ -83,10 +83,12 @@ export function usePlanControls(plan: Plan): PlanControls {
       <PlanButton
         plan={plan}
         name="pause"
-        variant="filled"
+        variant={plan.status === 'paused' ? 'default' : 'filled'}
         loading={pause.isPending}
         onClick={() => pause.mutate({ params }, settled)}
-      />
+      >
+        {plan.status === 'paused' ? t('keepOut') : undefined}
+      </PlanButton>
       <PlanButton
         plan={plan}
         name="revert"

@@ -44,6 +44,7 @@ export const maintenance = {
   wait_last_ready:
     '{namespace}/{pod} is the last ready pod of its workload, so it stays until another is ready.',
   wait_evictions_spent: 'The plan has used the {most} evictions that were confirmed.',
+  wait_finishing: '{namespace}/{pod} runs to an end and was not in the preview, so it is left to finish.',
   wait_hold: 'It is held for the set time.',
   wait_release: 'It is empty, and waits to be released.',
   wait_reboot: 'It is empty, and waits for a reboot.',
@@ -64,6 +65,20 @@ export const maintenance = {
   paused_by: '{name} paused the plan.',
   paused_waiting: 'It paused, and needs a person. {cause}',
   paused_at_node: 'It paused at {pausedAt}, and needs a person. {cause}',
+  wait_quorum:
+    '{namespace}/{pod} stays until more pods of its StatefulSet are ready, so that a majority stays up. Give the StatefulSet a disruption budget if it needs fewer.',
+  wait_interrupted:
+    'Taintdeck has not worked on it since {since}, so it does not carry on by itself. Check its nodes, then resume or cancel it.',
+  retry_needs_approver:
+    'This plan was approved with its start time. Only someone who could approve it can run it at another time. Make a fresh preview to ask again.',
+  cluster_has_node_out:
+    'A plan ({planId}) has {node} out, and could not give it back once {name} is removed. Cancel that plan first. If the cluster does not answer, skip its nodes too.',
+  step_not_started: 'The plan could not start.',
+  step_opened_by_another: 'Someone else opened it to new pods again.',
+  step_opened_before_reboot: 'Someone opened it to new pods again before it had rebooted.',
+  step_stays_closed: 'Someone else has closed it to new pods, so it stays closed.',
+  step_unconfirmed_stays:
+    'The write that closed it got no answer and nothing shows who made the edit, so it stays closed.',
   step_skipped_by: '{name} skipped this node.',
   step_node_removed: 'The node was removed, or an autoscaler is removing it.',
   step_node_replaced: 'Another node has taken its place.',

@@ -39,6 +39,7 @@ export const maintenance: Record<keyof typeof english, string> = {
   wait_refused: '{namespace}/{pod} 暂时无法驱逐。{cause}',
   wait_last_ready: '{namespace}/{pod} 是其工作负载最后一个就绪的 Pod，要等另一个就绪后才会驱逐。',
   wait_evictions_spent: '计划已用完确认过的 {most} 次驱逐。',
+  wait_finishing: '{namespace}/{pod} 会自行结束且不在预览中，因此等待它完成。',
   wait_hold: '按设定的时长保持中。',
   wait_release: '节点已腾空，等待放行。',
   wait_reboot: '节点已腾空，等待重启。',
@@ -58,6 +59,18 @@ export const maintenance: Record<keyof typeof english, string> = {
   paused_by: '{name} 暂停了此计划。',
   paused_waiting: '计划已暂停，需要人工处理。{cause}',
   paused_at_node: '计划在 {pausedAt} 暂停，需要人工处理。{cause}',
+  wait_quorum:
+    '为保持多数成员可用，要等其 StatefulSet 有更多 Pod 就绪后才会驱逐 {namespace}/{pod}。如果它不需要这么多，请为它设置中断预算。',
+  wait_interrupted: 'Taintdeck 自 {since} 起未处理此计划，因此它不会自行继续。请检查其节点，然后继续或取消。',
+  retry_needs_approver:
+    '此计划连同开始时间一起获得批准。只有能批准它的人才能在其他时间运行它。可重新预览以再次申请。',
+  cluster_has_node_out:
+    '计划（{planId}）正在维护 {node}，移除 {name} 后将无法归还该节点。请先取消该计划；如果集群没有响应，还需跳过其节点。',
+  step_not_started: '计划未能开始。',
+  step_opened_by_another: '其他人已重新允许向它调度 Pod。',
+  step_opened_before_reboot: '它尚未重启时，有人重新允许向它调度 Pod。',
+  step_stays_closed: '其他人禁止了向它调度 Pod，因此它保持不可调度。',
+  step_unconfirmed_stays: '禁止调度的写入没有得到响应，也无法确定是谁做的更改，因此它保持不可调度。',
   step_skipped_by: '{name} 跳过了此节点。',
   step_node_removed: '节点已被移除，或正在被自动扩缩器移除。',
   step_node_replaced: '已有其他节点接替它。',

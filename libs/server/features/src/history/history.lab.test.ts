@@ -481,6 +481,14 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     const mirrored = async () =>
       (await changes(`since=${since}&key=node.kubernetes.io/unschedulable&type=taints`)).length;
 
+    /** As the node lifecycle controller does, which the lab does not run. */
+    async function mirror(name, cordoned) {
+      const path = `/api/v1/nodes/${name}`;
+      await eventually(async () => Boolean((await plane.get(path)).spec.unschedulable) === cordoned);
+      const taints = cordoned ? [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }] : null;
+      await plane.patch(`${path}?fieldManager=kube-controller-manager`, { spec: { taints } });
+    }
+
     beforeAll(async () => {
       for (const name of [...nodes, other]) await plane.create(node(name, { labels: { pool: 'rolled' } }));
       for (const namespace of ['shop', 'bank'])
@@ -488,8 +496,8 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
           plane,
           await plane.create(pod(`${database}-rolled`, { namespace, nodeName: nodes[0] })),
         );
-      for (const name of [...nodes, other])
-        await eventually(async () => !(await plane.get(`/api/v1/nodes/${name}`)).spec.taints);
+      for (const { id } of (await get('/approval-rules')).items)
+        await server.call('DELETE', `/approval-rules/${id}`);
       ({ id: runId, createdAt: since } = await server.call('POST', '/plans', {
         reason: 'Patch',
         strategy: 'evacuate',
@@ -502,9 +510,11 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
         const { subject } = await eventually(async () =>
           (await get(`/plans/${runId}`)).steps.find(({ phase }) => phase === 'out'),
         );
-        await eventually(async () => (await mirrored()) === index * 2 + 1);
+        await mirror(subject.name, true);
+        await eventually(async () => expect(await mirrored()).toBe(index * 2 + 1));
         await plane.kubectl('taint', 'node', other, `turn-${index}:PreferNoSchedule`);
         await server.call('POST', `/plans/${runId}/release`, { cluster: 'eu', node: subject.name });
+        await mirror(subject.name, false);
       }
       await eventually(
         async () => (await get(`/plans/${runId}`)).status === 'applied' && (await mirrored()) === 6,

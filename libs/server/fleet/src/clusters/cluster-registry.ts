@@ -141,6 +141,17 @@ export class ClusterRegistry {
         where: { clusterId: id },
         data: { holder: null, leaseEpoch: { increment: 1 }, podsByNamespace: [] },
       });
+      // With the lease taken away, no further node can go out. Without credentials, none could be given back.
+      const out = await transaction.planStep.findFirst({
+        where: { clusterId: id, phase: { in: ['emptying', 'out', 'returning'] } },
+        select: { planId: true, name: true },
+      });
+      if (out)
+        throw new DomainError('conflict', 'cluster_has_node_out', {
+          name,
+          node: out.name,
+          planId: out.planId,
+        });
       await transaction.stateShard.deleteMany({ where: { clusterId: id } });
       await transaction.writeIntent.deleteMany({ where: { clusterId: id } });
       await transaction.$executeRaw`

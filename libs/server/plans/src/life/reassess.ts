@@ -47,6 +47,7 @@ export async function reassess(
       now: impact,
       state,
       rolling: plan.method.rolling !== undefined,
+      scheduled: plan.startAt !== null,
       steps: stepsOf(clusterPlan, steps),
       evicted: plan.appliedAt && (evicted.get(clusterId) ?? []),
     };

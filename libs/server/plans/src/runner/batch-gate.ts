@@ -13,6 +13,7 @@ import {
 import { inSlices } from '@taintdeck/platform';
 import { reason, type ClusterImpact, type ClusterState, type HarmGrowth } from '@taintdeck/scheduling';
 import type { Applier } from '../life/applier';
+import { overlapOf } from '../store/expiry-overlap';
 import { holderOf } from '../store/held-nodes';
 import type { PreviewedClusterPlan } from '../store/plan-model';
 import { readClusterPlans, readSteps } from '../store/plan-rows';
@@ -45,7 +46,10 @@ export class BatchGate {
 
     const demands = { method: plan.method, clusterPlans: [clusterPlan], steps: waiting };
     const barred = await applier.barTo(plan, demands, new Map([[clusterId, state]]));
-    const held = await holderOf(database.prisma, plan, waiting, { onlyOut: true });
+    const held =
+      (await holderOf(database.prisma, plan, waiting, { onlyOut: true })) ??
+      // Such an expiry would open the node while it is out.
+      (await overlapOf(database.prisma, waiting, [plan]));
     // Whoever has just applied it is still there to be asked.
     const isAttended =
       plan.startAt === null && !plan.method.rolling?.window && all.every(({ phase }) => phase === 'waiting');
@@ -74,7 +78,7 @@ export class BatchGate {
     const steps = waiting.toSorted((a, b) => a.wave - b.wave);
     const most = await this.mostEvictions(plan);
     const growthOf = (impact: ClusterImpact): HarmGrowth | null =>
-      batchGrowth(preview.impact, impact, evicted, most);
+      batchGrowth({ state, shown: preview.impact, now: impact }, evicted, most);
     const { result: batch } = await inSlices(
       nextBatch(state, { steps, method }, method.rolling?.batch ?? 1, (impact) => !growthOf(impact)),
     );

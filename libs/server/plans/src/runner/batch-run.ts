@@ -11,9 +11,12 @@ import {
   isHeld,
   isUnderWay,
   nextOnNode,
+  passersBy,
   transition,
+  withoutPassersBy,
   type Emptying,
   type NodeReport,
+  type PasserBy,
   type Plan,
   type PlanEvent,
   type Step,
@@ -39,6 +42,7 @@ export interface Signals {
   /** Also aborted by a cancel. It stops evictions and edits, but not the giving back. */
   readonly stopped: AbortSignal;
   isOurs(): boolean;
+  isTakenElsewhere(uid: string): boolean;
 }
 
 /**
@@ -49,11 +53,13 @@ export class BatchRun {
   private readonly gate: BatchGate;
   private readonly evictor: Evictor;
   private readonly mayGoDown: ReadonlySet<string>;
+  private readonly isPassing: PasserBy;
   /** The pods that the last simulation counted. */
   private assessed = new Set<string>();
   /** Until history has been asked, a step may not know of a write that went through. */
   private writesInDoubt = true;
   private mostEvictions = 0;
+  private aboutToEvict = new Set<string>();
 
   constructor(
     private readonly services: BatchServices,
@@ -63,6 +69,7 @@ export class BatchRun {
   ) {
     this.gate = new BatchGate(services, clusterPlan);
     this.evictor = new Evictor(services, plan, clusterPlan, signals.stopped);
+    this.isPassing = passersBy(clusterPlan.preview.impact);
     this.mayGoDown = new Set(agreedHarm(clusterPlan.preview.impact).outages.map(({ group }) => group));
   }
 
@@ -78,9 +85,16 @@ export class BatchRun {
     return false;
   }
 
+  /** Whether it has evicted this pod, or is about to. */
+  takes(uid: string): boolean {
+    return this.aboutToEvict.has(uid) || this.evictor.gone.has(uid);
+  }
+
   private async look(fresh: boolean): Promise<Next> {
     const { session, recovery, clock } = this.services;
+    this.aboutToEvict.clear();
     const before = await this.read();
+    await this.send(before, { type: 'attend' });
     if (!isUnderWay(this.plan)) return 'left';
     if (!before.some(isHeld)) {
       if (this.plan.outcome || before.every(({ finishedAt }) => finishedAt)) return 'finished';
@@ -119,12 +133,15 @@ export class BatchRun {
   }
 
   private async tend(steps: readonly Step[], state: ClusterState, fresh: boolean): Promise<Next> {
-    const { plan, evictor, mayGoDown, mostEvictions } = this;
+    const { plan, evictor, mayGoDown, isPassing, mostEvictions } = this;
     const { clusterId } = this.clusterPlan;
     const closed = steps.filter(({ phase, maintenance }) => phase === 'emptying' && maintenance?.baseline);
-    const limits = { mayGoDown, mostEvictions, evicted: evictor.count };
+    const limits = { ...this.signals, mayGoDown, isPassing, mostEvictions, evicted: evictor.count };
     const emptying = emptyingOf(state, { steps: closed, method: plan.method }, evictor, limits);
     evictor.evictOnce = emptying.evictOnce;
+    // Before any await, so that no other run can count on the same pods meanwhile.
+    const claimed = plan.status === 'applying' ? emptying.due : [];
+    this.aboutToEvict = new Set(claimed.map(({ uid }) => uid));
     const now = this.services.clock.now();
     const moves = steps
       .filter(isHeld)
@@ -151,7 +168,7 @@ export class BatchRun {
 
     const evicts = this.plan.status === 'applying' && !this.plan.outcome;
     const leaving = new Set(moves.filter(({ move }) => move.to).map(({ step }) => step.subject.name));
-    const due = emptying.due.filter(({ node }) => evicts && !leaving.has(node));
+    const due = claimed.filter(({ node }) => evicts && !leaving.has(node));
     const { moved } = await evictor.evict(due, noStanding);
     if (!writes) return moved || needsProof ? restMs.none : restMs.usual;
     if (nodes.some(({ waits }) => waits?.some(({ cause }) => cause))) await sleep(restMs.afterFault);
@@ -169,10 +186,10 @@ export class BatchRun {
     const unseen = left.find(({ uid }) => !this.assessed.has(uid));
     if (!unseen || this.plan.status === 'paused') return null;
     const { result: impact } = await inSlices(impactSteps(state, editOf(state, steps, this.plan.method)));
-    const evictions = impact.evictions.filter(({ uid }) => left.some((pod) => pod.uid === uid));
+    const ahead = withoutPassersBy(state, preview.impact, impact);
+    const evictions = ahead.evictions.filter(({ uid }) => left.some((pod) => pod.uid === uid));
     const growth = batchGrowth(
-      preview.impact,
-      { ...impact, evictions, outages: [] },
+      { state, shown: preview.impact, now: { ...ahead, evictions, outages: [] } },
       this.evictor.count,
       this.mostEvictions,
     );
@@ -210,7 +227,8 @@ export class BatchRun {
   }
 
   private async waitOut(cause: Reason): Promise<Next> {
-    await this.send(await this.read(), waitingForCluster(this.clusterPlan.clusterId, cause));
+    const steps = await this.read();
+    await this.send(steps, waitingForCluster(this.clusterPlan.clusterId, steps, cause));
     return restMs.afterFault;
   }
 
@@ -234,11 +252,24 @@ export class BatchRun {
   }
 }
 
-export function waitingForCluster(clusterId: string, cause: Reason): PlanEvent<'progress'> {
+/** A node that a person has given up is left as it is, or the plan could never end. */
+export function waitingForCluster(
+  clusterId: string,
+  steps: readonly Step[],
+  cause: Reason,
+): PlanEvent<'progress'> {
+  const ending = { status: 'conflict', reason: cause } as const;
   return {
     type: 'progress',
     clusterId,
-    nodes: [],
+    nodes: steps
+      .filter(({ phase, maintenance }) => phase === 'returning' && maintenance?.abandoned)
+      .map(({ position, written }) => ({
+        position,
+        from: 'returning',
+        to: 'done',
+        ...(written && { ending }),
+      })),
     waits: [{ reason: reason('wait_cluster'), cause, patience: 'limited' }],
   };
 }

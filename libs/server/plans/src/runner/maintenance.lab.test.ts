@@ -4,8 +4,10 @@ import {
   daemonSet,
   deployment,
   eventually,
+  job,
   node,
   pod,
+  startFaultProxy,
   startKubelets,
   startPostgres,
   startTaintdeck,
@@ -20,6 +22,7 @@ import {
   inSeconds,
   nodePath,
   plansOn,
+  podsPath,
   startWebhook,
   statusesOf,
   tainting,
@@ -50,6 +53,13 @@ async function deleteRules() {
     await server.call('DELETE', `/approval-rules/${id}`);
 }
 
+/** Stands in for time that has passed. */
+async function change(update, planId) {
+  const database = new pg.Client(options.databaseUrl);
+  await database.connect();
+  await database.query(`${update} WHERE id = $1`, [planId]).finally(() => database.end());
+}
+
 afterEach(async () => {
   webhook.judge = () => undefined;
   await deleteRules();
@@ -69,6 +79,13 @@ const preferring = (name) => ({
         weight: 100,
         preference: { matchExpressions: [{ key: 'kubernetes.io/hostname', operator: 'In', values: [name] }] },
       },
+    ],
+  },
+});
+const onePerNode = (app) => ({
+  podAntiAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: [
+      { labelSelector: { matchLabels: { app } }, topologyKey: 'kubernetes.io/hostname' },
     ],
   },
 });
@@ -261,11 +278,7 @@ describe('a start time', () => {
     const later = await start(evacuating('asleep', { rolling: { holdSeconds: 0, window } }));
     const missed = await start(evacuating('asleep', { startAt: inSeconds(3600) }));
     await server.stop();
-    const database = new pg.Client(options.databaseUrl);
-    await database.connect();
-    await database
-      .query(`UPDATE plans SET next_wave_at = now() - interval '20 s' WHERE id = $1`, [missed])
-      .finally(() => database.end());
+    await change(`UPDATE plans SET next_wave_at = now() - interval '20 s'`, missed);
     server = await server.startAgain();
 
     expect(await plans.ended(missed)).toMatchObject({
@@ -483,6 +496,97 @@ describe('a rolling plan', () => {
     await untilPhase(id, second, 'out');
     await plans.do(id, 'release', at(second));
     expect(await plans.ended(id)).toMatchObject({ status: 'applied', difference: [] });
+  });
+
+  it('moves a workload that has come since the preview, if that harms nothing, and lets a Job finish', async () => {
+    const [first, second] = await pools.create('come', 3, {
+      pods: 2,
+      objects: (placed) => [deployment('old', { ...placed, replicas: 2, affinity: onePerNode('old') })],
+    });
+    const id = await start(evacuating('come', { ...released, maxEvictions: 20 }));
+    await untilPhase(id, first, 'out');
+    const placed = { namespace: 'come', nodeSelector: { pool: 'come' } };
+    await plane.create(deployment('new', { ...placed, replicas: 2, affinity: onePerNode('new') }));
+    await plane.create(
+      job('report', { namespace: 'come', nodeSelector: { 'kubernetes.io/hostname': second } }),
+    );
+    await pools.untilReady('come', 5);
+    expect(await appsOn('come', second)).toContain('new');
+    await plans.do(id, 'release', at(first));
+    await eventually(async () => {
+      const { maintenance } = (await plans.get(id)).steps[1];
+      expect(codesOf(maintenance.waitingFor)).toEqual(['wait_finishing']);
+    });
+    const [left, ...others] = await podsOnNode('come', second);
+    expect([left.metadata.labels['job-name'], others]).toEqual(['report', []]);
+    await plane.patch(`${podsPath('come')}/${left.metadata.name}/status`, { status: { phase: 'Succeeded' } });
+    await untilPhase(id, second, 'out');
+    await plans.do(id, 'cancel');
+    await plans.ended(id);
+  });
+
+  it('and another one, which start together, do not each take one of a workload’s two pods', async () => {
+    await pools.create('duo', 4, {
+      pods: 2,
+      objects: (placed) => [deployment('web', { ...placed, replicas: 2, affinity: onePerNode('web') })],
+    });
+    const homes = (await pools.podsOf('duo')).map(({ spec }) => spec.nodeName);
+    const verdict = await pools.witness('duo');
+    // Both have chosen their batch by the time that either node is closed.
+    const closing = new Set();
+    const together = eventually(() => closing.size === 2, { intervalMs: 10 });
+    webhook.judge = ({ name }) => (closing.add(name), together.then(() => undefined));
+    const startAt = inSeconds(8);
+    const ids = await Promise.all(homes.map((name) => start(only(name, { ...brief, startAt }))));
+    const ended = await Promise.all(ids.map((id) => plans.ended(id)));
+    expect(ended.map(({ status }) => status)).toEqual(['applied', 'applied']);
+    expect(await verdict()).toMatchObject({ mostOut: 2, fewestReady: { web: 1 } });
+  });
+
+  it('pauses after a long absence, and before a node that an expiry would open', async () => {
+    const [first, second] = await pools.create('absent', 2);
+    const id = await start(
+      evacuating('absent', { rolling: { until: 'released', recoveryTimeoutSeconds: 1 } }),
+    );
+    await untilPhase(id, first, 'out');
+    await change(
+      `UPDATE plans SET run = run || jsonb_build_object('attendedAt', now() - interval '1 day')`,
+      id,
+    );
+    await plans.until(id, { status: 'paused', outcome: { params: { causeCode: 'wait_interrupted' } } });
+
+    const expiring = await start(only(second, { strategy: 'direct', expiresAt: inSeconds(3600) }));
+    await plans.ended(expiring);
+    await plans.do(id, 'resume', {});
+    await plans.do(id, 'release', at(first));
+    await plans.until(id, { status: 'paused', outcome: { params: { causeCode: 'expiry_pending' } } });
+    await plans.do(id, 'skip', at(second));
+    expect(statusesOf(await plans.ended(id))).toEqual(['applied', 'skipped']);
+  });
+
+  it('keeps its cluster from being removed, until a person gives up the node that is out', async () => {
+    const [name] = await pools.create('lost', 1);
+    const proxy = await startFaultProxy(plane.port);
+    const other = await startTaintdeck({ databaseUrl: await postgres.createDatabase() });
+    try {
+      const own = plansOn(() => other);
+      await other.call('POST', '/clusters', {
+        name: 'lab',
+        kubeconfig: plane.kubeconfigFor({ server: proxy.url }),
+      });
+      await other.untilLive('lab');
+      const { id } = await own.create(evacuating('lost', released));
+      await own.do(id, 'apply');
+      await own.until(id, { steps: [{ phase: 'out' }] });
+      await proxy.refuse();
+      expect(outcomeOf(await other.request('DELETE', '/clusters/lab'))).toBe('409 cluster_has_node_out');
+      await own.do(id, 'cancel');
+      await own.do(id, 'skip', at(name));
+      expect(await own.ended(id)).toMatchObject({ status: 'cancelled', steps: [{ status: 'conflict' }] });
+      await other.call('DELETE', '/clusters/lab');
+    } finally {
+      await Promise.all([other.stop(), proxy.stop()]);
+    }
   });
 
   it('does not end while a node cannot be given back, and says why', async () => {

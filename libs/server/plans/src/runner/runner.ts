@@ -10,6 +10,7 @@ import { PlanLife } from '../life/plan-life';
 import { Recovery } from '../life/recovery';
 import { clusterPlanOfRow, readPlan, readPreviewedClusterPlans, readSteps } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
+import type { BatchServices } from './batch-gate';
 import { BatchRun, waitingForCluster } from './batch-run';
 import { Tasks } from './tasks';
 import { WaveRun } from './wave-run';
@@ -30,6 +31,7 @@ export class Runner implements OnModuleDestroy {
   private readonly loop: Loop;
   private readonly tasks = new Tasks('A plan');
   private readonly stops = new Map<string, AbortController>();
+  private readonly batchRuns = new Set<BatchRun>();
   private shuttingDown = false;
 
   constructor(
@@ -94,13 +96,7 @@ export class Runner implements OnModuleDestroy {
       const services = { database, store, life, recovery, applier, clock, session };
       let fault: Reason | null = null;
       if (plan.method.rolling) {
-        const [previewed] = await readPreviewedClusterPlans(database.prisma, where);
-        const isOurs = (): boolean => !this.shuttingDown && this.sessions.held(cluster.id) === held;
-        if (
-          !previewed ||
-          !(await new BatchRun(services, plan, previewed, { stopped: stop.signal, isOurs }).run())
-        )
-          return;
+        if (!(await this.runBatch(services, plan, held, stop.signal))) return;
       } else fault = await new WaveRun(services, plan, clusterPlanOfRow(row), stop.signal).run();
       if (this.shuttingDown) return;
       const done = await life.send(plan.id, { type: 'wave-done', clusterId: cluster.id, fault }, { session });
@@ -116,6 +112,25 @@ export class Runner implements OnModuleDestroy {
     }
   }
 
+  /** True once the batch is over. All the runs in a cluster are on the replica that holds its lease. */
+  private async runBatch(
+    services: BatchServices,
+    plan: Plan,
+    held: HeldCluster,
+    stopped: AbortSignal,
+  ): Promise<boolean> {
+    const clusterId = held.cluster.id;
+    const [previewed] = await readPreviewedClusterPlans(this.database.prisma, { planId: plan.id, clusterId });
+    if (!previewed) return false;
+    const run: BatchRun = new BatchRun(services, plan, previewed, {
+      stopped,
+      isOurs: () => !this.shuttingDown && this.sessions.held(clusterId) === held,
+      isTakenElsewhere: (uid) => [...this.batchRuns].some((other) => other !== run && other.takes(uid)),
+    });
+    this.batchRuns.add(run);
+    return run.run().finally(() => this.batchRuns.delete(run));
+  }
+
   private async failIfAbandoned(
     { planId, clusterId }: Where,
     waits: boolean,
@@ -126,10 +141,9 @@ export class Runner implements OnModuleDestroy {
     if (cluster && (waits || unclaimed < abandonedSeconds)) return;
     const fault = reason(cluster ? 'cluster_not_configured' : 'step_cluster_removed');
     // A rolling plan that ended now would leave its nodes out.
-    const hasNodesOut =
-      rolling && cluster && (!outcome || (await readSteps(this.database.prisma, { planId })).some(isHeld));
-    if (hasNodesOut) {
-      await this.life.send(planId, waitingForCluster(clusterId, fault));
+    const steps = rolling && cluster && (await readSteps(this.database.prisma, { planId, clusterId }));
+    if (steps && (!outcome || steps.some(isHeld))) {
+      await this.life.send(planId, waitingForCluster(clusterId, steps, fault));
       return sleep(restMs.least * 5, undefined, { ref: false });
     }
     await this.recovery.recover(planId, clusterId);

@@ -11,7 +11,9 @@ export async function overlapOf(
   family: readonly Plan[],
 ): Promise<Reason | null> {
   const nodeSteps = new Map(
-    steps.flatMap((step) => (step.intent.type === 'node' ? [[step.uid, step.intent]] : [])),
+    steps.flatMap(({ uid, intent }) =>
+      intent.type === 'node' ? [[uid, [...intent.rights, ...(intent.cordon ? [cordonTaint] : [])]]] : [],
+    ),
   );
   if (nodeSteps.size === 0) return null;
   const clusterId = { in: [...new Set(steps.map((step) => step.clusterId))] };
@@ -23,9 +25,7 @@ export async function overlapOf(
     for (const other of await readSteps(client, { planId, clusterId, kind: 'Node' })) {
       if (other.written === null && other.finishedAt !== null) continue;
       const shared = entriesChangedBy(other.intent).find((entry) =>
-        nodeSteps
-          .get(other.uid)
-          ?.rights.some(({ key, effect }) => key === entry.key && effect === entry.effect),
+        nodeSteps.get(other.uid)?.some(({ key, effect }) => key === entry.key && effect === entry.effect),
       );
       if (!shared) continue;
       const taint = shared.key === cordonTaint.key ? 'cordon' : `${shared.key}:${shared.effect}`;

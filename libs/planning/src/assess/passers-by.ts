@@ -1,0 +1,33 @@
+import type { ClusterImpact, ClusterState, PodRecord } from '@taintdeck/scheduling';
+
+export type PasserBy = (pod: PodRecord, group: string) => boolean;
+
+/** A pod that runs to an end, such as a nightly Job's, and whose eviction nobody confirmed. A rolling plan waits for it. */
+export function passersBy(shown: ClusterImpact): PasserBy {
+  const confirmed = new Set(shown.evictions.map(({ group }) => group));
+  return (pod, group) => pod.details?.runsToEnd === true && !confirmed.has(group);
+}
+
+export function withoutPassersBy(
+  state: ClusterState,
+  shown: ClusterImpact,
+  now: ClusterImpact,
+): ClusterImpact {
+  const isPassing = passersBy(shown);
+  const passing = new Set(
+    now.evictions
+      .filter(({ node, uid, group }) =>
+        state.podsOn(node).some((pod) => pod.uid === uid && isPassing(pod, group)),
+      )
+      .map(({ group }) => group),
+  );
+  const others = <Entry extends { readonly group: string }>(entries: readonly Entry[]): Entry[] =>
+    entries.filter(({ group }) => !passing.has(group));
+  return {
+    ...now,
+    evictions: others(now.evictions),
+    outages: others(now.outages),
+    pending: others(now.pending),
+    stranded: others(now.stranded),
+  };
+}
