@@ -193,7 +193,7 @@ test('an evacuation is given its consent later, is scheduled, and is moved to an
   await button(page, 'Fresh preview').click();
   await page.getByLabel('Start at').fill('2099-01-03T02:00');
   await button(page.getByRole('dialog'), 'Fresh preview').click();
-  await page.getByText(/^Once it is scheduled, it waits until 3 Jan 2099, 02:00/).waitFor();
+  await page.getByText(/^Once it is scheduled, it waits until Jan 3, 2099, 2:00/).waitFor();
 }, 300_000);
 
 test('a plan that cannot start says so', async () => {
