@@ -2,7 +2,7 @@ import type { Reason } from '@taintdeck/scheduling';
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { KubeError } from './kube-error';
 import { fields, items, text, type Fields } from '../records/fields';
-import { strayIn } from '../stray-characters';
+import { strayIn } from './stray-characters';
 
 /** A kubeconfig as data. Parsing runs no command and reads no file, which client-node's own loader does. */
 export interface Kubeconfig {
