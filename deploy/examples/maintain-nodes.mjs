@@ -71,8 +71,9 @@ async function runCommand(values) {
 async function maintain({ cluster, node, planId }) {
   const path = `/plans/${encodeURIComponent(planId)}`;
   // A message can come late, when the node has been given back and runs pods again.
-  const { steps } = await callApi('GET', path);
-  const step = steps.find((each) => each.cluster === cluster && each.subject.name === node);
+  let plan = await callApi('GET', path);
+  for (; plan.status === 'paused'; plan = await callApi('GET', path)) await sleep(5000);
+  const step = plan.steps.find((each) => each.cluster === cluster && each.subject.name === node);
   if (step?.phase !== 'out') return 'left alone, because it is not out';
   await runCommand({ node, cluster, plan: planId });
   await callApi('POST', `${path}/release`, { cluster, node });
@@ -86,7 +87,11 @@ async function handle(id, { type, data }) {
   seenMessages.add(id);
   if (isRepeat) return console.log(`${name}: a repeat, ignored`);
   busyNodes.add(name);
-  const result = await maintain(data).catch((error) => `not released: ${error.message}`);
+  const result = await maintain(data).catch((error) => {
+    // So that a person can send it again.
+    seenMessages.delete(id);
+    return `not released: ${error.message}`;
+  });
   busyNodes.delete(name);
   console.log(`${name}: ${result}`);
 }

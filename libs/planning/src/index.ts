@@ -57,4 +57,4 @@ export {
   transition,
   type NewPlan,
 } from './life/transition';
-export { passersBy, withoutPassersBy, type PasserBy } from './assess/passers-by';
+export { passersBy, standingBlockers, withoutPassersBy, type PasserBy } from './assess/passers-by';

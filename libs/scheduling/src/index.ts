@@ -117,3 +117,4 @@ export { pendingAfterSeconds } from './findings/waiting-findings';
 export { unseenAutoscaler } from './pools/autoscalers';
 export { labelKeysRead, selectorKeys, selectorsOf, type Selectors } from './placement/label-keys';
 export { formatTerm } from './placement/selection';
+export { shellQuoted } from './taints/shell-words';

@@ -236,7 +236,11 @@ test('a budget pauses the run, and the command that it prints skips that node', 
   expect((await planOf(id)).status).toBe('paused');
 
   expect((await run(/plans skip \S+ stuck-1/.exec(paused.stdout)[0])).status).toBe(0);
-  expect((await run(`plans follow ${id}`)).stdout).toMatch(/stuck-1 +skipped +.* skipped this node/);
+  expect(await run(`plans follow ${id}`)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/stuck-1 +skipped +.* skipped this node/),
+    stderr: expect.stringContaining('The plan has ended without stuck-1.'),
+  });
   expect(await cordoned('stuck')).toEqual([]);
 }, 200_000);
 

@@ -10,7 +10,7 @@ const nextSteps = new Map([
   ['stale', 'For a fresh preview: taintdeck plans refresh'],
 ]);
 
-/** Prints where a plan has come to rest. Throws unless it is applied or scheduled. */
+/** Prints where a plan has come to rest. Throws unless it is scheduled, or applied with no node skipped by a person. */
 export async function reportEnd(plan: Plan, options: OutputOptions): Promise<void> {
   const { id, status } = plan;
   // Snippets are long, and would push the harm off the screen before the question.
@@ -18,6 +18,9 @@ export async function reportEnd(plan: Plan, options: OutputOptions): Promise<voi
   await printReply(options, plan, () => [...snippets, ...resultLines(plan)]);
   if (options.output === 'json' && ['scheduled', 'paused'].includes(status))
     await printNotes([...statusLines(plan)]);
+  const skipped = plan.steps.filter(({ reason }) => reason?.code === 'step_skipped_by');
+  if (status === 'applied' && skipped.length > 0)
+    throw new Error(`The plan has ended without ${skipped.map(({ subject }) => subject.name).join(', ')}.`);
   if (status === 'applied' || status === 'scheduled') return;
   await printNotes([`${serverUrl()}/plan?id=${id}`]);
   if (status === 'paused') throw new PausedError('The plan is paused, and waits for a person.');

@@ -60,7 +60,7 @@ export function downLine({ down, hiddenDown, downUnknown }: RollingRun, { steps 
   if (names.length === 0)
     return downUnknown
       ? `Who is down is not known. ${downUnknown.message}`
-      : 'No workload that it moved is down.';
+      : 'No workload that it moved is down. Jobs and pods without an owner are not counted.';
   const doubt = downUnknown ? ` That may be out of date. ${downUnknown.message}` : '';
   return [{ text: `Down now: ${names.join(', ')}.`, tone: 'red' }, doubt];
 }

@@ -1,9 +1,10 @@
 import type { Plan } from '@taintdeck/contract';
+import { shellQuoted } from '@taintdeck/scheduling';
 import { section } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
 
 export function nodeCommand(action: string, { id, clusters }: Plan, cluster: string, node: string): string {
-  return `taintdeck plans ${action} ${id} ${node}${clusters.length > 1 ? ` --cluster ${cluster}` : ''}`;
+  return `taintdeck plans ${action} ${id} ${node}${clusters.length > 1 ? ` --cluster ${shellQuoted(cluster)}` : ''}`;
 }
 
 /** The commands that go on from a plan that is scheduled or paused, or is rolling. */

@@ -54,7 +54,7 @@ export const history = translated(en, {
     subjects: '{count, number} 个目标',
     nodes: '{count, number} 个节点',
     rolling: '滚动维护',
-    evacuation: '腾空节点',
+    evacuation: '疏散',
     underWay: '进行中',
     noPods: '没有你可见的驱逐',
   },

@@ -26,6 +26,7 @@ export const en = {
     out: 'Out',
     returning: 'Returning',
     done: 'Done',
+    closed: 'Still closed',
     stuck: 'Stuck',
   },
   origins: { edit: 'Edit', revert: 'Revert', expiry: 'Expiry', undo: 'Undo' },

@@ -29,6 +29,7 @@ export const plans = translated(en, {
     out: '已腾空',
     returning: '归还中',
     done: '已完成',
+    closed: '仍不可调度',
     stuck: '受阻',
   },
   origins: { edit: '编辑', revert: '回滚', expiry: '到期', undo: '撤销' },

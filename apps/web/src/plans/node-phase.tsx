@@ -1,4 +1,4 @@
-import { IconArrowBackUp, IconDoorExit, IconTool, type Icon } from '@tabler/icons-react';
+import { IconArrowBackUp, IconDoorExit, IconLock, IconTool, type Icon } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { isKeyOf } from '../kit/is-key-of';
@@ -11,6 +11,7 @@ const looks = {
   out: { tone: 'warn', icon: IconTool },
   returning: { tone: 'info', icon: IconArrowBackUp },
   done: { tone: 'good' },
+  closed: { tone: 'warn', icon: IconLock },
   stuck: { tone: 'bad' },
 } satisfies Record<string, { tone: Tone; icon?: Icon }>;
 

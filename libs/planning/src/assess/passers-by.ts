@@ -1,4 +1,6 @@
-import type { ClusterImpact, ClusterState, PodRecord } from '@taintdeck/scheduling';
+import { subjectKey, type ClusterImpact, type ClusterState, type PodRecord } from '@taintdeck/scheduling';
+import type { Assessment } from './assess';
+import type { Warning } from './warning';
 
 export type PasserBy = (pod: PodRecord, group: string) => boolean;
 
@@ -30,4 +32,18 @@ export function withoutPassersBy(
     pending: others(now.pending),
     stranded: others(now.stranded),
   };
+}
+
+/** A pod that is left to finish needs no consent. */
+export function standingBlockers(
+  state: ClusterState,
+  shown: ClusterImpact,
+  { impact, blockers }: Assessment,
+): Warning[] {
+  const workloadsIn = ({ evictions }: ClusterImpact): Set<string> =>
+    new Set(evictions.map(({ workload }) => subjectKey(workload)));
+  const [all, evicted] = [workloadsIn(impact), workloadsIn(withoutPassersBy(state, shown, impact))];
+  return blockers.filter(
+    ({ subject }) => !subject || !all.has(subjectKey(subject)) || evicted.has(subjectKey(subject)),
+  );
 }

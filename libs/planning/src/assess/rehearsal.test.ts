@@ -3,6 +3,8 @@ import fc from 'fast-check';
 import { app, budget, cordoning, nodesIn, rolling } from '../maintenance.test-kit';
 import { batchGrowth } from './growth';
 import { nextBatch } from './next-batch';
+import { standingBlockers } from './passers-by';
+import { quorumNotes } from './quorum';
 
 const batchesOf = ({ rehearsal }) => rehearsal.batches.map((names) => names.join(' '));
 const namesOf = (list) => list.map(({ name }) => name);
@@ -105,9 +107,47 @@ it('says which workloads are down whatever the order, and why', () => {
 it('leaves out of a batch the node that would now do more than was confirmed', () => {
   const { impact: shown, steps, method } = cordoning([nodesIn(four), app('web', 'a1 a4')], 'a1 a2 a3');
   const { state } = cordoning([nodesIn(four), app('web', 'a1 a4'), app('new', 'a3')], 'a1');
-  const accepts = (impact) => batchGrowth(shown, impact, 0, 10) === null;
+  const accepts = (impact) => batchGrowth({ state, shown, now: impact }, 0, 10) === null;
   const next = (from) => atOnce(nextBatch(state, { steps: steps.slice(from), method }, 3, accepts));
   expect(next(0).steps.map(({ subject }) => subject.name)).toEqual(['a1', 'a2']);
-  expect(batchGrowth(shown, next(2).impact, 0, 10)).toMatchObject({ outages: [{ name: 'new' }] });
-  expect(batchGrowth(shown, next(0).impact, 10, 10)).toMatchObject({ evictions: { shown: 10, now: 11 } });
+  expect(batchGrowth({ state, shown, now: next(2).impact }, 0, 10)).toMatchObject({
+    outages: [{ name: 'new' }],
+  });
+  expect(batchGrowth({ state, shown, now: next(0).impact }, 10, 10)).toMatchObject({
+    evictions: { shown: 10, now: 11 },
+  });
+});
+
+const voters = (homes, fields = {}) => app('zk', homes, { kind: 'StatefulSet', ...fields });
+const firstDown = (records) =>
+  records.map((each) => (each.name === 'zk-0' ? { ...each, ready: false } : each));
+
+it.each([
+  ['is healthy', voters('a1 a2 a3'), []],
+  ['has two members on a node, which can move', voters('a2 a2 a3'), []],
+  ['has a member down', firstDown(voters('a1 a2 a3')), ['a2']],
+  ['has a member down, and a budget', [...firstDown(voters('a1 a2 a3')), budget('zk', 2)], []],
+  [
+    'has two members that cannot leave their node',
+    voters('a2 a2 a3', { spec: { nodeSelector: { 'kubernetes.io/hostname': 'a2' } } }),
+    ['a2'],
+  ],
+])('says where the run will wait for the majority of a StatefulSet that %s', (_what, records, nodes) => {
+  const { state, impact } = cordoning([nodesIn(four), records], 'a2');
+  expect(quorumNotes(state, impact).map(({ reason }) => reason.params.node)).toEqual(nodes);
+});
+
+it('needs no consent for a Job that has come since the preview, which it leaves to finish', () => {
+  const scratch = (name, kind, runsToEnd?) =>
+    app(name, 'a1', { kind, details: { hasEmptyDir: true, runsToEnd } });
+  const { impact: shown } = cordoning([nodesIn(four)], 'a1');
+  const now = cordoning(
+    [nodesIn(four), scratch('report', 'Job', true), scratch('cache', 'ReplicaSet')],
+    'a1',
+  );
+  const named = (blockers) => blockers.map(({ subject }) => subject.name).sort();
+  expect([named(now.blockers), named(standingBlockers(now.state, shown, now))]).toEqual([
+    ['cache', 'report'],
+    ['cache'],
+  ]);
 });

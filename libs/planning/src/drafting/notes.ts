@@ -12,6 +12,7 @@ import {
 } from '@taintdeck/scheduling';
 import { evacuationNotes } from '../assess/consent';
 import type { PlannedEdit } from '../assess/edit-of';
+import { quorumNotes } from '../assess/quorum';
 import { warning, type Warning } from '../assess/warning';
 import { addsNoExecute } from '../intent/node-intent';
 import type { DraftStep } from './draft';
@@ -53,6 +54,7 @@ export function notesOnDrain(
       ...warning('error', subjectOf(node), reason('rolling_node_down', { node: node.name })),
       count: down.length,
     })),
+    ...(rolling ? quorumNotes(state, impact) : []),
     ...evacuationNotes(state, { steps, method }).filter(({ severity }) => severity !== 'error'),
   ];
 }

@@ -73,6 +73,17 @@ describe('a scheduled plan', () => {
     ]);
   });
 
+  it.each([
+    [undefined, 'failed'],
+    [{}, 'applying'],
+  ])('with rolling %j, one of whose nodes has another’s expiry by then, is %s', (rolling, status) => {
+    plans.add('p', { rolling, startAt: plans.in(60_000) });
+    plans.act('p', 'apply');
+    plans.wait(58_000);
+    plans.begin('p', { check: { overlap: reason('expiry_pending') } });
+    expect(plan().status).toBe(status);
+  });
+
   it('tells the steps of one cluster nothing of what refused it in another', () => {
     plans.add('p', { at: 'eu 0 us 0', startAt: plans.in(60_000) });
     plans.act('p', 'apply');

@@ -49,7 +49,9 @@ export function begin(plan: LoadedPlan, { noticedAt, check, barred, at }: Dated<
     : noticedAt.getTime() - due.getTime() > startGraceMs;
   if (isLate)
     return becomes(ended(plan, 'failed', reason('start_missed', { startAt: due.toISOString() }), at));
-  const cleared = barred ? refuses(plan, barred) : clear(plan, check, at);
+  // A rolling plan pauses for another's expiry instead, so that a person can skip that one node.
+  const found = method.rolling ? { ...check, overlap: null } : check;
+  const cleared = barred ? refuses(plan, barred) : clear(plan, found, at);
   if (cleared.plan.status === 'stale') return becomes(cleared.plan, ...cleared.effects);
   if (cleared.refusal) {
     // The cause can name a node of one cluster, and each cluster's steps are shown to its own readers.

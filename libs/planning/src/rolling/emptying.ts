@@ -1,7 +1,6 @@
 import {
   evacueesOf,
   groupBy,
-  matchesLabelSelector,
   readyAmong,
   reason,
   subjectKey,
@@ -13,7 +12,7 @@ import {
 import { missingConsent } from '../assess/consent';
 import { editOf, type PlannedEdit } from '../assess/edit-of';
 import type { PasserBy } from '../assess/passers-by';
-import { quorumOf } from '../assess/quorum';
+import { takesQuorum } from '../assess/quorum';
 import type { Wait } from '../plan/maintenance';
 
 /** By node: those of its first pods whose replacements can come back. Later ones of their like are left alone. */
@@ -110,16 +109,11 @@ export function emptyingOf(
   return { evictOnce, left, waits, due: limits ? due.slice(0, limits.mostEvictions - limits.evicted) : due };
 }
 
-/** The code of the wait, if its workload cannot spare this pod. A budget says for itself what a quorum is. */
+/** The code of the wait, if its workload cannot spare this pod. */
 function whyNeeded(state: ClusterState, pod: PodRecord, stays: (other: PodRecord) => boolean): string | null {
   if (!pod.ready) return null;
   const workload = state.workloadOf(pod);
   const others = readyAmong(state.podsOf(workload)).filter((other) => other.uid !== pod.uid && stays(other));
   if (others.length === 0) return 'wait_last_ready';
-  if (others.length >= quorumOf(state, workload)) return null;
-  const hasBudget = state.budgets.some(
-    ({ namespace, selector }) =>
-      namespace === pod.namespace && selector && matchesLabelSelector(selector, pod.labels),
-  );
-  return hasBudget ? null : 'wait_quorum';
+  return takesQuorum(state, pod, others.length) ? 'wait_quorum' : null;
 }

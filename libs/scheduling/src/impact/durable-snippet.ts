@@ -2,6 +2,7 @@ import { labelOf } from '../labels/match-labels';
 import type { NodeRecord, Taint } from '../model';
 import { knownTaint, lastingTaints } from '../platforms/known-taints';
 import { platformOf } from '../platforms/platform';
+import { shellQuoted } from '../taints/shell-words';
 import { formatTaint, sameTaintIdentity } from '../taints/taint';
 import { applyTaintEdit, type TaintEdit } from '../taints/taint-edit';
 import { yamlSnippet } from '../yaml-snippet';
@@ -69,8 +70,8 @@ function eks({ node, add, removed }: PoolChange): Text | null {
   const payload = { addOrUpdateTaints: inApiForm(add), removeTaints: inApiForm(removed) };
   return command([], 'aws eks update-nodegroup-config', [
     '--cluster-name "$CLUSTER"',
-    `--nodegroup-name ${quoted(managed)}`,
-    `--taints ${quoted(JSON.stringify(payload))}`,
+    `--nodegroup-name ${shellQuoted(managed)}`,
+    `--taints ${shellQuoted(JSON.stringify(payload))}`,
   ]);
 }
 
@@ -81,9 +82,9 @@ function gke(change: PoolChange): Text | null {
   const taints = change.taints
     .filter((taint) => knownTaint(taint)?.edit !== 'no')
     .map(({ key, value = '', effect }) => `${key}=${value}:${effect}`);
-  return command([wholeList], `gcloud container node-pools update ${quoted(pool)}`, [
+  return command([wholeList], `gcloud container node-pools update ${shellQuoted(pool)}`, [
     '--cluster "$CLUSTER" --location "$LOCATION"',
-    `--node-taints=${quoted(taints.join(','))}`,
+    `--node-taints=${shellQuoted(taints.join(','))}`,
   ]);
 }
 
@@ -92,8 +93,8 @@ function aks(change: PoolChange): Text | null {
   if (pool === null) return null;
   return command([wholeList], 'az aks nodepool update', [
     '--resource-group "$RESOURCE_GROUP" --cluster-name "$CLUSTER"',
-    `--name ${quoted(pool)}`,
-    `--node-taints ${quoted(change.taints.map(formatTaint).join(','))}`,
+    `--name ${shellQuoted(pool)}`,
+    `--node-taints ${shellQuoted(change.taints.map(formatTaint).join(','))}`,
   ]);
 }
 
@@ -135,8 +136,4 @@ function yaml(comments: readonly string[], value: object): Text {
 
 function command(comments: readonly string[], program: string, flags: readonly string[]): Text {
   return { language: 'shell', text: `${[...comments, [program, ...flags].join(' \\\n  ')].join('\n')}\n` };
-}
-
-function quoted(word: string): string {
-  return /^\w[\w./:=,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

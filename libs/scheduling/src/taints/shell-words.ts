@@ -36,3 +36,7 @@ export function shellWords(line: string): string[] {
   if (quote) refuse('kubectl_quote_unclosed');
   return word === undefined ? words : [...words, word];
 }
+
+export function shellQuoted(word: string): string {
+  return /^\w[\w./:=,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -67,7 +67,7 @@ export const en = {
     start: 'Start',
     onceApplied: 'Once it is applied',
     startAt: 'Start at',
-    startHint: '{time}. It never runs late.',
+    startHint: '{time}. It runs late only within its window, if it has one.',
     drainMinutes: 'Give up after (minutes)',
     fenceFirst: 'Fence all targets with NoSchedule first',
     waves: 'Roll out in waves',

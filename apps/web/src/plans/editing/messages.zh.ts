@@ -70,7 +70,7 @@ export const planEditor = translated(en, {
     start: '开始',
     onceApplied: '应用后立即开始',
     startAt: '开始时间',
-    startHint: '{time}。错过后不会延后执行。',
+    startHint: '{time}。错过后不会延后执行，除非维护窗口仍然开启。',
     drainMinutes: '时限（分钟）',
     fenceFirst: '先给所有目标加上 NoSchedule 围栏',
     waves: '分批发布',

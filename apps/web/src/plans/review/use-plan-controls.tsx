@@ -64,10 +64,11 @@ export function usePlanControls(plan: Plan): PlanControls {
   const { evictions, neverReturn } = plan.impact.counts;
   const most = plan.maxEvictions ?? evictions;
   const givesBack = plan.run !== null && plan.appliedAt !== null;
-  const schedules = wouldSchedule(plan, now);
+  // A retry drops the start time, and keeps the window.
+  const waits = { apply: wouldSchedule(plan, now), retry: wouldSchedule({ ...plan, startAt: null }, now) };
   const labels = {
-    apply: t(schedules ? 'schedule' : 'actions.apply'),
-    retry: t(failedToStart(plan) ? 'startNow' : 'actions.retry'),
+    apply: t(waits.apply ? 'schedule' : 'actions.apply'),
+    retry: t(waits.retry ? 'schedule' : failedToStart(plan) ? 'startNow' : 'actions.retry'),
   };
 
   const buttons = (
@@ -128,10 +129,15 @@ export function usePlanControls(plan: Plan): PlanControls {
         >
           <HarmSummary impact={plan.impact} />
           {plan.rolling && <RollingTerms rolling={plan.rolling} />}
-          {asking === 'apply' && schedules && (
+          {waits[asking] && (
             <Text>
               {t('start.unattended', {
-                when: plan.startAt === null ? 'window' : plan.rolling?.window ? 'both' : 'time',
+                when:
+                  asking === 'retry' || plan.startAt === null
+                    ? 'window'
+                    : plan.rolling?.window
+                      ? 'both'
+                      : 'time',
                 time: plan.startAt === null ? '' : exactly(plan.startAt),
               })}
             </Text>

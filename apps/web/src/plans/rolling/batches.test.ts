@@ -16,10 +16,11 @@ test('a node that was skipped, failed or holds the plan up is not shown by its p
   expect(
     [
       step('done', 'applied'),
+      { ...step('done', 'applied'), reason: { code: 'step_stays_closed' } },
       step('done', 'skipped'),
       step('done', 'failed'),
       step('emptying', 'pending'),
       step('emptying', 'pending', 'b'),
     ].map((one) => shownPhase(one, paused)),
-  ).toEqual(['done', 'skipped', 'failed', 'emptying', 'stuck']);
+  ).toEqual(['done', 'closed', 'skipped', 'failed', 'emptying', 'stuck']);
 });

@@ -14,9 +14,12 @@ export const stepKey = ({ cluster, subject }: PlanStep): string => `${cluster}/$
 export const isPausedAt = ({ cluster, subject }: PlanStep, run: Plan['run']): boolean =>
   run?.pausedAt?.cluster === cluster && run.pausedAt.name === subject.name;
 
+export const staysClosed = ({ reason }: PlanStep): boolean => reason?.code === 'step_stays_closed';
+
 /** A node that was skipped or has failed is in the phase `done` too, which must not pass for success. */
 export function shownPhase(step: PlanStep, run: Plan['run']): string {
   if (isPausedAt(step, run)) return 'stuck';
+  if (staysClosed(step)) return 'closed';
   return ['skipped', 'failed', 'conflict'].includes(step.status) ? step.status : (step.phase ?? step.status);
 }
 

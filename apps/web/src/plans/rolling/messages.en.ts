@@ -43,9 +43,10 @@ export const en = {
     whilePaused: 'It takes no node and evicts no pod until someone resumes it.',
     surprise: '{count, plural, one {# workload is} other {# workloads are}} down, which was not predicted.',
     allDone: '{total, plural, one {The node is} other {All # nodes are}} done and back.',
-    finished:
-      'It has finished: {done, number} of {total, plural, one {# node} other {# nodes}} done, the rest skipped.',
+    finished: 'It has finished: {done, number} of {total, plural, one {# node} other {# nodes}} done.',
     stopped: 'It stopped with {done, number} of {total, plural, one {# node} other {# nodes}} done.',
+    closed:
+      '{count, plural, one {# node stays} other {# nodes stay}} closed to new pods, because someone else closed {count, plural, one {it} other {them}}.',
     keepsEdit: 'Not every node could be given back. Revert gives back the rest.',
   },
   figures: {
@@ -65,7 +66,7 @@ export const en = {
   down: {
     title: 'Down now',
     count: '{count, plural, =0 {None} other {#}}',
-    none: 'No workload that it has moved is down.',
+    none: 'No workload that it has moved is down. Jobs and pods without an owner are not counted.',
     ofMoved: 'Of the workloads that it moved',
     asPredicted: 'As predicted',
     surprises: '{count, number} not predicted',
@@ -101,6 +102,6 @@ export const en = {
     noneEmpty: 'No node is empty now.',
     confirm: 'Release {count, plural, one {# node} other {# nodes}}',
     title: 'Is the work on these nodes done?',
-    text: 'Each is given back once it is Ready, and then takes pods again.',
+    text: 'Each is opened to new pods at once. The next batch waits until they are Ready.',
   },
 } as const;

@@ -45,8 +45,9 @@ export const planRun = translated(en, {
     whilePaused: '在有人继续之前，它不会停用新的节点，也不会驱逐 Pod。',
     surprise: '{count, number} 个工作负载意外中断。',
     allDone: '{total, number} 个节点已全部完成并归还。',
-    finished: '计划已结束：{total, number} 个节点中完成 {done, number} 个，其余已跳过。',
+    finished: '计划已结束：{total, number} 个节点中完成 {done, number} 个。',
     stopped: '计划已停止：{total, number} 个节点中完成 {done, number} 个。',
+    closed: '有 {count, number} 个节点被其他人禁止调度，因此保持不可调度。',
     keepsEdit: '有节点未能归还。回滚可归还其余节点。',
   },
   figures: {
@@ -62,7 +63,7 @@ export const planRun = translated(en, {
   down: {
     title: '当前中断',
     count: '{count, plural, =0 {无} other {#}}',
-    none: '它迁移过的工作负载均未中断。',
+    none: '它迁移过的工作负载均未中断。Job 和没有所有者的 Pod 不计在内。',
     ofMoved: '仅统计它迁移过的工作负载',
     asPredicted: '与预测一致',
     surprises: '{count, number} 个不在预测之内',
@@ -97,6 +98,6 @@ export const planRun = translated(en, {
     noneEmpty: '目前没有已腾空的节点。',
     confirm: '放行 {count, number} 个节点',
     title: '这些节点上的工作已完成？',
-    text: '每个节点就绪后即被归还，并重新接收 Pod。',
+    text: '每个节点会立即恢复调度。下一批要等它们就绪后才开始。',
   },
 });

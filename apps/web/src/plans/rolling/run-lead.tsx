@@ -8,6 +8,7 @@ import { useExactTime } from '../../kit/time';
 import { isHeld } from '../node-phase';
 import { Lead } from '../preview/impact-lead';
 import { Banner } from './banner';
+import { staysClosed } from './batches';
 import { PausedActions } from './paused-actions';
 
 /** Where a rolling plan that has started stands, in one sentence. */
@@ -35,13 +36,16 @@ export function RunLead({ plan }: { readonly plan: Plan }): ReactNode {
     const { applied, unchanged, total } = progress;
     const done = applied + unchanged;
     const keepsEdit = plan.actions.some(({ name }) => name === 'revert');
+    const closed = steps.filter(staysClosed).length;
+    const allBack = done === total && closed === 0;
     const isClean = status === 'applied' || status === 'cancelled';
     return (
       <Lead
-        tone={!isClean || keepsEdit ? 'bad' : done === total ? 'good' : 'neutral'}
-        text={t(done === total ? 'allDone' : status === 'applied' ? 'finished' : 'stopped', { done, total })}
+        tone={!isClean || keepsEdit ? 'bad' : allBack ? 'good' : 'neutral'}
+        text={t(allBack ? 'allDone' : status === 'applied' ? 'finished' : 'stopped', { done, total })}
       >
         {why}
+        {closed > 0 && <Text>{t('closed', { count: closed })}</Text>}
         {keepsEdit && <Text>{t('keepsEdit')}</Text>}
       </Lead>
     );

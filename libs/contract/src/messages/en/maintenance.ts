@@ -34,6 +34,8 @@ export const maintenance = {
     'In namespaces that you may not see, {count, plural, one {# eviction needs} other {# evictions need}} consent.',
   rolling_node_down:
     '{node} is not Ready. No batch starts while a node is down, unless allowNodesDown is set.',
+  rolling_quorum:
+    'Emptying {node} would take the majority of {kind} {namespace}/{name}, so the plan will pause there. Mend its pods first, or give it a disruption budget if it needs fewer.',
   unavoidable_only_pod: 'Its only ready pod is on {node}, so it is down until the replacement is ready.',
   unavoidable_no_other_node:
     'No other node is sure to take its pods, so it can be down for as long as {node} is out.',

@@ -31,6 +31,8 @@ export const maintenance: Record<keyof typeof english, string> = {
   evacuate_timed_out: '已到时限，仍有 {count} 个 Pod 未离开。节点仍不接受新 Pod：请重试或回滚。',
   blockers_hidden: '在你不可见的命名空间中，有 {count} 项驱逐需要明确同意。',
   rolling_node_down: '{node} 未就绪。有节点故障时不会开始新批次，除非设置了 allowNodesDown。',
+  rolling_quorum:
+    '腾空 {node} 会使 {kind} {namespace}/{name} 失去多数成员，因此计划将在该节点暂停。请先修复其 Pod；如果它不需要这么多，请为它设置中断预算。',
   unavoidable_only_pod: '它唯一就绪的 Pod 在 {node} 上，替代 Pod 就绪前它会中断。',
   unavoidable_no_other_node: '不能确定有其他节点可以接收它的 Pod，因此 {node} 维护期间它可能一直中断。',
   unavoidable_not_replaced: '它从 {node} 被驱逐后不会被替代。',

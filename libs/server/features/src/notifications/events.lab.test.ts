@@ -333,12 +333,13 @@ describe('of maintenance, two replicas tell', () => {
     expect(statuses).toEqual([401, 401, 204]);
     await script.says(`prod/${good}: left alone`);
     const { items } = await server.call('GET', `/notification-deliveries?channelId=${script.channelId}`);
-    await server.call('POST', `/notification-deliveries/${items[0].id}/retry`);
-    await script.says(`prod/${bad}: a repeat`);
+    for (const delivery of items) await server.call('POST', `/notification-deliveries/${delivery.id}/retry`);
+    await script.says(`prod/${good}: a repeat`);
+    await eventually(() => expect(script.runs()).toHaveLength(3));
 
     await act(id, 'release', { cluster: 'prod', node: bad });
     await ends(id, 'applied');
-    expect(script.runs()).toEqual([good, bad, last].map((name) => [name, `$(prod); ${id}`, 'no token']));
+    expect(script.runs()).toEqual([good, bad, bad, last].map((name) => [name, `$(prod); ${id}`, 'no token']));
   });
 });
 

@@ -3,6 +3,7 @@ import {
   addsNoExecute,
   extraEvictions,
   growthOf,
+  standingBlockers,
   stepsOf,
   type ClusterGrowth,
   type Plan,
@@ -41,10 +42,12 @@ export async function reassess(
     const state = snapshots.find(({ cluster }) => cluster.id === clusterId)?.state;
     const left = stepsOf(clusterPlan, outstanding);
     if (!state || left.length === 0) continue;
-    const { impact, blockers } = await assessInSlices(state, { steps: left, method: plan.method });
+    const shown = clusterPlan.preview.impact;
+    const now = await assessInSlices(state, { steps: left, method: plan.method });
+    const blockers = plan.method.rolling ? standingBlockers(state, shown, now) : now.blockers;
     const comparison = {
-      shown: clusterPlan.preview.impact,
-      now: impact,
+      shown,
+      now: now.impact,
       state,
       rolling: plan.method.rolling !== undefined,
       scheduled: plan.startAt !== null,
