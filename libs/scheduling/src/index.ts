@@ -71,7 +71,7 @@ export type { Blocker, DaemonSetDecision, Fit, Match, Verdict } from './placemen
 
 export * from './impact/impact-model';
 export { impactOfBatches } from './impact/batches';
-export { drawsOn, underSeveralBudgets } from './impact/budgets';
+export { covers, drawsOn, underSeveralBudgets } from './impact/budgets';
 export { type Evacuee, evacueesOf, leavesItsNode } from './impact/evacuation';
 export { drainSteps, holdingTaintsOf } from './impact/drain';
 export { durableSnippet } from './impact/durable-snippet';
@@ -93,6 +93,7 @@ export {
   severities,
   type Severity,
 } from './findings/finding';
+export type { Hold } from './findings/holds';
 export { findingsOf, findingSteps } from './findings/findings';
 export { oddNodes } from './findings/pool-norms';
 export { addedAt as taintAddedAt, shouldPassQuickly } from './findings/node-findings';

@@ -1,7 +1,7 @@
 import { actorLabel, brokeGlass, describeChange, textsOf, type Change } from '@taintdeck/contract';
 import { headerRow, section, table, type Row } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
-import { counted, subjectName } from '../terminal/wording';
+import { counted, subjectName, toTheSecond } from '../terminal/wording';
 
 export const changeHeader = headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE');
 
@@ -44,8 +44,6 @@ export function changeDetailLines(change: Change): Line[] {
     ),
   ];
 }
-
-export const toTheSecond = (instant: string): string => instant.replace(/\.\d+Z$/, 'Z');
 
 export function whatOf(change: Change): string {
   const { type, after } = change;

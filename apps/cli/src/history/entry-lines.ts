@@ -1,8 +1,8 @@
 import type { HistoryEntry, PlanTarget } from '@taintdeck/contract';
 import { table, type Row } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
-import { counted, heading, subjectName } from '../terminal/wording';
-import { actorOf, changeHeader, changeRow, toTheSecond, whatOf } from './change-lines';
+import { counted, heading, subjectName, toTheSecond } from '../terminal/wording';
+import { actorOf, changeHeader, changeRow, whatOf } from './change-lines';
 
 const maintenanceNames = new Map<string | null, string>([
   ['rolling', 'rolling maintenance'],

@@ -1,7 +1,7 @@
 import type { Plan, PlanStep, RollingRun } from '@taintdeck/contract';
 import { section, type Row } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
-import { comingTime, subjectName } from '../terminal/wording';
+import { comingTime, subjectName, toTheSecond } from '../terminal/wording';
 import { spansClusters, toned } from './step-words';
 
 const phases = ['done', 'returning', 'out', 'emptying', 'waiting'];
@@ -25,7 +25,7 @@ export const byBatch = ({ steps }: Plan): PlanStep[] => steps.toSorted((a, b) =>
 export function notesOn({ reason, maintenance }: PlanStep): string[] {
   const waits = (maintenance?.waitingFor ?? []).map(({ code, message }) =>
     code === 'wait_hold' && maintenance?.heldUntil
-      ? `It is empty, and held until ${maintenance.heldUntil.replace(/\.\d+Z$/, 'Z')}.`
+      ? `It is empty, and held until ${toTheSecond(maintenance.heldUntil)}.`
       : message,
   );
   return reason ? [reason.message, ...waits] : waits;

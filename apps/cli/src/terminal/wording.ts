@@ -19,10 +19,12 @@ export function someOf(names: readonly string[], shown = 3): string {
   return rest > 1 ? `${names.slice(0, shown).join(', ')} and ${rest} more` : names.join(', ');
 }
 
+export const toTheSecond = (instant: string): string => instant.replace(/\.\d+Z$/, 'Z');
+
 /** Such as `2027-01-09T02:00:00Z (in 8d 11h)`. */
 export function comingTime(instant: string): string {
   const time = new Date(instant);
   const ahead = time.getTime() - Date.now();
   const distance = prettyMs(ahead, { unitCount: 2, secondsDecimalDigits: 0, hideSeconds: ahead > 600_000 });
-  return `${time.toISOString().replace(/\.\d+Z$/, 'Z')}${ahead >= 1000 ? ` (in ${distance})` : ''}`;
+  return `${toTheSecond(time.toISOString())}${ahead >= 1000 ? ` (in ${distance})` : ''}`;
 }

@@ -1,10 +1,10 @@
 import {
+  covers,
   evictionOf,
   fitsNow,
   groupBy,
   harmGrowth,
   isWaiting,
-  matchesLabelSelector,
   type ClusterImpact,
   type ClusterState,
   type HarmGrowth,
@@ -46,14 +46,14 @@ export function growthOf(comparison: Comparison, spare = 0): HarmGrowth | null {
   return harmGrowth(allowed, now, { expected, spare, ofNewcomers: rolling || scheduled });
 }
 
-/** What one batch of a rolling plan would do beyond what the whole run was confirmed with. */
+/** What one batch of a rolling plan would do beyond what the whole run was confirmed with. `batch` has no passers-by. */
 export function batchGrowth(
-  { state, shown, now }: Pick<Comparison, 'state' | 'shown' | 'now'>,
+  shown: ClusterImpact,
+  batch: ClusterImpact,
   evicted: number,
   most: number,
 ): HarmGrowth | null {
   const allowed = atWorst(agreedHarm(shown));
-  const batch = withoutPassersBy(state, shown, now);
   return harmGrowth(allowed, batch, {
     expected: evicted + batch.evictions.length,
     spare: most - allowed.evictions.length,
@@ -119,10 +119,9 @@ function isDrainedUnderBudget(state: ClusterState, { waitsOn }: ClusterImpact, o
   const workload = state.workload(outage);
   const pods = workload ? state.podsOf(workload) : [];
   return state.budgets.some(
-    ({ namespace, name, selector }) =>
-      namespace === outage.namespace &&
-      waitsOn.some((budget) => budget.namespace === namespace && budget.name === name) &&
-      pods.some(({ labels }) => selector && matchesLabelSelector(selector, labels)),
+    (budget) =>
+      waitsOn.some(({ namespace, name }) => budget.namespace === namespace && budget.name === name) &&
+      pods.some((pod) => covers(budget, pod)),
   );
 }
 

@@ -1,6 +1,6 @@
 import {
+  covers,
   groupBy,
-  matchesLabelSelector,
   readyAmong,
   reason,
   subjectKey,
@@ -26,10 +26,7 @@ export function quorumOf(state: ClusterState, workload: Workload): number {
 export function takesQuorum(state: ClusterState, pod: PodRecord, othersReady: number): boolean {
   return (
     othersReady < quorumOf(state, state.workloadOf(pod)) &&
-    !state.budgets.some(
-      ({ namespace, selector }) =>
-        namespace === pod.namespace && selector && matchesLabelSelector(selector, pod.labels),
-    )
+    !state.budgets.some((budget) => covers(budget, pod))
   );
 }
 

@@ -107,13 +107,13 @@ it('says which workloads are down whatever the order, and why', () => {
 it('leaves out of a batch the node that would now do more than was confirmed', () => {
   const { impact: shown, steps, method } = cordoning([nodesIn(four), app('web', 'a1 a4')], 'a1 a2 a3');
   const { state } = cordoning([nodesIn(four), app('web', 'a1 a4'), app('new', 'a3')], 'a1');
-  const accepts = (impact) => batchGrowth({ state, shown, now: impact }, 0, 10) === null;
+  const accepts = (impact) => batchGrowth(shown, impact, 0, 10) === null;
   const next = (from) => atOnce(nextBatch(state, { steps: steps.slice(from), method }, 3, accepts));
   expect(next(0).steps.map(({ subject }) => subject.name)).toEqual(['a1', 'a2']);
-  expect(batchGrowth({ state, shown, now: next(2).impact }, 0, 10)).toMatchObject({
+  expect(batchGrowth(shown, next(2).impact, 0, 10)).toMatchObject({
     outages: [{ name: 'new' }],
   });
-  expect(batchGrowth({ state, shown, now: next(0).impact }, 10, 10)).toMatchObject({
+  expect(batchGrowth(shown, next(0).impact, 10, 10)).toMatchObject({
     evictions: { shown: 10, now: 11 },
   });
 });

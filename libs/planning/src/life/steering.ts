@@ -3,7 +3,7 @@ import { isHeld, notWaiting } from '../plan/maintenance';
 import type { Step } from '../plan/plan';
 import type { Dated, Effect, LoadedPlan, Outcome } from './events';
 import { becomes, refuses } from './outcomes';
-import { attended, inPhase, paused, runOf } from './rolling';
+import { inPhase, paused, runOf } from './rolling';
 
 type AtNode = Dated<'release' | 'skip'>;
 
@@ -87,7 +87,7 @@ function resumed(plan: LoadedPlan, at: Date): LoadedPlan {
     steps,
     status: 'applying',
     nextWaveAt: null,
-    run: { ...runOf(attended(plan, at)), ...notWaiting, pause: null },
+    run: { ...runOf(plan), ...notWaiting, pause: null, attendedAt: at.toISOString() },
   };
 }
 

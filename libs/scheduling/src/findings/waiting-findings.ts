@@ -48,8 +48,9 @@ export function* waitingFindings(
   const waiting = byWorkload(state.unboundPods().filter(isWaiting));
   for (const [workload, pods] of waiting) {
     const [oldest, ...others] = pods.filter(({ createdAt }) => isOlder(createdAt, pendingAfterSeconds));
-    if (oldest && !waitsForHeldNode(state, oldest, held))
-      findings.push(pendingPod(state, workload, oldest, others.length + 1));
+    const trial = oldest && new Trial(state, asIncoming(state, oldest));
+    if (trial && !waitsForHeldNode(trial, held))
+      findings.push(pendingPod(trial, workload, oldest, others.length + 1));
     yield;
   }
   for (const workload of state.workloads) {
@@ -75,14 +76,14 @@ function wantsPodsNow(workload: Workload): boolean {
 }
 
 /** The plan shows such a pod itself, and its end is the cure. */
-function waitsForHeldNode(state: ClusterState, pod: PodRecord, held: ReadonlySet<string>): boolean {
+function waitsForHeldNode(trial: Trial, held: ReadonlySet<string>): boolean {
   if (held.size === 0) return false;
-  const places = new Trial(state, asIncoming(state, pod)).nodes();
+  const places = trial.nodes();
   return places.length > 0 && places.every(({ uid }) => held.has(uid));
 }
 
-function pendingPod(state: ClusterState, workload: Workload, pod: PodRecord, count: number): Finding {
-  const trial = new Trial(state, asIncoming(state, pod));
+function pendingPod(trial: Trial, workload: Workload, pod: PodRecord, count: number): Finding {
+  const { state } = trial;
   const explained =
     !trial.fitsSomewhere() && !doubtsAbout(state, trial.incoming).some(({ mayOpen }) => mayOpen);
   const closed = explained ? closedNodesOf(trial) : [];

@@ -19,6 +19,10 @@ export interface Draw extends Standing {
   readonly covered: readonly PodRecord[];
 }
 
+export function covers({ namespace, selector }: BudgetRecord, pod: PodRecord): boolean {
+  return namespace === pod.namespace && selector !== null && matchesLabelSelector(selector, pod.labels);
+}
+
 export function* drawsOn(state: ClusterState, pods: readonly PodRecord[]): Steps<Draw[]> {
   const budgetsIn = groupBy(state.budgets, ({ namespace }) => namespace);
   const draws: Draw[] = [];
@@ -81,9 +85,7 @@ export function underSeveralBudgets(state: ClusterState, pods: readonly PodOnNod
     const pod = state.podsOn(node).find((each) => each.uid === uid);
     if (!pod || pod.phase === 'Pending' || isFinished(pod)) return false;
     const budgets = budgetsIn.get(pod.namespace) ?? [];
-    return (
-      budgets.filter(({ selector }) => selector && matchesLabelSelector(selector, pod.labels)).length > 1
-    );
+    return budgets.filter((budget) => covers(budget, pod)).length > 1;
   });
 }
 

@@ -1,8 +1,6 @@
 import { taintIdOf, type NodeVersion } from '@taintdeck/history';
 import type { ClosingStep } from '@taintdeck/plans';
-import { taintsMissingFrom, type FindingOptions, type Taint } from '@taintdeck/scheduling';
-
-type Hold = NonNullable<FindingOptions['holds']>[number];
+import { taintsMissingFrom, type Hold, type Taint } from '@taintdeck/scheduling';
 
 export interface PlanHold extends Hold {
   /** When it lapses by itself, in milliseconds. */

@@ -5,6 +5,7 @@ import {
   nextBatch,
   nodesDown,
   stepsOf,
+  withoutPassersBy,
   type NodeReport,
   type Plan,
   type PlanEvent,
@@ -78,7 +79,7 @@ export class BatchGate {
     const steps = waiting.toSorted((a, b) => a.wave - b.wave);
     const most = await this.mostEvictions(plan);
     const growthOf = (impact: ClusterImpact): HarmGrowth | null =>
-      batchGrowth({ state, shown: preview.impact, now: impact }, evicted, most);
+      batchGrowth(preview.impact, withoutPassersBy(state, preview.impact, impact), evicted, most);
     const { result: batch } = await inSlices(
       nextBatch(state, { steps, method }, method.rolling?.batch ?? 1, (impact) => !growthOf(impact)),
     );

@@ -189,7 +189,8 @@ export class BatchRun {
     const ahead = withoutPassersBy(state, preview.impact, impact);
     const evictions = ahead.evictions.filter(({ uid }) => left.some((pod) => pod.uid === uid));
     const growth = batchGrowth(
-      { state, shown: preview.impact, now: { ...ahead, evictions, outages: [] } },
+      preview.impact,
+      { ...ahead, evictions, outages: [] },
       this.evictor.count,
       this.mostEvictions,
     );
