@@ -167,6 +167,35 @@ test('a run that finds a node down pauses, and can be told to go on', async () =
   await setReady('general-6', 'True');
 }, 300_000);
 
+test('a person keeps a node out of a run that has paused, and is told that its own cordon stays', async () => {
+  await plane.kubectl('cordon', 'general-5');
+  const { id } = await app.server.call('POST', '/plans', {
+    reason: 'Flash the firmware',
+    taints: [{ clusters: ['eu'], nodes: ['general-5'], cordon: true }],
+    strategy: 'evacuate',
+    consent: { emptyDirData: true },
+    rolling: { until: 'rebooted', recoveryTimeoutSeconds: 5 },
+  });
+  await app.server.call('POST', `/plans/${id}/apply`);
+  const page = await app.open(links.plan(id), { colorScheme: 'dark' });
+  await tile(page, 'general-5 Out').waitFor();
+  await setReady('general-5', 'False');
+  await button(page, 'Keep nodes out').waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'rolling-paused-dark');
+  await button(page, 'Keep nodes out').click();
+  await button(page, 'Keep nodes out').waitFor({ state: 'detached' });
+
+  await setReady('general-5', 'True');
+  await button(page, 'Release general-5').click();
+  await tile(page, 'general-5 Still closed').waitFor();
+  await page.getByText('1 node stays closed to new pods').waitFor();
+  expect(await cordoned()).toEqual(['general-5']);
+  await expectAccessible(page);
+  await screenshot(page, 'rolling-closed-dark');
+  await plane.kubectl('uncordon', 'general-5');
+}, 300_000);
+
 test('an evacuation is given its consent later, is scheduled, and is moved to another time', async () => {
   const page = await app.open(links.node('eu', 'general-2'));
   await button(page, 'Evacuate').click();
