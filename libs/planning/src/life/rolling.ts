@@ -1,4 +1,4 @@
-import { reason, sameValue } from '@taintdeck/scheduling';
+import { reason, sameValue, type Reason } from '@taintdeck/scheduling';
 import {
   isHeld,
   notWaiting,
@@ -28,15 +28,15 @@ export function attended(plan: LoadedPlan, at: Date): LoadedPlan {
   return { ...plan, run: { ...runOf(plan), attendedAt: at.toISOString() } };
 }
 
-/** A run does not carry on by itself long after its time, nor from an old backup. */
+/** A run does not carry on by itself long after its time, nor from a backup. */
 export function attend(plan: LoadedPlan, { at }: Dated<'attend'>): Outcome {
-  const since = runOf(plan).attendedAt ?? at.toISOString();
+  const since = runOf(plan).attendedAt;
+  if (since === undefined) return becomes(halted(plan, reason('wait_restored'), at));
   const absentMs = at.getTime() - Date.parse(since);
   if (absentMs < attendanceMs.noted) return becomes(plan);
   // Nobody looks at a plan that waits for its window.
   if (absentMs < attendanceMs.lost || plan.nextWaveAt) return becomes(attended(plan, at));
-  const wait: Wait = { reason: reason('wait_interrupted', { since }), patience: 'none' };
-  return becomes(paused(plan, { by: null, clusterId: null, node: null, wait }, at));
+  return becomes(halted(plan, reason('wait_interrupted', { since }), at));
 }
 
 /** Takes the first of the batches out, and numbers the others behind it. */
@@ -123,6 +123,15 @@ export function paused(plan: LoadedPlan, pause: Omit<Pause, 'at'>, at: Date): Lo
   };
 }
 
+/** Paused for a cause that lies in no cluster. */
+function halted(plan: LoadedPlan, cause: Reason, at: Date): LoadedPlan {
+  return paused(
+    plan,
+    { by: null, clusterId: null, node: null, wait: { reason: cause, patience: 'none' } },
+    at,
+  );
+}
+
 export function inPhase(step: Step, phase: NodePhase, at: Date, notes: Partial<Maintenance> = {}): Step {
   const maintenance = { zone: null, ...step.maintenance, ...notes, ...notWaiting, since: at.toISOString() };
   if (phase !== 'done') return { ...step, phase, maintenance };
@@ -135,13 +144,8 @@ function withWindow(plan: LoadedPlan, at: Date): LoadedPlan {
   const { nextWaveAt, method } = plan;
   const window = method.rolling?.window;
   if (!window) return plan;
-  if (nextWaveAt && openingAt(window, nextWaveAt).closes <= at) {
-    const wait: Wait = {
-      reason: reason('wait_window_missed', { opened: nextWaveAt.toISOString() }),
-      patience: 'none',
-    };
-    return paused(plan, { by: null, clusterId: null, node: null, wait }, at);
-  }
+  if (nextWaveAt && openingAt(window, nextWaveAt).closes <= at)
+    return halted(plan, reason('wait_window_missed', { opened: nextWaveAt.toISOString() }), at);
   const { opens } = openingAt(window, at);
   if (opens <= at) return { ...plan, nextWaveAt: null };
   return opens.getTime() === nextWaveAt?.getTime()

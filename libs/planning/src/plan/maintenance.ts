@@ -92,7 +92,7 @@ export interface Pause {
 export interface Run extends Waiting {
   readonly pause: Pause | null;
   readonly allowNodesDown: boolean;
-  /** When a runner last looked at it, to within a minute. */
+  /** When a runner last looked at it, to within a minute. A restore takes it away. */
   readonly attendedAt?: string;
 }
 

@@ -69,6 +69,8 @@ export const maintenance = {
   paused_at_node: 'It paused at {pausedAt}, and needs a person. {cause}',
   wait_quorum:
     '{namespace}/{pod} stays until more pods of its StatefulSet are ready, so that a majority stays up. Give the StatefulSet a disruption budget if it needs fewer.',
+  wait_restored:
+    'It was restored from a backup, and does not know of the nodes that it took after that. Check its nodes, then resume or cancel it.',
   wait_interrupted:
     'Taintdeck has not worked on it since {since}, so it does not carry on by itself. Check its nodes, then resume or cancel it.',
   retry_needs_approver:

@@ -63,6 +63,7 @@ export const maintenance: Record<keyof typeof english, string> = {
   paused_at_node: '计划在 {pausedAt} 暂停，需要人工处理。{cause}',
   wait_quorum:
     '为保持多数成员可用，要等其 StatefulSet 有更多 Pod 就绪后才会驱逐 {namespace}/{pod}。如果它不需要这么多，请为它设置中断预算。',
+  wait_restored: '此计划从备份恢复，不知道备份之后维护过哪些节点。请检查其节点，然后继续或取消。',
   wait_interrupted: 'Taintdeck 自 {since} 起未处理此计划，因此它不会自行继续。请检查其节点，然后继续或取消。',
   retry_needs_approver:
     '此计划连同开始时间一起获得批准。只有能批准它的人才能在其他时间运行它。可重新预览以再次申请。',

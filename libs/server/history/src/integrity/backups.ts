@@ -48,6 +48,9 @@ export async function restore(
       const message = `${(error as Error).message} Nothing was restored.`;
       throw error instanceof BackupError ? new ConfigError(message) : new Error(message, { cause: error });
     });
+    // A rolling plan may have gone on after the backup, so it must pause and not do those nodes again unasked.
+    await database.prisma
+      .$executeRaw`UPDATE plans SET run = run - 'attendedAt' WHERE status = 'applying' AND run ? 'attendedAt'`;
     const details = { madeAt: summary.createdAt, rows: summary.rows };
     await new AccessLog(database).record(operator, { action: 'backup.restored', details });
     return { ...summary, keyFile, ...(await trySecrets(database, key)) };

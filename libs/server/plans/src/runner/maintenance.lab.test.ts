@@ -7,10 +7,12 @@ import {
   job,
   node,
   pod,
+  runTaintdeck,
   startFaultProxy,
   startKubelets,
   startPostgres,
   startTaintdeck,
+  temporaryDirectory,
 } from '@taintdeck/lab';
 import { join, mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
 import pg from 'pg';
@@ -562,6 +564,24 @@ describe('a rolling plan', () => {
     await plans.until(id, { status: 'paused', outcome: { params: { causeCode: 'expiry_pending' } } });
     await plans.do(id, 'skip', at(second));
     expect(statusesOf(await plans.ended(id))).toEqual(['applied', 'skipped']);
+  });
+
+  it('pauses when it is restored from a backup, however young', async () => {
+    const [name] = await pools.create('saved', 1);
+    const id = await start(evacuating('saved', released));
+    await untilPhase(id, name, 'out');
+    const [file, databaseUrl] = [`${temporaryDirectory('backup')}/file`, await postgres.createDatabase()];
+    const copied = [
+      await runTaintdeck(['backup', file], { env: { DATABASE_URL: options.databaseUrl } }),
+      await runTaintdeck(['restore', file], { env: { DATABASE_URL: databaseUrl } }),
+    ];
+    expect(copied).toMatchObject([{ status: 0 }, { status: 0 }]);
+    const restored = await startTaintdeck({ ...options, databaseUrl });
+    await plansOn(() => restored)
+      .until(id, { status: 'paused', outcome: { params: { causeCode: 'wait_restored' } } })
+      .finally(() => restored.stop());
+    await plans.do(id, 'cancel');
+    await plans.ended(id);
   });
 
   it('keeps its cluster from being removed, until a person gives up the node that is out', async () => {
