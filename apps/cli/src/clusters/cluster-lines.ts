@@ -10,13 +10,15 @@ const tones = new Map<string, Tone>([
   ['not-recording', 'red'],
 ]);
 
-function problemOf({ status, error, unreadable, unknownKinds, slow, setAside, sameAs }: Cluster): string {
+function problemOf(cluster: Cluster): string {
+  const { status, error, unreadable, unknownKinds, slow, setAside, sameAs, awaitsLabels } = cluster;
   if (error) return error.message;
   if (sameAs.length > 0) return `The same cluster is also here as ${sameAs.join(', ')}. Keep one.`;
   if (setAside.length > 0)
     return `History lacks the latest change of ${setAside.map(subjectName).join(', ')}.`;
   if (unreadable.length > 0) return `Cannot read ${unreadable.map(({ kind }) => kind).join(', ')}.`;
   if (status === 'snapshot' && unknownKinds.length > 0) return `Does not show ${unknownKinds.join(', ')}.`;
+  if (awaitsLabels) return 'Until it is labelled, the approval rules that select by label all hold here.';
   return slow ? 'Its API server answers slowly.' : '';
 }
 

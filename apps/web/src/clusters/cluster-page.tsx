@@ -85,7 +85,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
   const trouble = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  const { error, observedAt, replaced, polling, slow, sameAs } = cluster;
+  const { error, observedAt, replaced, polling, slow, sameAs, awaitsLabels } = cluster;
   return (
     <>
       {error && (
@@ -102,6 +102,11 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
       {sameAs.length > 0 && (
         <Notice tone="warn" title={trouble('sameAs', { names: sameAs.join(', ') })}>
           {t('sameAsText')}
+        </Notice>
+      )}
+      {awaitsLabels && (
+        <Notice tone="warn" title={t('awaitsLabelsTitle')}>
+          {t('awaitsLabelsText')}
         </Notice>
       )}
       <UnknownAnswers cluster={cluster} />

@@ -82,7 +82,10 @@ export const en = {
   replacedTitle: 'Another cluster now answers at this address',
   replacedText: 'Its kube-system namespace has a new UID. No plan is applied here until an admin accepts it.',
   sameAsText:
-    'Their kube-system namespaces have the same UID. Totals count it twice, and grants and pool rules for one name do not hold for the other, though approval rules do. Keep one, and remove the rest.',
+    'Their objects have the same UIDs. Totals count it twice, and grants and pool rules for one name do not hold for the other, though approval rules do. Keep one, and remove the rest.',
+  awaitsLabelsTitle: 'This cluster is new, and has no labels yet',
+  awaitsLabelsText:
+    'It could be a production cluster, so the approval rules that select by label all hold here. Once an admin labels it, only those that match will.',
   acceptReplacement: 'Accept the new cluster…',
   acceptTitle: 'Accept the new cluster as {name}?',
   acceptText:

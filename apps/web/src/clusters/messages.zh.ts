@@ -81,7 +81,10 @@ export const clusters = translated(en, {
   replacedTitle: '此地址现在由另一个集群应答',
   replacedText: '其 kube-system 命名空间的 UID 已改变。管理员接受之前，不会在此执行任何计划。',
   sameAsText:
-    '它们的 kube-system 命名空间 UID 相同。汇总数字会重复计算，针对一个名称的授权和节点池规则对另一个名称不生效，但审批规则对两者都生效。请保留一个，移除其余的。',
+    '它们的对象具有相同的 UID。汇总数字会重复计算，针对一个名称的授权和节点池规则对另一个名称不生效，但审批规则对两者都生效。请保留一个，移除其余的。',
+  awaitsLabelsTitle: '这是新集群，还没有标签',
+  awaitsLabelsText:
+    '它可能是生产集群，因此按标签选择集群的审批规则在这里全部生效。管理员添加标签后，只有匹配的规则生效。',
   acceptReplacement: '接受新集群…',
   acceptTitle: '将新集群接受为 {name}？',
   acceptText: '如果集群是有意重建的，请接受。新集群将沿用此名称及其标签、规则和授权，并且可以对其执行计划。',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { done, named, pageFields, pageParams, versionField, versionParam, type Shape } from '../shape';
+import { clusterSelector } from './grants';
 import { planReason } from './plan-input';
 import { plan } from './plan-shapes';
 
@@ -12,12 +13,7 @@ const approvalRuleInput = named(
   z.strictObject({
     name: z.string().trim().min(1).max(200),
     clusters: z.array(z.string().min(1).max(253)).min(1).max(100).optional().describe('`*` is a wildcard.'),
-    clusterSelector: z
-      .string()
-      .min(1)
-      .max(2000)
-      .optional()
-      .describe('Of cluster labels. With `clusters`, both must match.'),
+    clusterSelector,
     effects: z
       .array(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']))
       .min(1)

@@ -43,6 +43,11 @@ export const cluster = named(
     sameAs: z
       .array(z.string())
       .describe('Other names under which the same cluster is here. Shown to admins only.'),
+    awaitsLabels: z
+      .boolean()
+      .describe(
+        'It is new from a kubeconfig. Until it is labelled, it matches every approval rule’s selector.',
+      ),
     version: z.string().nullable(),
     unreadable: z.array(named('UnreadableKind', z.object({ kind: z.string(), reason }))),
     unknownKinds: z

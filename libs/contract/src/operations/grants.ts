@@ -20,17 +20,19 @@ export const rolesFor: Readonly<Record<RoleRule, readonly Role[]>> = {
 
 const patterns = z.array(z.string().min(1).max(317)).min(1).max(100);
 
+export const clusterSelector = z
+  .string()
+  .min(1)
+  .max(2000)
+  .optional()
+  .describe('Of cluster labels. With `clusters`, both must match.');
+
 export const grant = named(
   'Grant',
   z.strictObject({
     role: z.enum(roles),
     clusters: patterns.optional(),
-    clusterSelector: z
-      .string()
-      .min(1)
-      .max(2000)
-      .optional()
-      .describe('Of cluster labels. With `clusters`, both must match.'),
+    clusterSelector,
     nodeSelector: z.string().min(1).max(2000).optional(),
     taintKeys: patterns.optional(),
     effects: z

@@ -13,3 +13,4 @@ export { RecordingStatus } from './directory/recording-status';
 export { checkLabels, ClusterSettings, type SettingsChange } from './clusters/cluster-settings';
 export { labelling, type LabelOrigins } from './directory/label-origins';
 export { ClusterArrivals } from './directory/cluster-arrivals';
+export { readIdentities } from './clusters/cluster-identities';

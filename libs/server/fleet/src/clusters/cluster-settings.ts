@@ -63,7 +63,7 @@ export class ClusterSettings {
     const { labels } = labelling;
     await transaction.cluster.update({
       where: { id },
-      data: { ...labelling, poolLabel, comparisonOperators },
+      data: { ...labelling, poolLabel, comparisonOperators, ...(labels && { awaitsLabels: false }) },
     });
     if (admission) {
       await transaction.$executeRaw`

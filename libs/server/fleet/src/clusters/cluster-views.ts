@@ -45,7 +45,7 @@ export class ClusterViews {
     clusters: readonly VisibleCluster[],
   ): Promise<(cluster: VisibleCluster) => ClusterView> {
     const podCounts = await this.podCounts.of(clusters);
-    const identities = await readIdentities(this.database);
+    const identities = await readIdentities(this.database.prisma);
     return (cluster) => this.viewOf(cluster, podCounts, identities.get(cluster.id));
   }
 
@@ -69,6 +69,7 @@ export class ClusterViews {
       server: cluster.seesConnection ? cluster.server : null,
       fingerprint: identity?.fingerprint ?? null,
       sameAs: cluster.seesConnection ? (identity?.sameAs ?? []) : [],
+      awaitsLabels: identity?.awaitsLabels ?? false,
       version: health.version,
       unreadable: health.unreadable,
       ...unknownsOf(cluster),

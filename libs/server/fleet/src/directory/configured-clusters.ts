@@ -181,8 +181,9 @@ export class ConfiguredClusters implements OnModuleInit {
     const { name, sourceName, connection } = offer;
     const id = randomUUID();
     const [row] = await transaction.$queryRaw<{ id: string }[]>`
-      INSERT INTO clusters (id, name, active_name, source, source_name, server)
-      VALUES (${id}, ${name}, ${name}, ${sourceOf(offer)}, ${sourceName}, ${connection.server})
+      INSERT INTO clusters (id, name, active_name, source, source_name, server, awaits_labels)
+      VALUES (${id}, ${name}, ${name}, ${sourceOf(offer)}, ${sourceName}, ${connection.server},
+        EXISTS (SELECT FROM approval_rules WHERE cluster_selector IS NOT NULL))
       ON CONFLICT (active_name) DO UPDATE SET source = excluded.source, source_name = excluded.source_name,
           server = COALESCE(NULLIF(excluded.server, ''), clusters.server)
         WHERE clusters.source IN ('kubeconfig', 'service-account')

@@ -208,6 +208,32 @@ describe('kubeconfig files', () => {
     expect(await query(`SELECT FROM clusters WHERE name = 'eu'`)).toHaveLength(1);
   });
 
+  it('holds a new context to the approval rules that select by label, until it is labelled', async () => {
+    const path = write('config', fleetOf({ us: on(hub) }));
+    await start([path]);
+    await server.untilLive('us');
+    await server.call('POST', '/approval-rules', { name: 'Production', clusterSelector: 'env=prod' });
+    await server.call('POST', '/approval-rules', {
+      name: 'US',
+      clusters: ['us'],
+      clusterSelector: 'env=prod',
+    });
+    write('config', fleetOf({ us: on(hub), eu: on(member) }));
+    await eventually(async () => (await names()).includes('eu'));
+    await server.untilLive('eu');
+    const taints = [{ clusters: ['eu'], pool: 'general', specs: ['a:NoSchedule'] }];
+    const draft = () => server.call('POST', '/plans', { reason: 'Keep off', taints });
+    expect([(await get('us')).awaitsLabels, (await get('eu')).awaitsLabels]).toEqual([false, true]);
+    const held = await draft();
+    expect(held.status).toBe('awaiting_approval');
+    expect(held.approvalReasons.map(({ params }) => params.name)).toEqual(['Production']);
+
+    await server.call('PATCH', '/clusters/eu', { poolLabel: 'pool' });
+    expect((await draft()).status).toBe('awaiting_approval');
+    await server.call('PATCH', '/clusters/eu', { labels: { env: 'dev' } });
+    expect([(await get('eu')).awaitsLabels, (await draft()).status]).toEqual([false, 'planned']);
+  });
+
   it('gives back a node that is out when its context goes, and takes no further one', async () => {
     const path = write('config', fleetOf({ eu: on(member) }));
     await (await start([path])).untilLive('eu');

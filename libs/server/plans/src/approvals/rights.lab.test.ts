@@ -342,4 +342,20 @@ describe('approvals', () => {
     expect(await needsApproval(tainting('dark', 'a:NoExecute'))).toBe(false);
     expect(await needsApproval(tainting('dark', 'a:NoExecute', {}, { clusters: ['dark'] }))).toBe(true);
   });
+
+  it('hold under a second name whose credential may not read kube-system, but not for a snapshot', async () => {
+    const nodes = await plane.kubectl('get', 'nodes', '--output=json');
+    await server.call('PUT', '/clusters/dump/snapshot', nodes);
+    const { items } = await server.call('GET', '/clusters');
+    expect(items.map(({ name, fingerprint, sameAs }) => [name, fingerprint !== null, sameAs])).toEqual([
+      ['dark', false, ['lab']],
+      ['dump', false, []],
+      ['lab', true, ['dark']],
+    ]);
+    const input = tainting('dark', 'a:NoSchedule', {}, { clusters: ['dark'] });
+    await rule({ name: 'Staging', clusters: ['staging'] });
+    expect(await needsApproval(input)).toBe(false);
+    await rule({ name: 'Lab', clusters: ['lab'] });
+    expect(await needsApproval(input)).toBe(true);
+  });
 });
