@@ -137,12 +137,12 @@ it('sends no secret, from the command or from the browser', async () => {
 
 it("lets the browser send every operator's kind that the manual lists", () => {
   const [, table] = /### Operators' resources\n\n.*\n\n((?:\|.*\n)+)/.exec(
-    readFileSync('docs/check.md', 'utf8'),
+    readFileSync('docs/reference/check.md', 'utf8'),
   );
   const kinds = table
     .split('\n')
     .slice(2, -1)
-    .flatMap((row) => row.split('|')[2].split(', also')[0].trim().split(', '));
+    .flatMap((row) => row.split('|')[2].trim().split(', '));
   expect(kinds.filter((kind) => !checkedKinds.has(kind))).toEqual(['Template']);
 });
 
