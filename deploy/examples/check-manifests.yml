@@ -26,6 +26,13 @@ jobs:
       - name: Check what the manifests introduce
         env:
           TAINTDECK_URL: ${{ vars.TAINTDECK_URL }}
-          # A viewer's token is enough.
+          # A viewer's token is enough. A pull request from a fork gets no secrets, so the check exits with 2 there.
           TAINTDECK_TOKEN: ${{ secrets.TAINTDECK_TOKEN }}
         run: taintdeck check -f manifests -R --clusters env=prod --fail-on error -o github
+      # For code scanning, add the permission "security-events: write", end the command above with
+      # "-o sarif > taintdeck.sarif", and add this step. Keep --fail-on: code scanning shows an alert
+      # in a pull request only if its line is in the diff.
+      # - uses: github/codeql-action/upload-sarif@v3
+      #   if: ${{ !cancelled() }}
+      #   with:
+      #     sarif_file: taintdeck.sarif

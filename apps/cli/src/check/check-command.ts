@@ -26,6 +26,20 @@ ${dumpCommand.replace(/^/gm, '    ')}
   See what the loss of a zone would do:
     taintdeck check -f cluster.json --without topology.kubernetes.io/zone=eu-west-1a
 
+To complete a dump, append (>>) whichever of these the cluster has:
+  kubectl get machinedeployments.cluster.x-k8s.io -A -o json
+  kubectl get machinesets.machine.openshift.io -A -o json
+  kubectl get configmap cluster-autoscaler-status -n kube-system -o json
+  kubectl get resourceflavors -o json
+
+Harm that --fail-on weighs with --taint or --without:
+  error     outage, broken-budget, lost-pod, stranded
+  warning   eviction, preemption
+  either    pending-replacement, which is an error when it is certain;
+            unknown-impact, which is an error when the evictions are unknown
+
+In -o github and -o sarif, paths are relative to GITHUB_WORKSPACE, or else to the working directory.
+
 Admission plugins: ${admissionPlugins.join(', ')}.
 
 Exit status: 0 done; 1 a finding, or the harm of --taint or --without, reached --fail-on; 2 bad usage, input that is unreadable, invalid, empty or has no Node, or a cluster that could not be checked in full.
@@ -57,7 +71,7 @@ export function registerCheck(program: Command): void {
       ]),
     )
     .option('--rules <path>', 'a file of pool rules, or a directory of them; repeats', repeated)
-    .option('--cluster-name <name>', 'which cluster the files are, for --rules')
+    .option('--cluster-name <name>', 'which cluster the files are, for --rules (default: every rule applies)')
     .option('--cluster-labels <labels>', "that cluster's labels, as k=v,k=v, for --rules", oneSelector)
     .option('--pool-label <key>', "the label that names a node's pool (default: detected)")
     .option('--comparison-operators', 'let Gt and Lt tolerations match, as their feature gate does')

@@ -94,6 +94,7 @@ export function registerDedicate(rules: Command): void {
       'after',
       `
 To move a workload onto a pool that has a rule, give that rule's name, selector and taint.
+If your grant is for some nodes only, put their labels into -l too, as in team=ml,pool=gpu.
 
 Examples:
   taintdeck rules dedicate gpu --cluster eu -l pool=gpu --taint dedicated=ml:NoSchedule \\

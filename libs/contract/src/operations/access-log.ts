@@ -13,7 +13,11 @@ const accessEntry = named(
       'AccessActor',
       z.object({ type: z.string(), id: z.string(), name: z.string(), owner: tokenOwner }),
     ),
-    action: z.string().describe('Such as `sign-in`, `request.refused` or `user.changed`.'),
+    action: z
+      .string()
+      .describe(
+        'Such as `sign-in`, `request.refused` or `user.changed`. After 500 refusals of one caller in an hour, `refusals.muted` stands for the rest.',
+      ),
     target: z.string().nullable(),
     cluster: z.string().nullable(),
     namespace: z.string().nullable(),

@@ -29,7 +29,11 @@ export const getAdmissionPolicy = operation({
 const policyStatus = named(
   'AdmissionPolicyStatus',
   z.object({
-    state: z.enum(['absent', 'current', 'outdated', 'unknown', 'unsupported']),
+    state: z
+      .enum(['absent', 'current', 'outdated', 'unknown', 'unsupported'])
+      .describe(
+        '`current` means that both policies and both bindings are as Taintdeck would generate them now.',
+      ),
     mode: z.enum(policyModes).nullable().describe('Null unless the bindings were read, and agree.'),
     reasons: z.array(reason).describe('Why it is outdated, unknown or unsupported.'),
   }),
@@ -58,8 +62,15 @@ const editableSettings = z.object({
   exemptUsers: z
     .array(userName)
     .max(100)
-    .describe('Further controllers, as the API server names them. `*` is a wildcard.'),
-  exemptGroups: z.array(userName).max(100).describe('The same for groups, without wildcards.'),
+    .describe(
+      'Further controllers, as the API server names them. `*` is a wildcard. They may change any node, and write a forbidden toleration only into an object that a controller owns.',
+    ),
+  exemptGroups: z
+    .array(userName)
+    .max(100)
+    .describe(
+      'The same for groups, without wildcards. Keep `kubeadm:cluster-admins` where kubeadm is used, since it taints joining control plane nodes.',
+    ),
 });
 export type PolicySettings = Shape<typeof editableSettings>;
 

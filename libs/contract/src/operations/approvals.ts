@@ -17,7 +17,8 @@ const approvalRuleInput = named(
     effects: z
       .array(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']))
       .min(1)
-      .optional(),
+      .optional()
+      .describe('An evacuation counts as NoExecute, and a node selector as every effect.'),
     nodesOver: limit.optional().describe('It changes more nodes than this.'),
     evictionsOver: limit.optional().describe('It evicts more pods than this.'),
     pendingOver: limit.optional().describe('It leaves more pods Pending than this.'),

@@ -84,7 +84,11 @@ export const checkManifests = operation({
   body: named(
     'ManifestCheckInput',
     z.strictObject({
-      manifests: z.string().describe('YAML or JSON, as `taintdeck check` reads it.'),
+      manifests: z
+        .string()
+        .describe(
+          'YAML or JSON, as `taintdeck check` reads it. Leave Secrets out. Each object stands in for the live one of the same kind, namespace and name, and a workload is judged as after its rollout.',
+        ),
       clusters: names.min(1).max(1000).optional().describe('Give this or `clusterSelector`.'),
       clusterSelector: z.string().max(2000).optional().describe('Matched against the labels of clusters.'),
       namespace: z

@@ -36,7 +36,9 @@ const dedicationFields = {
     .array(teamWorkload)
     .max(1000)
     .default([])
-    .describe('Each is given the toleration and the node selector in every chosen cluster that has it.'),
+    .describe(
+      "Each is given the toleration and the node selector in every chosen cluster that has it. One that moves from another pool loses that pool's selector and tolerations.",
+    ),
   pin: z
     .boolean()
     .optional()
@@ -67,7 +69,7 @@ export const dedicatePool = operation({
         .boolean()
         .default(false)
         .describe(
-          'Moves the pods that do not tolerate the taint off the pool, within their disruption budgets.',
+          'Moves the pods that do not tolerate the taint off the pool, within their disruption budgets. That includes the workloads of the team that `workloads` leaves out, and needs the right to NoExecute.',
         ),
       consent: consentInput.optional(),
       enforce,
@@ -91,7 +93,9 @@ const fileToCommit = named(
     path: z.string().describe('A relative path to save it under.'),
     purpose: z
       .string()
-      .describe("`pool`: the pool's label and taint. `patch`: a workload's toleration and selector."),
+      .describe(
+        "`pool`: the pool's label and taint. `patch`: a workload's selector and whole list of tolerations, made from the live object, for Kustomize or `kubectl patch`.",
+      ),
     subject: subject.nullable(),
     platform: z.string().nullable(),
     language: z.string().describe('`yaml`, `hcl` or `shell`.'),

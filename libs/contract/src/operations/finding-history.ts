@@ -31,12 +31,18 @@ export const findingPeriod = named(
     ending: z
       .string()
       .nullable()
-      .describe('`mended`, `rule-changed`, `rule-deleted`, `cluster-removed` or `unreadable`.'),
+      .describe(
+        '`mended`, `rule-changed`, `rule-deleted`, `cluster-removed`, or `unreadable`: its kind of object could no longer be read, so it may not be mended.',
+      ),
     seconds: z.number().describe('How long it lasted, or has lasted so far.'),
-    occurrences: z.int().describe('More than 1 when it came and went so often that its returns were joined.'),
+    occurrences: z
+      .int()
+      .describe(
+        'A finding opens at most ten periods a day. Further returns continue the last, and count here.',
+      ),
     mutes: z.array(mutePeriod).describe('The last 20 that covered part of it.'),
   }),
-  'A time in which a finding stood.',
+  'A time in which a finding stood. Its times are those of the checks, which follow a change by up to ten seconds.',
 );
 export type FindingPeriod = Shape<typeof findingPeriod>;
 

@@ -77,7 +77,11 @@ export const finding = named(
     remedy: reason.describe('How to fix it.'),
     keys: names.describe('The taint keys concerned.'),
     poolRule: z.string().nullable().describe('The name of the pool rule that the node breaks.'),
-    plan: preparedPlan.nullable(),
+    plan: preparedPlan
+      .nullable()
+      .describe(
+        'Null where no edit would mend it. When over 100 nodes of a cluster break a pool rule, ask for the fix of that rule instead.',
+      ),
     snippet: poolSnippet.nullable(),
     firstSeenAt: instant,
     mute: mute.nullable(),

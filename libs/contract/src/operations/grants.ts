@@ -25,21 +25,26 @@ export const clusterSelector = z
   .min(1)
   .max(2000)
   .optional()
-  .describe('Of cluster labels. With `clusters`, both must match.');
+  .describe('Of cluster labels. With `clusters`, both must match. A removed cluster keeps its last labels.');
 
 export const grant = named(
   'Grant',
   z.strictObject({
     role: z.enum(roles),
-    clusters: patterns.optional(),
+    clusters: patterns.optional().describe('Here and in `taintKeys` and `namespaces`, `*` is a wildcard.'),
     clusterSelector,
-    nodeSelector: z.string().min(1).max(2000).optional(),
+    nodeSelector: z
+      .string()
+      .min(1)
+      .max(2000)
+      .optional()
+      .describe('Of node labels. Without `namespaces`, the grant then covers no tolerations.'),
     taintKeys: patterns.optional(),
     effects: z
       .array(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']))
       .min(1)
       .optional(),
-    namespaces: patterns.optional(),
+    namespaces: patterns.optional().describe('Without `nodeSelector`, the grant then covers no taints.'),
   }),
   'A role within scopes. A scope left out means all, except that NoExecute is never implied for an editor.',
 );

@@ -57,7 +57,7 @@ const tolerationEditInput = named(
     kind: z.enum(editableKinds),
     namespace: name.default('default'),
     name,
-    add: tolerations,
+    add: tolerations.describe('Each goes ahead of any entry that would cut its time short.'),
     remove: tolerations,
     set: tolerations.describe('The whole list, in order, instead of `add` and `remove`.'),
     base: tolerations.describe(
@@ -88,7 +88,9 @@ export const maxEvictions = z
   .min(0)
   .max(10_000_000)
   .optional()
-  .describe('Allows more evictions than the preview shows, up to this many in all clusters together.');
+  .describe(
+    'Allows more evictions than the preview shows, up to this many in all clusters together. Approval rules count this figure.',
+  );
 
 export const strategy = z
   .enum(['direct', 'drain', 'auto'])
@@ -114,7 +116,12 @@ export const planInput = named(
         `${strategy.description ?? ''} \`evacuate\` moves them as \`kubectl drain\` does, and adds no NoExecute. Without it: \`direct\`, or \`evacuate\` for a rolling plan.`,
       ),
     consent: consentInput.optional(),
-    drainTimeoutSeconds: z.int().min(1).max(86_400).default(600),
+    drainTimeoutSeconds: z
+      .int()
+      .min(1)
+      .max(86_400)
+      .default(600)
+      .describe('When moving the pods gives up, or a rolling plan pauses. The nodes stay closed.'),
     fenceFirst: z
       .boolean()
       .default(false)

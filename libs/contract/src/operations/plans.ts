@@ -162,7 +162,8 @@ export const undoChange = operation({
   name: 'undoChange',
   method: 'POST',
   path: '/changes/{id}/undo',
-  summary: 'Make a plan that undoes one change of type taints, cordon, tolerations or node-recreated',
+  summary:
+    'Make a plan that undoes one change of type taints, cordon, tolerations, selectors or node-recreated',
   access: 'edit',
   status: 201,
   params: byId,

@@ -26,7 +26,9 @@ const toleratedBy = z
   .array(name)
   .min(1)
   .max(200)
-  .describe('The only namespaces that may tolerate the taint. `*` matches any run of characters.');
+  .describe(
+    'The only namespaces that may tolerate the taint, by key or by wildcard. `*` matches any run of characters. If two rules name the same taint, a namespace must be in both lists.',
+  );
 
 const clusterChoice = {
   clusters: z.array(name).min(1).max(1000).optional().describe('Only the clusters of these names.'),
@@ -58,7 +60,7 @@ const ruleException = named(
     kind: z
       .string()
       .describe(
-        '`undone` and `failing`: it has stopped. `waiting`, `declined`, `maintenance`, `expiring` or `no-right`: it holds back.',
+        '`undone` and `failing`: the rule has stopped for this node until it is resumed. `waiting`: its plan may do harm, and waits for an editor. `declined`: that plan was cancelled, and is not made again until the node is mended or the rule is resumed. `maintenance`, `expiring` or `no-right`: `reason` says why it holds back.',
       ),
     reason,
     planId: z.string().nullable(),
@@ -78,7 +80,11 @@ export const ruleEnforcement = named(
     since: instant,
     bar: reason.nullable().describe('Why it is `barred`.'),
     approval: planApproval.nullable(),
-    approvalReasons: z.array(reason).describe('Why it awaits approval.'),
+    approvalReasons: z
+      .array(reason)
+      .describe(
+        'Why it awaits approval. A rule can change any number of nodes, so it always exceeds `nodesOver`.',
+      ),
     awaitingIn: names.describe('The clusters in which it does nothing until it is approved.'),
     approvalRefusal: reason.nullable().describe('Why you may not approve it.'),
     planId: z.string().nullable().describe("The dedication's plan that must be applied first."),
@@ -86,7 +92,7 @@ export const ruleEnforcement = named(
     exceptionCount: z.int(),
     exceptions: z.array(ruleException).describe('The first 100, worst first.'),
   }),
-  'A rule acts within the present grants of `by`, who switched it on or resumed it last.',
+  'A rule acts within the present grants of `by`, who last switched it on, resumed it, or changed its clusters, selector or taint.',
 );
 
 export const poolRule = named(

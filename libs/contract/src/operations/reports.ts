@@ -42,7 +42,7 @@ const ruleTime = named(
     unknown: z.number().describe('No breach is known, and a cluster that it covered could not be checked.'),
     notInForce: z.number().describe('It did not exist, or covered none of these clusters.'),
   }),
-  'Seconds, which add up to the whole time.',
+  'Seconds, which add up to the whole time. Breaches that overlap count once.',
 );
 export type RuleTime = Shape<typeof ruleTime>;
 
@@ -59,7 +59,7 @@ const ruleDefinition = named(
     toleratedBy: names.optional(),
     seconds: ruleTime,
   }),
-  'What a rule said in a part of the period.',
+  'What a rule said in a part of the period. A change of `description` or `enforce` starts no new one.',
 );
 
 const ruleBreach = named(
@@ -84,8 +84,9 @@ const ruleReport = named(
     verdict: z
       .string()
       .describe(
-        '`broken`, `excepted`, `unknown`, `held-in-part`, `not-in-force` or `held`. Only `held` says that one ' +
-          'definition held for the whole period.',
+        '`broken`: a breach was not muted throughout. `excepted`: every breach was. `unknown`: no breach was seen, ' +
+          'but some time could not be checked. `held-in-part`: it held, but changed or did not apply throughout. ' +
+          '`not-in-force`: it covered no cluster. `held`: one definition held for the whole period.',
       ),
     deletedAt: instant.nullable().describe('Set when it no longer exists.'),
     selectedNodes: z
@@ -96,8 +97,10 @@ const ruleReport = named(
     blindSpots: z
       .array(named('RuleBlindSpot', z.object({ cause: z.string(), clusters: names, seconds: z.number() })))
       .describe(
-        'Why it cannot be said to have held: `gap`, `kind-unreadable`, `before-recording`, `pruned`, `snapshot`, ' +
-          '`not-judged`, `hidden-namespaces` or `not-covered`.',
+        'Why it cannot be said to have held. `gap`, `kind-unreadable`, `before-recording`, `pruned` and `snapshot`: ' +
+          'the record lacks that time. `not-judged`: workloads were not checked against this definition. ' +
+          '`hidden-namespaces`: you may not audit them all. `not-covered`: it did not apply to the cluster, ' +
+          'which does not count as unknown.',
       ),
     breachCount: z.int(),
     breaches: z.array(ruleBreach).describe('The longest, in order of time.'),
@@ -107,7 +110,9 @@ export type RuleReport = Shape<typeof ruleReport>;
 
 const source = z
   .string()
-  .describe('`plan`, `rule` or `expiry` within Taintdeck; `person`, `controller` or `unnamed` outside it.');
+  .describe(
+    '`plan`, `rule` or `expiry` within Taintdeck; `person`, `controller` or `unnamed` outside it. Without an audit event, `controller` rests on the field manager, which any client can choose.',
+  );
 
 const changeCount = named(
   'ChangeCount',
@@ -200,7 +205,8 @@ export const exportReport = operation({
   name: 'exportReport',
   method: 'GET',
   path: '/report/export',
-  summary: 'Export the report on a period as CSV',
+  summary:
+    'Export the report as one CSV table, whose first column says what each row is. Times are in UTC and durations in seconds, and each list has up to 10,000 rows',
   access: 'audit',
   transfer: 'download',
   params: reportFilter,

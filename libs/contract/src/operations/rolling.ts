@@ -18,7 +18,10 @@ const windowInput = named(
       .describe('The days on which it opens.'),
     start: timeOfDay,
     end: timeOfDay.describe('On the next day, unless it is later than `start`.'),
-    timeZone: z.string().max(100).describe('An IANA name, such as `Europe/Berlin`.'),
+    timeZone: z
+      .string()
+      .max(100)
+      .describe('An IANA name, such as `Europe/Berlin`. The times follow its daylight saving.'),
   }),
   'No batch starts outside it.',
 );
@@ -36,7 +39,9 @@ export const rollingInput = named(
     until: z
       .enum(['released', 'rebooted'])
       .optional()
-      .describe('`rebooted` also takes a node that has been replaced.'),
+      .describe(
+        '`rebooted` waits for a new boot ID and Ready, or for a Ready node that has replaced a deleted one. A release ends any hold early.',
+      ),
     window: windowInput.optional(),
     recoveryTimeoutSeconds: z
       .int()
@@ -46,14 +51,19 @@ export const rollingInput = named(
       .describe('It pauses when nodes or workloads take longer than this to be Ready again.'),
     allowNodesDown: z.boolean().default(false).describe('Start a batch although some node is not Ready.'),
   }),
-  'Each batch is edited, emptied, held and given back.',
+  'Each batch is edited, emptied, held and given back. Batches are chosen again as the run goes on, and clusters take turns.',
 );
 export type RollingInput = Shape<typeof rollingInput>;
 
 const consentFields = {
   unownedPods: z.boolean().default(false).describe('Pods without an owner, which nothing creates again.'),
   emptyDirData: z.boolean().default(false).describe('Pods with an `emptyDir`, whose data is lost.'),
-  doNotEvict: z.boolean().default(false).describe('Pods with an annotation that asks not to be evicted.'),
+  doNotEvict: z
+    .boolean()
+    .default(false)
+    .describe(
+      'Pods annotated `karpenter.sh/do-not-disrupt`, `karpenter.sh/do-not-evict` or `cluster-autoscaler.kubernetes.io/safe-to-evict: "false"`.',
+    ),
 };
 
 export const consentInput = named(
@@ -128,7 +138,9 @@ export const rollingRun = named(
     waitingFor: z.array(reason).describe('What holds up the whole batch. Each step has its own list too.'),
     down: z
       .array(named('DownWorkload', z.object({ ...workload, predicted: z.boolean() })))
-      .describe('The workloads that it has moved and that have no ready pod now.'),
+      .describe(
+        'The workloads that it has moved and that have no ready pod now, leaving out Jobs and pods without an owner.',
+      ),
     hiddenDown: z.int().describe('How many more of those are in namespaces that you may not see.'),
     downUnknown: reason.nullable().describe('Why `down` may be out of date.'),
     estimatedEnd: z

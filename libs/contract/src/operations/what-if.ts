@@ -101,7 +101,9 @@ export const listLosses = operation({
     z.object({
       ...pageFields(loss),
       total: z.int(),
-      simulatedAt,
+      simulatedAt: simulatedAt.describe(
+        'When the simulation read the cluster. The table is kept for 5 seconds to 5 minutes.',
+      ),
       observedAt: z.string().nullable().describe('The age of the data that it rests on.'),
     }),
   ),
