@@ -3,7 +3,7 @@ import { Config, DomainError, LiveEvents } from '@taintdeck/platform';
 import { Database, type Transaction } from '@taintdeck/store';
 import { findAdmins } from './user-rights';
 
-/** Every change to users, groups and tokens goes through here, one at a time across all replicas. */
+/** Makes changes to the rights of users, groups and tokens one at a time, across all replicas. */
 @Injectable()
 export class AccessChanges {
   constructor(

@@ -18,7 +18,7 @@ interface Rotating {
   sealed: string;
 }
 
-/** The only place where credentials are at hand. */
+/** Seals and opens the credentials of clusters, and makes connections from them. */
 @Injectable()
 export class Connections {
   /** An API server has refused the credentials of a cluster from this `--discover`. */

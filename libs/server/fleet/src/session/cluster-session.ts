@@ -38,8 +38,8 @@ const inFlight = 16;
 const halted = { outcome: 'halted' } as const;
 
 /**
- * The only way to an API server. Any replica can read and make dry runs; a write needs the lease that this
- * replica held when the session was opened.
+ * A plan's only way to an API server. Any replica can read and make dry runs; a write needs the lease that
+ * this replica held when the session was opened.
  */
 export class ClusterSession {
   private readonly writes = pLimit(inFlight);

@@ -91,7 +91,7 @@ const environment = storage
     error: 'cannot be false without single sign-on, or nobody could sign in; set TAINTDECK_OIDC_ISSUER',
   });
 
-/** Every setting of the server, checked at start. Nothing else in it reads the environment. */
+/** The server's own settings, checked at start. `libs/kube` and `libs/store` read the standard variables themselves. */
 export class Config {
   private readonly values = readEnvironment(environment);
   readonly databaseUrl = this.values.DATABASE_URL ?? null;

@@ -8,7 +8,7 @@ import { post, type Answer } from './post';
 import { slackRequest } from './slack-request';
 import { webhookRequest } from './webhook-request';
 
-/** The only code that opens a channel's address and secrets. */
+/** Opens a channel's address and secrets for one request, so that they do not reach its callers. */
 @Injectable()
 export class Courier {
   constructor(
