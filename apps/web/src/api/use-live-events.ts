@@ -7,13 +7,19 @@ import { Refresher } from './refresh';
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const refresher = new Refresher(queryClient);
+const sessionCheckMs = 5000;
 
 /** The tab's one event stream. A hidden tab has none, because a browser allows six connections to a host. */
-export function useLiveEvents(enabled: boolean): Connection {
+export function useLiveEvents(mayRead: boolean): Connection {
   const [connection, setConnection] = useState<Connection>('connecting');
-  const wanted = useDocumentVisibility() === 'visible' && enabled;
+  const visible = useDocumentVisibility() === 'visible';
   useEffect(() => {
-    if (!wanted || document.hidden) return undefined;
+    if (!visible || document.hidden) return undefined;
+    if (!mayRead) {
+      // Someone with no role gets no stream, and must still learn that they have been given one.
+      const timer = setInterval(checkSession, sessionCheckMs);
+      return () => clearInterval(timer);
+    }
     let source: EventSource;
     let retry: ReturnType<typeof setTimeout> | undefined;
     let failures = 0;
@@ -37,6 +43,6 @@ export function useLiveEvents(enabled: boolean): Connection {
       clearTimeout(retry);
       source.close();
     };
-  }, [wanted]);
+  }, [visible, mayRead]);
   return connection;
 }
