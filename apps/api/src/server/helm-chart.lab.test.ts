@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -61,12 +61,16 @@ describe('the Helm chart', () => {
     const directory = lab.temporaryDirectory();
     const [values, manifest] = [join(directory, 'values.json'), join(directory, 'manifest.yaml')];
     const accepted = async (given) => {
-      writeFileSync(values, JSON.stringify(given));
+      writeFileSync(values, typeof given === 'string' ? given : JSON.stringify(given));
       writeFileSync(manifest, (await helm('template', chart, ...required, '-f', values)).stdout);
       const printed = await plane.kubectl('apply', '--dry-run=server', '-o', 'json', '-f', manifest);
       return Object.fromEntries(JSON.parse(printed).items.map((item) => [item.kind, item]));
     };
     expect(JSON.stringify(await accepted({}))).not.toMatch(/CLOUD_IDENTITY|GCE_/);
+    const example = await accepted(readFileSync('deploy/examples/cloud-identity.yaml', 'utf8'));
+    expect(example.Deployment.spec.template.spec.containers[0].env.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['TAINTDECK_CLOUD_IDENTITY_HOSTS', 'GCE_METADATA_HOST', 'AWS_ROLE_ARN']),
+    );
 
     const annotations = { 'eks.amazonaws.com/role-arn': 'arn:aws:iam::111122223333:role/taintdeck' };
     const variable = { name: 'AZURE_CLIENT_ID', valueFrom: { secretKeyRef: { name: 'entra', key: 'id' } } };
