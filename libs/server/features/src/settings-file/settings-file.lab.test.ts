@@ -336,6 +336,17 @@ clusters:
     expect((await post(described)).body.changes).toEqual([]);
   });
 
+  it('takes the example document', async () => {
+    await upload('prod-eu');
+    const example = ['apply', '-f', 'deploy/examples/settings.yaml', '--dry-run', '-o', 'json'];
+    const { stdout } = await cli(example, { SLACK_URL: receiver.url });
+    expect(
+      JSON.parse(stdout)
+        .changes.map(({ name }) => name)
+        .sort(),
+    ).toEqual(['On-call', 'Production', 'gpu-for-ml', 'prod-eu', 'sre']);
+  });
+
   it('is for admins only, over GraphQL too', async () => {
     const { token } = await mint(server, 'editor', [{ role: 'editor' }, { role: 'auditor' }]);
     expect((await post('rules: []', {}, { token })).status).toBe(403);
