@@ -6,7 +6,9 @@
 //     node maintain-nodes.mjs ansible-playbook patch.yml --limit {node}
 //
 // {node}, {cluster} and {plan} are replaced in each argument. No shell reads them.
-// It listens on HOST (127.0.0.1) and PORT (9000).
+// It listens on HOST (127.0.0.1) and PORT (9000): give that address to a webhook channel that takes node.emptied.
+// The token must be one that may apply the plan. If the command fails, or you restart this script during the
+// work, the node stays out until you release it, skip it, or send its message again from the delivery log.
 
 /* global AbortSignal, fetch */
 import { Buffer } from 'node:buffer';
