@@ -113,7 +113,7 @@ export const reportBuilder = deployment(
 export const logShipper = daemonSet(
   'monitoring/log-shipper',
   { general: all, spot: all, gpu: all },
-  { tolerations: [anyGpu], spec: { updateStrategy: { type: 'OnDelete' } } },
+  { tolerations: [anyGpu], spec: { updateStrategy: { type: 'OnDelete' } }, podAgeMinutes: 5 * 24 * 60 },
 );
 
 /** One replica is running out its hour on the node under maintenance. */

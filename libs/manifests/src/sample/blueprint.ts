@@ -67,6 +67,8 @@ export interface App {
   readonly spec?: Readonly<Record<string, unknown>>;
   readonly managedBy?: 'helm' | 'argo';
   readonly minAvailable?: number;
+  /** Of its pods, on nodes that are as old. Without it, they come from a rollout two hours ago. */
+  readonly podAgeMinutes?: number;
 }
 
 export interface Blueprint {

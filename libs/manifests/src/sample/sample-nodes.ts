@@ -8,6 +8,7 @@ export interface SampleNode {
   /** Whether the scheduler would treat it like the rest of its pool. */
   readonly usual: boolean;
   readonly zone: string;
+  readonly ageMinutes: number;
   readonly unreachable: boolean;
   readonly object: KubernetesObject;
 }
@@ -24,7 +25,8 @@ export function sampleNodes(blueprint: Blueprint, stamp: ObjectStamp): SampleNod
       const zone = region + 'abc'.charAt(index % 3);
       const unreachable = odd?.unreachable ?? false;
       const taints = odd?.taints ?? pool.taints;
-      const object = stamp.stored('v1', 'Node', odd?.ageMinutes ?? (41 - index) * day, {
+      const ageMinutes = odd?.ageMinutes ?? (41 - index) * day;
+      const object = stamp.stored('v1', 'Node', ageMinutes, {
         metadata: {
           name,
           labels: {
@@ -45,7 +47,7 @@ export function sampleNodes(blueprint: Blueprint, stamp: ObjectStamp): SampleNod
           conditions: [{ type: 'Ready', status: unreachable ? 'Unknown' : 'True' }],
         },
       });
-      return { pool: pool.name, shortName, usual: odd === undefined, zone, unreachable, object };
+      return { pool: pool.name, shortName, usual: odd === undefined, zone, ageMinutes, unreachable, object };
     }),
   );
 }

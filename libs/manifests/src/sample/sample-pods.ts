@@ -81,7 +81,8 @@ export function samplePod(app: App, place: PodPlace, stamp: ObjectStamp): Kubern
   const generateName = `${owner?.metadata.name ?? ''}-`;
   const suffix = app.kind === 'StatefulSet' ? index : suffixOf(`${generateName}${index}${nodeName ?? ''}`, 5);
   const shortLived = app.tolerations?.some(({ key, tolerationSeconds }) => !key && tolerationSeconds);
-  const ageMinutes = (node ? undefined : app.pending?.minutes) ?? (shortLived ? 2 : 95 + index * 2);
+  const usualAge = app.podAgeMinutes ?? (shortLived ? 2 : 95 + index * 2);
+  const ageMinutes = node ? Math.min(usualAge, node.ageMinutes) : (app.pending?.minutes ?? usualAge);
   const lastTransitionTime = stamp.minutesAgo(ageMinutes);
   const conditions = node
     ? [

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { exportChainHeads, verifyHistory } from '@taintdeck/contract';
-import { Fleet } from '@taintdeck/fleet';
+import { Fleet, type ClusterFilter, type VisibleCluster } from '@taintdeck/fleet';
 import { verifyChain, type ChainCheck } from '@taintdeck/history';
-import { Clock, Handles, type Call, type Reply } from '@taintdeck/platform';
+import { Clock, Handles, type Actor, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 
 const absent: ChainCheck = {
@@ -28,10 +28,7 @@ export class Chains {
     actor,
     params: filter,
   }: Call<typeof exportChainHeads>): Promise<Reply<typeof exportChainHeads>> {
-    // The sample fleet's history goes with it, which would later look like tampering.
-    const clusters = (await this.fleet.everSeen(actor, filter, 'audit')).filter(
-      ({ source }) => source !== 'sample',
-    );
+    const clusters = await this.clusters(actor, filter);
     const leases = await this.database.prisma.clusterLease.findMany({
       where: { clusterId: { in: clusters.map(({ id }) => id) }, sequence: { gt: 0 } },
       select: { clusterId: true, sequence: true, headHash: true, cluster: { select: { name: true } } },
@@ -55,9 +52,7 @@ export class Chains {
     body: { heads },
     signal,
   }: Call<typeof verifyHistory>): Promise<Reply<typeof verifyHistory>> {
-    const present = new Map(
-      (await this.fleet.everSeen(actor, filter, 'audit')).map(({ id, name }) => [id, name]),
-    );
+    const present = new Map((await this.clusters(actor, filter)).map(({ id, name }) => [id, name]));
     const asked = [filter.cluster ?? [], filter.clusters ?? []].flat();
     const expected = heads
       .filter(
@@ -74,5 +69,10 @@ export class Chains {
       chains.push({ ...check, cluster, clusterId, faultAt: check.fault?.params.sequence ?? null });
     }
     return { intact: chains.every(({ fault }) => fault === null), chains };
+  }
+
+  /** Nothing vouches for the sample fleet's week: it never happened, and it goes with the sample. */
+  private async clusters(actor: Actor, filter: ClusterFilter): Promise<VisibleCluster[]> {
+    return (await this.fleet.everSeen(actor, filter, 'audit')).filter(({ source }) => source !== 'sample');
   }
 }

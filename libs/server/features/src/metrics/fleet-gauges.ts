@@ -25,7 +25,8 @@ export async function fleetGauges(
     for (const [labels, value] of samples) metric.set(labels, value);
   };
 
-  const watched = (await directory.active()).filter((cluster) => !isSnapshot(cluster));
+  const clusters = await directory.active();
+  const watched = clusters.filter((cluster) => !isSnapshot(cluster));
   gauge(
     'cluster_live',
     'Whether every readable kind of the cluster is loaded and followed.',
@@ -54,7 +55,12 @@ export async function fleetGauges(
     watched.map(({ name, health }) => [{ cluster: name }, health.podCount]),
   );
 
-  const plans = await prisma.plan.groupBy({ by: ['status'], _count: true });
+  const madeUp = clusters.filter(({ source }) => source === 'sample').map(({ id }) => id);
+  const plans = await prisma.plan.groupBy({
+    by: ['status'],
+    where: { clusterPlans: { none: { clusterId: { in: madeUp } } } },
+    _count: true,
+  });
   // An alert on the growth of a series needs the series to have been there before.
   const alertedOn = { awaiting_approval: 0, applying: 0, paused: 0, failed: 0, partly_applied: 0 };
   const counts = { ...alertedOn, ...Object.fromEntries(plans.map(({ status, _count }) => [status, _count])) };

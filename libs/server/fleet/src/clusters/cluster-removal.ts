@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
 import { removeCluster } from '@taintdeck/contract';
-import { actorAttribution, appendChanges, lockChain } from '@taintdeck/history';
+import { actorAttribution, appendChanges, eraseHistory, lockChain } from '@taintdeck/history';
 import { Clock, DomainError, Handles, LiveEvents, type Call } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { clusterChange } from '../collector/observer';
@@ -9,7 +9,7 @@ import { Connections } from '../directory/connections';
 import { nodeOutIn } from '../directory/node-out';
 import { Fleet } from '../reading/fleet';
 
-/** Ends a cluster's record and forgets its credentials. Its history stays. */
+/** Ends a cluster's record and forgets its credentials. Its history stays, unless it is a sample's. */
 @Injectable()
 export class ClusterRemoval {
   constructor(
@@ -59,9 +59,13 @@ export class ClusterRemoval {
       await transaction.writeIntent.deleteMany({ where: { clusterId: id } });
       await transaction.$executeRaw`
         UPDATE object_versions SET valid_to = GREATEST(valid_from, ${now}) WHERE cluster_id = ${id} AND valid_to IS NULL`;
-      await appendChanges(transaction, id, head, [
-        clusterChange('cluster-removed', name, { ...actorAttribution(actor), at: now.toISOString() }),
-      ]);
+      if (source === 'sample') {
+        await transaction.plan.deleteMany({ where: { clusterPlans: { some: { clusterId: id } } } });
+        await eraseHistory(transaction, id, head, now);
+      } else
+        await appendChanges(transaction, id, head, [
+          clusterChange('cluster-removed', name, { ...actorAttribution(actor), at: now.toISOString() }),
+        ]);
       await this.accessLog.record(
         actor,
         { action: 'cluster.removed', target: name, cluster: name },
@@ -70,6 +74,7 @@ export class ClusterRemoval {
     });
     await this.events.raise('clusters', name);
     await this.events.raise('changes', name);
+    if (source === 'sample') await this.events.raise('plans', name);
     return { done: true };
   }
 }

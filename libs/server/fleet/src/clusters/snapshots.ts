@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
-import { addSampleFleet, putSnapshot, removeSampleFleet, type Page } from '@taintdeck/contract';
-import { ManifestError, readManifests, sampleFleet, sampleRecords } from '@taintdeck/manifests';
+import { putSnapshot, removeSampleFleet } from '@taintdeck/contract';
+import { ManifestError, readManifests } from '@taintdeck/manifests';
 import {
   Clock,
   DomainError,
@@ -11,13 +11,13 @@ import {
   type Call,
   type Reply,
 } from '@taintdeck/platform';
-import type { ClusterRecord, Labels, RecordKind } from '@taintdeck/scheduling';
+import type { Labels } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
-import { importSnapshot } from '../collector/import-snapshot';
-import { ClusterDirectory, isSnapshot } from '../directory/cluster-directory';
+import { importSnapshot, type Imported } from '../collector/import-snapshot';
+import { ClusterDirectory, isSnapshot, type ClusterEntry } from '../directory/cluster-directory';
 import { ClusterRegistry } from './cluster-registry';
 import { ClusterRemoval } from './cluster-removal';
-import { ClusterViews, type ClusterView } from './cluster-views';
+import { ClusterViews } from './cluster-views';
 import { Fleet } from '../reading/fleet';
 
 /** Read-only clusters made from files. */
@@ -54,25 +54,8 @@ export class Snapshots {
     });
     // The upload is the user's own: it must not inherit a made-up history, nor go when the samples go.
     if (existing?.source === 'sample') await this.removal.remove({ actor, params: { name } });
-    return { ...(await this.store(actor, { name, source: 'snapshot' }, records, unread)), notes };
-  }
-
-  /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
-  @Handles(addSampleFleet)
-  async addSamples({ actor }: Call<typeof addSampleFleet>): Promise<Page<ClusterView>> {
-    const items: ClusterView[] = [];
-    for (const sample of sampleFleet(this.clock.now())) {
-      const name = `sample-${sample.name}`;
-      const existing = await this.directory.byName(name);
-      if (existing && existing.source !== 'sample')
-        throw new DomainError('conflict', 'cluster_exists', { name });
-      if (existing) items.push(await this.views.get(actor, name));
-      else
-        items.push(
-          await this.store(actor, { name, source: 'sample', labels: sample.labels }, sampleRecords(sample)),
-        );
-    }
-    return { items, nextCursor: null };
+    await this.store(actor, await this.open(actor, { name, source: 'snapshot' }), { records, unread });
+    return { ...(await this.views.get(actor, name)), notes };
   }
 
   @Handles(removeSampleFleet)
@@ -83,19 +66,24 @@ export class Snapshots {
     return { done: true };
   }
 
-  private async store(
+  /** The cluster of that name, which is made if there is none. */
+  async open(
     actor: Actor,
     wanted: { name: string; source: 'snapshot' | 'sample'; labels?: Labels },
-    records: readonly ClusterRecord[],
-    unread: RecordKind[] = [],
-  ): Promise<ClusterView> {
-    const { name } = wanted;
-    if (!(await this.directory.byName(name))) await this.registry.create(actor, wanted);
+  ): Promise<ClusterEntry> {
+    const { name, source } = wanted;
+    // A sample is always new, so that no two weeks are stored for one.
+    if (source === 'sample' || !(await this.directory.byName(name)))
+      await this.registry.create(actor, wanted);
     const cluster = await this.fleet.cluster(actor, name);
     if (!isSnapshot(cluster)) throw new DomainError('conflict', 'cluster_is_live', { name });
-    await importSnapshot(this.database, this.clock, cluster, records, unread);
+    return cluster;
+  }
+
+  async store(actor: Actor, cluster: ClusterEntry, contents: Imported): Promise<void> {
+    const { name } = cluster;
+    await importSnapshot(this.database, this.clock, cluster, contents);
     await this.accessLog.record(actor, { action: 'cluster.snapshot-uploaded', target: name, cluster: name });
     await this.events.raise('clusters', name);
-    return this.views.get(actor, name);
   }
 }

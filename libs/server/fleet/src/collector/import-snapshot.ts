@@ -1,4 +1,4 @@
-import { Recorder } from '@taintdeck/history';
+import { Recorder, type ChangeDraft, type VersionWrite } from '@taintdeck/history';
 import { Interner } from '@taintdeck/kube';
 import { inSlices, type Clock } from '@taintdeck/platform';
 import { recordKinds, type ClusterRecord, type RecordKind } from '@taintdeck/scheduling';
@@ -8,13 +8,25 @@ import { Journal } from '../storage/journal';
 import { Mirror } from '../storage/mirror';
 import { clusterChange } from './observer';
 
+/** A history that leads up to the records of a cluster that has none yet. */
+export interface ImportedPast {
+  readonly since: string;
+  readonly versions: readonly VersionWrite[];
+  readonly changes: readonly ChangeDraft[];
+}
+
+export interface Imported {
+  readonly records: readonly ClusterRecord[];
+  readonly unread: readonly RecordKind[];
+  readonly past?: ImportedPast;
+}
+
 /** Stores files as a cluster's state. What differs from its last upload is history, dated between the two. */
 export async function importSnapshot(
   database: Database,
   clock: Clock,
   cluster: ClusterEntry,
-  records: readonly ClusterRecord[],
-  unknownKinds: readonly RecordKind[],
+  { records, unread: unknownKinds, past }: Imported,
 ): Promise<void> {
   const { prisma } = database;
   // Of two uploads at once, the later one shuts the earlier out.
@@ -24,6 +36,8 @@ export async function importSnapshot(
   });
   const lease = { clusterId: cluster.id, clusterName: cluster.name, leaseEpoch };
   const journal = new Journal(database, lease);
+  if (past) journal.append({ versions: past.versions, changes: past.changes });
+  await journal.flushed();
   const mirror = new Mirror();
   mirror.store.setSettings(cluster.settings);
   mirror.store.setUnreadable(unknownKinds);
@@ -50,9 +64,10 @@ export async function importSnapshot(
   await mirror.writeBehind(journal);
   await journal.flushed();
   journal.append({
-    changes: baseline
-      ? [clusterChange('baseline', cluster.name, { at, details: { nodes: counts.nodeCount } })]
-      : [],
+    changes:
+      baseline && !past
+        ? [clusterChange('baseline', cluster.name, { at, details: { nodes: counts.nodeCount } })]
+        : [],
     progress: {
       health: {
         ...cluster.health,
@@ -63,7 +78,7 @@ export async function importSnapshot(
       },
       podsByNamespace: mirror.store.podsByNamespace(),
       observedAt: at,
-      baselineAt: at,
+      baselineAt: past?.since ?? at,
       workloadsKnown: true,
     },
   });

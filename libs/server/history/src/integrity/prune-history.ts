@@ -1,4 +1,5 @@
 import { Prisma, type Database, type Transaction } from '@taintdeck/store';
+import type { ChainHead } from '../records/append-changes';
 import { linkFaultOf, linkOf, recordsAfter, recordsAtOnce, type ChainFault } from './chain-links';
 
 export interface Pruned {
@@ -46,6 +47,24 @@ export async function pruneHistory(
     }
   }
   return { records, fault: batch.fault };
+}
+
+/** For a made-up history alone. `head` is what `lockChain` gave in this transaction. */
+export async function eraseHistory(
+  transaction: Transaction,
+  clusterId: string,
+  { sequence, hash }: ChainHead,
+  now: Date,
+): Promise<void> {
+  const horizon = { keptSince: now, sequence, hash };
+  await transaction.historyHorizon.upsert({
+    where: { clusterId },
+    create: { clusterId, ...horizon },
+    update: horizon,
+  });
+  await transaction.change.deleteMany({ where: { clusterId } });
+  for (const { table } of periodTables)
+    await transaction.$executeRaw`DELETE FROM ${table} WHERE cluster_id = ${clusterId}`;
 }
 
 /** Only ever the beginning of the chain, though times within it are not strictly in order. */

@@ -22,7 +22,8 @@ export class Retention {
     if (this.config.retentionDays === undefined) return;
     const cutoff = new Date(this.clock.now().getTime() - this.config.retentionDays * 24 * hourMs);
     const clusters = await this.database.prisma.cluster.findMany({
-      where: { lease: { baselineAt: { lt: cutoff } } },
+      // A sample's week is no record of anything, and goes with the sample.
+      where: { source: { not: 'sample' }, lease: { baselineAt: { lt: cutoff } } },
       select: { id: true, name: true },
     });
     for (const { id, name } of clusters) {
