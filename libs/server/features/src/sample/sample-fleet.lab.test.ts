@@ -1,4 +1,4 @@
-import { runTaintdeck, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import { runTaintdeck, serverToken, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import pg from 'pg';
 
 let postgres, server, database, plans;
@@ -12,11 +12,15 @@ const refusalOf = async (...request) => {
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 const rowsIn = async (table) => (await database.query(`SELECT count(*)::int FROM ${table}`)).rows[0].count;
 const cli = async (line) => {
-  const env = { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: server.token };
+  const env = { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: serverToken };
   return (await runTaintdeck(line.split(' '), { env })).stdout;
 };
 const upload = (name) =>
-  server.call('PUT', `/clusters/${name}/snapshot`, '{"apiVersion":"v1","kind":"Node","metadata":{"name":"a"}}');
+  server.call(
+    'PUT',
+    `/clusters/${name}/snapshot`,
+    '{"apiVersion":"v1","kind":"Node","metadata":{"name":"a"}}',
+  );
 
 beforeAll(async () => {
   postgres = await startPostgres();
@@ -40,7 +44,7 @@ describe('the week of the sample fleet', () => {
     expect(items.filter(({ at }) => at > daysAgo(11 / 1440))).toEqual([]);
     for (const cluster of [eu, 'sample-prod-us', 'sample-staging']) {
       const last = items.find((change) => change.cluster === cluster);
-      expect((await get(`/comparison?left=${cluster}&leftAt=${last.at}`)).items).toEqual([]);
+      expect((await get(`/history/compare?left=${cluster}&leftAt=${last.at}`)).items).toEqual([]);
     }
   });
 
@@ -51,10 +55,10 @@ describe('the week of the sample fleet', () => {
     expect(items.map(({ taints }) => taints.map(({ key }) => key).sort())).toEqual(
       Array(6).fill(['driver-upgrade', 'nvidia.com/gpu']),
     );
-    const changed = (await get(`/comparison?left=${eu}&leftAt=${daysAgo(6.9)}`)).items;
-    expect(changed.filter(({ subject }) => subject.kind === 'Node').map(({ subject }) => subject.name)).toEqual(
-      [1, 2, 3, 4, 5].map((number) => `eu-gpu-0${number}`),
-    );
+    const changed = (await get(`/history/compare?left=${eu}&leftAt=${daysAgo(6.9)}`)).items;
+    expect(
+      changed.filter(({ subject }) => subject.kind === 'Node').map(({ subject }) => subject.name),
+    ).toEqual([1, 2, 3, 4, 5].map((number) => `eu-gpu-0${number}`));
   });
 
   it('has plans that open whole, and is loaded only once', async () => {
@@ -70,11 +74,11 @@ describe('the week of the sample fleet', () => {
   it('is marked as made up in REST, GraphQL and the command line', async () => {
     const changes = (await get('/changes?limit=1000')).items;
     expect(new Set([...plans, ...changes].map(({ sample }) => sample))).toEqual(new Set([true]));
-    const { text } = await server.request('POST', '/../../graphql', {
-      query: '{ plans(limit: 1) { items { sample } } changes(limit: 1) { items { sample } } }',
-    });
+    const { data } = await server.graphql(
+      '{ plans(limit: 1) { items { sample } } changes(limit: 1) { items { sample } } }',
+    );
     const marked = { items: [{ sample: true }] };
-    expect(JSON.parse(text).data).toEqual({ plans: marked, changes: marked });
+    expect(data).toEqual({ plans: marked, changes: marked });
     for (const line of ['plans list', 'history']) {
       const rows = (await cli(line)).split('\n').filter((row) => row.includes('sample-'));
       expect(rows).not.toEqual([]);
@@ -95,7 +99,7 @@ describe('the week of the sample fleet', () => {
     for (const { refusal } of actions) expect(refusal.message).toContain('connect a cluster');
     const taints = [{ clusters: [eu], pool: 'spot', specs: ['a=b:NoSchedule'] }];
     expect(await refusalOf('POST', '/plans', { reason: 'Mine', taints })).toBe('409 cluster_is_sample');
-    const [outage] = (await get('/changes?key=driver-upgrade&source=external')).items;
+    const [outage] = (await get('/changes?key=driver-upgrade&source=external&node=eu-gpu-01')).items;
     expect(await refusalOf('POST', `/changes/${outage.id}/undo`, {})).toBe('409 cluster_is_sample');
   });
 
@@ -108,7 +112,10 @@ describe('the week of the sample fleet', () => {
     const clustersOf = (list) => list.map(({ cluster }) => cluster);
     expect(clustersOf((await get('/history/heads')).heads)).toEqual(['files']);
     expect(clustersOf((await server.call('POST', '/history/verify', {})).chains)).toEqual(['files']);
-    const counts = (await server.request('GET', '/../../metrics')).text.match(/^taintdeck_plans\{.*/gm);
+    const scrape = await fetch(`${server.url}/metrics`, {
+      headers: { authorization: `Bearer ${serverToken}` },
+    });
+    const counts = (await scrape.text()).match(/^taintdeck_plans\{.*/gm);
     expect(counts.filter((line) => !line.endsWith(' 0'))).toEqual([]);
     const logged = await database.query(
       `SELECT FROM access_log WHERE actor_name LIKE 'sample-%' OR action LIKE 'plan.%' AND outcome = 'done'`,
@@ -127,8 +134,7 @@ describe('the week of the sample fleet', () => {
   it('is deleted with the sample', async () => {
     await server.call('DELETE', '/sample-fleet');
     // Each of the two uploads has its baseline, and its node.
-    expect(await Promise.all(['plans', 'plan_steps', 'changes', 'object_versions'].map(rowsIn))).toEqual([
-      0, 0, 2, 2,
-    ]);
+    for (const [table, rows] of Object.entries({ plans: 0, plan_steps: 0, changes: 2, object_versions: 2 }))
+      expect([table, await rowsIn(table)]).toEqual([table, rows]);
   });
 });
