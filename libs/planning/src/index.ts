@@ -57,6 +57,7 @@ export { dropOut, nextOnNode, nodesDown } from './rolling/tending';
 export * from './plan/maintenance';
 export * from './plan/phases';
 export * from './plan/plan';
+export { isSamplePlan, samplePersonPrefix } from './plan/sample';
 export type * from './life/events';
 export { expiryGraceMs, expiryProblem } from './life/expiring';
 export { isBeingReverted } from './life/family';

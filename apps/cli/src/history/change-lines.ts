@@ -62,6 +62,7 @@ function notesOf(change: Change): string[] {
   const { type, audit, earliestAt, evictedCount, reason, fieldManager, cause } = change;
   const { author, approvedBy, planId, unconfirmedPlanId } = change;
   return [
+    change.sample && 'made up',
     earliestAt && `${type === 'gap' ? 'since' : 'or as early as'} ${toTheSecond(earliestAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
     change.evictionsUnknown && 'evictions unknown',

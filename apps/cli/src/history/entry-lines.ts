@@ -21,6 +21,7 @@ function foldRow(entry: HistoryEntry): Row {
   const { change, changeCount, subjectCount, maintenance, evictedCount } = entry;
   const several = counted(changeCount, change.planId === null ? 'system taint change' : 'change');
   const notes = [
+    change.sample && 'made up',
     entry.underWay && 'under way',
     `since ${toTheSecond(entry.firstAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,

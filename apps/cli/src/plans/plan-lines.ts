@@ -134,6 +134,7 @@ export function* resultLines(plan: Plan): Generator<Line> {
 export function* statusLines(plan: Plan): Generator<Line> {
   const { id, status, outcome, approval, expiry, expiresAt, lateMatches } = plan;
   yield [`Plan ${id}: `, toned(status), ` (${plan.run ? phaseCounts(plan.steps) : progressOf(plan)})`];
+  if (plan.sample) yield 'This plan is made up: it belongs to the sample fleet, and takes no action.';
   if (outcome) yield outcome.message;
   if (status === 'scheduled' && plan.nextWaveAt !== null)
     yield `It starts at ${comingTime(plan.nextWaveAt)}.`;
@@ -183,7 +184,7 @@ export function listLines(plans: readonly PlanSummary[]): Line[] {
     String(plan.progress.total),
     plan.impact.complete ? String(plan.impact.counts.evictions) : 'unknown',
     ...(staged ? [stageOf(plan)] : []),
-    plan.reason,
+    plan.sample ? `(made up) ${plan.reason}` : plan.reason,
   ]);
   return table([
     headerRow(

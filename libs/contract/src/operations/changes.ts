@@ -13,6 +13,7 @@ export const change = named(
     at: z.string().describe('When it was seen.'),
     earliestAt: z.string().nullable().describe('Set when it happened at some time between this and `at`.'),
     cluster: z.string(),
+    sample: z.boolean().describe('It is part of the made-up week of the sample fleet, and never happened.'),
     sequence: z.number(),
     subject,
     pool: z.string().nullable(),

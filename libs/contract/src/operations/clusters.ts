@@ -220,7 +220,7 @@ export const addSampleFleet = operation({
   name: 'addSampleFleet',
   method: 'POST',
   path: '/sample-fleet',
-  summary: 'Add three sample snapshot clusters',
+  summary: 'Add three made-up clusters, with a week of plans and history',
   access: 'admin',
   status: 201,
   output: listClusters.output,
@@ -230,7 +230,7 @@ export const removeSampleFleet = operation({
   name: 'removeSampleFleet',
   method: 'DELETE',
   path: '/sample-fleet',
-  summary: 'Remove the sample clusters',
+  summary: 'Remove the sample clusters and their week',
   access: 'admin',
   output: done,
 });

@@ -118,6 +118,7 @@ export const planSummary = named(
     status: z.string().describe(`One of ${planStatuses.map((name) => `\`${name}\``).join(', ')}.`),
     reason: z.string(),
     origin: z.string().describe('`edit`, `revert`, `expiry`, `undo` or `rule`.'),
+    sample: z.boolean().describe('It is part of the made-up week of the sample fleet, and takes no action.'),
     poolRule: z
       .string()
       .nullable()

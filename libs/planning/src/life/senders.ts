@@ -1,10 +1,12 @@
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { restsOnApproval, writersOf, type Plan } from '../plan/plan';
+import { isSamplePerson, isSamplePlan } from '../plan/sample';
 import type { Action, Sender } from './events';
 import type { Related } from './family';
 
 /** Why this sender may not do that, whatever the plan's status. */
 export function refusalTo(sender: Sender, action: Action, plan: Related): Reason | null {
+  if (isSamplePlan(plan) && !isSamplePerson(sender.person)) return reason('plan_is_sample');
   switch (action) {
     case 'break-glass':
       return sender.holds('admin') ? null : reason('role_required', { role: 'admin' });

@@ -15,6 +15,7 @@ import { NotificationsModule } from './notifications/notifications.module';
 import { PlacementModule } from './placement/placement.module';
 import { ReportsModule } from './reports/reports.module';
 import { RulesModule } from './rules/rules.module';
+import { SampleModule } from './sample/sample.module';
 import { SearchModule } from './search/search.module';
 import { SettingsFileModule } from './settings-file/settings-file.module';
 import { WhatIfModule } from './what-if/what-if.module';
@@ -37,6 +38,7 @@ import { WhatIfModule } from './what-if/what-if.module';
     PlacementModule,
     ReportsModule,
     RulesModule,
+    SampleModule,
     SearchModule,
     SettingsFileModule,
     WhatIfModule,

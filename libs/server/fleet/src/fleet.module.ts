@@ -54,9 +54,11 @@ import { ClusterSessions } from './session/cluster-sessions';
     ClusterSessions,
     ClusterSettings,
     ClusterStates,
+    ClusterViews,
     Connections,
     Fleet,
     RecordingStatus,
+    Snapshots,
   ],
 })
 export class FleetModule {}

@@ -14,3 +14,6 @@ export { checkLabels, ClusterSettings, type SettingsChange } from './clusters/cl
 export { labelling, type LabelOrigins } from './directory/label-origins';
 export { ClusterArrivals } from './directory/cluster-arrivals';
 export { readIdentities } from './clusters/cluster-identities';
+export { ClusterViews } from './clusters/cluster-views';
+export { Snapshots } from './clusters/snapshots';
+export type { ImportedPast } from './collector/import-snapshot';

@@ -3,7 +3,7 @@ export { skippedBody } from './attribution/audit-event';
 export { Attributor } from './attribution/attributor';
 export { writesOf, type AuditedWrite } from './attribution/audited-writes';
 export { backUp, restore } from './integrity/backups';
-export { pruneHistory } from './integrity/prune-history';
+export { eraseHistory, pruneHistory } from './integrity/prune-history';
 export { verifyChain, type ChainCheck } from './integrity/verify-chain';
 export { appendChanges, lockChain } from './records/append-changes';
 export { EvictionTracker, type EvictedPod } from './recording/eviction-tracker';

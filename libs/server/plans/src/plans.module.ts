@@ -45,6 +45,6 @@ import { PlanViews } from './reading/plan-views';
     Runner,
     Starts,
   ],
-  exports: [ApprovalRules, Planner, RulePlanner],
+  exports: [ApprovalRules, Planner, Previewer, RulePlanner],
 })
 export class PlansModule {}

@@ -18,6 +18,7 @@ import { placement } from './placement';
 import { plans } from './plans';
 import { reports } from './reports';
 import { rules } from './rules';
+import { sample } from './sample';
 import { scheduling } from './scheduling';
 import { server } from './server';
 import { settingsFile } from './settings-file';
@@ -46,6 +47,7 @@ export const english = {
   ...plans,
   ...reports,
   ...rules,
+  ...sample,
   ...scheduling,
   ...server,
   ...settingsFile,

@@ -19,6 +19,7 @@ import { placement } from './placement';
 import { plans } from './plans';
 import { reports } from './reports';
 import { rules } from './rules';
+import { sample } from './sample';
 import { scheduling } from './scheduling';
 import { server } from './server';
 import { settingsFile } from './settings-file';
@@ -47,6 +48,7 @@ export const chinese: Record<keyof typeof english, string> = {
   ...plans,
   ...reports,
   ...rules,
+  ...sample,
   ...scheduling,
   ...server,
   ...settingsFile,

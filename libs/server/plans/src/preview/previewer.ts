@@ -101,8 +101,9 @@ export class Previewer {
   }
 
   /** Why nothing may be written to the cluster. */
-  writeBar({ name, status, replaced }: ClusterEntry): DomainError | null {
+  writeBar({ name, source, status, replaced }: ClusterEntry): DomainError | null {
     if (this.config.flags.readOnly) return new DomainError('forbidden', 'read_only');
+    if (source === 'sample') return new DomainError('conflict', 'cluster_is_sample', { name });
     if (status === 'snapshot') return new DomainError('conflict', 'cluster_is_snapshot', { name });
     return replaced ? new DomainError('conflict', 'cluster_replaced', { name }) : null;
   }

@@ -1,5 +1,5 @@
 import type { Draft, planSummary } from '@taintdeck/contract';
-import type { Plan, Step, StepStatus } from '@taintdeck/planning';
+import { isSamplePlan, type Plan, type Step, type StepStatus } from '@taintdeck/planning';
 import type { Actor } from '@taintdeck/platform';
 import type { ClusterPlan } from '../store/plan-model';
 import { impactSummaryView } from './impact-view';
@@ -39,6 +39,7 @@ export function summaryView(
   );
   return {
     ...plan,
+    sample: isSamplePlan(plan),
     strategy: plan.method.strategy,
     maxEvictions: plan.method.maxEvictions ?? null,
     rolling: rollingView(plan.method),

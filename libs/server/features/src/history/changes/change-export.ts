@@ -2,7 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { AccessLog } from '@taintdeck/access';
 import { change, describeChange, exportChanges, type Change } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { exportFile, Handles, type Call, type Columns, type Download } from '@taintdeck/platform';
+import {
+  DomainError,
+  exportFile,
+  Handles,
+  type Call,
+  type Columns,
+  type Download,
+} from '@taintdeck/platform';
 import { ChangeHistory } from './change-history';
 import type { Search } from './change-search';
 
@@ -55,7 +62,9 @@ export class ChangeExport {
 
   @Handles(exportChanges)
   async export({ actor, params: { format, ...filter } }: Call<typeof exportChanges>): Promise<Download> {
-    const clusters = await this.fleet.everSeen(actor, filter);
+    const seen = await this.fleet.everSeen(actor, filter);
+    const clusters = seen.filter(({ source }) => source !== 'sample');
+    if (clusters.length === 0 && seen.length > 0) throw new DomainError('conflict', 'sample_not_exported');
     await this.accessLog.record(actor, { action: 'history.exported', details: { format, filter } });
     return exportFile({ name: 'history', format, columns, batches: this.batches({ clusters, filter }) });
   }

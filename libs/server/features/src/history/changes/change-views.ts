@@ -93,7 +93,7 @@ function auditOf({
 
 function viewOf(
   row: rows.Change,
-  cluster: ConnectionReader,
+  cluster: ConnectionReader & { readonly source?: string },
   sequel: Sequel | undefined,
   people: People | undefined,
 ): ChangeView {
@@ -117,6 +117,7 @@ function viewOf(
     at: row.at.toISOString(),
     earliestAt: row.earliestAt?.toISOString() ?? null,
     cluster: cluster.name,
+    sample: cluster.source === 'sample',
     sequence: Number(row.sequence),
     subject,
     pool,
