@@ -10,7 +10,7 @@ export const help = translated(en, {
     taint: '污点',
     toleration: '容忍度',
     key: '键',
-    operator: '运算符',
+    operator: '操作符',
     value: '值',
     effect: '效果',
     seconds: '秒数',
@@ -68,7 +68,7 @@ export const help = translated(en, {
     },
     attraction: {
       title: '容忍度只是允许，不会吸引',
-      text: '要让工作负载留在其节点池，请添加节点选择算符。污点也不是锁：能编写 Pod 的人都能容忍它。',
+      text: '要让工作负载留在其节点池，请添加节点选择器。污点也不是锁：能编写 Pod 的人都能容忍它。',
     },
     keyLength: {
       title: '键可以很长',

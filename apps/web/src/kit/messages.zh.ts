@@ -19,7 +19,7 @@ export const kit = translated(en, {
   retry: '重试',
   loading: '加载中',
   loadMore: '显示更多',
-  alsoUnwatched: '以下集群也有记录中断：{clusters}。',
+  alsoUnwatched: '以下集群也有记录缺口：{clusters}。',
   more: '另有 {count, number} 项',
   empty: '暂无内容',
   noMatch: '没有符合筛选条件的内容',

@@ -8,7 +8,7 @@ export const nodes = translated(en, {
   filters: {
     label: '筛选条件',
     search: '节点、节点池或污点',
-    selector: '标签选择算符',
+    selector: '标签选择器',
     pool: '节点池',
     key: '污点键',
     effect: '效果',

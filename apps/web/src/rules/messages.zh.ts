@@ -31,7 +31,7 @@ export const rules = translated(en, {
   nodes: '节点',
   allNodes: '所有节点',
   selector: '节点标签',
-  selectorHint: '选择算符，写法同 kubectl -l。',
+  selectorHint: '选择器，写法同 kubectl -l。',
   demand: '这些节点',
   carry: '必须带有',
   never: '不得带有',

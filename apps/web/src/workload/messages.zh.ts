@@ -4,7 +4,7 @@ import { en } from './messages.en';
 export const workload = translated(en, {
   mayRun: '可在 {total, number} 个节点中的 {count, number} 个上运行',
   noneNow: '目前都无法再接收 Pod',
-  pendingCount: '{count, number} 个等待调度',
+  pendingCount: '{count, number} 个 Pending',
   idle: '已完成或已缩容到零',
   edit: '编辑容忍度和选择器',
   move: '迁移到节点池',
@@ -52,7 +52,7 @@ export const workload = translated(en, {
   },
   facts: {
     title: '其他决定因素',
-    selector: '节点选择算符',
+    selector: '节点选择器',
     affinity: '必需的节点亲和性',
     nodeName: '绑定的节点',
     runtimeClass: 'RuntimeClass',

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { english } from './en';
 import { renderReason } from './render-reason';
+import { strayTerms } from './terms.test-kit';
 import { chinese } from './zh';
 
 function parametersOf(message) {
@@ -20,6 +21,11 @@ describe('the message catalogue', () => {
     const outline = (catalogue) =>
       Object.fromEntries(Object.entries(catalogue).map(([code, message]) => [code, parametersOf(message)]));
     expect(outline(chinese)).toEqual(outline(english));
+  });
+
+  it('uses one Chinese word for one thing', () => {
+    expect(strayTerms(english, chinese)).toEqual([]);
+    expect(strayTerms({ a: 'Pending', b: 'Drain' }, { a: '等待', b: '排空' })).toHaveLength(2);
   });
 
   it('includes every area, and gives no code to two of them', async () => {

@@ -63,7 +63,7 @@ export const planRun = translated(en, {
   down: {
     title: '当前中断',
     count: '{count, plural, =0 {无} other {#}}',
-    none: '它迁移过的工作负载均未中断。Job 和没有所有者的 Pod 不计在内。',
+    none: '它迁移过的工作负载均未中断。Job 和没有属主的 Pod 不计在内。',
     ofMoved: '仅统计它迁移过的工作负载',
     asPredicted: '与预测一致',
     surprises: '{count, number} 个不在预测之内',

@@ -23,7 +23,7 @@ export const admissionPolicy: Record<keyof typeof english, string> = {
   policy_refuses_toleration: '规则 {name} 不允许命名空间 {namespace} 容忍 {taint}。',
   rehearsal_period_invalid: '时间段的开始必须早于结束。',
   rehearsal_no_webhook: '没有审计 Webhook 标明外部变更的作者，因此这些变更的结果未知。',
-  rehearsal_gaps: '这段时间的历史有 {count} 处空缺，其中的变更可能缺失。',
+  rehearsal_gaps: '这段时间的历史有 {count} 处缺口，其中的变更可能缺失。',
   rehearsal_cut: '只评估了最近的 {count, number} 项变更。',
   rehearsal_workloads_unknown: '部分工作负载无法读取，违反规则的可能不止这些。',
 };

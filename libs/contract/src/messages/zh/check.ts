@@ -34,7 +34,7 @@ export const check: Record<keyof typeof english, string> = {
   check_no_rules: '--rules 指定的文件中没有任何规则。',
 
   harm_budget:
-    '中断预算被打破：{healthy, number} 个健康 Pod 中将失去 {evicted, number} 个，而它只允许 {allowed, number} 个。',
+    '干扰预算被打破：{healthy, number} 个健康 Pod 中将失去 {evicted, number} 个，而它只允许 {allowed, number} 个。',
   harm_outage: '{lasting, select, yes {} other {在替代 Pod 就绪之前，}}它将没有任何就绪的 Pod。',
   harm_lost: '它有 {count, number} 个 Pod 会被删除且不会被替代。',
   harm_pending: '它有 {count, number} 个 Pod {certain, select, yes {将} other {可能}}保持 Pending。',

@@ -4,11 +4,11 @@ export const findings: Record<keyof typeof english, string> = {
   finding_unschedulable: '没有节点接纳它。在它选择的节点中，最接近条件的 {count} 个带有它不容忍的 {taints}。',
   finding_unschedulable_consequence: '它的新 Pod 都无法启动。仍在运行的 Pod 一旦消失，就无法得到替代。',
   finding_unschedulable_remedy:
-    '如果它应当运行在这些节点上，请容忍 {taints}。否则请放宽其选择算符，或移除该污点。',
+    '如果它应当运行在这些节点上，请容忍 {taints}。否则请放宽其选择器，或移除该污点。',
   finding_unschedulable_device:
     '没有节点接纳它：它不容忍 {taints}。如果集群启用了准入插件 ExtendedResourceToleration，则有 {count} 个节点会接纳它，但这里没有任何迹象表明已启用。',
   finding_unschedulable_control_plane_remedy:
-    '这些节点不是为它准备的。请放宽其选择算符，或添加它可以使用的节点。',
+    '这些节点不是为它准备的。请放宽其选择器，或添加它可以使用的节点。',
   finding_unsuited: '它无法在任何节点上运行。{cause}',
   finding_unsuited_consequence: '它的新 Pod 都无法启动。仍在运行的 Pod 一旦消失，就无法得到替代。',
   finding_unsuited_remedy: '请更正它的要求，或添加满足要求的节点。',
@@ -16,7 +16,7 @@ export const findings: Record<keyof typeof english, string> = {
   finding_crowded_remedy: '请腾出空间或添加节点，或者放宽它的要求。',
   finding_awaits_autoscaler: '现有节点都不接纳它。{autoscaler} 可能会添加节点，但无法看到它的节点池。',
   finding_awaits_autoscaler_consequence: '除非其中某个节点池适合它，否则它的新 Pod 会一直处于 Pending 状态。',
-  finding_awaits_autoscaler_remedy: '请对照 {autoscaler} 的节点池检查它的选择算符和容忍度。',
+  finding_awaits_autoscaler_remedy: '请对照 {autoscaler} 的节点池检查它的选择器和容忍度。',
   finding_pending: '它有 {count} 个 Pod（例如 {pod}）处于 Pending 状态已超过五分钟。',
   finding_pending_consequence: '能够判断的过滤器都没有阻挡它，因此原因在别处。',
   finding_pending_remedy: '请查看哪些过滤器阻挡了各个节点组，以及调度器的消息。',

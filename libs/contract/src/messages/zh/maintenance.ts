@@ -32,7 +32,7 @@ export const maintenance: Record<keyof typeof english, string> = {
   blockers_hidden: '在你不可见的命名空间中，有 {count} 项驱逐需要明确同意。',
   rolling_node_down: '{node} 未就绪。有节点故障时不会开始新批次，除非设置了 allowNodesDown。',
   rolling_quorum:
-    '腾空 {node} 会使 {kind} {namespace}/{name} 失去多数成员，因此计划将在该节点暂停。请先修复其 Pod；如果它不需要这么多，请为它设置中断预算。',
+    '腾空 {node} 会使 {kind} {namespace}/{name} 失去多数成员，因此计划将在该节点暂停。请先修复其 Pod；如果它不需要这么多，请为它设置干扰预算。',
   unavoidable_only_pod: '它唯一就绪的 Pod 在 {node} 上，替代 Pod 就绪前它会中断。',
   unavoidable_no_other_node: '不能确定有其他节点可以接收它的 Pod，因此 {node} 维护期间它可能一直中断。',
   unavoidable_not_replaced: '它从 {node} 被驱逐后不会被替代。',
@@ -62,7 +62,7 @@ export const maintenance: Record<keyof typeof english, string> = {
   paused_waiting: '计划已暂停，需要人工处理。{cause}',
   paused_at_node: '计划在 {pausedAt} 暂停，需要人工处理。{cause}',
   wait_quorum:
-    '为保持多数成员可用，要等其 StatefulSet 有更多 Pod 就绪后才会驱逐 {namespace}/{pod}。如果它不需要这么多，请为它设置中断预算。',
+    '为保持多数成员可用，要等其 StatefulSet 有更多 Pod 就绪后才会驱逐 {namespace}/{pod}。如果它不需要这么多，请为它设置干扰预算。',
   wait_restored: '此计划从备份恢复，不知道备份之后维护过哪些节点。请检查其节点，然后继续或取消。',
   wait_interrupted: 'Taintdeck 自 {since} 起未处理此计划，因此它不会自行继续。请检查其节点，然后继续或取消。',
   retry_needs_approver:

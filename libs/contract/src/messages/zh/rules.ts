@@ -12,7 +12,7 @@ export const rules: Record<keyof typeof english, string> = {
     '“{namespace}”不是命名空间。请逐个给出名称，只用小写字母、数字和连字符，* 可匹配任意字符。',
   rule_selects_nothing: '不可能有对象匹配“{selector}”。逗号表示“且”；要表示“或”，请写 key in (a,b)。',
   rule_contradiction:
-    '规则 {first} 与 {second} 对 {key} 的要求相互矛盾，且同一节点可能同时匹配两者。请收窄其中一条的选择算符或集群范围，以排除另一条的节点。',
+    '规则 {first} 与 {second} 对 {key} 的要求相互矛盾，且同一节点可能同时匹配两者。请收窄其中一条的选择器或集群范围，以排除另一条的节点。',
   rule_exists: '已有名为 {name} 的规则。',
   rule_not_found: '没有名为 {name} 的规则。',
   rule_renamed: '规则的名称（{name}）不可更改。请新建一条规则，再删除这一条。',

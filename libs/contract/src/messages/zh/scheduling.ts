@@ -10,9 +10,9 @@ export const scheduling: Record<keyof typeof english, string> = {
   value_too_long: '值“{value}”有 {length} 个字符，上限为 63。',
   value_malformed: '值“{value}”只能包含字母、数字、“-”、“_”和“.”，且必须以字母或数字开头和结尾。',
   quantity_malformed: '“{quantity}”不是有效的数量。请写成数字加可选后缀，例如 250m 或 2Gi。',
-  label_selector_ends_early: '选择算符“{selector}”不完整。示例：pool=gpu、zone in (a,b)、!spot。',
+  label_selector_ends_early: '选择器“{selector}”不完整。示例：pool=gpu、zone in (a,b)、!spot。',
   label_selector_unexpected:
-    '选择算符“{selector}”中出现意外的“{found}”。示例：pool=gpu、zone in (a,b)、!spot。',
+    '选择器“{selector}”中出现意外的“{found}”。示例：pool=gpu、zone in (a,b)、!spot。',
   label_selector_needs_integer: '标签 {key} 只能与整数比较，不能与“{value}”比较。',
   taint_effect_missing: '污点必须有效果：NoSchedule、PreferNoSchedule 或 NoExecute。',
   taint_effect_unsupported:
@@ -36,7 +36,7 @@ export const scheduling: Record<keyof typeof english, string> = {
   kubectl_not_taint: '这不是“kubectl taint nodes”命令。',
   kubectl_no_taint: '命令中没有污点。请添加 key=value:NoSchedule 之类的污点，或用 key- 移除。',
   kubectl_name_after_taint: '“{name}”出现在污点之后。节点名称必须写在前面，且污点必须带效果。',
-  kubectl_no_target: '命令中没有节点。请给出节点名称、-l 加选择算符，或 --all。',
+  kubectl_no_target: '命令中没有节点。请给出节点名称、-l 加选择器，或 --all。',
   kubectl_many_targets: '节点名称、-l 和 --all 只能三选一。',
   kubectl_flag_unsupported: '此处不支持 {flag}。可用的有 -l、--all、--overwrite 和 --context。',
   kubectl_flag_needs_value: '{flag} 需要一个值。',
@@ -49,7 +49,7 @@ export const scheduling: Record<keyof typeof english, string> = {
   taint_owner_pool: '节点池',
   taint_owner_people: '管理员',
   taint_owner_installer: '集群安装程序',
-  taint_advice_controller_owned: '此污点由控制器设置和清除。请勿修改：改动会被拒绝或还原。',
+  taint_advice_controller_owned: '此污点由控制器设置和清除。请勿修改：改动会被拒绝或撤销。',
   taint_advice_stuck: '此污点应由其所有者清除。只有确认所有者已不存在或节点健康后，才可手动移除。',
   taint_advice_pool: '请在节点池上修改此污点，否则新节点不会带上该改动。',
   taint_advice_care: '此污点用于保护系统工作负载。修改前请检查影响。',
@@ -69,13 +69,13 @@ export const scheduling: Record<keyof typeof english, string> = {
     '在 {platform} 上，此处的修改会随节点消失。只有节点池的污点会应用到新节点和替换后的节点。',
   node_edit_registration_only:
     '{platform} 只在节点注册时应用 node-taint，因此该修改会保留到节点重新注册为止。',
-  workload_edit_operator: '此工作负载属于 {name}，其 Operator 很可能会还原直接修改。请改为修改 {name}。',
-  workload_edit_flux_kustomization: 'Flux Kustomization {name} 会在下次调谐时还原直接修改。请在 Git 中修改。',
+  workload_edit_operator: '此工作负载属于 {name}，其 Operator 很可能会撤销直接修改。请改为修改 {name}。',
+  workload_edit_flux_kustomization: 'Flux Kustomization {name} 会在下次调谐时撤销直接修改。请在 Git 中修改。',
   workload_edit_flux_helm_release:
-    '如果启用了漂移检测，Flux HelmRelease {name} 会还原直接修改，升级时也可能还原。请在 Git 中修改其 values。',
+    '如果启用了漂移检测，Flux HelmRelease {name} 会撤销直接修改，升级时也可能撤销。请在 Git 中修改其 values。',
   workload_edit_argo_cd:
-    '如果 Git 中设置了容忍度，Argo CD 应用 {name} 会在同步或自愈时还原直接修改。请在 Git 中修改。',
-  workload_edit_addon_manager: '集群的插件管理器很可能会还原直接修改。请修改插件的配置。',
+    '如果 Git 中设置了容忍度，Argo CD 应用 {name} 会在同步或自愈时撤销直接修改。请在 Git 中修改。',
+  workload_edit_addon_manager: '集群的插件管理器很可能会撤销直接修改。请修改插件的配置。',
   workload_edit_helm: '此工作负载由 Helm 安装。直接修改会保留到升级或回滚改动容忍度为止；请同时写入 values。',
   mismatch_key: '容忍度的键是 {wanted}，而污点的键是 {actual}。即使使用 Exists，键也必须完全一致。',
   mismatch_effect: '容忍度针对 {wanted}，而污点是 {actual}。一种效果不能涵盖另一种；效果留空则涵盖全部。',
@@ -111,7 +111,7 @@ export const scheduling: Record<keyof typeof english, string> = {
   verdict_toleration_effect_unknown: '容忍度 {toleration} 的效果未知。',
   verdict_taint_effect_unknown: '污点 {taint} 的效果未知。此结论未考虑它，但集群可能会考虑。',
   verdict_runtime_class_unknown:
-    'RuntimeClass {runtimeClass} 未知。它可能会添加容忍度和选择算符；如果它不存在，Pod 会被拒绝。',
+    'RuntimeClass {runtimeClass} 未知。它可能会添加容忍度和选择器；如果它不存在，Pod 会被拒绝。',
   verdict_seconds_overflow:
     '{seconds} 秒会使驱逐控制器的时钟溢出，实际延迟与所写的不同。若要永不驱逐，请省略秒数。',
   verdict_node_name_skips_scheduler: '设置了 nodeName 的 Pod 会跳过调度器，因此 NoSchedule 和封锁对它无效。',
