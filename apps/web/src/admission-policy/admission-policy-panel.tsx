@@ -1,5 +1,5 @@
 import { Group, Stack, Text } from '@mantine/core';
-import { getAdmissionPolicyStatus, type AdmissionPolicyStatus } from '@taintdeck/contract';
+import { getAdmissionPolicyStatus, type AdmissionPolicyStatus, type Cluster } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
@@ -23,7 +23,7 @@ const tones: Record<AdmissionPolicyStatus['state'], Tone> = {
 };
 const dialogs = ['get', 'rehearse', 'settings'] as const;
 
-export function AdmissionPolicyPanel({ name }: { readonly name: string }): ReactNode {
+export function AdmissionPolicyPanel({ cluster: { name, error } }: { readonly cluster: Cluster }): ReactNode {
   const t = useTranslations('admissionPolicy');
   const sentence = useReason();
   const [dialog, setDialog] = useState<(typeof dialogs)[number] | null>(null);
@@ -41,11 +41,16 @@ export function AdmissionPolicyPanel({ name }: { readonly name: string }): React
           <Stack gap="sm">
             {state === 'absent' && <Text c="dimmed">{t('absentText')}</Text>}
             {mode && <Text>{t(`installed.${mode}`)}</Text>}
-            {reasons.map(sentence).map((text) => (
-              <Notice key={text} tone={tones[state]}>
-                {text}
-              </Notice>
-            ))}
+            {/* The page already leads with why the cluster cannot be read. */}
+            {state === 'unknown' && error ? (
+              <Text c="dimmed">{t('clusterUnread')}</Text>
+            ) : (
+              reasons.map(sentence).map((text) => (
+                <Notice key={text} tone={tones[state]}>
+                  {text}
+                </Notice>
+              ))
+            )}
             {state !== 'unsupported' && (
               <Group gap="xs">
                 {dialogs.map((each) => (

@@ -8,6 +8,7 @@ export const en = {
     unknown: 'Unknown',
     unsupported: 'Not supported',
   },
+  clusterUnread: 'Whether it is installed cannot be checked until the cluster can be read again.',
   absentText:
     'Whoever may patch a node can change any taint with kubectl, and any namespace can tolerate any taint.',
   installed: {

@@ -11,6 +11,7 @@ export const admissionPolicy = translated(en, {
     unknown: '未知',
     unsupported: '不支持',
   },
+  clusterUnread: '集群恢复可读之前，无法检查策略是否已安装。',
   absentText: '有权修改节点的人都能用 kubectl 更改任何污点，任何命名空间也都能容忍任何污点。',
   installed: {
     warn: '当前为警告模式：kubectl 会显示警告，变更仍会生效。',

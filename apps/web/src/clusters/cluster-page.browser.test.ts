@@ -30,6 +30,44 @@ it('says what a snapshot leaves unknown, and lets an admin override an admission
   expect(settings.admission).toMatchObject({ PodNodeSelector: true, PodTolerationRestriction: null });
 });
 
+it('refuses a pool label that no node has, and says when the nodes have lost theirs', async () => {
+  const upload = (labels) =>
+    app.server.call('PUT', '/clusters/racks/snapshot', JSON.stringify(node('n1', { labels })));
+  await upload({ rack: 'a' });
+  const page = await app.open('/cluster?name=racks');
+  const save = async (label) => {
+    await page.getByLabel('Pool label').fill(label);
+    await page.getByRole('button', { name: 'Save' }).click();
+  };
+  await save('rak');
+  await page.getByText('No node of racks has the label rak').waitFor();
+  await save('rack');
+  await page.getByRole('region', { name: 'Overview' }).getByText('rack', { exact: true }).waitFor();
+  await upload({});
+  await page.getByText('No node has the pool label rack').waitFor();
+  await app.server.call('DELETE', '/clusters/racks');
+});
+
+it('takes a cluster that someone else removes out of the picker and the badge', async () => {
+  const items = [node('n1', { taints: ['a:NoSchedule'] }), lab.deployment('web')];
+  await app.server.call(
+    'PUT',
+    '/clusters/old/snapshot',
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+  );
+  const page = await app.open('/help?cluster=old');
+  const findings = page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Findings' });
+  await findings.getByText('1', { exact: true }).waitFor();
+  await app.server.call('DELETE', '/clusters/old');
+  await page.getByRole('button', { name: 'Clusters: All clusters' }).waitFor();
+  await page.getByText('no longer selected: old').waitFor();
+  await findings.getByText('1', { exact: true }).waitFor({ state: 'detached' });
+
+  await page.goto('/history?cluster=old');
+  await page.getByRole('button', { name: 'Clusters: old' }).click();
+  await page.getByText('Not in the fleet').waitFor();
+});
+
 it.each([
   ['en-GB', 'Nothing is being recorded, because the database’s disk is full'],
   ['zh-CN', '数据库磁盘已满'],

@@ -24,6 +24,7 @@ import { ConfirmReplacement, RemoveCluster } from './cluster-decisions';
 import { ClusterSettings } from './cluster-settings';
 import { en } from './messages.en';
 import { UnknownAnswers } from './unknown-answers';
+import { UnusedPoolLabel } from './unused-pool-label';
 
 export function ClusterPage(): ReactNode {
   const t = useTranslations('clusters');
@@ -68,7 +69,7 @@ export function ClusterPage(): ReactNode {
                   {cluster.status !== 'snapshot' && <AuditWebhookPanel key={`audit ${name}`} name={name} />}
                 </Stack>
                 <Stack>
-                  <AdmissionPolicyPanel key={`policy ${name}`} name={name} />
+                  <AdmissionPolicyPanel key={`policy ${name}`} cluster={cluster} />
                   <ClusterSettings key={name} cluster={cluster} />
                 </Stack>
               </SimpleGrid>
@@ -110,6 +111,7 @@ function Troubles({ cluster }: { readonly cluster: Cluster }): ReactNode {
         </Notice>
       )}
       <UnknownAnswers cluster={cluster} />
+      <UnusedPoolLabel cluster={cluster} />
       {polling.length > 0 && <Notice>{t('polling', { kinds: polling.join(', ') })}</Notice>}
     </>
   );

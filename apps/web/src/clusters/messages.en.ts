@@ -96,6 +96,8 @@ export const en = {
   labelsHint:
     'As key=value, with Enter after each. Plans, rules, grants and approval rules can select clusters by them, so a change here is a change of rights, and is logged as one.',
   poolLabel: 'Pool label',
+  poolLabelUnused:
+    'No node has the pool label {label}, so no node is in a pool. Correct or clear it under Settings, on this page.',
   poolLabelHint: 'The node label that names pools. Leave it empty to detect it.',
   noPoolLabel: 'None found',
   detect: 'Detect',

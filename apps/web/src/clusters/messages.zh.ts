@@ -94,6 +94,8 @@ export const clusters = translated(en, {
   labelsHint:
     '格式为 key=value，每输入一个按回车。计划、规则、授权和审批规则都可以按标签选择集群，因此修改标签即是变更权限，并会如此记录。',
   poolLabel: '节点池标签',
+  poolLabelUnused:
+    '没有节点带有节点池标签 {label}，因此所有节点都不属于任何节点池。请在本页的“设置”中更正或清空它。',
   poolLabelHint: '用于标识节点池的节点标签。留空则自动检测。',
   noPoolLabel: '未找到',
   detect: '自动检测',

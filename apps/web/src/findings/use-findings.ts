@@ -1,5 +1,6 @@
 import { countFindings, type OutputOf } from '@taintdeck/contract';
 import type { UseQueryResult } from '@tanstack/react-query';
+import { isWithdrawn } from '../api/client';
 import { useOperation, type ReadOptions } from '../api/use-operation';
 import { useRole } from '../api/use-session';
 import { useScope } from '../navigation/use-scope';
@@ -16,7 +17,8 @@ export function useFindingCounts(): UseQueryResult<OutputOf<typeof countFindings
 /** The rules that have open errors or warnings, worst first. */
 export function usePressingFindings(): OutputOf<typeof countFindings>['rules'] {
   const { at } = useScope();
-  const { data } = useFindingCounts();
-  if (!data || at !== undefined) return [];
+  const { data, error } = useFindingCounts();
+  // After a failed read, `data` is the last answer, which may be of a cluster that is gone.
+  if (!data || isWithdrawn(error) || at !== undefined) return [];
   return data.rules.filter(({ severity, open }) => severity !== 'info' && open > 0);
 }

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { statusOf } from '../api/client';
+import { isWithdrawn } from '../api/client';
 import { useReason } from '../i18n/use-reason';
 import { Notice } from './notice';
 import { EmptyState, ErrorState, LoadingState, NoMatchState } from './states';
@@ -26,8 +26,8 @@ export function QueryBoundary<Data extends object>(props: QueryBoundaryProps<Dat
   const { data, error, refetch } = query;
   const t = useTranslations('kit');
   const sentence = useReason();
-  const withdrawn = [403, 404].includes(statusOf(error) ?? 0);
-  if (error && (data === undefined || withdrawn)) return <ErrorState error={error} onRetry={refetch} />;
+  if (error && (data === undefined || isWithdrawn(error)))
+    return <ErrorState error={error} onRetry={refetch} />;
   if (data === undefined) return <LoadingState />;
   const nothing = onClearFilters ? (
     <NoMatchState onClear={onClearFilters} />

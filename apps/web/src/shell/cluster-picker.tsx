@@ -4,13 +4,18 @@ import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useClusters } from '../api/use-clusters';
 import { ClusterStatus } from '../kit/cluster-status';
+import { Status } from '../kit/status';
 import { Truncated } from '../kit/truncated';
 import { useScope } from '../navigation/use-scope';
+import { useForgetRemoved } from './use-forget-removed';
 
 export function ClusterPicker(): ReactNode {
   const t = useTranslations('shell.picker');
   const { clusters: chosen = [], setClusters } = useScope();
-  const known = new Map(useClusters().items.map((cluster) => [cluster.name, cluster]));
+  const clusters = useClusters();
+  const listed = clusters.hasMore ? undefined : clusters.data?.items;
+  useForgetRemoved(listed);
+  const known = new Map(clusters.items.map((cluster) => [cluster.name, cluster]));
   const [opened, setOpened] = useState(false);
   const [search, setSearch] = useState('');
   // A name from an old link is listed too, so that it can be unticked.
@@ -19,8 +24,8 @@ export function ClusterPicker(): ReactNode {
     const labels = Object.entries(known.get(name)?.labels ?? {}).map(([key, value]) => `${key}=${value}`);
     return [name, ...labels].join(' ').toLowerCase().includes(search.trim().toLowerCase());
   });
-  const choose = (clusters: readonly string[]): void => {
-    setClusters(clusters);
+  const choose = (wanted: readonly string[]): void => {
+    setClusters(wanted);
     setOpened(false);
   };
   const summary = chosen.length > 1 ? t('several', { count: chosen.length }) : (chosen[0] ?? t('all'));
@@ -70,6 +75,7 @@ export function ClusterPicker(): ReactNode {
                   }
                 />
                 {cluster && <ClusterStatus cluster={cluster} />}
+                {!cluster && listed && <Status tone="neutral">{t('missing')}</Status>}
                 <Button
                   variant="subtle"
                   size="compact-xs"

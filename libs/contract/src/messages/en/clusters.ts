@@ -41,6 +41,8 @@ export const clusters = {
   cluster_replaced:
     'Another cluster now answers at the address of {name}. Writes are stopped until an admin confirms it.',
   cluster_lease_lost: 'Another replica has taken over {name}.',
+  pool_label_on_no_node:
+    'No node of {name} has the label {label}, so it would name no pool. Check its spelling with `kubectl get nodes --show-labels`.',
   cluster_label_invalid:
     'The label {key} is not valid. Cluster labels follow the rules for Kubernetes labels.',
   cluster_unknown_nodes: 'Which nodes exist, and their taints ({kinds}).',

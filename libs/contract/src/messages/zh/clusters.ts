@@ -39,6 +39,8 @@ export const clusters: Record<keyof typeof english, string> = {
   cluster_not_fresh: '未能及时读取 {name} 的当前状态。',
   cluster_replaced: '{name} 的地址上现在是另一个集群。在管理员确认之前，写入已停止。',
   cluster_lease_lost: '另一个副本已接管 {name}。',
+  pool_label_on_no_node:
+    '{name} 中没有节点带有标签 {label}，它无法标识任何节点池。请用 `kubectl get nodes --show-labels` 核对拼写。',
   cluster_label_invalid: '标签 {key} 无效。集群标签遵循 Kubernetes 标签的规则。',
   cluster_unknown_nodes: '有哪些节点及其污点（{kinds}）。',
   cluster_unknown_pods: '哪些 Pod 运行在何处、还有多少空闲资源，以及变更会驱逐什么（{kinds}）。',

@@ -9,7 +9,7 @@ import { Database, isUniqueViolation, type Transaction } from '@taintdeck/store'
 import { ClusterArrivals } from '../directory/cluster-arrivals';
 import type { ClusterEntry, ClusterSource } from '../directory/cluster-directory';
 import { refuseDuplicate } from './cluster-identities';
-import { checkLabels, ClusterSettings } from './cluster-settings';
+import { checkLabels, ClusterSettings, isOnNoNode } from './cluster-settings';
 import { ClusterViews, type ClusterView } from './cluster-views';
 import { readCredentials, verify, type GivenCredentials } from './given-credentials';
 import { Connections } from '../directory/connections';
@@ -97,6 +97,9 @@ export class ClusterRegistry {
         cloudIdentity: verified?.credentials.cloudIdentity,
       };
       await this.settings.write(transaction, actor, cluster, settings, { resourceVersion, details });
+      const { poolLabel: label } = settings;
+      if (label && label !== cluster.settings.poolLabel && (await isOnNoNode(transaction, cluster.id, label)))
+        throw new DomainError('invalid', 'pool_label_on_no_node', { name, label });
       if (verified) await this.replace(transaction, cluster, verified);
       if (confirmReplacement) {
         await transaction.$executeRaw`

@@ -3,6 +3,7 @@ import { rightsMovedBy } from '@taintdeck/access';
 import {
   checkLabels,
   ClusterSettings,
+  isOnNoNode,
   labelling,
   type LabelOrigins,
   type SettingsChange,
@@ -92,6 +93,9 @@ export class ClusterSection implements Section {
       await this.settings.write(transaction, actor, cluster, change, {
         labelOrigins: discovered && relabelled?.labelOrigins,
       });
+    // Not refused: a server that applies its own file must start whatever its nodes are labelled.
+    if (change.poolLabel && (await isOnNoNode(transaction, cluster.id, change.poolLabel)))
+      run.note('pool_label_on_no_node', { name, label: change.poolLabel });
     if (changed('admissionPolicy'))
       await this.policySettings.write(transaction, actor, cluster, {
         ...defaultSettings,
