@@ -30,13 +30,22 @@ afterEach(() => app.closePages());
 afterAll(() => Promise.all([restarted?.stop(), app?.stop(), eu?.stop(), us?.stop()]));
 
 test('from the printed link to a taint on a pool in two clusters, in history and there after a restart', async () => {
-  const page = await app.open(app.server.link, { user: null });
+  const page = await app.open('/setup#token=from-an-earlier-start', { user: null });
   const goTo = (name: string) =>
     page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name }).click();
-  await page.getByLabel('User name').fill(admin.name);
-  await page.getByLabel(/^Password/).fill(admin.password);
-  await page.getByLabel('Repeat the password').fill(admin.password);
-  await button(page, 'Create admin').click();
+  const createAdmin = async () => {
+    await page.getByLabel('User name').fill(admin.name);
+    await page.getByLabel(/^Password/).fill(admin.password);
+    await page.getByLabel('Repeat the password').fill(admin.password);
+    await button(page, 'Create admin').click();
+  };
+  await createAdmin();
+  const refusal = page.getByRole('main').getByRole('alert');
+  await refusal.waitFor();
+  // Only the fragment differs, so the browser loads nothing.
+  await page.goto(app.server.link);
+  await refusal.waitFor({ state: 'detached' });
+  await createAdmin();
 
   for (const plane of [eu, us]) {
     await page.getByRole('link', { name: 'Add a cluster' }).first().click();

@@ -51,7 +51,10 @@ export function CliLoginPage(): ReactNode {
             withAsterisk={false}
             readOnly={inspect.isPending}
             value={code}
-            onChange={({ currentTarget }) => setCode(currentTarget.value)}
+            onChange={({ currentTarget }) => {
+              setCode(currentTarget.value);
+              inspect.reset();
+            }}
           />
           <ErrorNotice error={inspect.error} />
           <Button type="submit" size="sm" loading={inspect.isPending}>

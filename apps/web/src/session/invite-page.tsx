@@ -5,7 +5,7 @@ import { useForm } from '@mantine/form';
 import { acceptInvite, inspectInvite } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { statusOf } from '../api/client';
+import { isWithdrawn } from '../api/client';
 import { useAction } from '../api/use-action';
 import { useOperation } from '../api/use-operation';
 import { useReason } from '../i18n/use-reason';
@@ -20,15 +20,19 @@ import { useLinkToken } from './use-link-token';
 
 /** Where both an invitation and a password reset lead. */
 export function InvitePage(): ReactNode {
+  const token = useLinkToken();
+  return <Invitation key={token} token={token} />;
+}
+
+function Invitation({ token }: { readonly token: string }): ReactNode {
   const t = useTranslations('session');
   const sentence = useReason();
-  const token = useLinkToken();
   const form = useForm({ initialValues: { password: '', repeated: '' }, validate: useNewPasswordRules() });
   const accept = useAction(acceptInvite, { inlineError: true, onSuccess: () => enter() });
   const leaving = accept.isPending || accept.isSuccess;
   const invitee = useOperation(inspectInvite, undefined, { body: { token }, enabled: !leaving });
 
-  if (invitee.error && [403, 404].includes(statusOf(invitee.error) ?? 0)) {
+  if (invitee.error && isWithdrawn(invitee.error)) {
     return (
       <PublicFrame title={t('inviteUnusable')} description={sentence(invitee.error)}>
         <Button component={Link} href={links.signIn()} size="sm">

@@ -12,8 +12,12 @@ import { useLinkToken } from './use-link-token';
 
 /** It waits for a press, so that a chat's preview of the link does not use it up. */
 export function RecoveryPage(): ReactNode {
-  const t = useTranslations('session');
   const token = useLinkToken();
+  return <Recovery key={token} token={token} />;
+}
+
+function Recovery({ token }: { readonly token: string }): ReactNode {
+  const t = useTranslations('session');
   const action = useAction(signInByLink, { inlineError: true, onSuccess: () => enter() });
   return (
     <PublicFrame title={t('recoveryTitle')} description={t('recoveryDescription')}>

@@ -17,9 +17,13 @@ import { SignOnSetup } from './sign-on-setup';
 import { useLinkToken } from './use-link-token';
 
 export function SetupPage(): ReactNode {
+  const token = useLinkToken();
+  return <Setup key={token} linkToken={token} />;
+}
+
+function Setup({ linkToken }: { readonly linkToken: string }): ReactNode {
   const t = useTranslations('session');
   const { setupRequired, localPasswords } = useSession();
-  const linkToken = useLinkToken();
   const form = useForm({
     initialValues: { token: linkToken, name: '', password: '', repeated: '' },
     validate: useNewPasswordRules(),
@@ -35,7 +39,7 @@ export function SetupPage(): ReactNode {
       </PublicFrame>
     );
   }
-  if (!localPasswords) return <SignOnSetup />;
+  if (!localPasswords) return <SignOnSetup linkToken={linkToken} />;
   const required = { required: true, withAsterisk: false };
   return (
     <PublicFrame title={t('setupTitle')} description={t('setupDescription')}>

@@ -8,16 +8,15 @@ import { ErrorNotice } from '../kit/notice';
 import { address, links } from '../navigation/links';
 import { enter } from './enter';
 import { PublicFrame } from './public-frame';
-import { useLinkToken } from './use-link-token';
 
 /** The token waits in this tab while the browser is at the provider, so that it is in no address that is sent. */
 const waitingToken = 'taintdeck-setup-token';
 
 /** The first admin where passwords are switched off. */
-export function SignOnSetup(): ReactNode {
+export function SignOnSetup({ linkToken }: { readonly linkToken: string }): ReactNode {
   const t = useTranslations('session');
   const { actor, singleSignOn } = useSession();
-  const known = useLinkToken() || (sessionStorage.getItem(waitingToken) ?? '');
+  const known = linkToken || (sessionStorage.getItem(waitingToken) ?? '');
   const [typed, setTyped] = useState<string | null>(null);
   const token = typed ?? known;
   const action = useAction(becomeFirstAdmin, {

@@ -117,7 +117,12 @@ it('lets an operator in by the link from the command line', async () => {
   const { stdout } = await runTaintdeck(['admin', 'sign-in-link', 'rescuer', '--admin'], {
     env: { DATABASE_URL: databaseUrl, TAINTDECK_SECRET_KEY: serverSecretKey },
   });
-  const page = await app.open(stdout.trim(), { user: null, ...inChinese });
+  const page = await app.open('/recover#token=used-up', { user: null, ...inChinese });
+  await press(page, '登录');
+  const refusal = page.getByRole('main').getByRole('alert');
+  await refusal.waitFor();
+  await page.goto(stdout.trim());
+  await refusal.waitFor({ state: 'detached' });
   await review(page, 'recovery');
   await press(page, '登录');
   await page.waitForURL('/');
