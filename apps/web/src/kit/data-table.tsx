@@ -26,7 +26,10 @@ interface DataTableProps<Row> {
   readonly rowKey: (row: Row) => string;
   /** The query parameter that holds the order, where a page has two tables. */
   readonly sortParam?: string;
-  /** On a phone, puts each row's cells below one another. For columns that all need width; `paired` puts two on a line. */
+  /**
+   * On a phone, a row of more than two cells becomes a card whose cells flow. `true` gives each cell a line of
+   * its own instead, and `paired` puts two on a line.
+   */
   readonly stacked?: true | 'paired';
   readonly pages?: LoadMoreProps['pages'];
 }
@@ -44,11 +47,16 @@ export function DataTable<Row>({
   const sort = view[sortParam] ?? '';
   const descending = sort.startsWith('-');
   const sorted = columns.find(({ id, sortBy }) => sortBy && id === sort.replace(/^-/, ''));
+  const crowded = columns.filter(({ secondary }) => !secondary).length > 2;
   const Arrow = descending ? IconArrowDown : IconArrowUp;
   return (
     <div className={classes.frame}>
       <div className={classes.scroller} role="group" aria-label={label} tabIndex={0}>
-        <table className={classes.table} data-stacked={stacked} aria-label={label}>
+        <table
+          className={classes.table}
+          data-stacked={stacked ?? (crowded ? 'flowing' : undefined)}
+          aria-label={label}
+        >
           <thead>
             <tr>
               {columns.map((column) => {
