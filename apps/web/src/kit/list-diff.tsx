@@ -1,5 +1,11 @@
 import { VisuallyHidden } from '@mantine/core';
-import { formatTaint, formatToleration, type Taint, type Toleration } from '@taintdeck/scheduling';
+import {
+  compareText,
+  formatTaint,
+  formatToleration,
+  type Taint,
+  type Toleration,
+} from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { TaintChip, TextChip, TolerationChip } from './chips';
@@ -16,7 +22,7 @@ interface DiffProps<Item> {
 /** The order of taints means nothing, so it makes no difference here. */
 export function TaintDiff({ before, after, compact }: DiffProps<Taint>): ReactNode {
   const sorted = (taints: readonly Taint[]): Taint[] =>
-    taints.toSorted((a, b) => formatTaint(a).localeCompare(formatTaint(b)));
+    taints.toSorted((a, b) => compareText(formatTaint(a), formatTaint(b)));
   return (
     <DiffLines lines={diffLists(sorted(before), sorted(after), formatTaint)} compact={compact}>
       {(taint) => <TaintChip taint={taint} wrap={!compact} />}

@@ -1,7 +1,7 @@
 import { Button, Group } from '@mantine/core';
 import { IconTag } from '@tabler/icons-react';
 import type { Pool } from '@taintdeck/contract';
-import { taintEffects } from '@taintdeck/scheduling';
+import { compareText, taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { FilterSelect } from '../kit/filter-select';
@@ -32,7 +32,7 @@ export function NodeFilters({
     />
   );
   const distinct = (values: readonly (string | null)[]): string[] =>
-    [...new Set(values)].filter((value): value is string => Boolean(value)).sort();
+    [...new Set(values)].filter((value): value is string => Boolean(value)).sort(compareText);
   return (
     <Group gap={8} role="search" aria-label={t('label')}>
       <SearchInput

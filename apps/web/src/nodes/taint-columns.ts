@@ -1,5 +1,5 @@
 import type { Node, Pool } from '@taintdeck/contract';
-import { formatTaint, knownTaint, sameTaintIdentity, type Taint } from '@taintdeck/scheduling';
+import { compareText, formatTaint, knownTaint, sameTaintIdentity, type Taint } from '@taintdeck/scheduling';
 
 export const columnKey = ({ key, effect }: Taint): string => formatTaint({ key, effect });
 
@@ -17,7 +17,7 @@ export function taintColumns(pools: readonly Pool[]): Taint[] {
     }
   }
   return [...columns]
-    .sort(([aKey, a], [bKey, b]) => b.pools.size - a.pools.size || aKey.localeCompare(bKey))
+    .sort(([aKey, a], [bKey, b]) => b.pools.size - a.pools.size || compareText(aKey, bKey))
     .map(([, { taint }]) => taint);
 }
 

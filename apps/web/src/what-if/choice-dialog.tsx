@@ -1,7 +1,7 @@
 import { TagsInput, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { ApiError, listNodes, mostNamesInLoss } from '@taintdeck/contract';
-import { InvalidInput, parseLabelSelector, reason } from '@taintdeck/scheduling';
+import { compareText, InvalidInput, parseLabelSelector, reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useOperation } from '../api/use-operation';
@@ -51,7 +51,7 @@ export function ChoiceDialog({ cluster, initial, onClose }: ChoiceDialogProps): 
       isDuplicate={(name, names) => names.includes(name)}
       splitChars={[',', ' ', '\n']}
       comboboxProps={{ keepMounted: false }}
-      data={known.map(({ name }) => name).sort()}
+      data={known.map(({ name }) => name).sort(compareText)}
       value={[...choice[type]]}
       onSearchChange={type === 'node' ? setTyped : undefined}
       onChange={(names) => change({ [type]: names })}

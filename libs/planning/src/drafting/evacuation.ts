@@ -50,13 +50,12 @@ export function forMethod(steps: readonly DraftStep[], { strategy, rolling }: Me
   if (strategy !== 'evacuate') return steps;
   const closing = steps.map(asClosing);
   if (!rolling) return closing;
-  const names = new Intl.Collator('en', { numeric: true });
   return closing
     .map((step) => ({ ...step, ...notBegun(zoneOf(step)) }))
     .sort(
       (a, b) =>
         compareText(a.maintenance.zone ?? '', b.maintenance.zone ?? '') ||
-        names.compare(a.subject.name, b.subject.name),
+        compareText(a.subject.name, b.subject.name),
     );
 }
 

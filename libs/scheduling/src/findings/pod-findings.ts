@@ -12,6 +12,7 @@ import { type MatchSettings, tolerates } from '../tolerations/match';
 import { draft, findingOn, keysOf, listTaints, reserves, sentences, taintTexts } from './draft';
 import type { Finding } from './finding';
 import { barring, tolerationsFor } from './placement-rules';
+import { compareText } from '../subject';
 
 interface Trespass {
   readonly taints: readonly Taint[];
@@ -84,7 +85,9 @@ function summary(found: readonly TrespassingPod[]): {
   params: Record<string, string | number>;
 } {
   const taints = [...new Set(found.map((each) => each.taints))].flat();
-  const node = found.map((each) => each.node.name).reduce((first, name) => (name < first ? name : first));
+  const node = found
+    .map((each) => each.node.name)
+    .reduce((first, name) => (compareText(name, first) < 0 ? name : first));
   return { taints, params: { count: found.length, node, taints: listTaints(taints) } };
 }
 

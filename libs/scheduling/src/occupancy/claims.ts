@@ -1,5 +1,5 @@
 import type { ClaimRecord, ClaimSpec, ClusterState, StorageClassRecord, VolumeRecord } from '../model';
-import { compareText } from '../subject';
+import { compareCodeUnits, compareText } from '../subject';
 import type { Resident } from './occupancy';
 
 /** A claim of a pod, with all that is known of it. */
@@ -47,5 +47,7 @@ function classOf(
 ): StorageClassRecord | undefined {
   if (storageClass !== null) return state.find('StorageClass', null, storageClass);
   const defaults = fresh ? state.all('StorageClass').filter(({ isDefault }) => isDefault) : [];
-  return defaults.sort((a, b) => compareText(b.createdAt ?? '', a.createdAt ?? ''))[0];
+  return defaults.sort(
+    (a, b) => compareText(b.createdAt ?? '', a.createdAt ?? '') || compareCodeUnits(a.name, b.name),
+  )[0];
 }

@@ -14,6 +14,10 @@ type Filter = ParamsOf<typeof listFindings>;
 
 const position = z.tuple([z.int(), z.string()]);
 const rank = Prisma.sql`COALESCE(array_position(${Object.keys(findingRules)}::text[], rule), 99)`;
+/** Each number is padded to ten digits, so that node-2 sorts before node-10. */
+const paddedNames = Prisma.sql`regexp_replace(
+  regexp_replace(concat_ws(' ', cluster_name, namespace, name), '[0-9]+', '000000000\\&', 'g'),
+  '0*([0-9]{10})', '\\1', 'g')`;
 
 @Injectable()
 export class FindingLists {
@@ -38,7 +42,7 @@ export class FindingLists {
     );
     const found = await prisma.$queryRaw<{ id: string; rank: number; place: string }[]>`
       SELECT * FROM (
-        SELECT id, ${rank} AS rank, concat_ws(' ', cluster_name, namespace, name, id) COLLATE "C" AS place
+        SELECT id, ${rank} AS rank, concat_ws(' ', ${paddedNames}, id) COLLATE "C" AS place
         FROM findings JOIN (SELECT id, name FROM clusters) c (cluster_id, cluster_name) USING (cluster_id)
         WHERE ${matching}
       ) ranked

@@ -1,5 +1,5 @@
 import type { Pool } from '@taintdeck/contract';
-import { formatTaint, groupBy, type NodeRecord } from '@taintdeck/scheduling';
+import { compareText, formatTaint, groupBy, type NodeRecord } from '@taintdeck/scheduling';
 
 export interface NodeRow {
   readonly cluster: string;
@@ -24,7 +24,7 @@ export function poolsOf(rows: readonly NodeRow[], all: readonly NodeRow[], poolL
 function countTaints(rows: readonly NodeRow[]): Pool['taints'] {
   const taints = rows.flatMap(({ node }) => node.taints);
   return [...groupBy(taints, formatTaint)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([, alike]) => ({ taint: alike[0], nodeCount: alike.length }));
 }
 

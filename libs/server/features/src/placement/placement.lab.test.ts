@@ -374,3 +374,66 @@ it.each([
 ])('refuses %s', async (path, status, code) => {
   expect(await server.request('GET', path)).toMatchObject({ status, body: { code } });
 });
+
+describe('names with numbers', () => {
+  const numbered = (prefix: string) => [1, 2, 10].map((number) => `${prefix}-${number}`);
+  const clusters = numbered('site');
+  const everyPage = async (path: string, cursor = '') => {
+    const { items, nextCursor } = await get(`${path}&limit=1${cursor}`);
+    return nextCursor ? [...items, ...(await everyPage(path, `&cursor=${nextCursor}`))] : items;
+  };
+  const inEach = (prefix: string) =>
+    clusters.flatMap((cluster) => numbered(prefix).map((name) => [cluster, name]));
+  const among = clusters.map((name) => `clusters=${name}`).join('&');
+
+  beforeAll(async () => {
+    const taints = [{ key: 'lease', effect: 'NoExecute' }];
+    const tolerations = [{ key: 'lease', operator: 'Exists', tolerationSeconds: 60 }];
+    const items = [10, 2, 1].flatMap((number) => [
+      node(`node-${number}`, taints, { pool: `pool-${number}` }),
+      deployment(`app-${number}`, { tolerations }),
+      deployment(`stuck-${number}`),
+    ]);
+    for (const name of clusters.toReversed())
+      await server.call(
+        'PUT',
+        `/clusters/${name}/snapshot`,
+        JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+      );
+  });
+  afterAll(async () => {
+    for (const name of clusters) await server.call('DELETE', `/clusters/${name}`);
+  });
+
+  it.each([
+    ['/nodes?', 'node'],
+    ['/pools?', 'pool'],
+    ['/findings?rule=unschedulable&', 'stuck'],
+    ['/taint-keys/workloads?key=lease&', 'app'],
+  ])('are in the order of their numbers on every page of %s', async (path, prefix) => {
+    const items = await everyPage(path + among);
+    const nameOf = (item) => (item.subject ?? item.workload ?? item).name;
+    expect(items.map((item) => [item.cluster, nameOf(item)])).toEqual(inEach(prefix));
+  });
+
+  it('are so in the CSV of the matrix, which gives a delay only where a pod can land', async () => {
+    const { text } = await server.request('GET', '/clusters/site-2/matrix/export');
+    const [header, ...lines] = text
+      .trim()
+      .split(/\r?\n/)
+      .map((line) => line.split(','));
+    const columns = ['name', 'pool', 'fit', 'evictedAfterSeconds'].map((name) => header.indexOf(name));
+    const expected = (prefix: string, ...cell: string[]) =>
+      numbered(prefix).flatMap((name) => numbered('pool').map((pool) => [name, pool, ...cell]));
+    expect(lines.map((line) => columns.map((at) => line[at]))).toEqual([
+      ...expected('app', 'evicted-later', '60'),
+      ...expected('stuck', 'blocked', ''),
+    ]);
+  });
+
+  it('refuses a pool label that no node has', async () => {
+    const { body } = await server.request('PATCH', '/clusters/site-1', { poolLabel: 'pol' });
+    expect(JSON.stringify(body)).toContain('No node of site-1 has the label pol');
+    expect((await get('/clusters/site-1')).settings.poolLabel).toBeNull();
+  });
+});

@@ -5,6 +5,7 @@ import { readApprovalRules } from '@taintdeck/plans';
 import { Handles, inSlices, type Call } from '@taintdeck/platform';
 import {
   checkPoolRule,
+  compareText,
   coversCluster,
   forbiddenTolerations,
   isDaemonSet,
@@ -61,7 +62,9 @@ export class RulePreviews {
       breachCount,
       forbiddenCount: forbidden.length,
       forbidden: forbidden.sort((a, b) => Number(a.daemonSet) - Number(b.daemonSet)).slice(0, mostWorkloads),
-      daemonSetNamespaces: [...new Set(daemonSets.flatMap(({ subject }) => subject.namespace ?? []))].sort(),
+      daemonSetNamespaces: [...new Set(daemonSets.flatMap(({ subject }) => subject.namespace ?? []))].sort(
+        compareText,
+      ),
       approvalReasons: approvalsAwaited(approvalRules, rule, { approval: null }, clusters).approvalReasons,
       partial: clusters.some(({ scope }) => !scope.everything),
       missing,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { searchFleet } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
 import { Handles, inSlices, type Call, type Reply } from '@taintdeck/platform';
-import { reason, type ClusterState, type PodRecord } from '@taintdeck/scheduling';
+import { compareText, reason, type ClusterState, type PodRecord } from '@taintdeck/scheduling';
 import { kept } from '@taintdeck/scheduling/kept';
 import { keyUsageOf } from '../placement/taint/key-usage';
 import { BestHits } from './best-hits';
@@ -73,7 +73,7 @@ export class FleetSearch {
       const state = await orMissing(cluster, this.fleet.state(cluster, at), missing);
       if (state) await inSlices(offerWorkloads(name, state));
     }
-    for (const name of [...keys].sort()) hits.keys.offer(null, { name });
+    for (const name of [...keys].sort(compareText)) hits.keys.offer(null, { name });
     return { items: Object.values(hits).flatMap((each) => each.list()), missing };
   }
 }

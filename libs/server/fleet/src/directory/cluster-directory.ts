@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { unreadHealth, type WatchHealth } from '@taintdeck/kube';
 import { Clock } from '@taintdeck/platform';
 import {
+  byName,
   reason,
   recordKinds,
   supportingKinds,
@@ -142,8 +143,8 @@ export class ClusterDirectory {
         CASE WHEN l.holder IS NULL OR l.expires_at < now()
           THEN extract(epoch FROM now() - COALESCE(l.expires_at, c.created_at))::float8 END AS "unclaimedSeconds"
       FROM clusters c JOIN cluster_leases l ON l.cluster_id = c.id LEFT JOIN history_horizons h ON h.cluster_id = c.id
-      WHERE ${condition} ORDER BY c.name COLLATE "C", c.created_at`;
-    return rows.map((stored) => {
+      WHERE ${condition} ORDER BY c.created_at`;
+    return rows.sort(byName).map((stored) => {
       const here = this.recording.storedUntil.get(stored.id)?.at;
       const row = here && here > (stored.observedAt ?? 0) ? { ...stored, observedAt: here } : stored;
       return { ...row, ...this.statusOf(row), health: healthOf(row) };

@@ -1,4 +1,5 @@
 import { readVersions, versionIds, type NodeVersion } from '@taintdeck/history';
+import { byName } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import pLimit from 'p-limit';
 
@@ -24,7 +25,7 @@ export class StoredNodes {
       for (const { id, data } of await readVersions<'Node'>(client, missing)) this.byId.set(id, data);
       const held = new Set(ids);
       this.byId = new Map([...this.byId].filter(([id]) => held.has(id)));
-      this.nodes = [...this.byId.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+      this.nodes = [...this.byId.values()].sort(byName);
       this.readFor = wanted;
       return this.nodes;
     });

@@ -1,8 +1,9 @@
+import { compareText } from '@taintdeck/scheduling';
 import fc from 'fast-check';
 import { pageOf } from './cursor';
 
 it('gives every item once and in order, whatever the size of a page', () => {
-  const word = fc.constantFrom('', 'a', 'b', 'c', 'd', 'e');
+  const word = fc.constantFrom('', 'a', 'b', 'a2', 'a10', 'a02');
   const keys = fc.uniqueArray(fc.tuple(word, word), { selector: String });
   fc.assert(
     fc.property(keys, fc.integer({ min: 1, max: 6 }), (items, limit) => {
@@ -14,7 +15,7 @@ it('gives every item once and in order, whatever the size of a page', () => {
         seen.push(...page.items);
         cursor = page.nextCursor ?? undefined;
       } while (cursor);
-      expect(seen).toEqual(items.toSorted());
+      expect(seen).toEqual(items.toSorted((a, b) => compareText(a[0], b[0]) || compareText(a[1], b[1])));
     }),
     { seed: 1, numRuns: 500 },
   );

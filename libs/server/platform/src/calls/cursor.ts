@@ -1,4 +1,5 @@
 import type { Page } from '@taintdeck/contract';
+import { compareText } from '@taintdeck/scheduling';
 import { isStorable } from '@taintdeck/store';
 import { z } from 'zod';
 import { DomainError } from '../errors/domain-error';
@@ -27,7 +28,7 @@ export function decodeCursor<Schema extends z.ZodType>(cursor: string, schema: S
 export function compareKeys(a: readonly string[], b: readonly string[]): number {
   for (const [index, part] of a.entries()) {
     const other = b[index] ?? '';
-    if (part !== other) return part < other ? -1 : 1;
+    if (part !== other) return compareText(part, other);
   }
   return 0;
 }

@@ -2,7 +2,7 @@ import { appliesIn } from '@taintdeck/access';
 import { reachesTaints, rolesFor, type Grant, type PolicySettings } from '@taintdeck/contract';
 import { approvalHoldsIn, limitsHarm } from '@taintdeck/plans';
 import {
-  byName,
+  compareCodeUnits,
   coversCluster,
   parseLabelSelector,
   reason,
@@ -58,6 +58,9 @@ export interface Terms {
   readonly reservations: readonly Reservation[];
   readonly notes: readonly Reason[];
 }
+
+/** An installed policy's digest covers this order, so another would make it outdated. */
+const byName = (a: { name: string }, b: { name: string }): number => compareCodeUnits(a.name, b.name);
 
 export function termsOf(sources: Sources): Terms {
   const { cluster, settings, ownUser, evicting } = sources;

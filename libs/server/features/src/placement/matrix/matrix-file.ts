@@ -41,7 +41,8 @@ export function matrixFile(
     fit: ({ cell }) => cell.fit,
     eligibleNodes: ({ cell }) => cell.eligibleNodeCount,
     running: ({ cell }) => cell.running ?? 'unknown',
-    evictedAfterSeconds: ({ cell }) => cell.evictedAfterSeconds,
+    // Where no pod can land, a delay would read as an eviction that is due.
+    evictedAfterSeconds: ({ cell }) => (cell.fit === 'evicted-later' ? cell.evictedAfterSeconds : null),
     blockers: ({ verdict }) => verdict?.blockers.map(({ reason }) => renderReason(reason)).join(' '),
     emptyPool: ({ group: { definition } }) => definition && (definition.canGrow ? 'can-grow' : 'cannot-grow'),
     scheduler: ({ workload }) => schedulerOf(workload),

@@ -10,7 +10,13 @@ import {
   type ParamsOf,
 } from '@taintdeck/contract';
 import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
-import { matrixGroupsOf, runsNowhere, unseenAutoscaler, type Workload } from '@taintdeck/scheduling';
+import {
+  compareText,
+  matrixGroupsOf,
+  runsNowhere,
+  unseenAutoscaler,
+  type Workload,
+} from '@taintdeck/scheduling';
 import { RecordGaps } from '../../history/gaps/record-gaps';
 import type { Column } from '../common/group-verdicts';
 import { PlacementStates, type PlacementState } from '../common/placement-states';
@@ -87,7 +93,7 @@ export class Matrix {
   async choices({ actor, params }: Call<typeof getMatrixChoices>): Promise<Reply<typeof getMatrixChoices>> {
     const { visible: state, whole } = await this.states.read(actor, params);
     const groups = matrixGroupsOf(whole);
-    const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort();
+    const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort(compareText);
     return {
       namespaces: distinct(state.workloads.map(({ namespace }) => namespace)),
       kinds: distinct(state.workloads.map(({ kind }) => kind)),

@@ -3,6 +3,7 @@ import { listTaintTolerators, type DraftOf } from '@taintdeck/contract';
 import { Fleet, orMissing, type UnreadCluster } from '@taintdeck/fleet';
 import { compareKeys, decodeCursor, encodeCursor, Handles, type Call } from '@taintdeck/platform';
 import {
+  compareText,
   effectiveTolerations,
   subjectOf,
   tolerates,
@@ -31,7 +32,9 @@ export class Tolerators {
     const { key, at, limit, cursor } = params;
     const [firstCluster = '', ...after] =
       cursor === undefined ? [] : decodeCursor(cursor, z.array(z.string()));
-    const clusters = (await this.fleet.clusters(actor, params)).filter(({ name }) => name >= firstCluster);
+    const clusters = (await this.fleet.clusters(actor, params)).filter(
+      ({ name }) => compareText(name, firstCluster) >= 0,
+    );
     const items: ToleratorPage['items'][number][] = [];
     const missing: UnreadCluster[] = [];
     let position: string[] = [];
