@@ -388,7 +388,7 @@ describe('names with numbers', () => {
 
   beforeAll(async () => {
     const taints = [{ key: 'lease', effect: 'NoExecute' }];
-    const tolerations = [{ key: 'lease', operator: 'Exists', tolerationSeconds: 60 }];
+    const tolerations = [{ key: 'lease', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 }];
     const items = [10, 2, 1].flatMap((number) => [
       node(`node-${number}`, taints, { pool: `pool-${number}` }),
       deployment(`app-${number}`, { tolerations }),
