@@ -6,6 +6,9 @@ export const api = new ApiClient();
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof ApiError ? error.status : undefined;
 
+/** What was read before is gone, or is no longer the reader's to see. */
+export const isWithdrawn = (error: unknown): boolean => [403, 404].includes(statusOf(error) ?? 0);
+
 /** When the session has ended, the shell sees it here and leads to sign-in. */
 export function checkSession(): void {
   void queryClient.invalidateQueries({ queryKey: [getSession.name] }, { cancelRefetch: false });

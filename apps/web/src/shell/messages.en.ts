@@ -37,6 +37,8 @@ export const en = {
     only: 'Only',
     onlyNamed: 'Only {name}',
     none: 'No cluster to show.',
+    missing: 'Not in the fleet',
+    gone: 'No longer in the fleet, and so no longer selected: {names}.',
   },
   time: {
     label: 'Time: {summary}',

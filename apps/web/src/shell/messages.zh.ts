@@ -40,6 +40,8 @@ export const shell = translated(en, {
     only: '仅此',
     onlyNamed: '仅此集群：{name}',
     none: '没有可显示的集群。',
+    missing: '不在集群列表中',
+    gone: '{names} 已不在集群列表中，因此已取消选择。',
   },
   time: {
     label: '时间：{summary}',

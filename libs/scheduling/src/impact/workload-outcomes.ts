@@ -98,7 +98,10 @@ export function* workloadLists(
       .sort(bySubject),
     displaced: [...victims]
       .map(([workload, own]) =>
-        about(workload, { pods: own.length, nodes: [...new Set(own.map(({ node }) => node.name))].sort() }),
+        about(workload, {
+          pods: own.length,
+          nodes: [...new Set(own.map(({ node }) => node.name))].sort(compareText),
+        }),
       )
       .sort((a, b) => b.pods - a.pods || bySubject(a, b)),
     capacity: state.nodes.some(statesCapacity) ? capacityOf(scheduled) : [],

@@ -10,7 +10,7 @@ export { faultOf } from './directory/fault-of';
 export type { ClusterSession } from './session/cluster-session';
 export { ClusterSessions, type HeldCluster } from './session/cluster-sessions';
 export { RecordingStatus } from './directory/recording-status';
-export { checkLabels, ClusterSettings, type SettingsChange } from './clusters/cluster-settings';
+export { checkLabels, ClusterSettings, isOnNoNode, type SettingsChange } from './clusters/cluster-settings';
 export { labelling, type LabelOrigins } from './directory/label-origins';
 export { ClusterArrivals } from './directory/cluster-arrivals';
 export { readIdentities } from './clusters/cluster-identities';

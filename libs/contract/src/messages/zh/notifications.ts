@@ -42,7 +42,7 @@ export const notifications: Record<keyof typeof english, string> = {
   notice_tolerations: `容忍度已变更${by}：{keys}`,
   notice_labels: `节点标签已变更${by}：{keys}`,
   notice_selectors: `节点选择器或亲和性已变更${by}：{keys}`,
-  notice_drained: '因排空被驱逐',
+  notice_drained: '因腾空被驱逐',
   notice_recreated: '节点重建后污点不同：{keys}',
   notice_cordoned: `已封锁${by}`,
   notice_uncordoned: `已解除封锁${by}`,

@@ -271,6 +271,11 @@ clusters:
     expect(await exported()).toBe(text);
   });
 
+  it('takes a pool label that no node has, and says so', async () => {
+    const { body } = await post('clusters: [{ name: eu, poolLabel: pol }]');
+    expect(body.notes).toMatchObject([{ code: 'pool_label_on_no_node', params: { label: 'pol' } }]);
+  });
+
   it("leaves a cluster's unwritten fields, and replaces a written one whole", async () => {
     await post('clusters: [{ name: eu, poolLabel: null, admission: {}, admissionPolicy: {} }]');
     expect(parse(await exported()).clusters).toEqual([

@@ -89,3 +89,11 @@ export function checkLabels(labels: Labels): void {
     }
   }
 }
+
+/** False for a cluster with no recorded node, of whose labels nothing is known. */
+export async function isOnNoNode(client: Transaction, clusterId: string, label: string): Promise<boolean> {
+  const [row] = await client.$queryRaw<{ carried: boolean | null }[]>`
+    SELECT bool_or(data -> 'labels' ->> ${label}::text IS NOT NULL) AS carried FROM object_versions
+    WHERE cluster_id = ${clusterId} AND category = 'Node' AND valid_to IS NULL`;
+  return row?.carried === false;
+}

@@ -17,7 +17,14 @@ import { z } from 'zod';
 import { Observations } from '../observing/observations';
 import { senderOf } from '../rights/sender';
 import type { ClusterPlan } from '../store/plan-model';
-import { clusterPlanOfRow, planOfRow, readClusterPlans, readPlan, readSteps } from '../store/plan-rows';
+import {
+  byCluster,
+  clusterPlanOfRow,
+  planOfRow,
+  readClusterPlans,
+  readPlan,
+  readSteps,
+} from '../store/plan-rows';
 import { summaryView } from './summary-view';
 import { seesAnyOf } from '../store/visibility';
 
@@ -86,13 +93,13 @@ export class PlanLists {
       ];
       const batch = await this.database.prisma.plan.findMany({
         where: { AND: [...conditions], OR: older },
-        include: { clusterPlans: { omit: { preview: true }, orderBy: { clusterName: 'asc' } } },
+        include: { clusterPlans: { omit: { preview: true } } },
         orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
         take,
       });
       yield* batch.map(({ clusterPlans, ...row }) => ({
         plan: planOfRow(row),
-        clusterPlans: clusterPlans.map(clusterPlanOfRow),
+        clusterPlans: clusterPlans.sort(byCluster).map(clusterPlanOfRow),
       }));
       if (batch.length < take) return;
       after = batch.at(-1);

@@ -1,4 +1,5 @@
 import type { Step } from '@taintdeck/planning';
+import { compareText } from '@taintdeck/scheduling';
 import { Prisma, storableJson, type rows, type Transaction } from '@taintdeck/store';
 import type { ClusterPlan, ClusterPreview, PreviewedClusterPlan, StoredPlan, WholePlan } from './plan-model';
 import { growthOfStored, impactOfStored, snippetOfStored, summaryOfStored } from './released-rows';
@@ -44,21 +45,23 @@ export async function readPlan(client: Transaction, id: string): Promise<StoredP
   return row && planOfRow(row);
 }
 
+export const byCluster = (a: { clusterName: string }, b: { clusterName: string }): number =>
+  compareText(a.clusterName, b.clusterName);
+
 export async function readClusterPlans(client: Transaction, planId: string): Promise<ClusterPlan[]> {
   const found = await client.clusterPlan.findMany({
     where: { planId },
     omit: { preview: true },
-    orderBy: { clusterName: 'asc' },
   });
-  return found.map(clusterPlanOfRow);
+  return found.sort(byCluster).map(clusterPlanOfRow);
 }
 
 export async function readPreviewedClusterPlans(
   client: Transaction,
   where: { readonly planId: string; readonly clusterId?: string },
 ): Promise<PreviewedClusterPlan[]> {
-  const found = await client.clusterPlan.findMany({ where, orderBy: { clusterName: 'asc' } });
-  return found.map((row) => ({ ...clusterPlanOfRow(row), preview: previewOfRow(row) }));
+  const found = await client.clusterPlan.findMany({ where });
+  return found.sort(byCluster).map((row) => ({ ...clusterPlanOfRow(row), preview: previewOfRow(row) }));
 }
 
 export async function readSteps(client: Transaction, where: Prisma.PlanStepWhereInput): Promise<Step[]> {
