@@ -10,6 +10,7 @@ export interface AuditRelay {
   readonly apiServerFlags: readonly string[];
   /** Until this is called, events are dropped: they are those of loading the sample. */
   leadTo(endpoint: URL, token: string): void;
+  stop(): void;
 }
 
 /** An API server needs its webhook's address when it starts, and Taintdeck issues the token only later. */
@@ -42,5 +43,6 @@ export async function startAuditRelay(): Promise<AuditRelay> {
       '--audit-webhook-batch-max-wait=1s',
     ],
     leadTo: (endpoint, token) => (target = { endpoint, token }),
+    stop: () => server.close().closeAllConnections(),
   };
 }

@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { temporaryDirectory, type ControlPlane } from '@taintdeck/lab';
-import { sampleFleet, type SampleCluster } from '@taintdeck/manifests';
+import { sampleFleet } from '@taintdeck/manifests';
 import { parse, stringify } from 'yaml';
-import { startAuditRelay, type AuditRelay } from './audit-relay';
-import { startSampleCluster } from './sample-cluster';
+import { startAuditRelay } from './audit-relay';
+import { setUpSampleCluster, startSampleCluster } from './sample-cluster';
 
 type Kubeconfig = Record<'clusters' | 'users' | 'contexts', unknown[]>;
 
@@ -38,27 +38,6 @@ function linkPrintedOn(output: Readable): Promise<URL> {
   });
 }
 
-/** Labels a cluster, and has its API server tell Taintdeck who makes each change. */
-async function setUp(
-  link: URL,
-  token: string,
-  { name, labels }: SampleCluster,
-  relay: AuditRelay,
-): Promise<void> {
-  const send = async (method: string, path: string, body: object): Promise<unknown> => {
-    const response = await fetch(new URL(`/api/v1/clusters/${name}${path}`, link), {
-      method,
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    });
-    if (!response.ok) throw new Error(`Could not set ${name} up: ${await response.text()}`);
-    return response.json();
-  };
-  await send('PATCH', '', { labels });
-  const webhook = (await send('POST', '/audit-webhook', {})) as { url: string; token: string };
-  relay.leadTo(new URL(webhook.url, link), webhook.token);
-}
-
 let server: ChildProcess | undefined;
 
 // The lab's programs and directories go when this process does, so only the server needs stopping.
@@ -73,7 +52,9 @@ try {
   const clusters = await Promise.all(
     fleet.map(async (sample) => {
       const relay = await startAuditRelay();
-      return { sample, relay, plane: await startSampleCluster(sample, relay.apiServerFlags) };
+      const plane = await startSampleCluster(sample, relay.apiServerFlags);
+      console.error(`${sample.name} is ready.`);
+      return { sample, relay, plane };
     }),
   );
   const directory = temporaryDirectory('demo');
@@ -101,7 +82,7 @@ try {
   server = child;
   const exited = once(child, 'exit');
   const link = await linkPrintedOn(child.stdout);
-  await Promise.all(clusters.map(({ sample, relay }) => setUp(link, token, sample, relay)));
+  await Promise.all(clusters.map(({ sample, relay }) => setUpSampleCluster(link, token, sample, relay)));
 
   console.log(`
 The clusters are real, so edits take effect. To reach them from another terminal:
