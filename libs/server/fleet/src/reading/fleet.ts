@@ -37,7 +37,10 @@ export class Fleet {
     private readonly states: ClusterStates,
   ) {}
 
-  /** `selector` is matched against the labels of clusters. */
+  /**
+   * `selector` is matched against the labels of clusters. It passes over the sample fleet once there is another
+   * cluster, so that made-up data never decides a check or a plan that was meant for `env=prod`.
+   */
   async clusters(
     actor: Actor,
     filter: ClusterFilter & { readonly selector?: string } = {},
@@ -45,8 +48,11 @@ export class Fleet {
     const selector = filter.selector === undefined ? null : parseLabelSelector(filter.selector);
     const entries =
       filter.at === undefined ? await this.directory.active() : await this.existingAt(new Date(filter.at));
-    return visibleAmong(entries, actor, filter, 'read').filter(
-      ({ labels }) => !selector || matchesLabelSelector(selector, labels),
+    const visible = visibleAmong(entries, actor, filter, 'read');
+    if (!selector) return visible;
+    const onlySamples = entries.every(({ source }) => source === 'sample');
+    return visible.filter(
+      ({ labels, source }) => (onlySamples || source !== 'sample') && matchesLabelSelector(selector, labels),
     );
   }
 
