@@ -2,6 +2,7 @@ export type { AttributionDetails } from './attribution/attribute-changes';
 export { skippedBody } from './attribution/audit-event';
 export { Attributor } from './attribution/attributor';
 export { writesOf, type AuditedWrite } from './attribution/audited-writes';
+export { latestAttribution } from './attribution/latest-attribution';
 export { backUp, restore } from './integrity/backups';
 export { eraseHistory, pruneHistory } from './integrity/prune-history';
 export { verifyChain, type ChainCheck } from './integrity/verify-chain';

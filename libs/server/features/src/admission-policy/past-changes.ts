@@ -1,3 +1,4 @@
+import { latestAttribution } from '@taintdeck/history';
 import type { Labels, Taint, Toleration } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import type { Identity } from './policy/identities';
@@ -59,10 +60,7 @@ export function readPastChanges(
         AND type IN ('taints', 'cordon', 'labels', 'node-added', 'node-recreated', 'tolerations', 'workload-added')
       ORDER BY sequence DESC LIMIT ${limit}
     ) c
-    LEFT JOIN LATERAL (
-      SELECT actor_name, details FROM changes WHERE refers_to = c.id AND type = 'attribution'
-      ORDER BY sequence DESC LIMIT 1
-    ) a ON true
+    LEFT JOIN LATERAL ${latestAttribution} a ON true
     ORDER BY c.sequence DESC`;
 }
 

@@ -1,6 +1,6 @@
 import { actorParams } from '@taintdeck/contract';
 import type { ClusterEntry } from '@taintdeck/fleet';
-import type { People } from '@taintdeck/history';
+import { latestAttribution, type People } from '@taintdeck/history';
 import { mostRounds, type ExceptionKind, type Person } from '@taintdeck/planning';
 import {
   breachOf,
@@ -48,8 +48,7 @@ export async function readOtherWriters(
       LATERAL (
         SELECT c.sequence, c.before, c.after, c.details AS people, c.field_manager AS "fieldManager",
           (SELECT CASE WHEN a.details -> 'uncertain' = 'false' THEN a.actor_name END
-            FROM changes a WHERE a.refers_to = c.id AND a.type = 'attribution'
-            ORDER BY a.sequence DESC LIMIT 1) AS audited
+            FROM ${latestAttribution} a) AS audited
         FROM changes c
         WHERE c.name = n.name AND c.cluster_id = ${id} AND c.uid = n.uid AND c.type = 'taints'
           AND ${patternOf(rule).key} = ANY(c.keys)

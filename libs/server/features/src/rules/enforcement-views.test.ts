@@ -3,7 +3,7 @@ import { EnforcementViews } from './enforcement-views';
 it('says that a rule cannot act in a cluster that is down, or was replaced behind its address', async () => {
   const none = { findMany: async () => [] };
   const views = Reflect.construct(EnforcementViews, [
-    { prisma: { approvalRule: none, ruleException: none } },
+    { prisma: { ruleException: none } },
     {},
     { flags: { readOnly: true } },
   ]);
@@ -13,6 +13,12 @@ it('says that a rule cannot act in a cluster that is down, or was replaced behin
     { name: 'other', status: 'live', replaced: true },
   ].map((cluster) => ({ ...cluster, id: cluster.name, labels: {} }));
   const rule = { name: 'gpu', carry: 'gpu:NoSchedule' };
-  const view = await views.of({ principalId: 'ann' }, rule, { writers: ['ann'], approval: null }, clusters);
+  const view = await views.of(
+    { principalId: 'ann' },
+    rule,
+    { writers: ['ann'], approval: null },
+    clusters,
+    [],
+  );
   expect(view.notLive).toEqual(['down', 'other']);
 });

@@ -3,7 +3,6 @@ import { Authenticator } from '@taintdeck/access';
 import { actorParams, type Draft, type ruleEnforcement } from '@taintdeck/contract';
 import type { ClusterEntry } from '@taintdeck/fleet';
 import { isStop, type Enforcement } from '@taintdeck/planning';
-import { readApprovalRules } from '@taintdeck/plans';
 import { Config, type Actor } from '@taintdeck/platform';
 import { coversCluster, reason, type PoolRule, type Reason } from '@taintdeck/scheduling';
 import { Database, type rows } from '@taintdeck/store';
@@ -28,11 +27,12 @@ export class EnforcementViews {
     rule: PoolRule,
     enforcement: Enforcement,
     clusters: readonly ClusterEntry[],
+    approvalRules: readonly rows.ApprovalRule[],
   ): Promise<EnforcementView> {
     const { prisma } = this.database;
     const covered = clusters.filter((cluster) => coversCluster(rule, cluster));
     const names = new Map(covered.map(({ id, name }) => [id, name]));
-    const awaited = approvalsAwaited(await readApprovalRules(prisma), rule, enforcement, covered);
+    const awaited = approvalsAwaited(approvalRules, rule, enforcement, covered);
     const planId = await awaitedPlanId(prisma, enforcement);
     const bar = await this.barTo(rule, enforcement);
     const found = await prisma.ruleException.findMany({

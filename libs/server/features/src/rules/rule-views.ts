@@ -9,7 +9,7 @@ import {
 } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
 import { writePoolRules } from '@taintdeck/manifests';
-import { enforcementOf, ruleOf } from '@taintdeck/plans';
+import { enforcementOf, readApprovalRules, ruleOf } from '@taintdeck/plans';
 import {
   DomainError,
   Handles,
@@ -127,6 +127,7 @@ export class RuleViews {
     const counts = await this.database.prisma.$queryRaw<Count[]>`
       SELECT pool_rule AS name, rule, ${isMuted} AS muted, count(*)::int AS count
       FROM findings WHERE pool_rule IS NOT NULL AND ${visibleFindings(clusters)} GROUP BY 1, 2, 3`;
+    const approvalRules = await readApprovalRules(this.database.prisma);
     const items = [];
     for (const { row, rule } of seen) {
       const count = (found: FindingRule, muted = false): number =>
@@ -143,7 +144,9 @@ export class RuleViews {
         mutedCount: count('pool-rule', true),
         forbiddenCount: count('forbidden-toleration'),
         definitionCount: count('pool-definition'),
-        enforcement: enforcement && (await this.enforcements.of(actor, ruleOf(row), enforcement, clusters)),
+        enforcement:
+          enforcement &&
+          (await this.enforcements.of(actor, ruleOf(row), enforcement, clusters, approvalRules)),
         mayChange: refusalToChangeRule(actor, ruleOf(row)) === null,
         resourceVersion: versionOf(rule),
       });

@@ -1,6 +1,7 @@
 import { isUserName } from '@taintdeck/access';
 import { instant, type ChangeFilter } from '@taintdeck/contract';
 import type { VisibleCluster } from '@taintdeck/fleet';
+import { latestAttribution } from '@taintdeck/history';
 import { decodeCursor, DomainError, encodeCursor } from '@taintdeck/platform';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
@@ -120,9 +121,7 @@ async function waysToMatch(client: Transaction, filter: ChangeFilter): Promise<M
 
 /** A later attribution corrects an earlier one. */
 function attributedTo(actor: string): Match['unordered'][number] {
-  const ofRow = sql`${actor} = (
-    SELECT named.actor_name FROM changes named WHERE named.refers_to = c.id AND named.type = 'attribution'
-    ORDER BY named.sequence DESC LIMIT 1)`;
+  const ofRow = sql`${actor} = (SELECT actor_name FROM ${latestAttribution} latest)`;
   const byIndex = sql`EXISTS (
     SELECT FROM changes named WHERE named.refers_to = c.id AND named.type = 'attribution' AND named.actor_name = ${actor}
       AND NOT EXISTS (

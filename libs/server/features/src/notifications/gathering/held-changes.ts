@@ -1,5 +1,5 @@
 import { auditQuietAfterMs } from '@taintdeck/contract';
-import type { AttributionDetails } from '@taintdeck/history';
+import { latestAttribution, type AttributionDetails } from '@taintdeck/history';
 import type { Config } from '@taintdeck/platform';
 import type { rows, Transaction } from '@taintdeck/store';
 import { noticesOfChange, type Author } from './change-notices';
@@ -66,10 +66,8 @@ export async function releaseChanges(transaction: Transaction): Promise<Notice[]
       SELECT h.change_id, c.sequence, a.actor_name, a.details,
         bool_and(a.actor_name IS NOT NULL OR h.until <= now()) OVER (PARTITION BY c.uid ORDER BY c.sequence) AS due
       FROM held_changes h LEFT JOIN changes c ON c.id = h.change_id
-        LEFT JOIN LATERAL (
-          SELECT actor_name, details FROM changes WHERE refers_to = c.id AND type = 'attribution'
-          ORDER BY sequence DESC LIMIT 1
-        ) a ON a.details -> 'uncertain' = 'false' OR a.details -> 'byTime' = 'true'
+        LEFT JOIN LATERAL ${latestAttribution} a
+          ON a.details -> 'uncertain' = 'false' OR a.details -> 'byTime' = 'true'
     )
     DELETE FROM held_changes h USING (SELECT * FROM held WHERE due ORDER BY sequence LIMIT ${batchSize}) taken
     WHERE h.change_id = taken.change_id
