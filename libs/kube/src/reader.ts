@@ -1,4 +1,4 @@
-import { supportingKinds, type RecordKind } from '@taintdeck/scheduling';
+import { supportingKinds, type RecordKind, type Subject } from '@taintdeck/scheduling';
 import pLimit from 'p-limit';
 import type { Connection } from './connection/connection';
 import { isMissing } from './connection/failures';
@@ -9,7 +9,7 @@ import { readFingerprint } from './api/fingerprint';
 import { editRules, readRules, supportingRules, type RbacRule } from './rbac';
 import { Interner, slim, type RecordOf } from './records';
 import { fields, fieldsAt, stringMap, text } from './records/fields';
-import { isAddressable, objectPath } from './api/resources';
+import { isAddressable, objectPath, resources } from './api/resources';
 
 export interface AccessCheck {
   readonly verb: string;
@@ -104,7 +104,7 @@ export class KubeReader {
         resources.flatMap((resource) =>
           verbs.map((verb) =>
             limit(async () => {
-              const allowed = await this.isAllowed(verb, group, resource, resourceNames?.[0]);
+              const allowed = await this.isAllowed(verb, group, resource, { name: resourceNames?.[0] });
               return { verb, group, resource, purpose, optional, allowed };
             }),
           ),
@@ -119,13 +119,24 @@ export class KubeReader {
     });
   }
 
+  /** By RBAC alone. Admission can still refuse the write. */
+  mayPatch({ kind, namespace, name }: Subject & { readonly kind: RecordKind }): Promise<boolean> {
+    const { group, plural } = resources[kind];
+    return this.isAllowed('patch', group, plural, { name, namespace: namespace ?? undefined });
+  }
+
   close(): void {
     this.transport.close();
   }
 
-  private async isAllowed(verb: string, group: string, path: string, name?: string): Promise<boolean> {
+  private async isAllowed(
+    verb: string,
+    group: string,
+    path: string,
+    object: { readonly name?: string; readonly namespace?: string },
+  ): Promise<boolean> {
     const [resource, subresource] = path.split('/');
-    const spec = { resourceAttributes: { verb, group, resource, subresource, name } };
+    const spec = { resourceAttributes: { verb, group, resource, subresource, ...object } };
     const review = await this.transport.json({
       method: 'POST',
       path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',

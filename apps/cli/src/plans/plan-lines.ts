@@ -132,17 +132,21 @@ export function* resultLines(plan: Plan): Generator<Line> {
 }
 
 export function* statusLines(plan: Plan): Generator<Line> {
-  const { id, status, outcome, approval, expiry, expiresAt, lateMatches } = plan;
-  yield [`Plan ${id}: `, toned(status), ` (${plan.run ? phaseCounts(plan.steps) : progressOf(plan)})`];
+  const { id, status, state, revertedBy, outcome, approval, expiry, expiresAt, lateMatches } = plan;
+  yield [`Plan ${id}: `, toned(state), ` (${plan.run ? phaseCounts(plan.steps) : progressOf(plan)})`];
+  if (revertedBy)
+    yield `Undone at ${revertedBy.at} by ${revertedBy.origin === 'expiry' ? 'its expiry' : 'a revert'}: plan ${revertedBy.planId}`;
   if (plan.sample) yield 'This plan is made up: it belongs to the sample fleet, and takes no action.';
   if (outcome) yield outcome.message;
+  const obstacle = state !== status && plan.actions.find(({ name }) => name === 'apply')?.refusal;
+  if (obstacle) yield obstacle.message;
   if (status === 'scheduled' && plan.nextWaveAt !== null)
     yield `It starts at ${comingTime(plan.nextWaveAt)}.`;
   yield* runLines(plan);
   // The schedule, which the others have, says it already.
   if (plan.maxEvictions !== null && !plan.rolling && plan.startAt === null)
     yield `It may evict up to ${counted(plan.maxEvictions, 'pod')}.`;
-  if (status === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
+  if (state === 'awaiting_approval') yield* plan.approvalReasons.map(({ message }) => message);
   if (approval)
     yield `${approval.decision} by ${actorLabel(approval.by)}${approval.comment === null ? '' : `: ${approval.comment}`}`;
   if (expiry && expiresAt !== null) yield `Expiry at ${expiresAt}: ${expiry.status}`;
@@ -177,7 +181,7 @@ export function listLines(plans: readonly PlanSummary[]): Line[] {
   const staged = plans.some(stageOf);
   const rows = plans.map((plan): Row => [
     plan.id,
-    toned(plan.status),
+    toned(plan.state),
     plan.createdAt,
     actorLabel(plan.author),
     someOf(plan.clusters),

@@ -5,6 +5,7 @@ import {
   extendPlan,
   getPlan,
   listPlans,
+  planStates,
   planStatuses,
   refreshPlan,
   rejectPlan,
@@ -29,6 +30,7 @@ import { submit, type SubmitOptions } from './submit';
 interface ListOptions extends OutputOptions {
   readonly cluster?: string[];
   readonly status?: string[];
+  readonly state?: string[];
   readonly inbox?: boolean;
   readonly limit: number;
 }
@@ -77,7 +79,14 @@ ${connectionHelp}`,
   );
   listCommand(plans, 'list plans, newest first')
     .addOption(clusterFilter())
-    .addOption(repeatedChoice('--status <status>', 'only this status', planStatuses))
+    .addOption(
+      repeatedChoice(
+        '--status <status>',
+        'only those whose own run came this far, reverted or not',
+        planStatuses,
+      ),
+    )
+    .addOption(repeatedChoice('--state <state>', 'only those that the list shows with this word', planStates))
     .option('--inbox', 'only those that you could approve now')
     .addOption(limitOption(50))
     .addOption(outputOption())
@@ -161,12 +170,13 @@ async function createFromFile(
 async function list({
   cluster: clusters,
   status,
+  state,
   inbox: awaitingMyApproval,
   limit,
   output,
 }: ListOptions): Promise<void> {
   const reply = await connect().call(listPlans, {
-    params: { clusters, status, awaitingMyApproval, limit },
+    params: { clusters, status, state, awaitingMyApproval, limit },
   });
   await printReply({ output }, reply, () => listLines(reply.items));
   if (reply.nextCursor !== null) await printNotes(['There are older plans. Raise --limit, or add a filter.']);

@@ -101,6 +101,14 @@ export const planStatuses = [
   'cancelled',
 ] as const;
 
+export const planStates = [...planStatuses, 'blocked', 'expired', 'start_passed', 'reverted'] as const;
+
+const state = z
+  .string()
+  .describe(
+    'What is true of it now, as the screens show it. That is its `status`, unless it has been `reverted`, or it waits and cannot be applied: `expired`, `start_passed` or `blocked`.',
+  );
+
 export const planApproval = named(
   'PlanApproval',
   z.object({
@@ -116,6 +124,13 @@ export const planSummary = named(
   z.object({
     id: z.string(),
     status: z.string().describe(`One of ${planStatuses.map((name) => `\`${name}\``).join(', ')}.`),
+    state,
+    revertedBy: named(
+      'PlanReversal',
+      z.object({ planId: z.string(), origin: z.string().describe('`revert` or `expiry`.'), at: z.string() }),
+    )
+      .nullable()
+      .describe('The plan that has undone all of it.'),
     reason: z.string(),
     origin: z.string().describe('`edit`, `revert`, `expiry`, `undo` or `rule`.'),
     sample: z.boolean().describe('It is part of the made-up week of the sample fleet, and takes no action.'),
@@ -266,7 +281,7 @@ export const plan = named(
       .array(named('LateMatch', z.object({ cluster, name: z.string() })))
       .describe('Nodes that match its selector now, and did not when it was made. They are never added.'),
     linkedPlans: z
-      .array(named('LinkedPlan', z.object({ id: z.string(), origin: z.string(), status: z.string() })))
+      .array(named('LinkedPlan', z.object({ id: z.string(), origin: z.string(), status: z.string(), state })))
       .describe('Its reverts, its expiry and its fresh previews.'),
   }),
 );

@@ -111,6 +111,7 @@ export const workloadView = named(
       .describe('What its newest pod carries beyond the template. Its next pod is taken to get the same.'),
     admission: z.array(reason).describe('Each admission plugin that is taken to be on, and why.'),
     declared: z.array(toleration).describe('The list that an edit would change.'),
+    uneditable: reason.nullable().describe('Why no plan can edit it, as with a Job that has started.'),
     tolerations: z.array(sourcedToleration).describe('What its next pod will be stored with.'),
     liveTolerations: z
       .array(

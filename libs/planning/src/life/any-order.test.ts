@@ -19,12 +19,13 @@ const checks = oneOf(
   { unreachable: ['eu', 'us'].map((clusterId) => ({ clusterId, fault })) },
   { blocked: true },
   { approvalReasons: ruleMet },
+  { approvalReasons: ruleMet, approverBarred: { name: 'ben' } },
 );
 const move = fc.record({
   type: oneOf(
     ...actions.filter((action) => !/pause|resume|release|skip/.test(action)),
     ...Array(3).fill(['apply', 'wave', 'wave-done']).flat(),
-    ...['retry', 'results', 'recover', 'stop', 'expire', 'expire', 'wait'],
+    ...['retry', 'results', 'recover', 'stop', 'expire', 'expire', 'wait', 'recheck'],
   ),
   plan: fc.nat(11),
   by: oneOf(ana, ben, editor, admin),
@@ -73,6 +74,7 @@ function play({ shape, approvalReasons, opening: first, moves }, onTransition = 
       plans.runWave(id, flag || steps[position]?.written ? {} : { [position]: outcome });
     else if (type === 'expire')
       plans.expire(id, flag ? {} : { approvalReasons: [reason('expiry_would_harm')] });
+    else if (type === 'recheck') plans.recheck(id, check);
     else if (type === 'revert') plans.revert(id, `revert ${index}`, by);
     else if (!actions.includes(type)) {
       const stop = reason(flag ? 'plan_stale' : 'wave_undone');
@@ -131,7 +133,7 @@ describe('in any order of events', () => {
             status !== 'applying' ||
             before.status === 'applying' ||
             before.origin === 'expiry' ||
-            approval ||
+            (approval && !event.check.approverBarred) ||
             !event.check.approvalReasons.length,
           'no author approves':
             approval?.decision !== 'approved' || approval.by.principalId !== author.principalId,

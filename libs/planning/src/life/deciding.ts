@@ -1,18 +1,22 @@
 import { reason } from '@taintdeck/scheduling';
-import { isUnderWay, isWaiting, writersOf } from '../plan/plan';
+import { isLapse, isUnderWay, isWaiting, writersOf } from '../plan/plan';
 import type { Dated, LoadedPlan, Outcome } from './events';
-import { becomes, ended, stopping } from './outcomes';
+import { becomes, ended, refuses, stopping } from './outcomes';
+import { tooLate } from './state';
 import { recalled } from './steering';
 
 export const decisions = { approve: 'approved', reject: 'rejected', 'break-glass': 'break-glass' } as const;
 
 export function decide(plan: LoadedPlan, { type, by, comment, at }: Dated<keyof typeof decisions>): Outcome {
+  const late = type !== 'reject' && tooLate(plan, at);
+  if (late) return refuses(plan, late);
   const decision = decisions[type];
+  const approvalReasons = plan.approvalReasons.filter((one) => !isLapse(one));
   const approval = { decision, by: by.person, at: at.toISOString(), comment };
   return becomes(
     type === 'reject'
       ? ended({ ...plan, approval }, 'cancelled', reason('plan_rejected', by.named), at)
-      : { ...plan, approval, status: 'planned' },
+      : { ...plan, approval, approvalReasons, status: 'planned' },
     { type: 'log', verb: decision, details: { comment, author: plan.author.name } },
   );
 }

@@ -33,14 +33,19 @@ export interface ClusterGrowth {
   readonly growth: HarmGrowth | null;
 }
 
+export interface ApprovalCheck {
+  /** By today's rules. */
+  readonly approvalReasons: readonly Reason[];
+  /** Names the approver, if rules or labels have changed since the approval and they could not give it now. */
+  readonly approverBarred: Reason['params'] | null;
+}
+
 /** What was found on fresh state, just before a start. */
-export interface StartCheck {
+export interface StartCheck extends ApprovalCheck {
   /** An entry for each cluster that answered. */
   readonly assessed: readonly ClusterGrowth[];
   readonly unreachable: readonly { readonly clusterId: string; readonly fault: Reason }[];
   readonly blocked: boolean;
-  /** By today's rules. */
-  readonly approvalReasons: readonly Reason[];
   /** It would give a workload a toleration that a pool rule has come to forbid. */
   readonly forbidden: Reason | null;
   /** Another request's expiry would undo part of this one. */
@@ -135,6 +140,7 @@ interface Reports {
   'move-expiry': { readonly expiresAt: Date };
   reverted: object;
   supersede: { readonly outcome?: Reason };
+  recheck: { readonly check: ApprovalCheck; readonly seenAt: Date };
 }
 
 export type Action = keyof Actions;

@@ -9,6 +9,23 @@ export function sourceRanAgain({ origin, sourcePlanId, createdAt, family }: Rela
   return origin === 'revert' && !!source && (source.finishedAt === null || source.finishedAt > createdAt);
 }
 
+/** The revert or the expiry that has undone all of it, unless that has been reverted in turn. */
+export function revertedBy({ id, finishedAt, family }: Related): Plan | undefined {
+  return family.find(
+    (other) =>
+      other.sourcePlanId === id &&
+      isReversal(other) &&
+      other.status === 'applied' &&
+      finishedAt !== null &&
+      finishedAt <= other.createdAt &&
+      !revertedBy({ ...other, family }),
+  );
+}
+
+export function isReversal({ origin }: Plan): boolean {
+  return origin === 'revert' || origin === 'expiry';
+}
+
 export function isBeingReverted({ id, family }: Related): boolean {
   return family.some(
     ({ sourcePlanId, origin, status }) => sourcePlanId === id && origin === 'revert' && status === 'applying',

@@ -2,6 +2,7 @@ import { reason } from '@taintdeck/scheduling';
 import { notBegun } from '../plan/maintenance';
 import { directly } from '../plan/plan';
 import { expiryProblem } from './expiring';
+import { stateOf } from './state';
 import { newPlan, transition } from './transition';
 
 export const hour = 3_600_000;
@@ -15,6 +16,7 @@ const clear = {
   unreachable: [],
   blocked: false,
   approvalReasons: [],
+  approverBarred: null,
   forbidden: null,
   overlap: null,
   held: null,
@@ -101,6 +103,13 @@ export class Plans {
   begin(id, { check = {}, barred = null } = {}) {
     this.send(id, { type: 'begin', noticedAt: this.now, barred, check: { ...clear, ...check } });
   }
+
+  recheck(id, check = {}) {
+    this.send(id, { type: 'recheck', seenAt: this.get(id).updatedAt, check: { ...clear, ...check } });
+  }
+
+  state = (id, blocked = false) => stateOf(this.get(id), { now: this.now, blocked });
+  logged = () => this.effects.filter(({ type }) => type === 'log').map(({ verb }) => verb);
 
   /** Takes the next nodes of the cluster whose turn it is, `size` at a time. */
   takeBatch(id, size = 2) {

@@ -1,5 +1,6 @@
 import { isHeld } from '../plan/maintenance';
 import { isWaiting, planStatuses, type PlanStatus } from '../plan/plan';
+import { recheck } from './approving';
 import { cancel, decide, decisions, refresh, supersede } from './deciding';
 import type { Dated, EventType, LoadedPlan, Outcome } from './events';
 import { expire, extend, reverted } from './expiring';
@@ -15,6 +16,8 @@ export interface Rule<Type extends EventType> {
   readonly from: readonly PlanStatus[];
   /** What else must hold. */
   when?(plan: LoadedPlan): boolean;
+  /** A plan that has been reverted does not take it. */
+  readonly unlessReverted?: true;
   /** It has happened already, so to send it again is no error and does nothing. */
   repeats?(plan: LoadedPlan): boolean;
   take(plan: LoadedPlan, event: Dated<Type>): Outcome;
@@ -31,6 +34,7 @@ function decision(type: keyof typeof decisions): Rule<typeof type> {
   return {
     // A plan that no rule holds back can be approved all the same, as a colleague's review.
     from: type === 'approve' ? waiting : ['awaiting_approval'],
+    unlessReverted: true,
     repeats: ({ approval }) => approval?.decision === decisions[type],
     take: decide,
   };
@@ -40,6 +44,7 @@ function decision(type: keyof typeof decisions): Rule<typeof type> {
 export const rules: { readonly [Type in EventType]: Rule<Type> } = {
   apply: {
     from: waiting,
+    unlessReverted: true,
     repeats: ({ status }) => ['scheduled', ...underWay, 'applied', ...flawed].includes(status),
     take: start,
   },
@@ -53,12 +58,14 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
   },
   retry: {
     from: flawed,
+    unlessReverted: true,
     when: ({ steps }) => steps.some(({ status }) => status === 'failed' || status === 'skipped'),
     repeats: ({ status }) => status === 'applying',
     take: start,
   },
   revert: {
     from: allBut(...underWay),
+    unlessReverted: true,
     when: ({ steps }) => steps.some(({ written }) => written !== null),
     take: (plan) => becomes(plan),
   },
@@ -105,4 +112,5 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
     take: reverted,
   },
   supersede: { from: waiting, take: supersede },
+  recheck: { from: waiting, take: recheck },
 };

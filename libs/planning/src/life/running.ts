@@ -1,10 +1,10 @@
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { isHeld } from '../plan/maintenance';
 import { firstBehindCanary } from '../plan/phases';
-import type { Plan, PlanStatus, Step, StepStatus } from '../plan/plan';
+import { isWaiting, type Plan, type PlanStatus, type Step, type StepStatus } from '../plan/plan';
 import { firstOpenInstant } from '../plan/window';
 import type { Dated, LoadedPlan, Outcome, StepResult } from './events';
-import { sourceRanAgain } from './family';
+import { isReversal, sourceRanAgain } from './family';
 import { becomes, ended, send, stopping } from './outcomes';
 
 const statusAfterStop = new Map<string | undefined, PlanStatus>([
@@ -68,10 +68,17 @@ export function advancePlan(plan: LoadedPlan, at: Date, assessed?: readonly stri
     return becomes(ended(plan, stopped ?? (has('applied') ? 'partly_applied' : 'failed'), outcome, at));
   }
   const applied = ended(plan, 'applied', null, at);
-  // Only now: a revert that is forgotten, or fails, must not leave the taint for good.
-  return plan.origin === 'revert' && plan.sourcePlanId !== null && !sourceRanAgain(plan)
-    ? becomes(applied, send(plan.sourcePlanId, { type: 'reverted' }))
-    : becomes(applied);
+  const { origin, sourcePlanId, family } = plan;
+  if (!isReversal(plan) || sourcePlanId === null || sourceRanAgain(plan)) return becomes(applied);
+  const needless = family.filter(
+    (other) => other.sourcePlanId === sourcePlanId && other.origin === 'revert' && isWaiting(other),
+  );
+  return becomes(
+    applied,
+    // Only now: a revert that is forgotten, or fails, must not leave the taint for good.
+    ...(origin === 'revert' ? [send(sourcePlanId, { type: 'reverted' })] : []),
+    ...needless.map(({ id }) => send(id, { type: 'supersede', outcome: reason('revert_needless') })),
+  );
 }
 
 /** Nobody is at hand to retry an expiry. */

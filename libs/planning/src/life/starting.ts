@@ -1,15 +1,14 @@
-import { quoting, reason, type Reason } from '@taintdeck/scheduling';
+import { quoting, reason } from '@taintdeck/scheduling';
 import { notBegun } from '../plan/maintenance';
-import { isOutstanding, restsOnApproval, type Person, type Step } from '../plan/plan';
+import { isOutstanding, type Person, type Step } from '../plan/plan';
 import { firstOpenInstant, openingAt } from '../plan/window';
+import { approvalNeeded, underRules } from './approving';
 import type { Dated, LoadedPlan, Outcome, StartCheck } from './events';
-import { outlasted, sourceRanAgain } from './family';
+import { outlasted, revertedBy, sourceRanAgain } from './family';
 import { becomes, ended, refuses, send } from './outcomes';
 import { attended } from './rolling';
 import { advancePlan, failSteps } from './running';
-
-/** A start is late after this long, unless a window is still open. */
-const startGraceMs = 15_000;
+import { startGraceMs, tooLate } from './state';
 
 export function start(plan: LoadedPlan, { type, by, check, at }: Dated<'apply' | 'retry'>): Outcome {
   const log = {
@@ -20,8 +19,8 @@ export function start(plan: LoadedPlan, { type, by, check, at }: Dated<'apply' |
   // A retry is for now, whenever the plan was first to start.
   const asked = type === 'retry' && plan.startAt ? { ...plan, startAt: null } : plan;
   const { startAt, method } = asked;
-  if (startAt && at.getTime() - startAt.getTime() > startGraceMs)
-    return refuses(plan, reason('start_passed', { startAt: startAt.toISOString() }));
+  const late = tooLate(asked, at);
+  if (late) return refuses(plan, late);
   const due = firstOpenInstant(method.rolling?.window, startAt && startAt > at ? startAt : at);
   const waits = type === 'apply' && due > at;
   const cleared = clear(asked, waits ? { ...check, held: null } : check, at);
@@ -33,10 +32,14 @@ export function start(plan: LoadedPlan, { type, by, check, at }: Dated<'apply' |
       appliedBy: by.person,
       nextWaveAt: due,
     } as const;
-    return becomes(scheduled, { ...log, verb: 'scheduled', details: { ...log.details, startAt: due } });
+    return becomes(scheduled, ...cleared.effects, {
+      ...log,
+      verb: 'scheduled',
+      details: { ...log.details, startAt: due },
+    });
   }
   const started = runChecked(cleared.plan, by.person, check, at);
-  return becomes(started.plan, ...started.effects, log);
+  return becomes(started.plan, ...cleared.effects, ...started.effects, log);
 }
 
 /** The start of a scheduled plan. Nobody is there to be refused, so what would refuse it ends it. */
@@ -64,6 +67,7 @@ export function begin(plan: LoadedPlan, { noticedAt, check, barred, at }: Dated<
 /** Refuses a plan that must not start as things are. */
 function clear(plan: LoadedPlan, check: StartCheck, at: Date): Outcome {
   if (plan.expiresAt && plan.expiresAt <= at) return refuses(plan, 'plan_expired');
+  if (revertedBy(plan)) return refuses(plan, 'plan_reverted');
   if (sourceRanAgain(plan)) return refuses(ended(plan, 'stale', reason('revert_outrun'), at), 'plan_stale');
   if (check.assessed.some(({ growth }) => growth)) {
     const stale = ended(plan, 'stale', reason('plan_stale'), at);
@@ -72,15 +76,13 @@ function clear(plan: LoadedPlan, check: StartCheck, at: Date): Outcome {
   if (check.blocked) return refuses(plan, 'plan_blocked');
   if (check.forbidden) return refuses(plan, check.forbidden);
   const needed = approvalNeeded(plan, check);
-  if (needed.length > 0 && !plan.approval) {
-    const held = { ...plan, status: 'awaiting_approval', approvalReasons: needed } as const;
-    return refuses(plan.status === held.status ? plan : held, 'approval_required');
-  }
+  const { plan: ruled, effects } = underRules(plan, check);
+  if (needed.length > 0 && !ruled.approval) return refuses(ruled, 'approval_required', ...effects);
   const overlap = check.overlap ?? check.held;
   if (overlap) return refuses(plan, overlap);
   // A colleague's review that a later rule has come to need binds the expiry as any approval does.
   const binding = needed.length > 0 && plan.approvalReasons.length === 0;
-  return becomes(binding ? { ...plan, approvalReasons: needed } : plan);
+  return becomes(binding ? { ...ruled, approvalReasons: needed } : ruled, ...effects);
 }
 
 function runChecked(plan: LoadedPlan, appliedBy: Person, check: StartCheck, at: Date): Outcome {
@@ -94,14 +96,6 @@ function runChecked(plan: LoadedPlan, appliedBy: Person, check: StartCheck, at: 
 /** A start that nobody is there to ask for. */
 export function launch(plan: LoadedPlan, { assessed, at }: Dated<'launch'>): Outcome {
   return run(plan, plan.author, at, { assessed, unreachable: [] });
-}
-
-/** A refresh that prolongs an approved plan needs approval as that one did, however little it writes itself. */
-function approvalNeeded(plan: LoadedPlan, { approvalReasons }: StartCheck): readonly Reason[] {
-  if (plan.origin === 'expiry' && plan.approvalReasons.length === 0) return [];
-  if (approvalReasons.length > 0) return approvalReasons;
-  const inherited = outlasted(plan).find(restsOnApproval)?.approvalReasons ?? [];
-  return inherited.filter(({ code }) => code !== 'approval_lapsed');
 }
 
 function run(

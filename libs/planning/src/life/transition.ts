@@ -2,6 +2,7 @@ import { reason } from '@taintdeck/scheduling';
 import { waveCountOf } from '../plan/phases';
 import { directly, type Plan, type Step } from '../plan/plan';
 import type { Action, Dated, EventType, LoadedPlan, Outcome, Sender } from './events';
+import { revertedBy } from './family';
 import { becomes, refuses } from './outcomes';
 import { rules, type Rule } from './rules';
 import { refusalTo } from './senders';
@@ -85,6 +86,7 @@ export function transition(plan: LoadedPlan, event: Dated): Outcome {
 export function answerBeforehand(plan: LoadedPlan, action: Action, sender: Sender): Outcome | null {
   const forbidden = refusalTo(sender, action, plan);
   if (forbidden) return { plan, effects: [], refusal: { kind: 'forbidden', reason: forbidden } };
+  if (rules[action].unlessReverted && revertedBy(plan)) return refuses(plan, 'plan_reverted');
   if (rules[action].repeats?.(plan)) return becomes(plan);
   if (takes(plan, action)) return null;
   const { status } = plan;
@@ -112,5 +114,6 @@ export function changedFields(before: LoadedPlan, after: LoadedPlan): Partial<Pl
 
 function takes(plan: LoadedPlan, type: EventType): boolean {
   const rule = rules[type];
+  if (rule.unlessReverted && revertedBy(plan)) return false;
   return rule.from.includes(plan.status) && (rule.when?.(plan) ?? true);
 }

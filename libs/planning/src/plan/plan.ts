@@ -126,9 +126,14 @@ export function isUnderWay({ status }: Pick<Plan, 'status'>): boolean {
   return status === 'applying' || status === 'paused';
 }
 
-/** As opposed to a colleague's review of a plan that no rule held back. */
-export function restsOnApproval({ approval, approvalReasons }: Plan): boolean {
-  return approval !== null && approvalReasons.length > 0;
+/** As opposed to a colleague's review of a plan that no rule held back. What has run stays bound after a lapse. */
+export function restsOnApproval({ approval, approvalReasons, appliedAt }: Plan): boolean {
+  return approval ? approvalReasons.length > 0 : appliedAt !== null && approvalReasons.some(isLapse);
+}
+
+/** Among a plan's `approvalReasons`, the note that it has lost an approval. */
+export function isLapse({ code }: Reason): boolean {
+  return code === 'approval_lapsed' || code === 'approval_outgrown';
 }
 
 /** What an apply or a retry has yet to do. */

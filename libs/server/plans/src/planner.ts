@@ -32,6 +32,7 @@ import { PlanActions } from './life/plan-actions';
 import { PlanLife } from './life/plan-life';
 import { Recovery } from './life/recovery';
 import { approvalReasonsOf } from './preview/approval-need';
+import { CredentialCheck } from './preview/credential-check';
 import { Previewer, type ObservedDraft } from './preview/previewer';
 import { PlanViews, type PlanView } from './reading/plan-views';
 import { previewView } from './reading/preview-view';
@@ -59,6 +60,7 @@ export class Planner {
     private readonly requests: RequestDrafter,
     private readonly reversals: ReversalDrafter,
     private readonly previewer: Previewer,
+    private readonly credentials: CredentialCheck,
     private readonly actions: PlanActions,
     private readonly life: PlanLife,
     private readonly recovery: Recovery,
@@ -211,10 +213,16 @@ export class Planner {
     request: Parameters<Previewer['preview']>[1],
   ): ReturnType<Previewer['preview']> {
     const rules = await readRules(this.database.prisma);
-    const warned = drafts.map((draft) => ({
-      ...draft,
-      warnings: [...ruleWarnings(rules, draft, draft.steps), ...draft.warnings],
-    }));
+    const warned = await Promise.all(
+      drafts.map(async (draft) => ({
+        ...draft,
+        warnings: [
+          ...(request.askApiServer ? [] : await this.credentials.warningsFor(draft)),
+          ...ruleWarnings(rules, draft, draft.steps),
+          ...draft.warnings,
+        ],
+      })),
+    );
     const contents = await this.previewer.preview(warned, request);
     const forbidden = forbiddenToleration(rules, drafts, contents.steps);
     if (forbidden) throw new DomainError('conflict', forbidden);

@@ -32,7 +32,11 @@ export const plans = {
   plan_evicts_midway:
     'Pods would be deleted between two writes, when {taint} is no longer tolerated but still on their nodes. Keep its toleration in this plan, and remove it in a later one.',
   plan_expired:
-    'The expiry of this plan has passed, so it would be undone at once. Make a fresh plan with a later one.',
+    'The expiry of this plan has passed, so it would be undone at once. Extend it, or make a fresh preview with a later expiry.',
+  plan_reverted: 'This plan has already been undone. To make the change again, make a new plan.',
+  revert_needless: 'Another plan has already undone what this one was to revert.',
+  credential_cannot_write:
+    'Taintdeck’s credential for {cluster} is read-only for {resource}, so the API server will refuse this change. A cluster admin can allow it with the editing RBAC manifest.',
   plan_changed_meanwhile: 'The plan changed while this was being checked. Look at it again, then repeat.',
   plan_action_closed:
     '{action, select, revert {There is nothing to revert: the plan is {status}, and must have written something and stopped.} retry {There is nothing to retry: the plan is {status}, and must have ended with failed or skipped steps.} extend {This plan has no expiry ahead of it.} other {A plan that is {status} does not take {action}.}}',
@@ -96,6 +100,10 @@ export const plans = {
   approval_required: 'This plan needs the approval of a second person.',
   approval_rule_met: 'The approval rule “{name}” applies.',
   approval_lapsed: 'The impact grew after it was approved, so that approval has lapsed.',
+  approval_outgrown:
+    'The approval rules or the cluster’s labels have changed since {name} approved this plan, and {name} could not approve it now, so that approval has lapsed.',
+  approval_rule_exists:
+    'There is already an approval rule named “{name}”. Choose another name, or edit that rule.',
   approval_of_own_plan:
     'Nobody approves their own plan, whether they wrote or refreshed its request, nor through their own token.',
   approval_rule_not_found: 'There is no such approval rule.',

@@ -34,10 +34,13 @@ export const access: Record<keyof typeof english, string> = {
   token_line_too_long: '令牌创建令牌最多 {limit} 层。请以用户身份创建。',
   token_creator_lacks_right: '令牌本身允许此操作，但其创建者已不再拥有所需的 {role} 权限。',
   grant_lacks_cluster: '此操作需要集群 {cluster} 的 {role} 角色。',
-  grant_lacks_node: '集群 {cluster} 中没有涵盖此节点污点的 {role} 授权。',
+  grant_lacks_node:
+    '集群 {cluster} 中没有涵盖{hasNode, select, yes {节点 {node} 的} other {此节点}}污点的 {role} 授权。{hasSelectors, select, yes {现有授权只涵盖匹配 {selectors} 的节点。} other {}}',
   grant_lacks_namespace: '集群 {cluster} 中没有涵盖命名空间 {namespace} 的 {role} 授权。',
-  grant_lacks_key: '集群 {cluster} 中适用于此处的 {role} 授权均不涵盖键 {key}。',
-  grant_lacks_effect: '集群 {cluster} 中在此处涵盖 {key} 的 {role} 授权均不允许 {effect}。',
+  grant_lacks_key:
+    '集群 {cluster} 中适用于{hasNode, select, yes {节点 {node} } other {此处}}的 {role} 授权均不涵盖键 {key}。',
+  grant_lacks_effect:
+    '集群 {cluster} 中在{hasNode, select, yes {节点 {node} 上} other {此处}}涵盖 {key} 的 {role} 授权均不允许 {effect}。',
   grant_lacks_every_key: '没有键的容忍度会匹配所有污点，因此需要不限制键的 {role} 授权。',
   grant_lacks_every_effect:
     '没有效果的容忍度会匹配全部三种效果，因此需要包含 NoExecute 及另外两种效果的 {role} 授权。',

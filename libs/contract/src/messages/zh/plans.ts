@@ -29,7 +29,11 @@ export const plans: Record<keyof typeof english, string> = {
   plan_blocked: '计划存在阻碍项，无法应用。请先排除，再重新预览。',
   plan_evicts_midway:
     '在两次写入之间，{taint} 已不再被容忍却仍在节点上，Pod 会因此被删除。请在此计划中保留它的容忍，之后再用另一个计划移除。',
-  plan_expired: '此计划已过到期时间，应用后会立即被撤销。请新建一个到期时间更晚的计划。',
+  plan_expired: '此计划已过到期时间，应用后会立即被撤销。请延长到期时间，或重新预览并选择更晚的到期时间。',
+  plan_reverted: '此计划已被撤销。如需再次更改，请新建计划。',
+  revert_needless: '此计划要回滚的更改已由另一个计划撤销。',
+  credential_cannot_write:
+    'Taintdeck 在集群 {cluster} 的凭据对 {resource} 是只读的，API 服务器会拒绝此更改。集群管理员可以应用可编辑模式的 RBAC 清单来放行。',
   plan_changed_meanwhile: '检查期间计划发生了变化。请重新查看后再试。',
   plan_action_closed:
     '{action, select, revert {没有可回滚的内容：计划状态为 {status}，而回滚要求它已写入并已停止。} retry {没有可重试的内容：计划状态为 {status}，而重试要求它已结束且有失败或跳过的步骤。} extend {此计划没有待执行的到期。} other {状态为 {status} 的计划不能执行 {action}。}}',
@@ -84,6 +88,9 @@ export const plans: Record<keyof typeof english, string> = {
   approval_required: '此计划需要另一个人批准。',
   approval_rule_met: '适用审批规则“{name}”。',
   approval_lapsed: '批准之后影响变大，该批准已失效。',
+  approval_outgrown:
+    '{name} 批准此计划之后，审批规则或集群标签发生了变化，而 {name} 现在无权批准它，因此该批准已失效。',
+  approval_rule_exists: '已有名为“{name}”的审批规则。请换一个名称，或编辑那条规则。',
   approval_of_own_plan: '任何人都不能批准自己编写或重新预览过的请求，通过自己的令牌也不行。',
   approval_rule_not_found: '没有这条审批规则。',
 };

@@ -13,6 +13,7 @@ import {
   matchesLabelSelector,
   meetsRequirement,
   parseLabelSelector,
+  reason,
   taintEffects,
   type Labels,
   type Reason,
@@ -30,6 +31,8 @@ export interface Decision {
 
 export interface TaintChange {
   readonly cluster: string;
+  /** Its name, for the refusal. */
+  readonly node?: string;
   readonly nodeLabels: Labels;
   readonly key: string;
   readonly effect: string;
@@ -110,11 +113,11 @@ function selectorDemand({ cluster, namespace, nodeSelector, namedNodes }: NodeSe
   };
 }
 
-function taintDemand({ cluster, nodeLabels, key, effect }: TaintChange): Demand {
+function taintDemand({ cluster, node, nodeLabels, key, effect }: TaintChange): Demand {
   const selects = ({ nodeSelector = '' }: Grant): boolean =>
     matchesLabelSelector(parseLabelSelector(nodeSelector), nodeLabels);
   return {
-    params: { cluster, key, effect },
+    params: { cluster, key, effect, ...(node !== undefined && { hasNode: 'yes', node }) },
     conditions: [
       ['grant_lacks_node', (grant) => reachesTaints(grant) && selects(grant)],
       ['grant_lacks_key', (grant) => inScope(grant.taintKeys, key)],
@@ -145,6 +148,11 @@ function hasEffects(grant: Grant, wanted: readonly string[]): boolean {
   return wanted.every((effect) => effectsOf(grant).includes(effect));
 }
 
+function nodeSelectorsOf(grants: readonly Grant[]): Reason['params'] {
+  const selectors = new Set(grants.filter(reachesTaints).flatMap(({ nodeSelector }) => nodeSelector ?? []));
+  return selectors.size > 0 ? { hasSelectors: 'yes', selectors: [...selectors].join(' | ') } : {};
+}
+
 function decide(actor: Actor, rule: 'edit' | 'approve', { params, conditions }: Demand): Decision {
   const inCluster: Condition = [
     'grant_lacks_cluster',
@@ -153,10 +161,14 @@ function decide(actor: Actor, rule: 'edit' | 'approve', { params, conditions }: 
   let deciding: Grant | null = null;
   for (let grants of grantSetsOf(actor, rule)) {
     for (const [code, isMet] of [inCluster, ...conditions]) {
+      const tried = grants;
       grants = grants.filter(isMet);
       if (grants.length > 0) continue;
       const role = rule === 'edit' ? 'editor' : 'approver';
-      const refusal = { code: deciding ? 'token_creator_lacks_right' : code, params: { ...params, role } };
+      // The grants of a token's creator are not for its holder to see.
+      const refusal = deciding
+        ? reason('token_creator_lacks_right', { ...params, role })
+        : reason(code, { ...params, role, ...(code === 'grant_lacks_node' && nodeSelectorsOf(tried)) });
       return { allowed: false, grant: null, refusal };
     }
     deciding ??= grants[0] ?? null;

@@ -3,6 +3,7 @@ import { dirname, join as joinPath } from 'node:path';
 import * as lab from '@taintdeck/lab';
 import { argoSecret } from '@taintdeck/lab/kubeconfigs.test-kit';
 import { join, mint, outcomeOf } from '@taintdeck/lab/people.test-kit';
+import pg from 'pg';
 import { Webhook } from 'standardwebhooks';
 import { parse } from 'yaml';
 
@@ -69,10 +70,11 @@ afterAll(async () => {
 });
 
 describe('apply and export', () => {
-  let file;
+  let file, databaseUrl;
   beforeAll(async () => {
+    databaseUrl = await postgres.createDatabase();
     server = await lab.startTaintdeck({
-      databaseUrl: await postgres.createDatabase(),
+      databaseUrl,
       kubeconfigs: [plane.kubeconfigPath],
       env: { ONLY_ON_THE_SERVER: receiver.url },
     });
@@ -258,7 +260,16 @@ clusters:
   });
 
   it('loses neither of two approval rules that share a name', async () => {
-    for (const nodesOver of [1, 2]) await server.call('POST', '/approval-rules', { name: 'Twin', nodesOver });
+    // As the first release could store them.
+    const { id } = await server.call('POST', '/approval-rules', { name: 'Twin', nodesOver: 0 });
+    const client = new pg.Client(databaseUrl);
+    await client.connect();
+    await client
+      .query(
+        "INSERT INTO approval_rules (id, name, clusters, effects, nodes_over) VALUES ('twin', 'Twin', '{}', '{}', 2)",
+      )
+      .finally(() => client.end());
+    await server.call('PUT', `/approval-rules/${id}`, { name: 'Twin', nodesOver: 1 });
     const text = await exported();
     expect(text).toContain('# Some of these share a name');
     expect(parse(text).approvalRules).toHaveLength(3);

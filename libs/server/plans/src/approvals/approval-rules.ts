@@ -20,6 +20,7 @@ import {
   type Call,
 } from '@taintdeck/platform';
 import { Database, type rows, type Transaction } from '@taintdeck/store';
+import { Rechecks } from './rechecks';
 
 /** Only admins reach these: their operations say so. */
 @Injectable()
@@ -28,6 +29,7 @@ export class ApprovalRules {
     private readonly database: Database,
     private readonly accessLog: AccessLog,
     private readonly events: LiveEvents,
+    private readonly rechecks: Rechecks,
   ) {}
 
   @Handles(listApprovalRules)
@@ -72,6 +74,10 @@ export class ApprovalRules {
     id?: string,
   ): Promise<ApprovalRule> {
     const data = columnsOf(input);
+    // Rules that share a name from before this check may keep it.
+    const namesakes = await transaction.approvalRule.findMany({ where: { name: data.name } });
+    if (namesakes.length > 0 && !namesakes.some((rule) => rule.id === id))
+      throw new DomainError('conflict', 'approval_rule_exists', { name: data.name });
     const row = await (id === undefined
       ? transaction.approvalRule.create({ data })
       : transaction.approvalRule.update({ where: { id }, data }));
@@ -101,6 +107,8 @@ export class ApprovalRules {
       return change(transaction);
     });
     this.events.poke();
+    // So that whoever changed the rule finds the plans as it leaves them.
+    await this.rechecks.run();
     return result;
   }
 }

@@ -1,6 +1,7 @@
 import {
   addWhileDown,
   deployment,
+  eventually,
   limitedToken,
   pod,
   borrowControlPlane,
@@ -76,6 +77,16 @@ describe('grants', () => {
     ['403 role_required', { role: 'approver' }, tainting('ml', 'ml/a:NoSchedule')],
   ])('case %#: %s for %j', async (outcome, scopes, input) => {
     expect(outcomeOf(await plans.ask(input, await editor(scopes)))).toBe(outcome);
+  });
+
+  it('name the node that they do not cover, and the selector that it misses', async () => {
+    const team = await editor(ours);
+    expect((await plans.ask(tainting('web', 'ml/a:NoSchedule'), team)).text).toContain(
+      'No editor grant in lab covers the taints of the node web-1. The grants there cover only nodes that match pool=ml.',
+    );
+    expect((await plans.ask(tainting('ml', 'b:NoSchedule'), team)).text).toContain(
+      'to the node ml-1 covers the key b',
+    );
   });
 
   it('are checked again on current labels, for whoever applies or reverts', async () => {
@@ -158,7 +169,7 @@ describe('approvals', () => {
     await addPool(plane, 'one');
     expect(await needsApproval(tainting('two', 'a:NoExecute'))).toBe(false);
     await rule({ clusters: ['l*'], effects: ['NoExecute'], nodesOver: 1 });
-    await rule({ clusters: ['prod-*'] });
+    await rule({ name: 'Production', clusters: ['prod-*'] });
     expect(await needsApproval(tainting('two', 'a:NoExecute'))).toBe(true);
     expect(await needsApproval(tainting('two', 'a:NoSchedule'))).toBe(false);
     expect(await needsApproval(tainting('one', 'a:NoExecute'))).toBe(false);
@@ -259,6 +270,64 @@ describe('approvals', () => {
     expect(server.output()).toContain(reason);
   });
 
+  const loggedOn = async (id, action) =>
+    (await server.call('GET', `/access-log?action=plan.${action}`)).items.filter(
+      ({ target }) => target === id,
+    );
+
+  it('are no longer awaited once their rules are deleted or narrowed, which is logged', async () => {
+    await addPool(plane, 'freed');
+    const [first, second] = [await rule({}), await rule({ name: 'Second' })];
+    const { id } = await plans.create(tainting('freed', 'a:NoSchedule'), ana);
+    await server.call('DELETE', `/approval-rules/${first.id}`);
+    expect(await plans.get(id)).toMatchObject({
+      status: 'awaiting_approval',
+      approvalReasons: [{ params: { name: 'Second' } }],
+    });
+    await server.call('PUT', `/approval-rules/${second.id}`, { name: 'Second', nodesOver: 5 });
+    expect(await plans.get(id)).toMatchObject({ status: 'planned', approval: null, approvalReasons: [] });
+    expect(await loggedOn(id, 'approval-no-longer-needed')).toMatchObject([
+      { details: { rules: ['Second'] } },
+    ]);
+    await rule({});
+    expect(outcomeOf(await plans.act(id, 'apply', undefined, ana))).toBe('409 approval_required');
+  });
+
+  it('have a name each', async () => {
+    const { id } = await rule({ name: 'Other' });
+    await rule({});
+    const replies = [
+      await server.request('POST', '/approval-rules', { name: ' Rule ' }),
+      await server.request('PUT', `/approval-rules/${id}`, { name: 'Rule' }),
+      await server.request('PUT', `/approval-rules/${id}`, { name: 'Other', nodesOver: 1 }),
+    ];
+    expect(replies.map(outcomeOf)).toEqual(['409 approval_rule_exists', '409 approval_rule_exists', '200']);
+  });
+
+  it('leave the inbox when the plan has expired, as lists by state show', async () => {
+    await addPool(plane, 'missed');
+    const undone = await plans.run(tainting('missed', 'b:NoSchedule'));
+    const revert = await plans.revert(undone.id);
+    await rule({});
+    const { id } = await plans.create(
+      tainting('missed', 'a:NoSchedule', { expiresAt: inSeconds(3600) }),
+      ana,
+    );
+    const listed = async (query) =>
+      (await server.call('GET', `/plans?${query}`, undefined, ben)).items.map((plan) => plan.id);
+    expect(await listed('awaitingMyApproval=true')).toContain(id);
+    await eventually(() => plans.do(id, 'extend', { expiresAt: inSeconds(1) }, ana));
+    await plans.until(id, { status: 'awaiting_approval', state: 'expired' });
+    expect(await listed('awaitingMyApproval=true')).not.toContain(id);
+    expect(await listed('state=expired')).toEqual([id]);
+    expect(await listed('state=reverted')).toContain(undone.id);
+    expect(await listed('state=applied')).not.toContain(undone.id);
+    expect(await listed('status=applied')).toContain(undone.id);
+    expect(await server.call('GET', `/plans/${undone.id}/summary`)).toMatchObject({
+      revertedBy: { planId: revert.id, origin: 'revert' },
+    });
+  });
+
   it('follow a cluster’s labels, as grants do, and a change of those is logged as one of rights', async () => {
     await addPool(plane, 'labelled');
     const label = (labels) => server.call('PATCH', '/clusters/lab', { labels });
@@ -295,6 +364,36 @@ describe('approvals', () => {
     const auditor = await holding({ role: 'auditor', clusters: ['lab'] });
     const scoped = await server.call('GET', '/access-log?action=cluster.relabelled', undefined, auditor);
     expect(scoped.items.map(({ details }) => details)).toEqual([null, null]);
+  });
+
+  it.each([
+    ['another rule', ['env=staging', 'env=prod']],
+    ['the same rule', ['env']],
+  ])('lapse when new labels put the cluster under %s and beyond their approver', async (name, selectors) => {
+    const pool = name.replaceAll(' ', '-');
+    await addPool(plane, pool);
+    const label = (labels) => server.call('PATCH', '/clusters/lab', { labels });
+    await label({ env: 'staging' });
+    for (const clusterSelector of selectors) await rule({ name: clusterSelector, clusterSelector });
+    const tester = await holding({ role: 'approver', clusterSelector: 'env=staging' });
+    const approved = async (who) => {
+      const { id } = await plans.create(tainting(pool, 'a:NoSchedule'), ana);
+      return (await plans.do(id, 'approve', undefined, who)).id;
+    };
+    const cho = await join(server, pool, [{ role: 'approver', clusterSelector: 'env=staging' }]);
+    const [hurried, idle, sound] = [await approved(tester), await approved(cho), await approved(ben)];
+
+    await label({ env: 'prod' });
+    expect((await plans.act(hurried, 'apply', undefined, ana)).status).toBe(409);
+    for (const id of [hurried, idle]) {
+      const { approvalReasons } = await plans.until(id, { status: 'awaiting_approval', approval: null });
+      expect(codesOf(approvalReasons)).toEqual(['approval_outgrown', 'approval_rule_met']);
+      expect(await loggedOn(id, 'approval-lapsed')).toHaveLength(1);
+    }
+    expect((await plans.apply(sound, ana)).status).toBe('applied');
+    await plans.do(idle, 'approve', undefined, ben);
+    expect((await plans.apply(idle, ana)).status).toBe('applied');
+    await label({});
   });
 
   it.each([

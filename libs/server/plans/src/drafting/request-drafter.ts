@@ -59,8 +59,8 @@ export class RequestDrafter {
     for (const edit of taints) {
       const names = draftsOf(edit).flatMap(({ cluster: { name: cluster }, draft }) =>
         // Advice to overwrite would lead someone who may not touch the key to a second refusal.
-        draft.addTaints(edit, ({ labels: nodeLabels }, { key, effect }) => {
-          const { refusal } = mayChangeTaint(actor, { cluster, nodeLabels, key, effect });
+        draft.addTaints(edit, ({ name: node, labels: nodeLabels }, { key, effect }) => {
+          const { refusal } = mayChangeTaint(actor, { cluster, node, nodeLabels, key, effect });
           if (refusal) throw new DomainError('forbidden', refusal);
         }),
       );

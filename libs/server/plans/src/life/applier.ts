@@ -14,7 +14,6 @@ import { type Call, Clock, Config, DomainError, Handles, type Actor } from '@tai
 import { reason, type Reason } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { Observations, statesIn } from '../observing/observations';
-import { approvalReasonsOf } from '../preview/approval-need';
 import { differenceView } from '../reading/impact-view';
 import { PlanViews, type PlanView } from '../reading/plan-views';
 import { blockersView } from '../reading/preview-view';
@@ -29,6 +28,7 @@ import type { States, WholePlan } from '../store/plan-model';
 import { readClusterPlans } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { seenBy } from '../store/visibility';
+import { ApprovalChecks } from './approval-checks';
 import { PlanLife } from './plan-life';
 import { maxAgeFor, reassess, type Reassessed } from './reassess';
 
@@ -48,6 +48,7 @@ export class Applier {
     private readonly views: PlanViews,
     private readonly config: Config,
     private readonly authenticator: Authenticator,
+    private readonly approvals: ApprovalChecks,
     private readonly clock: Clock,
   ) {}
 
@@ -117,7 +118,7 @@ export class Applier {
       blocked: [...assessed, ...clusterPlans.map(({ preview }) => preview)].some(
         ({ blockers }) => blockers.length > 0,
       ),
-      approvalReasons: await approvalReasonsOf(prisma, { clusterPlans, steps, method: plan.method }),
+      ...(await this.approvals.of(whole)),
       // An expiry only ends what was meant to be temporary, whether it runs by itself or waits for a person.
       forbidden:
         plan.origin === 'expiry'

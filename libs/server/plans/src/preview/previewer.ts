@@ -124,15 +124,16 @@ export class Previewer {
     const impact = withFault(assessment.impact, fault);
     const onEvictions = await ask(trialsOfEvictions(drainedIn(impact)));
     const onDrain = notesOnDrain(state, { steps, method }, impact);
+    const blockers = [...(bar ? [warning('error', null, bar.reason)] : []), ...assessment.blockers];
     return {
       clusterId: cluster.id,
       clusterName: cluster.name,
       keys: [...new Set(changing.flatMap(({ intent }) => entriesChangedBy(intent).map(({ key }) => key)))],
-      summary: summaryOf(impact, steps, draft),
+      summary: { ...summaryOf(impact, steps, draft), blocked: blockers.length > 0 },
       preview: {
         impact,
         warnings: folded([...onSteps, ...onEvictions, ...onDrain, ...draft.warnings]),
-        blockers: [...(bar ? [warning('error', null, bar.reason)] : []), ...assessment.blockers],
+        blockers,
         snippets: snippetsFor(state, steps, lasting && !method.rolling),
         rehearsal: assessment.rehearsal,
       },

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { listMaintenance } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { Handles, type Call, type Reply } from '@taintdeck/platform';
+import { nextWaveAhead } from '@taintdeck/planning';
+import { Clock, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 
 @Injectable()
@@ -9,6 +10,7 @@ export class MaintenanceList {
   constructor(
     private readonly database: Database,
     private readonly fleet: Fleet,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(listMaintenance)
@@ -30,11 +32,12 @@ export class MaintenanceList {
       },
       orderBy: [{ nextWaveAt: { sort: 'asc', nulls: 'first' } }, { createdAt: 'asc' }],
     });
-    const items = plans.flatMap(({ id: planId, steps, nextWaveAt, ...plan }) =>
+    const now = this.clock.now();
+    const items = plans.flatMap(({ id: planId, steps, ...plan }) =>
       clusters.flatMap(({ id, name: cluster }) => {
         const nodes = steps.filter(({ clusterId }) => clusterId === id);
         return nodes.length > 0
-          ? { ...plan, planId, cluster, nodes, nextWaveAt: nextWaveAt?.toISOString() ?? null }
+          ? { ...plan, planId, cluster, nodes, nextWaveAt: nextWaveAhead(plan, now)?.toISOString() ?? null }
           : [];
       }),
     );

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { holdsRole } from '@taintdeck/access';
 import { getPlanSummary, instant, listPlans, type DraftOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { refusalTo, type Plan } from '@taintdeck/planning';
+import { planStatuses, refusalTo, revertedBy, tooLate } from '@taintdeck/planning';
 import {
+  Clock,
   decodeCursor,
   DomainError,
   encodeCursor,
@@ -16,7 +17,7 @@ import { Database, type Prisma } from '@taintdeck/store';
 import { z } from 'zod';
 import { Observations } from '../observing/observations';
 import { senderOf } from '../rights/sender';
-import type { ClusterPlan } from '../store/plan-model';
+import { readReversals } from '../store/family-rows';
 import {
   byCluster,
   clusterPlanOfRow,
@@ -25,15 +26,10 @@ import {
   readPlan,
   readSteps,
 } from '../store/plan-rows';
-import { summaryView } from './summary-view';
+import { stateView, summaryView, type Summarised } from './summary-view';
 import { seesAnyOf } from '../store/visibility';
 
 type Summary = DraftOf<typeof getPlanSummary>;
-
-interface Listed {
-  readonly plan: Plan;
-  readonly clusterPlans: readonly ClusterPlan[];
-}
 
 const position = z.tuple([instant, z.string()]);
 
@@ -43,31 +39,37 @@ export class PlanLists {
     private readonly database: Database,
     private readonly fleet: Fleet,
     private readonly observations: Observations,
+    private readonly clock: Clock,
   ) {}
 
   @Handles(getPlanSummary)
   async summary({ actor, params: { id } }: Call<typeof getPlanSummary>): Promise<Summary> {
     const plan = await readPlan(this.database.prisma, id);
     const clusterPlans = await readClusterPlans(this.database.prisma, id);
+    const family = await readReversals(this.database.prisma, [id]);
     const [summary] =
-      plan && seesAnyOf(actor, clusterPlans) ? await this.summaries(actor, [{ plan, clusterPlans }]) : [];
+      plan && seesAnyOf(actor, clusterPlans)
+        ? await this.summaries(actor, [{ plan, clusterPlans, family }])
+        : [];
     if (!summary) throw new DomainError('not-found', 'plan_not_found');
     return summary;
   }
 
   @Handles(listPlans)
   async list({ actor, params }: Call<typeof listPlans>): Promise<Reply<typeof listPlans>> {
-    const { limit, cursor, status, awaitingMyApproval = false } = params;
+    const { limit, cursor, status, state, awaitingMyApproval = false } = params;
     const clusterIds = (await this.fleet.everSeen(actor, params)).map(({ id }) => id);
     const after = cursor === undefined ? undefined : decodeCursor(cursor, position);
     if (awaitingMyApproval && !holdsRole(actor, 'approve')) return { items: [], nextCursor: null };
     const conditions: Prisma.PlanWhereInput[] = [
       { clusterPlans: { some: { clusterId: { in: clusterIds } } } },
       status ? { status: { in: [...status] } } : {},
+      state ? { status: { in: state.flatMap(statusesBehind) } } : {},
       awaitingMyApproval ? { status: 'awaiting_approval' } : {},
     ];
-    const found: Listed[] = [];
+    const found: Summarised[] = [];
     for await (const listed of this.newestFirst(conditions, after, limit + 1)) {
+      if (state && !state.includes(stateView(listed, this.clock.now()))) continue;
       const asked = listed.clusterPlans.filter(({ clusterId }) => clusterIds.includes(clusterId));
       if (!seesAnyOf(actor, asked) || (awaitingMyApproval && !(await this.mayApprove(actor, listed))))
         continue;
@@ -84,7 +86,7 @@ export class PlanLists {
     conditions: readonly Prisma.PlanWhereInput[],
     start: z.output<typeof position> | undefined,
     take: number,
-  ): AsyncGenerator<Listed> {
+  ): AsyncGenerator<Summarised> {
     let after = start && { createdAt: new Date(start[0]), id: start[1] };
     for (;;) {
       const older = after && [
@@ -97,16 +99,22 @@ export class PlanLists {
         orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
         take,
       });
+      const family = await readReversals(
+        this.database.prisma,
+        batch.map(({ id }) => id),
+      );
       yield* batch.map(({ clusterPlans, ...row }) => ({
         plan: planOfRow(row),
         clusterPlans: clusterPlans.sort(byCluster).map(clusterPlanOfRow),
+        family,
       }));
       if (batch.length < take) return;
       after = batch.at(-1);
     }
   }
 
-  private async mayApprove(actor: Actor, { plan, clusterPlans }: Listed): Promise<boolean> {
+  private async mayApprove(actor: Actor, { plan, clusterPlans, family }: Summarised): Promise<boolean> {
+    if (tooLate(plan, this.clock.now()) || revertedBy({ ...plan, family })) return false;
     const steps = await readSteps(this.database.prisma, { planId: plan.id });
     const sender = senderOf(
       actor,
@@ -116,17 +124,22 @@ export class PlanLists {
     return refusalTo(sender, 'approve', { ...plan, family: [] }) === null;
   }
 
-  private async summaries(actor: Actor, listed: readonly Listed[]): Promise<Summary[]> {
+  private async summaries(actor: Actor, listed: readonly Summarised[]): Promise<Summary[]> {
     const groups = await this.database.prisma.planStep.groupBy({
       by: ['planId', 'clusterId', 'namespace', 'status'],
       where: { planId: { in: listed.map(({ plan }) => plan.id) } },
       _count: true,
     });
-    return listed.map(({ plan, clusterPlans }) => {
+    return listed.map((one) => {
       const tallies = groups
-        .filter(({ planId }) => planId === plan.id)
+        .filter(({ planId }) => planId === one.plan.id)
         .map((group) => ({ ...group, count: group._count }));
-      return summaryView(actor, { plan, clusterPlans }, tallies);
+      return summaryView(actor, one, tallies, this.clock.now());
     });
   }
+}
+
+function statusesBehind(state: string): readonly string[] {
+  if (state === 'reverted') return planStatuses;
+  return ['blocked', 'expired', 'start_passed'].includes(state) ? ['planned', 'awaiting_approval'] : [state];
 }

@@ -7,6 +7,7 @@ import {
   openActions,
   refusalTo,
   stepsOf,
+  tooLate,
   type Action,
 } from '@taintdeck/planning';
 import { type Call, Clock, Config, Handles, type Actor } from '@taintdeck/platform';
@@ -16,13 +17,14 @@ import { Observations, statesIn } from '../observing/observations';
 import { senderOf } from '../rights/sender';
 import { loadedOf } from '../store/family-rows';
 import type { EvictedPod, PreviewedClusterPlan, States, WholePlan } from '../store/plan-model';
+import { clusterPlanOfRow, planOfRow } from '../store/plan-rows';
 import { PlanStore } from '../store/plan-store';
 import { evictedPods, undoneSteps } from '../aftermath/recorded';
 import { aftermathView } from './aftermath-view';
 import { differenceView } from './impact-view';
 import { previewView } from './preview-view';
 import { runView } from './run-view';
-import { summaryView, tallyOf } from './summary-view';
+import { stateView, summaryView, tallyOf } from './summary-view';
 import { seenBy, type Seen } from '../store/visibility';
 
 export type PlanView = DraftOf<typeof getPlan>;
@@ -61,21 +63,21 @@ export class PlanViews {
           sourcePlanId: plan.id,
           clusterPlans: { some: { clusterId: { in: clusterPlans.map(({ clusterId }) => clusterId) } } },
         },
-        select: { id: true, origin: true, status: true },
+        include: { clusterPlans: { omit: { preview: true } } },
         orderBy: { createdAt: 'asc' },
       }),
     ]);
     const states = statesIn(snapshots);
     const [loaded, sender] = [loadedOf(whole), senderOf(actor, whole, states)];
     return {
-      ...summaryView(actor, whole, steps.map(tallyOf)),
+      ...summaryView(actor, whole, steps.map(tallyOf), now),
       ...previewView(clusterPlans, { steps, method: plan.method }, window, undone),
       fenceFirst: plan.method.fenceFirst,
       consent: plan.method.consent ?? noConsent,
       run: runView(plan, clusterPlans, { steps, snapshots, now }),
       actions: openActions(loaded).map((name) => ({
         name,
-        refusal: refusalTo(sender, name, loaded) ?? this.obstacleTo(name, whole),
+        refusal: refusalTo(sender, name, loaded) ?? this.obstacleTo(name, whole, now),
       })),
       expiryProblem: expiryProblemOf(whole, now),
       difference: differenceView(clusterPlans),
@@ -90,15 +92,25 @@ export class PlanViews {
       evicted: evictedView(clusterPlans, evicted, window),
       aftermath: aftermathView(plan, clusterPlans),
       lateMatches: clusterPlans.flatMap((clusterPlan) => lateMatchesOf(clusterPlan, whole, states)),
-      linkedPlans,
+      linkedPlans: linkedPlans.map(({ clusterPlans: own, ...row }) => {
+        const linked = {
+          plan: planOfRow(row),
+          clusterPlans: own.map(clusterPlanOfRow),
+          family: whole.family,
+        };
+        return { id: row.id, origin: row.origin, status: row.status, state: stateView(linked, now) };
+      }),
       omitted: window.omitted,
     };
   }
 
-  private obstacleTo(action: Action, { plan, clusterPlans }: WholePlan): Reason | null {
+  private obstacleTo(action: Action, { plan, clusterPlans }: WholePlan, now: Date): Reason | null {
     const writes = ['apply', 'retry', 'revert', 'refresh'].includes(action);
     if (writes && this.config.flags.readOnly) return reason('read_only');
-    if (action !== 'apply') return null;
+    // A retry is for now, whenever the plan was first to start.
+    if (action === 'retry') return tooLate({ ...plan, startAt: null }, now);
+    const late = ['apply', 'approve', 'break-glass'].includes(action) ? tooLate(plan, now) : null;
+    if (late || action !== 'apply') return late;
     if (clusterPlans.some(({ preview }) => preview.blockers.length > 0)) return reason('plan_blocked');
     const needsApprover = plan.approvalReasons.some(({ code }) => code === 'approval_rule_met');
     return plan.status === 'awaiting_approval' && needsApprover ? reason('approval_required') : null;

@@ -1,5 +1,13 @@
 import type { Draft, planSummary } from '@taintdeck/contract';
-import { isSamplePlan, type Plan, type Step, type StepStatus } from '@taintdeck/planning';
+import {
+  isSamplePlan,
+  nextWaveAhead,
+  revertedBy,
+  stateOf,
+  type Plan,
+  type Step,
+  type StepStatus,
+} from '@taintdeck/planning';
 import type { Actor } from '@taintdeck/platform';
 import type { ClusterPlan } from '../store/plan-model';
 import { impactSummaryView } from './impact-view';
@@ -13,6 +21,17 @@ export interface StepTally {
   readonly count: number;
 }
 
+export interface Summarised {
+  readonly plan: Plan;
+  readonly clusterPlans: readonly ClusterPlan[];
+  /** At least its reversals, and theirs. */
+  readonly family: readonly Plan[];
+}
+
+export function stateView({ plan, clusterPlans, family }: Summarised, now: Date): string {
+  return stateOf({ ...plan, family }, { now, blocked: clusterPlans.some(({ summary }) => summary.blocked) });
+}
+
 const briefChanges = 20;
 
 export function tallyOf({ clusterId, subject, status }: Step): StepTally {
@@ -21,9 +40,12 @@ export function tallyOf({ clusterId, subject, status }: Step): StepTally {
 
 export function summaryView(
   actor: Actor,
-  { plan, clusterPlans: all }: { readonly plan: Plan; readonly clusterPlans: readonly ClusterPlan[] },
+  summarised: Summarised,
   tallies: readonly StepTally[],
+  now: Date,
 ): Draft<typeof planSummary> {
+  const { plan, clusterPlans: all, family } = summarised;
+  const reversal = revertedBy({ ...plan, family });
   const clusterPlans = seenBy(actor, all);
   const scopes = new Map(clusterPlans.map(({ clusterId, scope }) => [clusterId, scope]));
   const visible = tallies.filter(({ clusterId, namespace }) => scopes.get(clusterId)?.sees(namespace));
@@ -40,6 +62,10 @@ export function summaryView(
   return {
     ...plan,
     sample: isSamplePlan(plan),
+    state: stateView(summarised, now),
+    revertedBy: reversal
+      ? { planId: reversal.id, origin: reversal.origin, at: (reversal.finishedAt ?? now).toISOString() }
+      : null,
     strategy: plan.method.strategy,
     maxEvictions: plan.method.maxEvictions ?? null,
     rolling: rollingView(plan.method),
@@ -51,7 +77,7 @@ export function summaryView(
     updatedAt: plan.updatedAt.toISOString(),
     appliedAt: plan.appliedAt?.toISOString() ?? null,
     finishedAt: plan.finishedAt?.toISOString() ?? null,
-    nextWaveAt: plan.nextWaveAt?.toISOString() ?? null,
+    nextWaveAt: nextWaveAhead(plan, now)?.toISOString() ?? null,
     expiresAt: plan.expiresAt?.toISOString() ?? null,
     expiry: plan.expiryStatus && { status: plan.expiryStatus, planId: plan.expiryPlanId },
     impact: impactSummaryView(clusterPlans),

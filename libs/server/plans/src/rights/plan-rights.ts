@@ -103,7 +103,7 @@ function stepRefusal(
     }
     const { key, effect } = one.taint;
     const refusals = (effect === null ? taintEffects : [effect]).map(
-      (each) => check.taint(actor, { cluster, nodeLabels, key, effect: each }).refusal,
+      (each) => check.taint(actor, { cluster, node: subject.name, nodeLabels, key, effect: each }).refusal,
     );
     return refusals.includes(null) ? null : (refusals[0] ?? null);
   });

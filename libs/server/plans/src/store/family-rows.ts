@@ -22,6 +22,20 @@ export async function readFamily(client: Transaction, id: string): Promise<Store
   return (await client.plan.findMany({ where: { id: { in: ids } } })).map(planOfRow);
 }
 
+/** The reverts and expiries that came of these plans, and those that came of them in turn. */
+export async function readReversals(client: Transaction, ids: readonly string[]): Promise<StoredPlan[]> {
+  if (ids.length === 0) return [];
+  const where = { sourcePlanId: { in: [...ids] }, origin: { in: ['revert', 'expiry'] } };
+  const found = (await client.plan.findMany({ where })).map(planOfRow);
+  return [
+    ...found,
+    ...(await readReversals(
+      client,
+      found.map(({ id }) => id),
+    )),
+  ];
+}
+
 /** The plan is read first, so that its steps are never behind its status. */
 export async function readWholePlan(client: Transaction, id: string): Promise<WholePlan | null> {
   const family = await readFamily(client, id);

@@ -18,6 +18,7 @@ import {
   schedulerOf,
   subjectOf,
   unjudgedParts,
+  whyUneditable,
 } from '@taintdeck/scheduling';
 import { findWorkload } from '../common/find-subject';
 import { nowFor } from '../common/fit-now';
@@ -67,6 +68,7 @@ export class WorkloadViews {
       injected: injected ? { requiredAffinity: null, schedulerName: null, ...injected } : null,
       admission: admissionNotes(state),
       declared: spec.tolerations,
+      uneditable: whyUneditable(state, subjectOf(workload)),
       tolerations: effectiveTolerations(state, workload),
       liveTolerations: pods && liveTolerationsOf(state, workload, pods),
       nodeCount: state.nodes.length,
