@@ -2,6 +2,8 @@ import {
   budget,
   deployment,
   eventually,
+  job,
+  limitedToken,
   node,
   pathOf,
   pod,
@@ -42,6 +44,16 @@ async function paste(page, line: string) {
   await page.getByLabel(/kubectl/).fill(line);
   await page.keyboard.press('Enter');
 }
+
+async function pasteFromClipboard(page, text: string) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByLabel(/kubectl/).focus();
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press('Control+V');
+}
+
+const untilFocusOn = (page, text: string) =>
+  eventually(async () => expect(await page.evaluate('document.activeElement.textContent')).toBe(text));
 
 beforeAll(async () => {
   plane = await borrowControlPlane({ name: 'eu' });
@@ -114,6 +126,7 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await screenshot(second, 'plan-approval-on-a-phone');
   await button(second, 'Approve').click();
   await button(second.getByRole('dialog'), 'Approve').click();
+  await untilFocusOn(second, 'Wipe the batch disks');
 
   await page.getByText('Approved by second-person').waitFor();
   await button(page, 'Apply').click();
@@ -122,6 +135,8 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await page.getByLabel('Type evict 1 to confirm').fill('evict 1');
   await page.keyboard.press('Enter');
   await untilStatus(page, 'Applied');
+  await untilFocusOn(page, 'Wipe the batch disks');
+  const applied = page.url();
   expect(await taintsOf(plane, 'batch-1')).toEqual(['wipe=disk:NoExecute']);
   await page.getByRole('row', { name: /shop\/scratch.*At once.*Deleted after/ }).waitFor();
   await panel(page, 'Workloads').getByText('Not replaced').waitFor();
@@ -133,8 +148,19 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await button(page, 'Apply').click();
   await untilStatus(page, 'Applied');
   expect(await taintsOf(plane, 'batch-1')).toEqual([]);
+  await untilFocusOn(page, 'Revert: Wipe the batch disks');
+  await page.goto(applied);
+  await untilStatus(page, 'Reverted');
+  expect(await button(page, 'Revert').count()).toBe(0);
+  await screenshot(page, 'plan-reverted');
 
   await page.goto(links.plans({ tab: 'rules' }));
+  await button(page, 'Add a rule').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('Evictions');
+  await button(page, 'Save').click();
+  await page.getByText('There is already an approval rule named “Evictions”.').waitFor();
+  await page.keyboard.press('Escape');
+  await untilFocusOn(page, 'Add a rule');
   await button(page, 'Delete').click();
   await button(page.getByRole('dialog'), 'Delete').click();
   await page.getByText('No plan needs a second person').waitFor();
@@ -365,4 +391,84 @@ test('an expiry that waits for a person leads its plan’s page, and opens from 
   await untilStatus(page, 'Awaiting approval');
   await page.getByRole('link', { name: 'Open the expired plan' }).waitFor();
   await screenshot(page, 'plan-waiting-expiry');
+});
+
+test('a refused paste holds the form back, and the next replaces it and keeps the cluster selector', async () => {
+  await app.server.call('PATCH', '/clusters/eu', { labels: { env: 'prod' } });
+  const page = await app.open(links.newPlan());
+  await button(page, 'Choose clusters by label').click();
+  await page.getByLabel('Cluster selector').fill('env=prod');
+  await pasteFromClipboard(page, 'kubectl taint nodes gpu-1 first:NoSchedule');
+  await panel(page, 'Changes').getByText('gpu-1').waitFor();
+  await pasteFromClipboard(page, 'kubectl taint nodes late-1 second:NoSuchEffect');
+  await page.getByText('The kubectl line is not in the form.').waitFor();
+  expect(await button(page, 'Review the plan').getAttribute('aria-disabled')).toBe('true');
+  await screenshot(page, 'form-refused-paste');
+  await pasteFromClipboard(page, 'kubectl taint nodes general-1 third:NoSchedule');
+  expect(await page.getByLabel('Cluster selector').inputValue()).toBe('env=prod');
+  await review(page, 'Pasted');
+  expect(await app.server.call('GET', `/plans/${new URL(page.url()).searchParams.get('id')}`)).toMatchObject({
+    changes: ['third:NoSchedule'],
+    steps: [{ subject: { name: 'general-1' } }],
+  });
+});
+
+test('a plan turns expired on an open page, and is ready again once extended', async () => {
+  const { id } = await planOn('general-1', 'late:NoSchedule', { expiresAt: '2099-01-01T00:00:00Z' });
+  const page = await app.open(links.plan(id));
+  await untilStatus(page, 'Ready to apply');
+  await eventually(() =>
+    app.server.call('POST', `/plans/${id}/extend`, { expiresAt: new Date(Date.now() + 3000) }),
+  );
+  await untilStatus(page, 'Expired');
+  expect(await button(page, 'Apply').getAttribute('aria-description')).toContain('has passed');
+  await screenshot(page, 'plan-expired');
+  const list = await app.open(links.plans());
+  await list.getByRole('row', { name: /late:NoSchedule.*Expired/ }).waitFor();
+  await screenshot(list, 'plans-states');
+  await button(page, 'Extend').click();
+  await button(page.getByRole('dialog'), 'Extend').click();
+  await untilStatus(page, 'Ready to apply');
+});
+
+test('a Job that cannot be edited gets the lines for its manifest in place of a button', async () => {
+  await plane.create(job('train', { namespace: 'shop', nodeSelector: { pool: 'gpu' } }));
+  const train = { kind: 'Job', namespace: 'shop', name: 'train' };
+  await eventually(() => app.server.call('GET', '/clusters/eu/workload?kind=Job&namespace=shop&name=train'));
+  const page = await app.open(links.workload('eu', train));
+  await page
+    .getByText(/Create the Job again/)
+    .first()
+    .waitFor();
+  await screenshot(page, 'workload-job');
+  await eventually(async () => expect(await page.locator('a[href^="/plans/tolerations"]').count()).toBe(0));
+  await page.goto(links.editTolerations('eu', train, [{ key: 'gpu', operator: 'Exists' }]));
+  await page.getByText(/Create the Job again. Add this to the pod spec/).waitFor();
+  await page.getByText(/key: "gpu"/).waitFor();
+  await expectAccessible(page);
+  await screenshot(page, 'editor-job');
+});
+
+test('the editor says that a credential is read-only, and refused steps do not count as done', async () => {
+  await plane.kubectl('create', 'clusterrole', 'look', '--verb=get,list,watch', '--resource=nodes');
+  await plane.kubectl('create', 'clusterrolebinding', 'look', '--clusterrole=look', '--user=limited');
+  await app.server.call('POST', '/clusters', {
+    name: 'watched',
+    kubeconfig: plane.kubeconfigFor({ token: limitedToken }),
+  });
+  await app.server.untilLive('watched');
+  const page = await app.open(links.newPlan());
+  await paste(page, 'kubectl taint nodes gpu-1 late-1 a:NoSchedule --context watched');
+  await page.getByText('Read-only credential').waitFor();
+  await page.getByText(/credential for watched is read-only for Nodes/).waitFor();
+  await screenshot(page, 'form-read-only');
+  await paste(page, 'kubectl taint nodes gpu-1 late-1 a:NoSchedule --context eu');
+  await page.getByText('No harm').first().waitFor();
+  expect(await page.getByText('Read-only credential').count()).toBe(0);
+  await paste(page, 'kubectl taint nodes gpu-1 late-1 a:NoSchedule --context watched');
+  await review(page, 'Refused');
+  await button(page, 'Apply').click();
+  await untilStatus(page, 'Failed');
+  await page.getByText('0 of 2 done').waitFor();
+  await screenshot(page, 'plan-failed');
 });

@@ -1,4 +1,5 @@
 import {
+  IconArrowBackUp,
   IconCircleMinus,
   IconClock,
   IconClockExclamation,
@@ -27,6 +28,10 @@ const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {
   failed: { tone: 'bad' },
   stale: { tone: 'warn', icon: IconClockExclamation },
   cancelled: { tone: 'neutral', icon: IconCircleMinus },
+  blocked: { tone: 'bad' },
+  expired: { tone: 'neutral', icon: IconClockExclamation },
+  start_passed: { tone: 'warn', icon: IconClockExclamation },
+  reverted: { tone: 'neutral', icon: IconArrowBackUp },
   pending: { tone: 'neutral' },
   unchanged: { tone: 'neutral', icon: IconEqual },
   conflict: { tone: 'warn', icon: IconGitCompare },

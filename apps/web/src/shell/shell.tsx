@@ -17,6 +17,7 @@ import { RecordingBanner } from './recording-banner';
 import classes from './shell.module.css';
 import { SideNavigation } from './side-navigation';
 import { TimeControl } from './time-control';
+import { useFocusKeeper } from './use-focus-keeper';
 import { UserMenu } from './user-menu';
 
 export function Shell({ children }: { readonly children: ReactNode }): ReactNode {
@@ -24,6 +25,7 @@ export function Shell({ children }: { readonly children: ReactNode }): ReactNode
   const [drawerOpen, drawer] = useDisclosure();
   const needsNoRole = ['/account', '/help'].includes(usePathname());
   const mayRead = useRole('read');
+  useFocusKeeper();
   return (
     <div className={classes.shell}>
       <a href="#content" className={classes.skip}>

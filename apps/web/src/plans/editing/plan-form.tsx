@@ -90,6 +90,7 @@ export function PlanForm(props: PlanFormProps): ReactNode {
   const warnings = [...(preview?.blockers ?? []), ...(preview?.warnings ?? [])].filter(
     (one) => one.severity !== 'info' && !lacksConsent(one),
   ).length;
+  const readOnly = preview?.warnings.some((one) => one.reason.code === 'credential_cannot_write');
   const whatIf = snapshots.length > 0 && t('whatIf', { names: snapshots.join(', ') });
 
   const create = useAction(createPlan, {
@@ -163,6 +164,7 @@ export function PlanForm(props: PlanFormProps): ReactNode {
             <>
               <HarmSummary impact={preview.impact} />
               {preview.blockers.some(lacksConsent) && <Status tone="bad">{t('needsConsent')}</Status>}
+              {readOnly && <Status tone="bad">{t('readOnlyCredential')}</Status>}
               {warnings > 0 && <Status tone="warn">{t('warnings', { count: warnings })}</Status>}
             </>
           ) : (

@@ -12,6 +12,7 @@ import { links } from '../../navigation/links';
 import { HarmSummary } from '../harm-summary';
 import { PlanStatus } from '../plan-status';
 import { failedToStart } from '../review/start';
+import { stepsDone } from '../steps-done';
 import { TwoLines } from '../two-lines';
 
 interface PlanTableProps {
@@ -24,12 +25,12 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
   const actorLabel = useActorLabel();
   const relative = useRelativeTime();
   const remarkOn = (plan: PlanSummary): string => {
-    const { status, progress, expiry, expiresAt, approval, nextWaveAt } = plan;
+    const { state, revertedBy, expiry, expiresAt, approval, nextWaveAt } = plan;
     return [
-      status === 'scheduled' && nextWaveAt !== null && t('starts', { when: relative(nextWaveAt) }),
+      state === 'scheduled' && nextWaveAt !== null && t('starts', { when: relative(nextWaveAt) }),
       failedToStart(plan) && t('notStarted'),
-      (status === 'applying' || status === 'paused') &&
-        t('done', { done: progress.total - progress.pending, total: progress.total }),
+      plan.appliedAt !== null && state !== 'applied' && !revertedBy && t('done', stepsDone(plan)),
+      revertedBy?.origin === 'expiry' && t('byExpiry'),
       approval?.decision === 'break-glass' && t('glassBroken'),
       expiry?.status === 'scheduled' && expiresAt !== null && t('expires', { when: relative(expiresAt) }),
     ]
@@ -63,7 +64,7 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
       header: t('status'),
       cell: (plan) => (
         <TwoLines below={remarkOn(plan)}>
-          <PlanStatus status={plan.status} />
+          <PlanStatus status={plan.state} />
         </TwoLines>
       ),
     },

@@ -2,7 +2,7 @@
 
 import { MultiSelect, Stack, Tabs } from '@mantine/core';
 import { IconChecklist } from '@tabler/icons-react';
-import { listPlans, planStatuses } from '@taintdeck/contract';
+import { listPlans, planStates } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/use-operation';
@@ -73,7 +73,7 @@ function AllPlans(): ReactNode {
   const [{ status }, setView] = useUrlState({ status: [], cluster: [] });
   const plans = usePages(
     listPlans,
-    { clusters, status: status.length > 0 ? status : undefined, limit: 50 },
+    { clusters, state: status.length > 0 ? status : undefined, limit: 50 },
     { topics: ['plans'], keepPrevious: true },
   );
   const clear = (): void => setView({ status: [], cluster: [] });
@@ -84,7 +84,7 @@ function AllPlans(): ReactNode {
         maw={420}
         aria-label={t('status')}
         placeholder={status.length === 0 ? t('anyStatus') : undefined}
-        data={planStatuses.map((value) => ({ value, label: t(`statuses.${value}`) }))}
+        data={planStates.map((value) => ({ value, label: t(`statuses.${value}`) }))}
         value={[...status]}
         onChange={(chosen) => setView({ status: chosen })}
       />

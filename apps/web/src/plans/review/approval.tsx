@@ -23,7 +23,7 @@ export function Approval({ plan }: { readonly plan: Plan }): ReactNode {
   const actorLabel = useActorLabel();
   const sentence = useReason();
   const [deciding, setDeciding] = useState<Decision | null>(null);
-  const { approval, approvalReasons, status } = plan;
+  const { approval, approvalReasons, state } = plan;
   if (approval && isKeyOf(tones, approval.decision)) {
     const title = t.rich(`decided.${approval.decision}`, {
       name: actorLabel(approval.by),
@@ -35,7 +35,7 @@ export function Approval({ plan }: { readonly plan: Plan }): ReactNode {
       </Notice>
     );
   }
-  if (status !== 'awaiting_approval') return null;
+  if (state !== 'awaiting_approval') return null;
   const needsApprover = approvalReasons.some(({ code }) => code === 'approval_rule_met');
   return (
     <Notice tone="warn" title={t(needsApprover ? 'needsApproval' : 'needsPerson')}>

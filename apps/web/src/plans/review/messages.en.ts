@@ -125,6 +125,11 @@ export const en = {
   expiry: { unarmed: 'once applied', scheduled: 'scheduled', started: 'started', cancelled: 'cancelled' },
   undoneAt: 'This plan is undone at <time></time>.',
   dueAt: 'This plan expired at <time></time>.',
+  expiredAt:
+    'Its expiry passed at <time></time>, so it can no longer be applied. Extend it, or make a fresh preview.',
+  revertedAt:
+    '{origin, select, expiry {Its expiry undid this plan} other {This plan was reverted}} at <time></time>.',
+  openRevert: 'Open the revert',
   expiryOverdue: 'The expiry is overdue',
   expiryNeedsPerson: 'The expiry waits for a person',
   openExpiry: 'Open the expiry',

@@ -45,10 +45,10 @@ export function PlanFacts({ plan }: { readonly plan: Plan }): ReactNode {
     ) : (
       <Link href={links.change(sourceChangeId)}>{t('earlierChange')}</Link>
     );
-  const linked = linkedPlans.map(({ id, origin, status }) => (
+  const linked = linkedPlans.map(({ id, origin, state }) => (
     <Group key={id} gap="xs">
       <Link href={links.plan(id)}>{isKeyOf(words.origins, origin) ? origins(origin) : origin}</Link>
-      <PlanStatus status={status} />
+      <PlanStatus status={state} />
     </Group>
   ));
   return (

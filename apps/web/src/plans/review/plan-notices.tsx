@@ -1,21 +1,24 @@
+import { Button } from '@mantine/core';
 import type { Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Notice } from '../../kit/notice';
 import { Time } from '../../kit/time';
+import { Link } from '../../navigation/link';
+import { links } from '../../navigation/links';
 import { PlanButton } from '../plan-button';
 import { ExtendDialog } from './expiry-dialog';
 import { failedToStart } from './start';
 
 const namesShown = 5;
 
-/** Why it stopped, when it expires, and which nodes it misses. */
+/** Why it stopped, what undid it, when it expires, and which nodes it misses. */
 export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
   const t = useTranslations('planReview');
   const sentence = useReason();
   const [extending, setExtending] = useState(false);
-  const { outcome, status, expiresAt, lateMatches, actions } = plan;
+  const { outcome, status, state, revertedBy, expiresAt, lateMatches, actions } = plan;
   // The approval's own notice says so, with the comment.
   const rejected = plan.approval?.decision === 'rejected';
   const inLead = failedToStart(plan) || (plan.rolling !== null && plan.appliedAt !== null);
@@ -23,16 +26,31 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
   if (lateMatches.length > namesShown) names.push('…');
   return (
     <>
+      {revertedBy && (
+        <Notice
+          tone="neutral"
+          action={
+            <Button component={Link} href={links.plan(revertedBy.planId)} size="compact-xs" variant="default">
+              {t(revertedBy.origin === 'expiry' ? 'openExpiry' : 'openRevert')}
+            </Button>
+          }
+        >
+          {t.rich('revertedAt', { origin: revertedBy.origin, time: () => <Time at={revertedBy.at} exact /> })}
+        </Notice>
+      )}
       {outcome && !rejected && !inLead && (
         <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>
       )}
       {expiresAt !== null && actions.some(({ name }) => name === 'extend') && (
         <Notice
+          tone={state === 'expired' ? 'warn' : 'info'}
           action={
             <PlanButton plan={plan} name="extend" size="compact-xs" onClick={() => setExtending(true)} />
           }
         >
-          {t.rich(plan.expiryProblem ? 'dueAt' : 'undoneAt', { time: () => <Time at={expiresAt} exact /> })}
+          {t.rich(state === 'expired' ? 'expiredAt' : plan.expiryProblem ? 'dueAt' : 'undoneAt', {
+            time: () => <Time at={expiresAt} exact />,
+          })}
           {extending && (
             <ExtendDialog
               id={plan.id}

@@ -4,8 +4,9 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Panel } from '../../kit/page';
-import { Time } from '../../kit/time';
+import { Time, useNow } from '../../kit/time';
 import { PlanStatus } from '../plan-status';
+import { stepsDone } from '../steps-done';
 import { Consequences } from '../preview/impact-sections';
 
 const colours = {
@@ -24,6 +25,7 @@ export function PlanProgress({ plan }: { readonly plan: Plan }): ReactNode {
   const { progress, wave, waveCount, nextWaveAt, draining, status } = plan;
   const present = (Object.keys(colours) as (keyof typeof colours)[]).filter((one) => progress[one] > 0);
   const running = status === 'applying';
+  const now = useNow();
   return (
     <>
       <Stack component="section" gap={6} aria-label={t('progress')}>
@@ -37,7 +39,7 @@ export function PlanProgress({ plan }: { readonly plan: Plan }): ReactNode {
           </Group>
           <Text c="dimmed" role="status">
             {waveCount > 1 && `${t('wave', { wave: wave + 1, count: waveCount })} · `}
-            {plans('done', { done: progress.total - progress.pending, total: progress.total })}
+            {plans('done', stepsDone(plan))}
           </Text>
         </Group>
         <Progress.Root size={6} transitionDuration={200} aria-hidden>
@@ -50,7 +52,7 @@ export function PlanProgress({ plan }: { readonly plan: Plan }): ReactNode {
             />
           ))}
         </Progress.Root>
-        {running && nextWaveAt !== null && (
+        {running && plan.outcome === null && nextWaveAt !== null && Date.parse(nextWaveAt) > now && (
           <Text c="dimmed">{t.rich('nextWave', { time: () => <Time at={nextWaveAt} exact /> })}</Text>
         )}
       </Stack>

@@ -99,7 +99,7 @@ export function usePlanControls(plan: Plan): PlanControls {
       <PlanButton
         plan={plan}
         name="refresh"
-        variant={plan.status === 'stale' ? 'filled' : 'default'}
+        variant={['stale', 'expired', 'start_passed'].includes(plan.state) ? 'filled' : 'default'}
         loading={fresh.isPending}
         onClick={() => fresh.begin()}
       />

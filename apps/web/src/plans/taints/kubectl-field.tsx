@@ -1,43 +1,52 @@
 import { Button, Group, Text, TextInput } from '@mantine/core';
 import { IconTerminal2 } from '@tabler/icons-react';
-import { InvalidInput, parseKubectlTaint } from '@taintdeck/scheduling';
+import { InvalidInput, parseKubectlTaint, type KubectlTaint } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { codeField } from '../editing/code-field';
-import { changesOf, targetOf, type Change, type Target } from './taint-form';
+
+export interface KubectlLine {
+  readonly text: string;
+  /** Whether the form says what it says. */
+  readonly isRead: boolean;
+  readonly problem: string | null;
+}
+
+export const noLine: KubectlLine = { text: '', isRead: true, problem: null };
 
 interface KubectlFieldProps {
   readonly fleet: readonly string[];
-  /** For a line without `--context`. */
-  readonly clusters: readonly string[];
-  readonly onRead: (form: { targets: Target[]; changes: Change[] }) => void;
+  readonly line: KubectlLine;
+  readonly onChange: (line: KubectlLine) => void;
+  readonly onRead: (command: KubectlTaint) => void;
 }
 
-export function KubectlField({ fleet, clusters, onRead }: KubectlFieldProps): ReactNode {
+const startsCommand = /^\s*(kubectl|k|oc|taint)\s/;
+
+export function KubectlField({ fleet, line, onChange, onRead }: KubectlFieldProps): ReactNode {
   const t = useTranslations('planEditor.taints');
   const sentence = useReason();
-  const [line, setLine] = useState('');
-  const [problem, setProblem] = useState<string | null>(null);
-  const read = (text: string): void => {
+  const { text, problem } = line;
+  const read = (given: string): void => {
+    const shown = given.replace(/\\\r?\n\s*/g, '').trim();
+    if (shown === '') return onChange(noLine);
     try {
-      const { context, selector, ...command } = parseKubectlTaint(text);
-      const chosen = context === null ? clusters : fleet.filter((name) => name === context);
-      onRead({
-        targets: [targetOf({ ...command, selector: selector ?? '', clusters: chosen })],
-        changes: changesOf(command),
-      });
-      setProblem(context !== null && chosen.length === 0 ? t('unknownContext', { context }) : null);
+      const command = parseKubectlTaint(given);
+      const { context } = command;
+      onRead(command);
+      const isUnknown = context !== null && !fleet.includes(context);
+      onChange({ text: shown, isRead: true, problem: isUnknown ? t('unknownContext', { context }) : null });
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
-      setProblem(sentence(error));
+      onChange({ text: shown, isRead: false, problem: sentence(error) });
     }
   };
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        read(line);
+        read(text);
       }}
     >
       <Group gap="xs" align="flex-end" wrap="nowrap">
@@ -48,19 +57,19 @@ export function KubectlField({ fleet, clusters, onRead }: KubectlFieldProps): Re
           placeholder="kubectl taint nodes -l pool=gpu dedicated=ml:NoSchedule"
           leftSection={<IconTerminal2 size={14} />}
           error={problem !== null}
-          value={line}
-          onChange={(event) => {
-            setProblem(null);
-            setLine(event.currentTarget.value);
-          }}
+          value={text}
+          onChange={({ currentTarget: { value } }) =>
+            onChange({ text: value, isRead: value.trim() === '', problem: null })
+          }
           onPaste={(event) => {
-            const { selectionStart, selectionEnd } = event.currentTarget;
-            if ((selectionEnd ?? 0) - (selectionStart ?? 0) < line.length) return;
             // Read as it was copied: the field itself would drop the line breaks after backslashes.
-            const text = event.clipboardData.getData('text');
+            const pasted = event.clipboardData.getData('text');
+            const { selectionStart, selectionEnd } = event.currentTarget;
+            const replacesAll = (selectionEnd ?? 0) - (selectionStart ?? 0) === text.length;
+            // A whole command takes the place of the last. Anything less, such as a node's name, goes into it.
+            if (!replacesAll && !startsCommand.test(pasted)) return;
             event.preventDefault();
-            setLine(text.replace(/\\\r?\n\s*/g, '').trim());
-            read(text);
+            read(pasted);
           }}
         />
         <Button type="submit" variant="default">

@@ -20,7 +20,7 @@ import { PlanForm, type PlanSettings } from '../editing/plan-form';
 import { useDraft } from '../editing/use-draft';
 import classes from '../plans.module.css';
 import { ChangeFields } from './change-fields';
-import { KubectlField } from './kubectl-field';
+import { KubectlField, noLine } from './kubectl-field';
 import {
   addsNoExecute,
   blankChange,
@@ -30,6 +30,7 @@ import {
   isChosen,
   problemsOf,
   targetOf,
+  targetsOfLine,
   type Change,
   type Target,
 } from './taint-form';
@@ -93,8 +94,16 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
     ...(handedOver !== 'lost' && handedOver),
   }));
   const { targets, changes } = form;
+  const [line, setLine] = useState(noLine);
+  // The line would no longer say what the form does.
+  const edit: typeof change = (edited) => {
+    setLine(noLine);
+    change(edited);
+  };
   const incomplete = changes.some((one) => problemsOf(one).length > 0) && t('needsChange');
-  const missing = targets.every(isChosen) ? incomplete : t('needsTarget');
+  const unchosen = !targets.every(isChosen) && t('needsTarget');
+  // Otherwise the last line's nodes and taint would be previewed, and saved, under this one.
+  const missing = line.isRead ? unchosen || incomplete : t('lineNotRead');
   const adder = (label: string, onClick: () => void): ReactNode => (
     <Button variant="subtle" leftSection={<IconPlus size={14} />} onClick={onClick}>
       {label}
@@ -105,13 +114,16 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
       {handedOver === 'lost' && <Notice tone="warn">{t('lost')}</Notice>}
       <KubectlField
         fleet={fleet}
-        clusters={[...new Set(targets.flatMap((one) => one.clusters))]}
-        onRead={change}
+        line={line}
+        onChange={setLine}
+        onRead={(command) =>
+          change({ targets: targetsOfLine(command, targets, fleet), changes: changesOf(command) })
+        }
       />
       <Panel
         title={t('where')}
         flush
-        actions={adder(t('addTarget'), () => change({ targets: [...targets, targetOf({ clusters })] }))}
+        actions={adder(t('addTarget'), () => edit({ targets: [...targets, targetOf({ clusters })] }))}
       >
         <ul className={classes.rows}>
           {targets.map((target, index) => (
@@ -120,8 +132,8 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
                 label={t('target', { number: index + 1 })}
                 fleet={fleet}
                 target={target}
-                onChange={(changed) => change({ targets: targets.with(index, { ...target, ...changed }) })}
-                onRemove={targets.length > 1 && (() => change({ targets: targets.toSpliced(index, 1) }))}
+                onChange={(changed) => edit({ targets: targets.with(index, { ...target, ...changed }) })}
+                onRemove={targets.length > 1 && (() => edit({ targets: targets.toSpliced(index, 1) }))}
               />
             </li>
           ))}
@@ -130,7 +142,7 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
       <Panel
         title={t('what')}
         flush
-        actions={adder(t('addChange'), () => change({ changes: [...changes, blankChange] }))}
+        actions={adder(t('addChange'), () => edit({ changes: [...changes, blankChange] }))}
       >
         <ul className={classes.rows}>
           {changes.map((one, index) => (
@@ -139,8 +151,8 @@ function TaintEditor({ fleet }: { readonly fleet: readonly string[] }): ReactNod
                 label={t('change', { number: index + 1 })}
                 change={one}
                 evacuates={form.method.evacuation !== 'none'}
-                onChange={(changed) => change({ changes: changes.with(index, { ...one, ...changed }) })}
-                onRemove={changes.length > 1 && (() => change({ changes: changes.toSpliced(index, 1) }))}
+                onChange={(changed) => edit({ changes: changes.with(index, { ...one, ...changed }) })}
+                onRemove={changes.length > 1 && (() => edit({ changes: changes.toSpliced(index, 1) }))}
               />
             </li>
           ))}

@@ -1,5 +1,5 @@
 import { parseKubectlTaint } from '@taintdeck/scheduling';
-import { blankChange, changesOf, editsOf, isChosen, problemsOf, targetOf } from './taint-form';
+import { blankChange, changesOf, editsOf, isChosen, problemsOf, targetOf, targetsOfLine } from './taint-form';
 
 const target = targetOf({ clusters: ['eu'], selector: 'pool=gpu' });
 
@@ -10,6 +10,25 @@ test('a kubectl line comes out of the form as it went in', () => {
   expect(editsOf([target], changesOf(line))).toEqual([
     { clusters: ['eu'], selector: 'pool=gpu', specs: line.specs, changeEffects: [] },
   ]);
+});
+
+const byLabel = { ...target, clusterSelector: 'env=prod' };
+test.each([
+  ['the named clusters', '', [target], [{ clusters: ['eu'] }]],
+  ['a cluster selector, and not the names that it hides', '', [byLabel], [{ clusterSelector: 'env=prod' }]],
+  [
+    'both, once each',
+    '',
+    [byLabel, target, byLabel],
+    [{ clusters: ['eu'] }, { clusterSelector: 'env=prod' }],
+  ],
+  ['its own context', '--context us', [byLabel], [{ clusters: ['us'] }]],
+  ['no cluster for an unknown context', '--context moon', [target], [{ clusters: [] }]],
+])('a kubectl line goes to %s', (_case, flag, present, places) => {
+  const line = parseKubectlTaint(`kubectl taint nodes n1 a- ${flag}`);
+  expect(editsOf(targetsOfLine(line, present, ['eu', 'us']), changesOf(line))).toEqual(
+    places.map((place) => ({ ...place, nodes: ['n1'], specs: ['a-'], changeEffects: [] })),
+  );
 });
 
 test('only a change of value may overwrite', () => {

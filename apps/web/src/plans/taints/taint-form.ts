@@ -53,6 +53,23 @@ export function targetOf({ clusters, selector = '', nodes = [], all = false }: T
   };
 }
 
+/** A line chooses nodes. Without `--context` it says nothing of clusters, so those stay as they were chosen. */
+export function targetsOfLine(
+  { context, selector, nodes, all }: KubectlTaint,
+  present: readonly Target[],
+  fleet: readonly string[],
+): Target[] {
+  const among = (clusters: readonly string[]): Target =>
+    targetOf({ clusters, selector: selector ?? '', nodes, all });
+  if (context !== null) return [among(fleet.filter((name) => name === context))];
+  const names = new Set(present.flatMap((one) => (one.clusterSelector === null ? one.clusters : [])));
+  const selectors = new Set(present.flatMap(({ clusterSelector }) => clusterSelector ?? []));
+  return [
+    ...(names.size > 0 || selectors.size === 0 ? [among([...names])] : []),
+    ...[...selectors].map((clusterSelector) => ({ ...among([]), clusterSelector })),
+  ];
+}
+
 /** Throws `InvalidInput` for what kubectl would refuse. */
 export function changesOf({
   specs,

@@ -1,11 +1,10 @@
 'use client';
 
 import { editableKinds, getWorkload, toleration } from '@taintdeck/contract';
-import { reason, subjectKey, type Toleration } from '@taintdeck/scheduling';
+import { subjectKey, type Toleration } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useOperation } from '../../api/use-operation';
-import { useReason } from '../../i18n/use-reason';
 import { useRefusal } from '../../kit/action-button';
 import { Notice } from '../../kit/notice';
 import { Page } from '../../kit/page';
@@ -14,6 +13,7 @@ import { Tag } from '../../kit/status';
 import { links } from '../../navigation/links';
 import { useUrlState } from '../../navigation/use-url-state';
 import { SubjectLink } from '../preview/subject-link';
+import { CannotEdit } from './cannot-edit';
 import { TolerationEditor } from './toleration-editor';
 import { WorkloadPicker } from './workload-picker';
 
@@ -28,7 +28,6 @@ function tolerationIn(text: string): Toleration[] {
 export function TolerationEditorPage(): ReactNode {
   const t = useTranslations('planEditor');
   const plans = useTranslations('plans');
-  const sentence = useReason();
   const refusal = useRefusal('edit');
   const [{ in: cluster, add, ...asked }] = useUrlState({
     in: '',
@@ -60,14 +59,9 @@ export function TolerationEditorPage(): ReactNode {
       {!chosen && <WorkloadPicker />}
       {chosen && (
         <QueryBoundary query={query}>
-          {({ workload, declared, nodeSelector }) => {
+          {({ workload, declared, nodeSelector, uneditable }) => {
             const kind = editableKinds.find((one) => one === workload.kind);
-            if (!kind)
-              return (
-                <Notice tone="warn">
-                  {sentence(reason('edit_kind_unsupported', { kind: workload.kind }))}
-                </Notice>
-              );
+            if (uneditable || !kind) return uneditable && <CannotEdit why={uneditable} add={additions} />;
             return (
               <>
                 {asked.kind === 'Pod' && kind !== 'Pod' && (
