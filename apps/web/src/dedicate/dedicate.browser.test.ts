@@ -117,6 +117,14 @@ it('dedicates a pool, and ends with every pod where it should be', async () => {
   );
   await page.getByText('All 2 workloads became Ready again.').waitFor();
   await screenshot(page, 'dedicate-applied');
+  // The files are committed after the plan has run, so they must still hold the whole change.
+  await page.goBack();
+  await panel(page, 'Files to commit')
+    .getByText(
+      /name: trainer[^]*nodeSelector[^]*key: dedicated|name: trainer[^]*key: dedicated[^]*nodeSelector/,
+    )
+    .waitFor();
+  await page.getByRole('link', { name: 'Download eu/pools/gpu.tf' }).waitFor();
   await page.goto(links.rules());
   await page.getByRole('table').getByText('Holds on 2 nodes').waitFor();
   expect((await app.server.call('GET', `/history/entries?planId=${id}`)).items).toMatchObject([

@@ -41,10 +41,10 @@ export const access = {
     'The token allows this, but its creator no longer holds the {role} right that it needs.',
   grant_lacks_cluster: 'This needs the {role} role in {cluster}.',
   grant_lacks_node:
-    'No {role} grant in {cluster} covers the taints of {hasNode, select, yes {the node {node}} other {this node}}.{hasSelectors, select, yes { The grants there cover only nodes that match {selectors}.} other {}}',
+    'No {role} grant in {cluster} covers the taints of {hasNode, select, yes {the node {node}} other {this node}}.{hasScopes, select, yes { The grants there cover only nodes that match {scopes}.} other {}}',
   grant_lacks_namespace: 'No {role} grant in {cluster} covers the namespace {namespace}.',
   grant_lacks_key:
-    'No {role} grant that applies {hasNode, select, yes {to the node {node}} other {here}} covers the key {key} in {cluster}.',
+    'No {role} grant that applies {hasNode, select, yes {to the node {node}} other {here}} covers the key {key} in {cluster}.{hasScopes, select, yes { They cover only {scopes}.} other {}}',
   grant_lacks_effect:
     'No {role} grant that covers {key} {hasNode, select, yes {on the node {node}} other {here}} allows {effect} in {cluster}.',
   grant_lacks_every_key:

@@ -35,10 +35,10 @@ export const access: Record<keyof typeof english, string> = {
   token_creator_lacks_right: '令牌本身允许此操作，但其创建者已不再拥有所需的 {role} 权限。',
   grant_lacks_cluster: '此操作需要集群 {cluster} 的 {role} 角色。',
   grant_lacks_node:
-    '集群 {cluster} 中没有涵盖{hasNode, select, yes {节点 {node} 的} other {此节点}}污点的 {role} 授权。{hasSelectors, select, yes {现有授权只涵盖匹配 {selectors} 的节点。} other {}}',
+    '集群 {cluster} 中没有涵盖{hasNode, select, yes {节点 {node} 的} other {此节点}}污点的 {role} 授权。{hasScopes, select, yes {现有授权只涵盖匹配 {scopes} 的节点。} other {}}',
   grant_lacks_namespace: '集群 {cluster} 中没有涵盖命名空间 {namespace} 的 {role} 授权。',
   grant_lacks_key:
-    '集群 {cluster} 中适用于{hasNode, select, yes {节点 {node} } other {此处}}的 {role} 授权均不涵盖键 {key}。',
+    '集群 {cluster} 中适用于{hasNode, select, yes {节点 {node} } other {此处}}的 {role} 授权均不涵盖键 {key}。{hasScopes, select, yes {它们只涵盖 {scopes}。} other {}}',
   grant_lacks_effect:
     '集群 {cluster} 中在{hasNode, select, yes {节点 {node} 上} other {此处}}涵盖 {key} 的 {role} 授权均不允许 {effect}。',
   grant_lacks_every_key: '没有键的容忍度会匹配所有污点，因此需要不限制键的 {role} 授权。',

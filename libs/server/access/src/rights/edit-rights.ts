@@ -148,9 +148,21 @@ function hasEffects(grant: Grant, wanted: readonly string[]): boolean {
   return wanted.every((effect) => effectsOf(grant).includes(effect));
 }
 
-function nodeSelectorsOf(grants: readonly Grant[]): Reason['params'] {
-  const selectors = new Set(grants.filter(reachesTaints).flatMap(({ nodeSelector }) => nodeSelector ?? []));
-  return selectors.size > 0 ? { hasSelectors: 'yes', selectors: [...selectors].join(' | ') } : {};
+/** The nodes or the keys that the grants which came closest do cover. */
+function coveredInstead(code: ReasonCode, grants: readonly Grant[]): Reason['params'] {
+  const listed = (scopes: readonly string[], separator: string): Reason['params'] =>
+    scopes.length > 0 ? { hasScopes: 'yes', scopes: [...new Set(scopes)].join(separator) } : {};
+  if (code === 'grant_lacks_node')
+    return listed(
+      grants.filter(reachesTaints).flatMap(({ nodeSelector }) => nodeSelector ?? []),
+      ' | ',
+    );
+  return code === 'grant_lacks_key'
+    ? listed(
+        grants.flatMap(({ taintKeys }) => taintKeys ?? []),
+        ', ',
+      )
+    : {};
 }
 
 function decide(actor: Actor, rule: 'edit' | 'approve', { params, conditions }: Demand): Decision {
@@ -168,7 +180,7 @@ function decide(actor: Actor, rule: 'edit' | 'approve', { params, conditions }: 
       // The grants of a token's creator are not for its holder to see.
       const refusal = deciding
         ? reason('token_creator_lacks_right', { ...params, role })
-        : reason(code, { ...params, role, ...(code === 'grant_lacks_node' && nodeSelectorsOf(tried)) });
+        : reason(code, { ...params, role, ...coveredInstead(code, tried) });
       return { allowed: false, grant: null, refusal };
     }
     deciding ??= grants[0] ?? null;

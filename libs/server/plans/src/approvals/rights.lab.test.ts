@@ -85,7 +85,7 @@ describe('grants', () => {
       'No editor grant in lab covers the taints of the node web-1. The grants there cover only nodes that match pool=ml.',
     );
     expect((await plans.ask(tainting('ml', 'b:NoSchedule'), team)).text).toContain(
-      'to the node ml-1 covers the key b',
+      'to the node ml-1 covers the key b in lab. They cover only ml/*.',
     );
   });
 
