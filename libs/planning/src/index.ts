@@ -60,10 +60,11 @@ export * from './plan/plan';
 export { isSamplePlan, samplePersonPrefix } from './plan/sample';
 export type * from './life/events';
 export { expiryGraceMs, expiryProblem } from './life/expiring';
-export { isBeingReverted } from './life/family';
+export { isBeingReverted, revertedBy } from './life/family';
 export { isInDoubt } from './life/recovering';
 export { keepsTrying } from './life/running';
 export { refusalTo } from './life/senders';
+export { nextWaveAhead, startGraceMs, stateOf, tooLate } from './life/state';
 export {
   answerBeforehand,
   changedFields,

@@ -90,7 +90,7 @@ export { locate, type Located } from './impact/locate';
 export { lossSteps } from './impact/losses';
 export { taintEditNotes } from './impact/taint-edit-notes';
 export { applyTolerationEdit } from './impact/toleration-edit';
-export { workloadEditNotes } from './impact/workload-edit-notes';
+export { whyUneditable, workloadEditNotes } from './impact/workload-edit-notes';
 export { rollingLimitsOf } from './impact/rollout';
 
 export {

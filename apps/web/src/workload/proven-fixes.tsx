@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { CodeBlock } from '../kit/code-block';
+import { CannotEdit } from '../plans/tolerations/cannot-edit';
 import { EditTolerations } from '../verdict/edit-tolerations';
 import { Kind } from '../verdict/names';
 import classes from './workload.module.css';
@@ -32,16 +33,20 @@ export function ProvenFixes({ view, fixes }: ProvenFixesProps): ReactNode {
           {yaml !== null && (
             <>
               <CodeBlock label={t('fixYaml', { place: index + 1 })} code={yaml} />
-              <div>
-                <EditTolerations
-                  cluster={view.cluster}
-                  workload={view.workload}
-                  add={tolerations}
-                  primary={index === 0}
-                >
-                  {words('addMissing', { count: tolerations.length })}
-                </EditTolerations>
-              </div>
+              {view.uneditable ? (
+                <CannotEdit why={view.uneditable} />
+              ) : (
+                <div>
+                  <EditTolerations
+                    cluster={view.cluster}
+                    workload={view.workload}
+                    add={tolerations}
+                    primary={index === 0}
+                  >
+                    {words('addMissing', { count: tolerations.length })}
+                  </EditTolerations>
+                </div>
+              )}
             </>
           )}
         </Stack>

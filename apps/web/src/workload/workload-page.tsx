@@ -82,7 +82,7 @@ export function WorkloadPage(): ReactNode {
                 {words('compare')}
               </Button>
             )}
-            {editableKinds.some((kind) => kind === workload.kind && kind !== 'Pod') && (
+            {editableKinds.some((kind) => kind === workload.kind && kind !== 'Pod') && !view.uneditable && (
               <ActionButton
                 needs="read"
                 variant="default"

@@ -15,6 +15,9 @@ const noPredictedHarm = { pending: 0, outages: 0, judged: 'all' };
 const noAuthor = { named: 'no', role: 'none' };
 /** Parameters that a code has gained since a release stored it, with the values that leave their words out. */
 const addedParams = new Map<string, Reason['params']>([
+  ['grant_lacks_node', { hasNode: 'no', hasScopes: 'no' }],
+  ['grant_lacks_key', { hasNode: 'no', hasScopes: 'no' }],
+  ['grant_lacks_effect', { hasNode: 'no' }],
   ['notice_plan_awaiting', noPredictedHarm],
   ['notice_plan_failed', noPredictedHarm],
   ['notice_plan_partly', noPredictedHarm],

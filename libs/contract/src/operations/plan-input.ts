@@ -149,7 +149,12 @@ export const planPreviewInput = named(
   'PlanPreviewInput',
   planInput.extend({
     reason: z.string().max(2000).optional(),
-    askApiServer: z.boolean().default(true).describe('False leaves out the dry runs, as while typing.'),
+    askApiServer: z
+      .boolean()
+      .default(true)
+      .describe(
+        'False leaves out the dry runs, as while typing, and only asks whether the credential may write.',
+      ),
     listLimit,
   }),
 );

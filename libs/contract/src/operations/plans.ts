@@ -44,6 +44,7 @@ export const listPlans = operation({
   params: z.object({
     ...clusterFilter,
     status: z.array(z.string()).max(20).optional(),
+    state: z.array(z.string()).max(20).optional(),
     awaitingMyApproval: z.boolean().optional().describe('Only those that you could approve now.'),
     ...pageParams,
   }),

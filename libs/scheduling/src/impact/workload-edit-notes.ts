@@ -4,6 +4,7 @@ import {
   type ControllerRecord,
   type PodRecord,
   type Reason,
+  type Subject,
   type Toleration,
   type Workload,
 } from '../model';
@@ -22,17 +23,31 @@ export function workloadEditNotes(
   { subject, tolerations: after, nodeSelector }: WorkloadEdit,
 ): WorkloadEditNotes {
   const { kind, name } = subject;
-  if (kind !== 'Pod' && !controllerKinds.some((each) => each === kind))
-    return refused(reason('edit_kind_unsupported', { kind }));
   const found = locate(state, subject);
+  const bar = barTo(kind, found?.record);
+  if (bar) return refused(bar);
   // An owned controller is reached through its pods, so one that has none is left to the API server to judge.
   if (!found?.record) return { editable: true, notes: [reason('edit_subject_unseen', { kind, name })] };
   const { workload, record } = found;
   if (record.kind === 'Pod' && nodeSelector && !sameValue(nodeSelector, record.spec.nodeSelector))
-    return refused(reason(record.mirror ? 'edit_static_pod' : 'edit_pod_selector_fixed'));
+    return refused(reason('edit_pod_selector_fixed'));
   return record.kind === 'Pod'
     ? notesOnPod(state, record, workload, after)
     : notesOnController(state, record, workload, after);
+}
+
+/** Why it takes no edit at all, whichever is asked for. */
+export function whyUneditable(state: ClusterState, subject: Subject): Reason | null {
+  return barTo(subject.kind, locate(state, subject)?.record);
+}
+
+function barTo(kind: string, record: PodRecord | ControllerRecord | undefined): Reason | null {
+  if (kind !== 'Pod' && !controllerKinds.some((each) => each === kind))
+    return reason('edit_kind_unsupported', { kind });
+  if (record?.kind === 'Pod') return record.mirror ? reason('edit_static_pod') : null;
+  if (record?.kind !== 'Job') return null;
+  if (!record.paused) return reason('edit_job_not_suspended');
+  return record.job?.started ? reason('edit_job_started') : null;
 }
 
 function refused(...notes: Reason[]): WorkloadEditNotes {
@@ -45,7 +60,6 @@ function notesOnPod(
   workload: Workload,
   after: readonly Toleration[],
 ): WorkloadEditNotes {
-  if (pod.mirror) return refused(reason('edit_static_pod'));
   const before = pod.spec.tolerations;
   const problems = validatePodTolerationUpdate(before, after);
   if (problems.length > 0) return refused(...problems);
@@ -77,10 +91,6 @@ function notesOnController(
   workload: Workload,
   after: readonly Toleration[],
 ): WorkloadEditNotes {
-  if (controller.kind === 'Job') {
-    if (!controller.paused) return refused(reason('edit_job_not_suspended'));
-    if (controller.job?.started) return refused(reason('edit_job_started'));
-  }
   const notes = consequences(controller);
   const pods = state
     .podsOf(workload)

@@ -4,6 +4,10 @@ import { FleetModule } from '@taintdeck/fleet';
 import { PlatformModule } from '@taintdeck/platform';
 import { AftermathRecorder } from './aftermath/aftermath-recorder';
 import { Applier } from './life/applier';
+import { ApprovalChecks } from './life/approval-checks';
+import { Rechecks } from './approvals/rechecks';
+import { CredentialCheck } from './preview/credential-check';
+import { Deadlines } from './runner/deadlines';
 import { ApprovalRules } from './approvals/approval-rules';
 import { RequestDrafter } from './drafting/request-drafter';
 import { ReversalDrafter } from './drafting/reversal-drafter';
@@ -27,7 +31,10 @@ import { PlanViews } from './reading/plan-views';
   providers: [
     AftermathRecorder,
     Applier,
+    ApprovalChecks,
     ApprovalRules,
+    CredentialCheck,
+    Deadlines,
     Expiries,
     MaintenanceList,
     Observations,
@@ -38,6 +45,7 @@ import { PlanViews } from './reading/plan-views';
     PlanViews,
     Planner,
     Previewer,
+    Rechecks,
     Recovery,
     RequestDrafter,
     ReversalDrafter,

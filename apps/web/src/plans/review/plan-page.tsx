@@ -66,7 +66,7 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
   const actorLabel = useActorLabel();
   const preview = useTranslations('planPreview');
   const controls = usePlanControls(plan);
-  const { reason, status, author, createdAt, clusters, appliedAt, evicted, rolling } = plan;
+  const { reason, author, createdAt, clusters, appliedAt, evicted, rolling } = plan;
   const hasRolled = rolling !== null && appliedAt !== null;
   // While it rolls, who is down is told above, and most workloads have yet to move.
   const aftermath = plan.run ? [] : plan.aftermath;
@@ -77,7 +77,7 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
       parents={parents}
       status={
         <span role="status" aria-label={t('status')}>
-          <PlanStatus status={status} pill />
+          <PlanStatus status={plan.state} pill />
         </span>
       }
       description={t.rich('byline', {

@@ -107,6 +107,12 @@ export class ClusterSession {
     this.collector.recordEviction(pod, author);
   }
 
+  /** Whether RBAC lets the credential patch it. */
+  async mayPatch({ kind, namespace, name }: Subject): Promise<boolean> {
+    const { reader } = await this.connect();
+    return this.reads(() => reader.mayPatch({ kind: kind as Target['kind'], namespace, name }));
+  }
+
   /** Has RBAC and admission answer a write, which is not stored. */
   dryRun(trial: { readonly target: Target; readonly after: EditableFields }): Promise<WriteResult<Target>>;
   dryRun(trial: { readonly evict: NamedPod }): Promise<EvictionResult>;

@@ -25,6 +25,8 @@ export interface ClusterSummary {
   readonly unknown: readonly Reason[];
   readonly observedAt: string | null;
   readonly drainStuck: boolean;
+  /** Whether the preview has blockers. Released plans do not say. */
+  readonly blocked?: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
   /** What approval goes by: see `agreedHarm`. Without it, `counts`. */
   readonly agreed?: Gravity;
