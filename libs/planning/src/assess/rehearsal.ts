@@ -1,7 +1,7 @@
 import {
   groupBy,
   impactOfBatches,
-  impactSteps,
+  impactWithMoves,
   MovedPods,
   readyAmong,
   reason,
@@ -50,7 +50,7 @@ export function* rehearse(
   const sizes = batches.map((batch) => batch.steps.length);
   for (const zone of groupBy(steps, ({ maintenance }) => maintenance?.zone).values())
     sizes.push((yield* nextBatch(state, { steps: zone, method }, largestBatch)).steps.length);
-  const impact = impactOfBatches(state, batches);
+  const impact = yield* impactOfBatches(state, cluster.state, batches);
   const rehearsal = {
     batches: batches.map((batch) => batch.steps.map(({ subject }) => subject.name)),
     safeBatch: Math.max(...sizes),
@@ -75,7 +75,7 @@ function* unavoidableIn(
     const step = stepOn.get(ready[0]?.nodeName ?? '');
     if (!workload || !step) continue;
     if (ready.length > 1) {
-      const alone = yield* impactSteps(state, editOf(state, [step], method));
+      const { impact: alone } = yield* impactWithMoves(state, editOf(state, [step], method));
       if (alone.outages.every((outage) => outage.group !== group)) continue;
     }
     const fate = fates.get(subjectKey(workload));

@@ -1,22 +1,28 @@
 import { groupBy } from '../group-by';
-import type { ClusterState, PodRecord, Subject } from '../model';
+import type { ClusterState, NodeRecord, Subject } from '../model';
+import { Occupancy } from '../occupancy/occupancy';
 import { poolLabelOf, poolOf } from '../platforms/pools';
 import type { Moves } from '../state/moved-pods';
+import type { Steps } from '../steps';
 import { subjectKey } from '../subject';
+import { flowsOf } from './flows';
 import { type BudgetImpact, type ClusterImpact, type PodFate, podFates } from './impact-model';
+import { roomOfPools } from './pool-room';
 import { destinationsOf, worstFirst } from './workload-outcomes';
 
-type Entry<List extends Exclude<keyof ClusterImpact, 'complete'>> = ClusterImpact[List][number];
+type ListName = Exclude<keyof ClusterImpact, 'complete' | 'flows' | 'room'>;
+type Entry<List extends ListName> = ClusterImpact[List][number];
 
 /**
  * The impact of batches that follow one another, each given back before the next: for everything, the worst that one
- * of them does. A pod that moves again is listed once.
+ * of them does. A pod that moves again is listed once, with the place where it ends.
  */
-export function impactOfBatches(
+export function* impactOfBatches(
   state: ClusterState,
+  atEnd: ClusterState,
   batches: readonly { readonly impact: ClusterImpact; readonly moves: Moves }[],
-): ClusterImpact {
-  const worst = <List extends Exclude<keyof ClusterImpact, 'complete'>>(
+): Steps<ClusterImpact> {
+  const worst = <List extends ListName>(
     list: List,
     keyOf: (entry: Entry<List>) => string,
     compare: (a: Entry<List>, b: Entry<List>) => number = () => 0,
@@ -28,8 +34,9 @@ export function impactOfBatches(
   const byPods = (a: { pods: number }, b: { pods: number }): number => b.pods - a.pods;
   const budgetKey = ({ namespace, name }: BudgetImpact): string => `${namespace}/${name}`;
 
-  const firstMoves = new Map<string, [PodRecord, string | null]>();
-  for (const { moves } of batches.toReversed()) for (const move of moves) firstMoves.set(move[0].uid, move);
+  const lastLandings = new Map<string, NodeRecord | undefined>();
+  for (const { moves } of batches)
+    for (const [pod, name] of moves) lastLandings.set(pod.uid, state.node(name ?? ''));
   const homes = new Map(
     batches.toReversed().flatMap(({ impact }) => impact.evictions.map(({ uid, node }) => [uid, node])),
   );
@@ -42,10 +49,15 @@ export function impactOfBatches(
   const poolLabel = poolLabelOf(state);
   const landingsOf = (workload: Subject): (string | null)[] =>
     (evictedOf.get(subjectKey(workload)) ?? []).flatMap(({ uid }) => {
-      const node = state.node(firstMoves.get(uid)?.[1] ?? '');
+      const node = lastLandings.get(uid);
       return node ? [poolOf(node, poolLabel)] : [];
     });
   const unknown = worst('unknown', (reason) => JSON.stringify([reason.code, reason.params.kind]));
+  const pending = worst('pending', subjectKey, (a, b) => b.atMost - a.atMost || byPods(a, b));
+  const journeys = evictions.flatMap(({ uid, node, workload, fate }) => {
+    const from = state.node(node);
+    return from ? { workload, fate, from, to: lastLandings.get(uid) } : [];
+  });
 
   return {
     complete: unknown.length === 0,
@@ -60,7 +72,7 @@ export function impactOfBatches(
       evicted: Math.max(outcome.evicted, evictedOf.get(subjectKey(outcome))?.length ?? 0),
       destinations: destinationsOf(landingsOf(outcome)),
     })),
-    pending: worst('pending', subjectKey, (a, b) => b.atMost - a.atMost || byPods(a, b)),
+    pending,
     outages: worst('outages', subjectKey, (a, b) => Number(b.lasting) - Number(a.lasting)),
     notJudged: worst('notJudged', subjectKey, byPods),
     displaced: worst('displaced', subjectKey, byPods),
@@ -83,5 +95,7 @@ export function impactOfBatches(
     daemonSets: [],
     gains: [],
     rescued: [],
+    flows: yield* flowsOf(state, journeys, pending),
+    room: yield* roomOfPools(new Occupancy(state), new Occupancy(atEnd)),
   };
 }

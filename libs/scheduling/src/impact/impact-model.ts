@@ -191,6 +191,56 @@ export interface AccessGain extends WorkloadName {
   readonly nodes: number;
 }
 
+/** Where the pods that go end up, worst first. */
+export const flowOutcomes = [
+  // Nothing replaces it.
+  'gone',
+  'pending',
+  // Its replacement waits for something other than a node: a kubelet, a lower ordinal, a rollout or a later batch.
+  'held-up',
+  'unsure',
+  'moved',
+  // It needs no replacement.
+  'removed',
+] as const;
+export type FlowOutcome = (typeof flowOutcomes)[number];
+
+/** The pods of one namespace that leave one pool and end alike. A null pool stands for the nodes of no pool. */
+export interface PodFlow {
+  readonly namespace: string;
+  readonly from: string | null;
+  readonly outcome: FlowOutcome;
+  /** Means something only for those that `moved`. */
+  readonly to: string | null;
+  readonly pods: number;
+}
+
+export const roomResources = ['cpu', 'memory', 'pods'] as const;
+export type RoomResource = (typeof roomResources)[number];
+
+/** In millicores, bytes or pods. */
+export interface ResourceRoom {
+  readonly allocatable: number;
+  readonly requested: number;
+  /** On the open nodes only. */
+  readonly free: number;
+}
+
+/** A resource is null where pods cannot be read, or a node does not say how much it has. */
+export interface Room extends Readonly<Record<RoomResource, ResourceRoom | null>> {
+  readonly nodes: number;
+  /** Those that are up, not cordoned, and keep pods off with no taint but the pool's own. */
+  readonly openNodes: number;
+}
+
+export interface PoolRoom {
+  readonly pool: string | null;
+  /** The taints that most of its nodes have both before and after. Its room is for pods that tolerate them. */
+  readonly taints: readonly string[];
+  readonly before: Room;
+  readonly after: Room;
+}
+
 /** Every list is sorted worst first. Empty lists mean "safe" only when `complete` is true. */
 export interface ClusterImpact {
   readonly complete: boolean;
@@ -218,6 +268,9 @@ export interface ClusterImpact {
   readonly gains: readonly AccessGain[];
   /** Pods whose running eviction timer it cancels. */
   readonly rescued: readonly PodOnNode[];
+  /** These two are only drawn. One batch of a rolling plan has neither, nor has a plan of an earlier release. */
+  readonly flows?: readonly PodFlow[];
+  readonly room?: readonly PoolRoom[];
 }
 
 export interface HarmGrowth {

@@ -2,6 +2,7 @@ import { groupBy } from '../group-by';
 import { kept } from '../kept';
 import { type ClusterState, type PodRecord, type Reason, type RecordKind, supportingKinds } from '../model';
 import { reason } from '../reason';
+import { Forks } from '../simulation/forks';
 import type { Moves } from '../state/moved-pods';
 import { atOnce, type Steps } from '../steps';
 import { compareText } from '../subject';
@@ -11,6 +12,7 @@ import { type Deletion, podOutcomes } from './deletions';
 import { exposedToDescheduler } from './descheduler';
 import { isMovedByDrain } from './drain';
 import { type Casualty, casualtiesOf } from './fates';
+import { flowsOf } from './flows';
 import {
   type ClusterEdit,
   type ClusterImpact,
@@ -19,10 +21,11 @@ import {
   podFates,
   type PodOnNode,
 } from './impact-model';
+import { roomOfPools } from './pool-room';
 import { reachImpact } from './reach';
 import { repeatedEvictions } from './repeated-evictions';
 import { groupOf, podOnNode } from './replacement';
-import { placeReplacements } from './replacements';
+import { placeReplacements, type Replacements } from './replacements';
 import { rolledPods, withoutSurge } from './rollout';
 import { shiftsOf } from './shifts';
 import { Transition } from './transition';
@@ -34,7 +37,22 @@ export function assessImpact(state: ClusterState, edit: ClusterEdit): ClusterImp
 }
 
 export function* impactSteps(state: ClusterState, edit: ClusterEdit): Steps<ClusterImpact> {
-  return (yield* impactWithMoves(state, edit)).impact;
+  const { impact, replacements } = yield* simulateEdit(state, edit);
+  const { casualties, preempted, landings, occupancy } = replacements;
+  const journeys = [...casualties, ...preempted].map(({ pod, node, workload, fate }) => {
+    const returnsInPlace = fate === 'replaced' && pod.owner?.kind === 'DaemonSet';
+    return { workload, fate, from: node, to: returnsInPlace ? node : state.node(landings.get(pod) ?? '') };
+  });
+  // The simulation frees the room of every old pod, but a rollout that stops keeps them.
+  for (const { pod, node, cause, fate } of casualties) {
+    const home = cause === 'rollout' && fate !== 'replaced' && occupancy.state.node(node.name);
+    if (home) occupancy.add(pod, home);
+  }
+  return {
+    ...impact,
+    flows: yield* flowsOf(state, journeys, impact.pending),
+    room: yield* roomOfPools(new Forks(state, []).atWorst(), occupancy),
+  };
 }
 
 /** A pod whose replacement finds no node is left out of the moves, as if it had waited for its own to come back. */
@@ -42,6 +60,17 @@ export function* impactWithMoves(
   state: ClusterState,
   edit: ClusterEdit,
 ): Steps<{ impact: ClusterImpact; moves: Moves }> {
+  const { impact, replacements } = yield* simulateEdit(state, edit);
+  const ended = replacements.casualties
+    .filter(({ cause, needsNode }) => cause !== 'rollout' && !needsNode)
+    .map(({ pod }) => [pod, null] as const);
+  return { impact, moves: new Map<PodRecord, string | null>([...ended, ...replacements.landings]) };
+}
+
+function* simulateEdit(
+  state: ClusterState,
+  edit: ClusterEdit,
+): Steps<{ impact: ClusterImpact; replacements: Replacements }> {
   const transition = new Transition(state, edit);
   const draining = edit.strategy === 'drain';
   const { deletions, rescued } = yield* podOutcomes(transition);
@@ -88,8 +117,7 @@ export function* impactWithMoves(
     reEvicted: draining ? [] : repeatedEvictions(transition, targets, casualties),
     rescued: rescued.map(({ pod }) => named(pod)).sort(byPod),
   };
-  const ended = casualties.filter(({ needsNode }) => !needsNode).map(({ pod }) => [pod, null] as const);
-  return { impact, moves: new Map<PodRecord, string | null>([...ended, ...replacements.landings]) };
+  return { impact, replacements };
 }
 
 const neverReady = new Set<PodFate>(['lost', 'job-fails', 'stuck-terminating', 'no-node', 'held-back']);

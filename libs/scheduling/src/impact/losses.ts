@@ -4,7 +4,7 @@ import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf, zoneOf } from '../platforms/pools';
 import type { Steps } from '../steps';
 import { compareText } from '../subject';
-import { impactSteps, unreadKinds } from './impact';
+import { impactWithMoves, unreadKinds } from './impact';
 import type { Loss } from './impact-model';
 import { readyAmong } from './readiness';
 
@@ -21,7 +21,11 @@ export function* lossSteps(state: ClusterState): Steps<Loss[]> {
       if (name === null) continue;
       // Only a simulation tells whether an outage ends, and most losses cause none.
       const { outages, unknown } = vital.has(name)
-        ? yield* impactSteps(state, { nodes: [], workloads: [], without: nodes.map((node) => node.name) })
+        ? (yield* impactWithMoves(state, {
+            nodes: [],
+            workloads: [],
+            without: nodes.map((node) => node.name),
+          })).impact
         : { outages: [], unknown: unreadKinds(state) };
       losses.push({ type, name, nodeCount: nodes.length, outages, unknown });
     }

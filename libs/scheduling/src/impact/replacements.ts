@@ -47,6 +47,8 @@ export interface Replacements {
   readonly preempted: readonly Departure[];
   /** The name of the node on which the simulation put each pod's replacement, if it found one. */
   readonly landings: ReadonlyMap<PodRecord, string>;
+  /** As the simulation left it. */
+  readonly occupancy: Occupancy;
 }
 
 interface Need extends BoundPod {
@@ -116,6 +118,7 @@ export function* placeReplacements(
   return {
     casualties: scheduled.map((casualty) => withFate(casualty, held.get(casualty.pod))),
     scheduling,
+    occupancy,
     landings: new Map(
       outcomes.flatMap(({ batch, placedOn }) =>
         batch.predecessors.flatMap(({ pod }, at) =>
