@@ -1,7 +1,15 @@
-import { actorLabel, brokeGlass, describeChange, textsOf, type Change } from '@taintdeck/contract';
+import {
+  actorLabel,
+  brokeGlass,
+  describeChange,
+  textsOf,
+  type Change,
+  type Landings,
+} from '@taintdeck/contract';
+import { formatTaint } from '@taintdeck/scheduling';
 import { headerRow, section, table, type Row } from '../terminal/table';
 import type { Line } from '../terminal/terminal';
-import { counted, subjectName, toTheSecond } from '../terminal/wording';
+import { counted, heading, subjectName, toTheSecond } from '../terminal/wording';
 
 export const changeHeader = headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE');
 
@@ -42,6 +50,29 @@ export function changeDetailLines(change: Change): Line[] {
       'Pods evicted',
       evicted.map((pod) => [`${pod.namespace}/${pod.name}`, toTheSecond(pod.at)]),
     ),
+    ...(change.landings ? landingLines(change.landings) : []),
+  ];
+}
+
+function landingLines({ until, unknown, workloads }: Landings): Line[] {
+  const rows = workloads.map(({ subject, pod, at, taints }) => [
+    subjectName(subject),
+    `first pod ${pod}`,
+    toTheSecond(at),
+    `had been kept off by ${taints.map(formatTaint).join(', ')}`,
+  ]);
+  const notes = [
+    unknown && `${rows.length > 0 ? 'There may be more.' : 'Unknown.'} ${unknown.message}`,
+    !unknown &&
+      rows.length === 0 &&
+      'Nothing that the taint had kept off, in the namespaces that you may see.',
+    until &&
+      `The node ${Date.parse(until) > Date.now() ? 'is' : 'was'} followed until ${toTheSecond(until)}.`,
+  ];
+  return [
+    ...heading('Landed afterwards'),
+    ...table(rows, '  '),
+    ...notes.flatMap((note) => (note ? `  ${note}` : [])),
   ];
 }
 
@@ -60,12 +91,14 @@ export function actorOf({ actor }: Change): string | null {
 
 function notesOf(change: Change): string[] {
   const { type, audit, earliestAt, evictedCount, reason, fieldManager, cause } = change;
-  const { author, approvedBy, planId, unconfirmedPlanId } = change;
+  const { author, approvedBy, planId, unconfirmedPlanId, landings } = change;
   return [
     change.sample && 'made up',
     earliestAt && `${type === 'gap' ? 'since' : 'or as early as'} ${toTheSecond(earliestAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
     change.evictionsUnknown && 'evictions unknown',
+    landings && landings.count > 0 && `${counted(landings.count, 'workload')} landed afterwards`,
+    landings?.unknown && (landings.count > 0 ? 'more may have landed' : 'landings unknown'),
     audit?.uncertain && 'the user is uncertain',
     audit?.role ? `through ${audit.role}` : audit?.kubernetesUser && `through ${audit.kubernetesUser}`,
     audit?.impersonatedUser && `acting as ${audit.impersonatedUser}`,

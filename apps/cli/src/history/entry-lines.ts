@@ -18,13 +18,15 @@ export function entryLines(entries: readonly HistoryEntry[]): Line[] {
 }
 
 function foldRow(entry: HistoryEntry): Row {
-  const { change, changeCount, subjectCount, maintenance, evictedCount } = entry;
+  const { change, changeCount, subjectCount, maintenance, evictedCount, landedCount, autoscaling } = entry;
   const several = counted(changeCount, change.planId === null ? 'system taint change' : 'change');
   const notes = [
     change.sample && 'made up',
     entry.underWay && 'under way',
     `since ${toTheSecond(entry.firstAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
+    landedCount > 0 && `${counted(landedCount, 'workload')} landed afterwards`,
+    autoscaling && `${counted(changeCount, 'change')}, listed without --fold`,
     change.reason,
   ];
   return [
@@ -33,9 +35,11 @@ function foldRow(entry: HistoryEntry): Row {
     entry.clusters.join(','),
     subjectCount === 1
       ? subjectName(change.subject)
-      : counted(subjectCount, maintenance === 'rolling' ? 'node' : 'target'),
-    maintenanceNames.get(maintenance) ?? several,
-    actorOf(change) ?? '(outside)',
+      : counted(subjectCount, maintenance === 'rolling' || autoscaling ? 'node' : 'target'),
+    autoscaling
+      ? `autoscaling: ${autoscaling.joined} joined, ${autoscaling.left} left`
+      : (maintenanceNames.get(maintenance) ?? several),
+    (change.planId && actorOf(change)) ?? '(outside)',
     { text: notes.filter(Boolean).join('; '), tone: evictedCount > 0 ? 'red' : 'dim' },
   ];
 }
@@ -47,6 +51,10 @@ export function targetLines(targets: readonly PlanTarget[]): Line[] {
       const rows = changes.flatMap((change): Row[] => [
         [toTheSecond(change.at), whatOf(change)],
         ...change.evicted.map(({ at, namespace, name }) => [toTheSecond(at), `evicted ${namespace}/${name}`]),
+        ...(change.landings?.workloads ?? []).map(({ at, subject: workload }) => [
+          toTheSecond(at),
+          `${subjectName(workload)} landed`,
+        ]),
       ]);
       return [...heading(`${subjectName(subject)} in ${cluster}`), ...table(rows, '  ')];
     })

@@ -20,7 +20,10 @@ export function withFilterOptions(command: Command): Command {
     .option('--node <name>', 'only this node')
     .option('--workload <workload>', 'NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME', parseWorkload)
     .option('-n, --namespace <name>', 'only workloads of this namespace')
-    .option('--key <key>', 'only changes to taints, tolerations, labels or selectors of this key')
+    .option(
+      '--key <key>',
+      'only changes to taints, tolerations, labels or selectors of this key; * stands for any text, here and in the names above',
+    )
     .addOption(new Option('--effect <effect>', 'or of this effect').choices(taintEffects))
     .option('--actor <name>', 'a user, a token, or the Kubernetes user of an audit event')
     .addOption(
@@ -29,6 +32,7 @@ export function withFilterOptions(command: Command): Command {
       ),
     )
     .addOption(repeatedChoice('--type <type>', 'only this type', changeTypes))
+    .addOption(repeatedChoice('--exclude-type <type>', 'leave out this type, such as gap', changeTypes))
     .option('--plan <id>', "only this plan's changes")
     .option('--since <time>', 'an RFC 3339 instant, or an age such as 12h or 7d', parseTime)
     .option('--until <time>', 'likewise', parseTime)

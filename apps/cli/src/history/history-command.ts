@@ -25,6 +25,7 @@ Examples:
   taintdeck history --cluster prod-eu --pool gpu --since 12h --with-gaps
   taintdeck history --workload shop/web -o json
   taintdeck history --fold --since 7d
+  taintdeck history --key 'team.example.com/*' --exclude-type gap
   taintdeck history plan PLAN_ID
   taintdeck history show ID
   taintdeck history undo ID --reason "Removed by mistake"
@@ -37,14 +38,19 @@ export function registerHistory(program: Command): void {
     .description('who changed which taint, toleration, label or selector, when, and what it evicted')
     .addHelpText('after', `\nThe filters are in: taintdeck history list --help\n${examples}`);
   withFilterOptions(listCommand(history, 'list changes, newest first'))
-    .option('--fold', "one line for each plan, and for each node's flapping system taints")
+    .option(
+      '--fold',
+      "one line for each plan, each day's autoscaling, and each node's flapping system taints",
+    )
     .addOption(limitOption(100))
     .addOption(outputOption())
     .addHelpText('after', examples)
     .action(list);
   history
     .command('show <id>')
-    .description('print one change, with the whole list before and after, and every pod that it evicted')
+    .description(
+      'print one change, with the lists before and after, the pods that it evicted and the workloads that it let in',
+    )
     .addOption(outputOption())
     .addHelpText('after', examples)
     .action(async (id: string, options: OutputOptions) => {
@@ -96,7 +102,7 @@ async function list({
     : await api.call(listChanges, input).then((page) => ({ reply: page, lines: changeLines(page.items) }));
   await printReply({ output }, reply, () => lines);
   const { items: fleet } = await allPages((params) => api.call(listClusters, { params }));
-  const gaps = options.withGaps ? 0 : (reply.gaps?.length ?? 0);
+  const gaps = options.withGaps && !options.excludeType?.includes('gap') ? 0 : (reply.gaps?.length ?? 0);
   await printNotes([
     ...stalenessNotes(fleet.filter(({ status }) => status === 'not-recording')),
     ...(gaps > 0

@@ -20,6 +20,16 @@ function onError(error: Error): void {
 
 const mayPass = (error: Error): boolean => [0, 502, 503, 504].includes(statusOf(error) ?? -1);
 
+/** Conflicts that last until somebody changes the request or the cluster's settings. */
+const lastingConflict = /^(cluster_is_|dedication_|rule_)/;
+
+/** Whether the same read could succeed later. A refusal of what was asked cannot. */
+export function mayRetry(error: Error): boolean {
+  if (!(error instanceof ApiError)) return true;
+  if (error.status === 409) return !lastingConflict.test(error.reason.code);
+  return error.status < 400 || error.status >= 500 || [408, 429].includes(error.status);
+}
+
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
     onError: (error, query) => {

@@ -20,6 +20,7 @@ import { useUrlState } from '../navigation/use-url-state';
 import { ChangeFacts } from './change-facts';
 import { Evicted, ListsDiff, useTypeName, What } from './change-parts';
 import { Consequences } from './consequences';
+import { Landed, LandingsPanel } from './landings';
 import { RecentChanges } from './recent-changes';
 
 const undoable = ['taints', 'cordon', 'tolerations', 'selectors', 'node-recreated'];
@@ -35,7 +36,14 @@ export function ChangePage(): ReactNode {
     <Page
       title={change ? `${typeName(change.type)} · ${qualifiedName(change.subject)}` : t('page.title')}
       parents={[{ label: t('title'), href: links.history() }]}
-      status={change && <Evicted count={change.evictedCount} unknown={change.evictionsUnknown} />}
+      status={
+        change && (
+          <>
+            <Evicted count={change.evictedCount} unknown={change.evictionsUnknown} />
+            <Landed count={change.landings?.count ?? 0} />
+          </>
+        )
+      }
       actions={change && <Actions change={change} />}
     >
       {id === '' ? (
@@ -125,6 +133,7 @@ function Details({ change }: { readonly change: Change }): ReactNode {
               </Text>
             )}
           </Panel>
+          {change.landings && <LandingsPanel cluster={cluster} landings={change.landings} />}
           {subject.kind === 'Node' && type !== 'labels' && <Consequences change={change} />}
         </Stack>
         <Panel title={t('whoAndWhen')}>

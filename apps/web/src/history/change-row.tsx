@@ -7,9 +7,10 @@ import { links } from '../navigation/links';
 import { Evicted, What, Where, Who } from './change-parts';
 import classes from './change-row.module.css';
 import { ClockTime, Interval } from './change-time';
+import { LandedNote } from './landings';
 import { sameData } from './same-data';
 
-interface RowOptions {
+export interface RowOptions {
   /** The time of day, for a list that names the day itself. Otherwise, how long ago. */
   readonly clock?: boolean;
 }
@@ -62,6 +63,7 @@ export const ChangeRow = memo(function ChangeRow({
             )}
           </div>
         )}
+        <LandedNote change={change} />
       </div>
       <div className={classes.who}>
         <Who change={change} />

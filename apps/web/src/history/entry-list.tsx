@@ -1,5 +1,5 @@
 import { IconHistory } from '@tabler/icons-react';
-import { listHistoryEntries, type HistoryEntry } from '@taintdeck/contract';
+import { listHistoryEntries } from '@taintdeck/contract';
 import { groupBy } from '@taintdeck/scheduling';
 import { useFormatter, useTranslations } from 'next-intl';
 import { Fragment, type ReactNode } from 'react';
@@ -8,9 +8,8 @@ import { LoadMore } from '../kit/data-table';
 import { Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { EmptyState } from '../kit/states';
-import { ChangeRow } from './change-row';
 import classes from './change-row.module.css';
-import { FoldedRow } from './folded-row';
+import { EntryRows } from './entry-rows';
 import type { HistoryView } from './use-history-view';
 
 export function EntryList({
@@ -29,7 +28,12 @@ export function EntryList({
   return (
     <Panel
       title={t('changes')}
-      description={t('zone', { zone: Intl.DateTimeFormat().resolvedOptions().timeZone })}
+      description={[
+        t('zone', { zone: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+        filter.excludeType && t('gapsHidden'),
+      ]
+        .filter(Boolean)
+        .join(' ')}
       flush
     >
       <QueryBoundary
@@ -45,15 +49,7 @@ export function EntryList({
           [...days].map(([day, entries]) => (
             <Fragment key={day}>
               <h3 className={classes.day}>{format.dateTime(new Date(day), { dateStyle: 'full' })}</h3>
-              <ul className={classes.list}>
-                {entries.map((entry) =>
-                  entry.fold === null ? (
-                    <ChangeRow key={entry.change.id} change={entry.change} clock />
-                  ) : (
-                    <FoldedRow key={foldKeyOf(entry)} entry={entry} filter={filter} />
-                  ),
-                )}
-              </ul>
+              <EntryRows entries={entries} filter={filter} clock />
             </Fragment>
           ))
         }
@@ -61,9 +57,4 @@ export function EntryList({
       <LoadMore pages={pages} />
     </Panel>
   );
-}
-
-/** By its beginning, so that an open fold stays open while it grows. */
-function foldKeyOf({ change: { planId, cluster, subject }, firstAt }: HistoryEntry): string {
-  return planId ?? `${cluster} ${subject.name} ${firstAt}`;
 }

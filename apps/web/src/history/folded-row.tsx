@@ -1,4 +1,4 @@
-import { UnstyledButton } from '@mantine/core';
+import { Text, UnstyledButton } from '@mantine/core';
 import { IconChevronRight, IconProgress } from '@tabler/icons-react';
 import { listChanges, type ChangeFilter, type HistoryEntry } from '@taintdeck/contract';
 import { cordonTaint } from '@taintdeck/scheduling';
@@ -8,50 +8,45 @@ import { usePages } from '../api/use-operation';
 import { LoadMore } from '../kit/data-table';
 import { QueryBoundary } from '../kit/query-boundary';
 import { Status, Tag } from '../kit/status';
+import { Time } from '../kit/time';
 import { Truncated } from '../kit/truncated';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { Aside, Evicted, Where, Who } from './change-parts';
-import { ChangeList } from './change-row';
+import { ChangeList, type RowOptions } from './change-row';
 import classes from './change-row.module.css';
 import { ClockTime, useEnds } from './change-time';
+import { Landed, LandingsUnknown } from './landings';
 import { MaintainedNodes } from './maintained-nodes';
 import { sameData } from './same-data';
 
-interface FoldProps {
+interface FoldProps extends RowOptions {
   readonly entry: HistoryEntry;
   readonly filter: ChangeFilter;
 }
 
 const keysInRow = 3;
 
-/** A plan's changes, or a node's flapping system taints, as one row that opens. */
-export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): ReactNode {
+/** A plan's changes, a day's autoscaling, or a node's flapping system taints, as one row that opens. */
+export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldProps): ReactNode {
   const t = useTranslations('history');
   const kit = useTranslations('kit');
   const ends = useEnds();
   const [open, setOpen] = useState(false);
   const { change, changeCount, subjectCount, clusters, pools, firstAt, evictedCount, maintenance } = entry;
   const { planId, at } = change;
-  const keys = entry.keys.filter((key) => maintenance === null || key !== cordonTaint.key);
-  const title =
-    maintenance === null
-      ? t(planId === null ? 'fold.flapping' : 'fold.plan', { count: changeCount })
-      : t(maintenance === 'rolling' ? 'fold.rolling' : 'fold.evacuation');
-  const { cluster, node } = membersOf(entry);
-  const permalink =
-    planId === null
-      ? links.history({ cluster, node, type: 'taints', since: firstAt, until: at })
-      : links.plan(planId);
+  const { autoscaling, landedCount } = entry;
+  const keys = autoscaling ? [] : entry.keys.filter((key) => maintenance === null || key !== cordonTaint.key);
+  const title = useTitle(entry);
   const span = ends(
     change.earliestAt !== null && change.earliestAt < firstAt ? change.earliestAt : firstAt,
     at,
   );
   return (
     <li>
-      <div className={classes.row}>
-        <Link href={permalink} className={classes.when}>
-          <ClockTime at={at} />
+      <div className={classes.row} data-fold={entry.fold}>
+        <Link href={permalinkOf(entry)} className={classes.when}>
+          {clock ? <ClockTime at={at} /> : <Time at={at} />}
         </Link>
         <div className={classes.where}>
           {subjectCount === 1 ? (
@@ -59,7 +54,9 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
           ) : (
             <>
               <Truncated>
-                {t(maintenance === 'rolling' ? 'fold.nodes' : 'fold.subjects', { count: subjectCount })}
+                {t(maintenance === 'rolling' || autoscaling ? 'fold.nodes' : 'fold.subjects', {
+                  count: subjectCount,
+                })}
               </Truncated>
               <Aside parts={[clusters.join(', '), pools.join(', ')]} />
             </>
@@ -79,39 +76,66 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter }: FoldProps): 
           {keys.length > keysInRow && <span>{kit('more', { count: keys.length - keysInRow })}</span>}
           <div className={classes.note}>
             <Evicted count={evictedCount} unknown={change.evictionsUnknown} />
+            <Landed count={landedCount} />
+            <LandingsUnknown count={landedCount} unknown={change.landings?.unknown ?? null} />
+            {autoscaling && <span>{t('timeline.changes', { count: changeCount })}</span>}
             {span.from !== span.to && t('fromTo', span)}
           </div>
         </div>
         <div className={classes.who}>
-          <Who change={planId === null ? { ...change, actor: { ...change.actor, name: null } } : change} />
+          {autoscaling ? (
+            <Text c="dimmed" inherit>
+              {t('fold.controllers')}
+            </Text>
+          ) : (
+            <Who change={planId === null ? { ...change, actor: { ...change.actor, name: null } } : change} />
+          )}
         </div>
       </div>
       {open &&
         (maintenance !== null && planId !== null ? (
           <MaintainedNodes planId={planId} entry={entry} filter={filter} />
         ) : (
-          <Unfolded entry={entry} filter={filter} />
+          <Unfolded entry={entry} filter={filter} clock={clock} />
         ))}
     </li>
   );
 }, sameData);
 
-function membersOf({ change: { planId, cluster, subject } }: HistoryEntry): ChangeFilter {
-  return planId === null
-    ? { cluster, clusters: undefined, node: subject.name, type: ['taints'] }
-    : { planId };
+function useTitle({ change, changeCount, maintenance, autoscaling }: HistoryEntry): string {
+  const t = useTranslations('history.fold');
+  if (maintenance !== null) return t(maintenance === 'rolling' ? 'rolling' : 'evacuation');
+  if (!autoscaling) return t(change.planId === null ? 'flapping' : 'plan', { count: changeCount });
+  const { joined, left } = autoscaling;
+  if (joined > 0) return t(left > 0 ? 'joinedAndLeft' : 'joined', { joined, left });
+  return left > 0 ? t('left', { left }) : t('autoscaling');
 }
 
-function Unfolded({ entry, filter }: FoldProps): ReactNode {
-  const during = { since: entry.firstAt, until: entry.change.at, withGaps: undefined };
+function permalinkOf({ change, clusters, autoscaling, firstAt }: HistoryEntry): string {
+  if (change.planId !== null) return links.plan(change.planId);
+  const flapping = !autoscaling && { node: change.subject.name, type: 'taints' };
+  return links.history({ cluster: clusters, ...flapping, since: firstAt, until: change.at });
+}
+
+function membersOf({ change, autoscaling, firstAt }: HistoryEntry): ChangeFilter & { fold?: string } {
+  if (autoscaling) return { fold: autoscaling.id };
+  const { planId, cluster, subject, at } = change;
+  const own =
+    planId === null ? { cluster, clusters: undefined, node: subject.name, type: ['taints'] } : { planId };
+  return { ...own, since: firstAt, until: at, withGaps: undefined };
+}
+
+function Unfolded({ entry, filter, clock }: FoldProps): ReactNode {
   const pages = usePages(
     listChanges,
-    { ...filter, ...membersOf(entry), ...during, limit: 50 },
+    { ...filter, ...membersOf(entry), limit: 50 },
     { topics: ['changes'], keepPrevious: true },
   );
   return (
     <div className={classes.unfolded}>
-      <QueryBoundary query={pages}>{({ items }) => <ChangeList changes={items} clock />}</QueryBoundary>
+      <QueryBoundary query={pages}>
+        {({ items }) => <ChangeList changes={items} clock={clock} />}
+      </QueryBoundary>
       <LoadMore pages={pages} />
     </div>
   );

@@ -1,7 +1,7 @@
-import { Autocomplete, Button, Group, Select } from '@mantine/core';
+import { Autocomplete, Button, Checkbox, Group, Select } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
 import { changeSources } from '@taintdeck/contract';
-import { taintEffects } from '@taintdeck/scheduling';
+import { compareText, inScope, taintEffects } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import { useState, type ReactNode } from 'react';
 import { usePools } from '../api/use-pools';
@@ -37,6 +37,7 @@ export function HistoryFilters({ view }: { readonly view: HistoryView }): ReactN
   const suggested = (name: 'pool' | 'key', known: readonly (string | null)[]): ReactNode => (
     <SuggestingInput
       label={t(name)}
+      hint={t('wildcardHint')}
       known={known}
       value={filters[name]}
       onChange={(value) => setFilters({ [name]: value })}
@@ -87,6 +88,13 @@ export function HistoryFilters({ view }: { readonly view: HistoryView }): ReactN
         'type',
         Object.keys(en.types).map((value) => ({ value, label: typeName(value) })),
       )}
+      <Checkbox
+        size="xs"
+        label={t('gaps')}
+        disabled={filters.type === 'gap'}
+        checked={view.filter.excludeType === undefined}
+        onChange={({ currentTarget }) => setFilters({ gaps: currentTarget.checked ? '' : 'hidden' })}
+      />
       {filters.planId && (
         <Button
           size="xs"
@@ -118,13 +126,14 @@ function workloadIn(text: string): Partial<Filters> {
 
 interface SuggestingInputProps {
   readonly label: string;
+  readonly hint: string;
   readonly known: readonly (string | null)[];
   readonly value: string;
   readonly onChange: (value: string) => void;
 }
 
 /** Offers what the fleet has now, and takes any text, because history also holds what is gone. */
-function SuggestingInput({ label, known, value, onChange }: SuggestingInputProps): ReactNode {
+function SuggestingInput({ label, hint, known, value, onChange }: SuggestingInputProps): ReactNode {
   const [typed, setTyped] = useState<{ over: string; text: string } | null>(null);
   const text = typed?.over === value ? typed.text : value;
   const commit = (chosen: string): void => {
@@ -138,8 +147,17 @@ function SuggestingInput({ label, known, value, onChange }: SuggestingInputProps
       clearable
       aria-label={label}
       placeholder={label}
+      title={hint}
       limit={200}
-      data={[...new Set(known)].filter((one): one is string => Boolean(one)).sort()}
+      filter={({ options, search, limit }) =>
+        options
+          .filter(
+            (option) =>
+              'value' in option && inScope([`*${search.trim().toLowerCase()}*`], option.value.toLowerCase()),
+          )
+          .slice(0, limit)
+      }
+      data={[...new Set(known)].filter((one): one is string => Boolean(one)).sort(compareText)}
       value={text}
       onChange={(next) =>
         next === '' ? commit('') : setTyped(next === value ? null : { over: value, text: next })

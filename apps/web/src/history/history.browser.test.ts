@@ -75,6 +75,39 @@ it('verifies and compares, on a phone, in Chinese and in the dark', async () => 
   await expectAccessible(page);
 });
 
+it('offers no comparison with the future, and no retry for a time before the record', async () => {
+  const page = await app.open(`/history/compare?leftAt=${new Date(Date.now() + 86_400_000).toISOString()}`);
+  await page.getByText('That instant is still to come.').waitFor();
+  await page.getByLabel('Instant (empty for now)').first().fill('2020-01-01T00:00');
+  await page.getByText('Nothing is recorded for eu before').waitFor();
+  expect(await page.getByRole('button', { name: 'Try again' }).count()).toBe(0);
+  await page.getByRole('button', { name: 'Use the earliest instant on record' }).click();
+  await page.getByRole('heading', { name: '3 differences' }).waitFor();
+
+  await page.goto('/node?in=eu&name=gpu-1&at=2020-01-01T00:00:00Z');
+  await page.getByRole('alert').getByText('Nothing is recorded for eu before').waitFor();
+  expect(await page.getByRole('button', { name: 'Try again' }).count()).toBe(0);
+});
+
+it('calls a page a view of the past only if it is one, and keeps the instant meanwhile', async () => {
+  const at = new Date().toISOString();
+  const page = await app.open(`/plans?at=${at}`);
+  const banner = page.getByRole('status').filter({ hasText: 'Back to now' });
+  for (const path of ['/access?', '/findings?', '/rules?', '/history/compare?', '/plans?']) {
+    await page.goto(`${path}at=${at}`);
+    expect([path, await banner.textContent()]).toEqual([
+      path,
+      expect.stringMatching(/^This page is not a view of/),
+    ]);
+  }
+  await page.getByRole('link', { name: 'Nodes', exact: true }).click();
+  await banner.getByText('Read-only view of').waitFor();
+  await page.getByRole('link', { name: 'Access', exact: true }).click();
+  await banner.getByText('This page is not a view of').waitFor();
+  await page.getByRole('tab', { name: 'Access log' }).click();
+  await banner.getByText('Read-only view of').waitFor();
+});
+
 describe('after a plan that a token wrote, a change of selectors and labels, and a gap', () => {
   let before;
   let meanwhile;
@@ -113,6 +146,21 @@ describe('after a plan that a token wrote, a change of selectors and labels, and
   });
 
   afterAll(() => restarted?.stop());
+
+  it('filters by a pattern of keys, and hides the gap on request', async () => {
+    const page = await app.open('/history');
+    const list = page.getByRole('region', { name: 'Changes', exact: true });
+    await list.getByText('Kernel upgrade').waitFor();
+    await page.getByPlaceholder('Key').fill('recl*');
+    await page.keyboard.press('Enter');
+    await list.getByText('Kernel upgrade').waitFor({ state: 'detached' });
+    await list.getByText('Gap in the record', { exact: true }).waitFor();
+    await page.getByRole('checkbox', { name: 'Show gaps' }).uncheck();
+    await eventually(async () =>
+      expect(await list.getByRole('link', { name: /^(eu|spot-1)$/ }).allTextContents()).toEqual(['spot-1']),
+    );
+    await list.getByText('Gaps in the record are hidden.').waitFor();
+  });
 
   it.each([
     ['en-GB', "bo's token ana", 'Evictions unknown', 'eu was not being watched from'],
@@ -177,5 +225,61 @@ describe('after a rolling plan', () => {
     expect(await row.textContent()).toMatch(story);
     expect((await row.textContent()).match(/shop\/web-\d/g)).toHaveLength(8);
     await expectAccessible(page);
+  });
+
+  describe('and a pool that grew and shrank, one of whose taints was lifted', () => {
+    const taints = ['alpha', 'beta', 'gamma'].map((name) => ({
+      key: `dedicated.platform.example.com/${name}`,
+      effect: 'NoSchedule',
+    }));
+
+    beforeAll(async () => {
+      for (const name of ['burst-1', 'burst-2', 'burst-3']) {
+        await plane.create(node(name, { labels: { pool: 'burst' }, taints }));
+        await eventually(async () => (await plane.get(`/api/v1/nodes/${name}`)).spec.taints.length === 3);
+      }
+      const leaving = [...taints, { key: 'karpenter.sh/disrupted', effect: 'NoSchedule' }];
+      await plane.patch('/api/v1/nodes/burst-3?fieldManager=karpenter', { spec: { taints: leaving } });
+      await plane.request('DELETE', '/api/v1/nodes/burst-3');
+      await plane.kubectl('taint', 'node', 'burst-1', ...taints.map(({ key }) => `${key}-`));
+      await plane.create(pod('stray', { namespace: 'shop' }));
+      const binding = {
+        apiVersion: 'v1',
+        kind: 'Binding',
+        metadata: { name: 'stray' },
+        target: { name: 'burst-1' },
+      };
+      await plane.request('POST', '/api/v1/namespaces/shop/pods/stray/binding', binding);
+    });
+
+    it.each(['/history?pool=burst', '/'])('folds the nodes, and shows what landed, at %s', async (path) => {
+      const page = await app.open(path);
+      const fold = page.getByRole('button', { name: /^Autoscaling: .* 1 (node )?left/ });
+      await fold.waitFor();
+      expect(await page.getByText('Node left').count()).toBe(0);
+      await fold.click();
+      await page.getByText('Node left').waitFor();
+      const lifted = page.getByRole('listitem').filter({ hasText: '1 workload landed afterwards' });
+      await lifted.getByText('shop/stray').waitFor();
+      await expectAccessible(page);
+      await lifted.locator('time').click();
+      await page
+        .getByRole('region', { name: 'Landed afterwards' })
+        .getByRole('link', { name: 'shop/stray' })
+        .waitFor();
+      await expectAccessible(page);
+    });
+
+    it('shows whole keys and the whole time on a phone', async () => {
+      const page = await app.open('/history?pool=burst&lanes=pool', phone);
+      const chart = page.getByRole('group', { name: 'Taints over time' });
+      await chart.getByText('example.com/gamma').waitFor();
+      const cut = await chart.evaluate((whole) =>
+        [whole, ...whole.querySelectorAll('code, code *')]
+          .filter((part) => part.scrollWidth > part.clientWidth + 1)
+          .map((part) => part.textContent),
+      );
+      expect(cut).toEqual([]);
+    });
   });
 });

@@ -11,6 +11,7 @@ import { links } from '../navigation/links';
 import { Evicted, What, Where } from './change-parts';
 import rowClasses from './change-row.module.css';
 import { ClockTime } from './change-time';
+import { LandedNote } from './landings';
 import classes from './maintained-nodes.module.css';
 import { sameData } from './same-data';
 
@@ -79,6 +80,7 @@ const NodeRow = memo(function NodeRow({ target: { changes } }: { readonly target
                   {format.dateTime(new Date(change.at), { month: 'short', day: 'numeric' })}
                 </span>
               )}
+              <LandedNote change={change} />
             </div>
           </div>
         ))}

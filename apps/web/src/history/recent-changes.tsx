@@ -1,6 +1,6 @@
 import { Anchor } from '@mantine/core';
 import { IconHistory } from '@tabler/icons-react';
-import { listChanges } from '@taintdeck/contract';
+import { listHistoryEntries } from '@taintdeck/contract';
 import type { Subject } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -11,7 +11,7 @@ import { EmptyState } from '../kit/states';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
 import { useScope } from '../navigation/use-scope';
-import { ChangeList } from './change-row';
+import { EntryRows } from './entry-rows';
 
 interface RecentChangesProps {
   /** The picker's clusters unless given. */
@@ -20,7 +20,16 @@ interface RecentChangesProps {
   readonly taintKey?: string;
 }
 
-const notable = ['taints', 'tolerations', 'selectors', 'cordon', 'node-recreated', 'gap'];
+const notable = [
+  'taints',
+  'tolerations',
+  'selectors',
+  'cordon',
+  'node-added',
+  'node-removed',
+  'node-recreated',
+  'gap',
+];
 
 /** A panel with the latest changes up to the header's instant, and a link to all of them. */
 export function RecentChanges({ cluster, subject, taintKey: key }: RecentChangesProps): ReactNode {
@@ -31,10 +40,11 @@ export function RecentChanges({ cluster, subject, taintKey: key }: RecentChanges
     subject?.kind === 'Node'
       ? { node: subject.name }
       : { kind: subject?.kind, namespace: subject?.namespace ?? undefined, name: subject?.name };
+  const filter = { ...about, key, clusters, until: scope.at, type: subject ? undefined : notable };
   const changes = useOperation(
-    listChanges,
-    { ...about, key, clusters, until: scope.at, type: subject ? undefined : notable, limit: 8 },
-    { topics: scope.at === undefined ? ['changes'] : [] },
+    listHistoryEntries,
+    { ...filter, limit: 8 },
+    { topics: scope.at === undefined ? ['changes', 'plans'] : [] },
   );
   return (
     <Panel
@@ -54,7 +64,7 @@ export function RecentChanges({ cluster, subject, taintKey: key }: RecentChanges
           </EmptyState>
         }
       >
-        {({ items }) => <ChangeList changes={items} />}
+        {({ items }) => <EntryRows entries={items} filter={filter} />}
       </QueryBoundary>
     </Panel>
   );

@@ -17,6 +17,8 @@ const noFilters = {
   source: '',
   type: '',
   planId: '',
+  /** `hidden`, or empty. */
+  gaps: '',
   since: '',
   until: '',
 };
@@ -37,7 +39,7 @@ export interface HistoryView {
 export function useHistoryView(): HistoryView {
   const [filters, setFilters] = useUrlState(noFilters);
   const { clusters, at } = useScope();
-  const { effect, source, type, since, until, ...texts } = filters;
+  const { effect, source, type, gaps, since, until, ...texts } = filters;
   return {
     filters,
     setFilters,
@@ -48,6 +50,7 @@ export function useHistoryView(): HistoryView {
       effect: taintEffects.find((one) => one === effect),
       source: changeSources.find((one) => one === source),
       type: type ? [type] : undefined,
+      excludeType: gaps === 'hidden' && type !== 'gap' ? ['gap'] : undefined,
       since: instantIn(since),
       until: [instantIn(until), at].sort()[0],
       withGaps: true,

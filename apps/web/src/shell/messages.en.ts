@@ -53,6 +53,8 @@ export const en = {
     show: 'Show that instant',
     pastTitle: 'Read-only view of {instant}.',
     pastDetail: 'Running pods are not recorded, so they are not part of it.',
+    asideTitle: 'This page is not a view of {instant}.',
+    asideDetail: 'That time still applies to Fleet, Nodes, Placement and History.',
     backToLive: 'Back to now',
   },
   noAccess: 'No access yet',

@@ -56,6 +56,8 @@ export const shell = translated(en, {
     show: '查看该时刻',
     pastTitle: '{instant} 的只读视图。',
     pastDetail: '运行中的 Pod 不留历史记录，因此不包含在内。',
+    asideTitle: '本页不是 {instant} 的视图。',
+    asideDetail: '该时刻仍适用于总览、节点、调度分布和历史页面。',
     backToLive: '回到现在',
   },
   noAccess: '尚无访问权限',

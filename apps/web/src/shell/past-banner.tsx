@@ -9,13 +9,14 @@ import classes from './shell.module.css';
 export function PastBanner(): ReactNode {
   const t = useTranslations('shell.time');
   const exact = useExactTime();
-  const { at, setAt } = useScope();
-  if (at === undefined) return null;
+  const { at, chosenAt, setAt } = useScope();
+  if (chosenAt === undefined) return null;
+  const state = at === undefined ? 'aside' : 'past';
   return (
-    <div className={classes.past} role="status">
+    <div className={classes.past} data-state={state} role="status">
       <IconHistory size={16} aria-hidden />
       <Text flex={1}>
-        <b>{t('pastTitle', { instant: exact(at) })}</b> {t('pastDetail')}
+        <b>{t(`${state}Title`, { instant: exact(chosenAt) })}</b> {t(`${state}Detail`)}
       </Text>
       <Button variant="default" size="compact-xs" flex="none" onClick={() => setAt(undefined)}>
         {t('backToLive')}

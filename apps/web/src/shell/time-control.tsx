@@ -14,7 +14,7 @@ const minutesAgo = (minutes: number): string => new Date(Date.now() - minutes * 
 export function TimeControl(): ReactNode {
   const t = useTranslations('shell.time');
   const format = useFormatter();
-  const { at, setAt } = useScope();
+  const { chosenAt: at, setAt } = useScope();
   const [opened, setOpened] = useState(false);
   const summary =
     at === undefined ? t('now') : format.dateTime(new Date(at), { dateStyle: 'medium', timeStyle: 'short' });

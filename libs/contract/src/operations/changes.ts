@@ -1,10 +1,40 @@
 import { taintEffects } from '@taintdeck/scheduling';
 import { z } from 'zod';
-import { reason, subject } from '../kubernetes-shapes';
+import { reason, subject, taint } from '../kubernetes-shapes';
 import { operation } from '../operation';
 import { clusterFilter, instant, named, pageFields, pageParams, type Shape } from '../shape';
 import { actorShape, tokenOwner } from './actor';
 import { gapFields } from './gaps';
+
+const landings = named(
+  'Landings',
+  z.object({
+    taints: z.array(taint).describe('The NoSchedule and NoExecute taints that were lifted.'),
+    until: z
+      .string()
+      .nullable()
+      .describe(
+        'The node is followed until then: for 24 hours, or until the taints are back or the node has gone. ' +
+          'Null if it was not followed.',
+      ),
+    unknown: reason.nullable().describe('Why more may have landed than is listed.'),
+    count: z.int().describe('The workloads that landed, in the namespaces that you may see.'),
+    workloads: z
+      .array(
+        named(
+          'LandedWorkload',
+          z.object({
+            subject,
+            pod: z.string().describe('Its first pod on the node.'),
+            at: z.string().describe('When that pod was bound.'),
+            taints: z.array(taint).describe('The lifted taints that had kept it off.'),
+          }),
+        ),
+      )
+      .describe('Those workloads, earliest first. A list of changes gives the first ten of each.'),
+  }),
+  'The workloads that were bound to a node after a change lifted a taint that they do not tolerate.',
+);
 
 export const change = named(
   'Change',
@@ -75,9 +105,11 @@ export const change = named(
     evicted: z
       .array(named('ChangeEviction', z.object({ namespace: z.string(), name: z.string(), at: z.string() })))
       .describe('Those pods. A list of changes gives the first ten of each.'),
+    landings: landings.nullable(),
   }),
 );
 export type Change = Shape<typeof change>;
+export type Landings = Shape<typeof landings>;
 
 export const changeTypes = [
   'taints',
@@ -98,17 +130,19 @@ export const changeTypes = [
 
 export const changeSources = ['user', 'token', 'system', 'external'] as const;
 
+const wildcards = '`*` stands for any text, as in a grant.';
+
 export const changeFilter = z.object({
   ...clusterFilter,
-  node: z.string().optional(),
-  pool: z.string().optional().describe('The pool that the node was in at the time.'),
+  node: z.string().optional().describe(wildcards),
+  pool: z.string().optional().describe(`The pool that the node was in at the time. ${wildcards}`),
   kind: z.string().optional().describe('Of the subject, such as `Deployment`.'),
-  namespace: z.string().optional(),
-  name: z.string().optional().describe('Of the subject.'),
+  namespace: z.string().optional().describe(wildcards),
+  name: z.string().optional().describe(`Of the subject. ${wildcards}`),
   key: z
     .string()
     .optional()
-    .describe('Of a taint, toleration, label or selector that was added, removed or altered.'),
+    .describe(`Of a taint, toleration, label or selector that was added, removed or altered. ${wildcards}`),
   effect: z.enum(taintEffects).optional(),
   actor: z
     .string()
@@ -118,6 +152,11 @@ export const changeFilter = z.object({
     ),
   source: z.enum(changeSources).optional().describe('The type of actor.'),
   type: z.array(z.string()).max(20).optional(),
+  excludeType: z
+    .array(z.string())
+    .max(20)
+    .optional()
+    .describe('Leaves these types out, such as `gap`, even with `withGaps`.'),
   planId: z.string().optional(),
   since: instant.optional(),
   until: instant.optional(),
@@ -137,7 +176,15 @@ export const listChanges = operation({
   path: '/changes',
   summary: 'List changes, newest first',
   access: 'read',
-  params: changeFilter.extend(pageParams),
+  params: changeFilter.extend({
+    fold: z
+      .string()
+      .optional()
+      .describe(
+        'The `autoscaling.id` of a history entry: only its changes. Give the filters that gave the entry.',
+      ),
+    ...pageParams,
+  }),
   output: named('ChangePage', z.object({ ...pageFields(change), ...gapFields })),
 });
 
@@ -156,7 +203,7 @@ export const getChange = operation({
   name: 'change',
   method: 'GET',
   path: '/changes/{id}',
-  summary: 'Get one change, with every pod that it evicted',
+  summary: 'Get one change, with every pod that it evicted and every workload that it let in',
   access: 'read',
   params: z.object({ id: z.string() }),
   output: change,
@@ -166,7 +213,17 @@ export const historyEntry = named(
   'HistoryEntry',
   z.object({
     change: change,
-    fold: z.string().nullable().describe('`plan` or `flapping`; null for a single change.'),
+    fold: z.string().nullable().describe('`plan`, `flapping` or `autoscaling`; null for a single change.'),
+    autoscaling: named(
+      'AutoscalingFold',
+      z.object({
+        id: z.string().describe('Give it to the list of changes as `fold`, to open this entry.'),
+        joined: z.int(),
+        left: z.int(),
+      }),
+      'The nodes that came and went in one UTC day, with their start-up and scale-down taints. ' +
+        'It holds no change by a person and no eviction. What does not fit on a page is another entry on the next.',
+    ).nullable(),
     maintenance: z.string().nullable().describe('`rolling` or `evacuation`, for a plan that empties nodes.'),
     underWay: z.boolean().describe('Its plan has not ended, so it can grow.'),
     changeCount: z.int(),
@@ -176,6 +233,7 @@ export const historyEntry = named(
     keys: z.array(z.string()),
     firstAt: z.string(),
     evictedCount: z.int(),
+    landedCount: z.int().describe('The workloads that landed on a node after it lifted a taint there.'),
   }),
   'One change or several. `change` is the newest of them.',
 );
@@ -185,7 +243,8 @@ export const listHistoryEntries = operation({
   name: 'historyEntries',
   method: 'GET',
   path: '/history/entries',
-  summary: "List changes with each plan's, and each node's flapping system taints, folded into one entry",
+  summary:
+    "List changes with each plan, each day's autoscaling and each node's flapping system taints as one entry",
   access: 'read',
   params: changeFilter.extend(pageParams),
   output: named('HistoryEntryPage', z.object({ ...pageFields(historyEntry), ...gapFields })),

@@ -34,7 +34,7 @@ export const compareStates = operation({
   access: 'read',
   params: z.object({
     left: z.string().describe('A cluster.'),
-    leftAt: instant.optional().describe('Without it, the present.'),
+    leftAt: instant.optional().describe('Without it, the present. An instant in the future is refused.'),
     right: z.string().optional().describe('Without it, the same cluster.'),
     rightAt: instant.optional(),
     ...pageParams,

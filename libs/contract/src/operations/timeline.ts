@@ -13,6 +13,7 @@ const marks = z.array(
       changeId: z.string(),
       changeCount: z.int(),
       evictedCount: z.int(),
+      autoscaling: z.boolean().describe('All of them are the comings and goings of autoscaled nodes.'),
     }),
     'Changes too close together to draw apart. `changeId` is the newest.',
   ),
@@ -62,7 +63,9 @@ const timeline = named(
       ),
     ),
     lanes: z.array(lane),
-    laneCount: z.int().describe('Including those left out. The busiest lanes are kept.'),
+    laneCount: z
+      .int()
+      .describe('Including those left out. Those with the most changes other than autoscaling are kept.'),
   }),
 );
 export type Timeline = Shape<typeof timeline>;

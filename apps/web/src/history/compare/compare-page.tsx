@@ -1,12 +1,13 @@
 'use client';
 
-import { Fieldset, Group, Select, SimpleGrid } from '@mantine/core';
-import { IconEqual, IconGitCompare } from '@tabler/icons-react';
-import { compareStates } from '@taintdeck/contract';
+import { Button, Fieldset, Group, Select, SimpleGrid } from '@mantine/core';
+import { IconClockOff, IconEqual, IconGitCompare } from '@tabler/icons-react';
+import { ApiError, compareStates } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useClusters } from '../../api/use-clusters';
 import { usePages } from '../../api/use-operation';
+import { useReason } from '../../i18n/use-reason';
 import { ClusterNotice } from '../../kit/cluster-notice';
 import { GapNotice } from '../../kit/gap-notice';
 import { InstantInput } from '../../kit/instant-input';
@@ -21,9 +22,24 @@ import { useScope } from '../../navigation/use-scope';
 import { useUrlState } from '../../navigation/use-url-state';
 import { DifferenceTable } from './difference-table';
 
+const bothSides = ['left', 'right'] as const;
+/** A link can carry a time of the server's, whose clock may be a little ahead. */
+const aheadMs = 30_000;
+
+/** The server's answer to an instant before a cluster's record begins, which says where it does begin. */
+function unrecordedIn(
+  error: Error | null,
+): { readonly cluster: string; readonly since: string; readonly error: Error } | null {
+  if (!(error instanceof ApiError)) return null;
+  const { code, params } = error.reason;
+  if (code !== 'nothing_recorded_yet' && code !== 'history_pruned') return null;
+  return { cluster: String(params.name), since: String(params.since), error };
+}
+
 export function ComparePage(): ReactNode {
   const t = useTranslations('history.compare');
   const history = useTranslations('history');
+  const sentence = useReason();
   const exact = useExactTime();
   const [chosen, choose] = useUrlState({ left: '', leftAt: '', right: '', rightAt: '' });
   const picked = useScope().clusters ?? [];
@@ -32,8 +48,18 @@ export function ComparePage(): ReactNode {
   const sides = { left, right: chosen.right || left };
   const instants = { leftAt: instantIn(chosen.leftAt), rightAt: instantIn(chosen.rightAt) };
   const oneCluster = sides.left === sides.right;
-  const ready = left !== '' && (!oneCluster || instants.leftAt !== instants.rightAt);
+  const inFuture = (side: 'left' | 'right'): boolean =>
+    Date.parse(chosen[`${side}At`]) > Date.now() + aheadMs;
+  const anyInFuture = bothSides.some(inFuture);
+  const ready = left !== '' && !anyInFuture && (!oneCluster || instants.leftAt !== instants.rightAt);
   const pages = usePages(compareStates, { ...sides, ...instants }, { topics: ['changes'], enabled: ready });
+  const unrecorded = ready ? unrecordedIn(pages.error) : null;
+  const moveTo = ({ cluster, since }: { readonly cluster: string; readonly since: string }): void => {
+    const early = bothSides.filter(
+      (side) => sides[side] === cluster && (instants[`${side}At`] ?? since) < since,
+    );
+    choose(Object.fromEntries(early.map((side) => [`${side}At`, since])));
+  };
   const headerOf = (side: 'left' | 'right'): string => {
     const at = instants[`${side}At`];
     return `${sides[side]} · ${at === undefined ? t('now') : exact(at)}`;
@@ -45,9 +71,9 @@ export function ComparePage(): ReactNode {
       parents={[{ label: history('title'), href: links.history() }]}
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        {(['left', 'right'] as const).map((side) => (
+        {bothSides.map((side) => (
           <Fieldset key={side} legend={t(side)} bg="transparent" miw={0} pt={4} px={14} pb={14}>
-            <Group align="flex-end" gap="xs">
+            <Group align="flex-start" gap="xs">
               <Select
                 flex="1 1 140px"
                 label={history('cluster')}
@@ -61,6 +87,7 @@ export function ComparePage(): ReactNode {
               <InstantInput
                 flex="1 1 200px"
                 label={t('at')}
+                error={inFuture(side) && t('inFuture')}
                 value={chosen[`${side}At`]}
                 onChange={(at) => choose({ [`${side}At`]: at }, { replace: true })}
               />
@@ -73,7 +100,20 @@ export function ComparePage(): ReactNode {
       {ready && pages.data && pages.data.unknownKinds.length > 0 && (
         <Notice tone="warn">{t('unknownKinds', { kinds: pages.data.unknownKinds.join(', ') })}</Notice>
       )}
-      {ready ? (
+      {unrecorded && (
+        <EmptyState
+          icon={IconClockOff}
+          title={t('notRecorded')}
+          action={
+            <Button variant="default" onClick={() => moveTo(unrecorded)}>
+              {t('useEarliest')}
+            </Button>
+          }
+        >
+          {sentence(unrecorded.error)}
+        </EmptyState>
+      )}
+      {ready && !unrecorded && (
         <QueryBoundary
           query={pages}
           empty={
@@ -96,9 +136,10 @@ export function ComparePage(): ReactNode {
             </Panel>
           )}
         </QueryBoundary>
-      ) : (
+      )}
+      {!ready && (
         <EmptyState icon={IconGitCompare} title={t('choose')}>
-          {t('chooseHint')}
+          {t(anyInFuture ? 'chooseThePast' : 'chooseHint')}
         </EmptyState>
       )}
     </Page>

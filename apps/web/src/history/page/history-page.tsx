@@ -14,6 +14,11 @@ import { TimelinePanel } from '../timeline/timeline-panel';
 import { useHistoryView } from '../use-history-view';
 import { VerifyHistory } from '../verify-history';
 
+/** A range such as last night's can end later than now. */
+function ifPast(instant: string | undefined): string | undefined {
+  return Date.parse(instant ?? '') <= Date.now() ? instant : undefined;
+}
+
 export function HistoryPage(): ReactNode {
   const t = useTranslations('history');
   const view = useHistoryView();
@@ -27,7 +32,7 @@ export function HistoryPage(): ReactNode {
             needs="read"
             variant="default"
             leftSection={<IconGitCompare size={14} />}
-            href={links.compare({ leftAt: since, rightAt: until })}
+            href={links.compare({ leftAt: ifPast(since), rightAt: ifPast(until) })}
           >
             {t('compare.title')}
           </ActionButton>

@@ -46,7 +46,7 @@ export function Lane({ lane, gaps, scale, filters }: LaneProps): ReactNode {
       {bands.map(({ taint, spans }) => (
         <div key={formatTaint(taint)} className={classes.line}>
           <div className={classes.label}>
-            <TaintChip taint={taint} linked />
+            <TaintChip taint={taint} linked wrap />
           </div>
           <div className={classes.track}>
             {spans.map((span) => {
@@ -99,10 +99,11 @@ export function Marks({
 }: Pick<LaneProps, 'scale' | 'filters'> & { readonly marks: Timeline['marks'] }): ReactNode {
   const t = useTranslations('history');
   const exact = useExactTime();
-  return marks.map(({ from, to, changeId, changeCount, evictedCount }) => {
+  return marks.map(({ from, to, changeId, changeCount, evictedCount, autoscaling }) => {
     const text = [
       exact(to),
       t('timeline.changes', { count: changeCount }),
+      autoscaling && t('fold.autoscaling'),
       evictedCount > 0 && t('evicted', { count: evictedCount }),
     ]
       .filter(Boolean)
@@ -119,6 +120,7 @@ export function Marks({
         className={classes.mark}
         style={{ left: `${percentOf(scale, to)}%` }}
         data-evicting={evictedCount > 0}
+        data-autoscaling={autoscaling}
         tabIndex={-1}
         aria-label={text}
         title={text}
@@ -126,7 +128,11 @@ export function Marks({
         {evictedCount > 0 ? (
           <IconDoorExit size={14} aria-hidden />
         ) : (
-          <i className={classes.dot} data-many={changeCount > 1} />
+          <i
+            className={classes.dot}
+            data-many={changeCount > 1 && !autoscaling}
+            data-autoscaling={autoscaling}
+          />
         )}
       </Link>
     );

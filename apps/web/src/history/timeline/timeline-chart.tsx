@@ -31,7 +31,10 @@ export function TimelineChart({
   const [start = 0, end = 0] = drag?.toSorted((a, b) => a - b) ?? [];
   const instantAt = (part: number): string =>
     new Date(scale.from + part * (scale.to - scale.from)).toISOString();
-  const gapClusters = [...new Set(timeline.gaps.map(({ cluster }) => cluster))];
+  // With gaps hidden, the lanes still hatch what is not known.
+  const gapClusters = view.filter.excludeType
+    ? []
+    : [...new Set(timeline.gaps.map(({ cluster }) => cluster))];
   return (
     <div className={classes.scroller} role="group" aria-label={t('chart')} tabIndex={0}>
       <div

@@ -42,6 +42,12 @@ export function TimelinePanel({ view }: { readonly view: HistoryView }): ReactNo
                 <i className={classes.dot} />
                 {t('legend.change')}
               </span>
+              {timeline.marks.some(({ autoscaling }) => autoscaling) && (
+                <span>
+                  <i className={classes.dot} data-autoscaling />
+                  {t('legend.autoscaling')}
+                </span>
+              )}
               <span>
                 <IconDoorExit size={13} color="var(--td-bad)" aria-hidden />
                 {t('legend.eviction')}
@@ -63,10 +69,10 @@ export function TimelinePanel({ view }: { readonly view: HistoryView }): ReactNo
                   timeline.laneCount > timeline.lanes.length &&
                     t('busiest', { shown: timeline.lanes.length, count: timeline.laneCount }),
                   timeline.partial && t('partial'),
-                  t('dragHint'),
                 ]
                   .filter(Boolean)
-                  .join(' ')}
+                  .join(' ')}{' '}
+                <span className={classes.dragHint}>{t('dragHint')}</span>
               </Text>
             </div>
           </>

@@ -113,6 +113,12 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     expect(await names(`node=${gpu2}`)).toEqual([gpu2]);
     expect(await names(`kind=Deployment&namespace=bank&name=${web}`)).toEqual([web]);
     expect((await names('key=team')).sort()).toEqual([gpu1, gpu2, web, web]);
+    expect((await names('key=t*m')).sort()).toEqual([gpu1, gpu2, web, web]);
+    expect(await names('key=*ken')).toEqual([gpu1]);
+    expect(await names('key=t_*')).toEqual([]);
+    expect(await names('key=%25*')).toEqual([]);
+    expect(await names('namespace=ba*')).toEqual([web]);
+    expect(await names('node=*-gpu-2&pool=*-gpu')).toEqual([gpu2]);
     expect(await names('effect=NoExecute')).toEqual([gpu1]);
     expect((await names('actor=admin-token')).sort()).toEqual([gpu1, gpu2]);
     expect(await names('actor=kubectl-taint')).toEqual([]);
@@ -165,6 +171,23 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     expect(byNode.lanes).toMatchObject([
       { node: gpu1, bands: [{ taint: broken }], marks: [{ changeId: eviction.id, evictedCount: 2 }] },
     ]);
+  });
+
+  it('draws the bands of every key that fits a pattern', async () => {
+    expect((await get(`/history/timeline?key=bro*`)).lanes).toMatchObject([{ bands: [{ taint: broken }] }]);
+  });
+
+  it('refuses to show or compare the future', async () => {
+    const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+    for (const path of [
+      '/history/compare?left=eu&leftAt=',
+      '/history/compare?left=eu&rightAt=',
+      '/nodes?at=',
+    ])
+      expect((await server.request('GET', path + tomorrow)).body).toMatchObject({
+        status: 400,
+        code: 'instant_in_future',
+      });
   });
 
   it('compares two instants', async () => {
@@ -324,6 +347,13 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     await eventually(async () => (await changes(`${range}&withGaps=true`)).length === 2);
     expect((await names(`${range}&withGaps=true`)).sort()).toEqual(['eu', gpu2].sort());
     expect(await names(range)).toEqual([]);
+    expect(await names(`${range}&withGaps=true&excludeType=gap`)).toEqual([gpu2]);
+    const { stdout, stderr } = await cli('--cluster', 'eu', '--since', meanwhile, '--exclude-type', 'gap');
+    expect([stdout.includes(gpu2), stdout.includes(' gap '), stderr.includes('1 gap')]).toEqual([
+      true,
+      false,
+      true,
+    ]);
     expect((await get(`/history/timeline?${range}`)).gaps).toMatchObject([
       { cluster: 'eu', changeId: expect.any(String) },
     ]);
@@ -451,7 +481,9 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
       expect((await cli('show', records[0].id)).stdout).toContain(
         "written by bo's token ana\n  approved by ana",
       );
-      expect((await cli('export', '--plan', drain.id)).stdout).toContain(',,token,ana,bo,user,,false,,\r\n');
+      expect((await cli('export', '--plan', drain.id)).stdout).toContain(
+        ',,token,ana,bo,user,,false,,,,,\r\n',
+      );
       expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
     });
 
@@ -581,6 +613,163 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
           `^Node ${nodes[0]} in eu\\n.* cordoned\\n(.* evicted \\w+/${database}-rolled\\n){2}.* uncordoned\\n\\nNode `,
         ),
       );
+    });
+  });
+
+  describe('of a pool that an autoscaler grows and shrinks', () => {
+    const nodes = [1, 2, 3, 4].map((index) => `${database}-scaled-${index}`);
+    const filter = 'cluster=eu&pool=scaled';
+    const cilium = { key: 'node.cilium.io/agent-not-ready', effect: 'NoSchedule' };
+    const disrupted = { key: 'karpenter.sh/disrupted', effect: 'NoSchedule' };
+    const setTaints = (name, ...taints) =>
+      plane.patch(`/api/v1/nodes/${name}?fieldManager=karpenter`, { spec: { taints } });
+    const pagesOf = async (path) => {
+      const items = [];
+      for (let cursor = ''; cursor !== null;) {
+        const page = await get(`${path}&cursor=${cursor}`);
+        items.push(...page.items);
+        cursor = page.nextCursor;
+      }
+      return items;
+    };
+
+    beforeAll(async () => {
+      for (const name of nodes) {
+        await plane.create(node(name, { labels: { pool: 'scaled' }, taints: [cilium] }));
+        await eventually(async () => (await plane.get(`/api/v1/nodes/${name}`)).spec.taints.length === 1);
+        await setTaints(name);
+      }
+      await setTaints(nodes[0], disrupted);
+      await plane.kubectl('taint', 'node', nodes[1], 'karpenter.sh/disrupted:NoSchedule');
+      await markRunning(
+        plane,
+        await plane.create(pod(`${database}-scaled`, { namespace: 'shop', nodeName: nodes[3] })),
+      );
+      await setTaints(nodes[3], { key: 'karpenter.sh/unregistered', effect: 'NoExecute' });
+      await eventually(async () => (await changes(`node=${nodes[3]}`))[0].evictedCount === 1);
+      for (const name of [nodes[2], nodes[0]]) await plane.request('DELETE', `/api/v1/nodes/${name}`);
+      await eventually(async () => (await changes('pool=scaled&type=node-removed')).length === 2);
+    });
+
+    it("folds that, and leaves a person's change, an eviction and an unannounced deletion in view", async () => {
+      const entries = (await get(`/history/entries?${filter}`)).items;
+      const folds = entries.flatMap(({ autoscaling }) => autoscaling ?? []);
+      // Midnight can fall between the changes.
+      expect(['joined', 'left'].map((count) => folds.reduce((sum, fold) => sum + fold[count], 0))).toEqual([
+        4, 1,
+      ]);
+      expect(folds).toHaveLength(
+        new Set(entries.filter(({ fold }) => fold).map(({ firstAt }) => firstAt.slice(0, 10))).size,
+      );
+      expect(entries.filter(({ fold }) => fold === null)).toMatchObject([
+        { change: { type: 'node-removed', subject: { name: nodes[2] } } },
+        { evictedCount: 1 },
+        { change: { fieldManager: 'kubectl-taint' } },
+      ]);
+      const { stdout } = await cli('--fold', '--pool', 'scaled');
+      expect(stdout).toMatch(/autoscaling: \d joined, 1 left/);
+    });
+
+    it.each([1, 2, 50])('opens to every record once, with %i to a page', async (limit) => {
+      const ids = [];
+      for (const { change, changeCount, autoscaling } of await pagesOf(
+        `/history/entries?${filter}&limit=${limit}`,
+      )) {
+        const members = autoscaling
+          ? await pagesOf(`/changes?${filter}&fold=${autoscaling.id}&limit=3`)
+          : [change];
+        expect(members).toHaveLength(changeCount);
+        ids.push(...members.map(({ id }) => id));
+      }
+      const exported = (await cli('export', '--cluster', 'eu', '--pool', 'scaled', '--format', 'jsonl'))
+        .stdout;
+      expect(ids.sort()).toEqual(
+        exported
+          .trimEnd()
+          .split('\n')
+          .map((line) => JSON.parse(line).id)
+          .sort(),
+      );
+    });
+
+    it('refuses a fold that it did not name', async () => {
+      expect((await server.request('GET', '/changes?fold=x')).status).toBe(400);
+    });
+  });
+
+  describe('of a node whose taint a plan lifted', () => {
+    const name = `${database}-opened`;
+    let lift;
+    const landings = async (token?) => (await get(`/changes/${lift.id}`, token)).landings;
+    const pods = async (token?) => (await landings(token)).workloads.map((workload) => workload.pod);
+
+    /** As the scheduler does. */
+    async function bind(suffix, namespace, tolerations?) {
+      const { metadata } = await plane.create(pod(`${database}-${suffix}`, { namespace, tolerations }));
+      const binding = {
+        apiVersion: 'v1',
+        kind: 'Binding',
+        metadata: { name: metadata.name },
+        target: { name },
+      };
+      await plane.request('POST', `/api/v1/namespaces/${namespace}/pods/${metadata.name}/binding`, binding);
+    }
+
+    beforeAll(async () => {
+      await plane.create(node(name, { taints: [team] }));
+      await eventually(async () => (await plane.get(`/api/v1/nodes/${name}`)).spec.taints.length === 1);
+      const { id } = await server.call('POST', '/plans', {
+        reason: 'Open it',
+        taints: [{ clusters: ['eu'], nodes: [name], specs: ['team:NoSchedule-'] }],
+      });
+      await server.call('POST', `/plans/${id}/apply`);
+      lift = await eventually(async () => (await changes(`planId=${id}`))[0]);
+      await bind('own', 'shop', [team]);
+      await bind('stray', 'shop');
+      await bind('secret', 'bank');
+      await eventually(async () => (await landings()).count >= 2);
+    });
+
+    it('says what the taint had kept off, to those who may see it', async () => {
+      expect(lift.landings).toMatchObject({ taints: [team], count: 0, unknown: null });
+      expect(await pods()).toEqual([`${database}-stray`, `${database}-secret`]);
+      expect(await pods(shopAuditor)).toEqual([`${database}-stray`]);
+      const countFor = async (token?) =>
+        (await get(`/history/entries?planId=${lift.planId}`, token)).items[0].landedCount;
+      expect([await countFor(), await countFor(shopAuditor)]).toEqual([2, 1]);
+      expect((await changes(`node=${name}`))[0].id).toBe(lift.id);
+    });
+
+    it('says so in a terminal and in the export', async () => {
+      expect((await cli('--plan', lift.planId)).stdout).toContain('2 workloads landed afterwards');
+      expect((await cli('show', lift.id)).stdout).toMatch(
+        /Landed afterwards\n +Pod shop\/\w+-stray .* kept off by team=ml:NoSchedule\n/,
+      );
+      const { text } = await server.request('GET', `/changes/export?planId=${lift.planId}`, undefined, {
+        token: shopAuditor,
+      });
+      expect(text).toContain(`,1,Pod/shop/${database}-stray,\r\n`);
+    });
+
+    it('goes on after a restart, and says that some may be missing', async () => {
+      await server.stop();
+      await bind('meanwhile', 'shop');
+      server = await server.startAgain();
+      await server.untilLive('eu');
+      await bind('later', 'shop');
+      await eventually(async () =>
+        expect(await pods(shopAuditor)).toEqual(
+          ['stray', 'meanwhile', 'later'].map((each) => `${database}-${each}`),
+        ),
+      );
+      expect((await landings()).unknown.code).toBe('landings_gap');
+      expect(await server.call('POST', '/history/verify')).toMatchObject({ intact: true });
+    });
+
+    it('does not know it between two snapshots', async () => {
+      for (const taints of [[team], []]) await upload('lifted', node('n', { taints }));
+      const [{ landings: between }] = (await get('/changes?cluster=lifted')).items;
+      expect(between).toMatchObject({ until: null, unknown: { code: 'landings_not_followed' } });
     });
   });
 });

@@ -8,6 +8,7 @@ import {
 import { compareText, groupBy } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import { annotationTypes } from '../history/changes/change-search';
+import { machineUser } from '../history/changes/writers';
 import { visibleChanges } from '../history/changes/visible-changes';
 import type { ReportedCluster } from './cluster-past';
 
@@ -25,9 +26,6 @@ export interface Counted {
 /** Records that are about the recording, or add to another record. */
 const notChanges = [...annotationTypes, 'baseline', 'gap', 'cluster-removed'];
 
-/** With the control planes of EKS, GKE and AKS. */
-const machineUser =
-  /^(system:(serviceaccount:|node:|kube-|gke-|apiserver$|(cloud|gcp)-controller-manager$|cluster-autoscaler$)|eks:|arn:aws[\w-]*:sts::\d+:assumed-role\/AWSServiceRoleFor|service-\d+@container-engine-robot\.iam\.gserviceaccount\.com$|(aks|hcp)Service$)/;
 const controllerManager =
   /^(kubelet|karpenter|cluster-autoscaler|cilium-(agent|operator)(-\w+)?|node-problem-detector|kured|k3s|(.+-)?controller(-manager)?)$/;
 

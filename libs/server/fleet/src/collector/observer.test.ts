@@ -215,3 +215,115 @@ describe('the pods of a node that gets a NoExecute taint', () => {
     expect(changes).toMatchObject([{ type: 'taints', details: { podsUnseen: true } }]);
   });
 });
+
+describe('the pods that come to a node after its taint was lifted', () => {
+  let version = 9000;
+  const nodeWith = (...taints) => node('a', taints, { uid: 'a', resourceVersion: String(++version) });
+  const bound = (name, job, tolerations = [], fields = {}) =>
+    pod(
+      name,
+      { tolerations },
+      { ...ownedBy('Job', job), nodeName: 'a', uid: name, scheduledAt: new Date().toISOString(), ...fields },
+    );
+
+  async function tainted(taints = ['k:NoSchedule'], ...pods) {
+    const cluster = await watching(nodeWith(...taints), ...pods);
+    const { observer, changes, passTo } = cluster;
+    passTo(100);
+    const records = () => {
+      observer.recordGathered(Date.now() + 1000);
+      return changes.filter(({ type }) => type === 'landings');
+    };
+    return {
+      ...cluster,
+      records,
+      setTaints: (...next) => observer.onEvent('Node', 'put', nodeWith(...next)),
+      bind: (...fields) => observer.onEvent('Pod', 'put', bound(...fields)),
+      landed: () => records().flatMap(({ details }) => details.workloads?.map((each) => each.pod) ?? []),
+    };
+  }
+
+  it('are recorded once for each workload that the taint had kept off', async () => {
+    const { changes, setTaints, bind, records } = await tainted(
+      ['k:NoSchedule', 'l:NoExecute'],
+      bound('old', 'old'),
+    );
+    setTaints();
+    records();
+    bind('web-1', 'web', [exists('l')]);
+    bind('web-2', 'web');
+    bind('agent', 'agent', [exists('k'), exists('l')]);
+    bind('static', 'static', [], { mirror: true });
+    bind('elsewhere', 'elsewhere', [], { nodeName: 'b' });
+    const workloads = [
+      { kind: 'Job', name: 'web', pod: 'web-1', taints: [{ key: 'k', effect: 'NoSchedule' }] },
+    ];
+    expect(records()).toMatchObject([{ refersTo: changes[0].id, details: { workloads } }]);
+  });
+
+  it('count when they are seen before the change, but not when they were there before the taint', async () => {
+    const { setTaints, bind, landed, passTo } = await tainted([]);
+    bind('earlier', 'earlier');
+    passTo(101);
+    setTaints('k:NoSchedule');
+    passTo(105);
+    bind('quick', 'quick');
+    setTaints();
+    expect(landed()).toEqual(['quick']);
+  });
+
+  it.each([
+    ['k:NoSchedule', []],
+    ['k:NoExecute', ['pinned']],
+  ])('count after %s only if it stops a pod that names its node', async (taint, expected) => {
+    const { setTaints, bind, landed } = await tainted([taint]);
+    setTaints();
+    bind('pinned', 'pinned', [], { scheduledAt: null });
+    expect(landed()).toEqual(expected);
+  });
+
+  it.each(['k:PreferNoSchedule', 'node.kubernetes.io/not-ready:NoSchedule'])(
+    'are not followed after %s',
+    async (taint) => {
+      const { changes, setTaints, bind, records } = await tainted([taint]);
+      setTaints();
+      bind('web', 'web');
+      expect([changes[0].details, records()]).toEqual([null, []]);
+    },
+  );
+
+  it('belong to the later change when the taint was put back and lifted again', async () => {
+    const { changes, setTaints, bind, records, passTo } = await tainted();
+    setTaints();
+    setTaints('k:NoSchedule');
+    passTo(110);
+    setTaints();
+    bind('web', 'web');
+    const [first, back, again] = changes.filter(({ type }) => type === 'taints');
+    expect(records()).toMatchObject([
+      { refersTo: first.id, details: { endedAt: back.at } },
+      { refersTo: again.id, details: { workloads: [{ pod: 'web' }] } },
+    ]);
+  });
+
+  it('are followed for a day', async () => {
+    const { setTaints, bind, landed } = await tainted();
+    setTaints();
+    jest.advanceTimersByTime(23 * 3_600_000);
+    bind('in-time', 'in-time');
+    jest.advanceTimersByTime(2 * 3_600_000);
+    bind('late', 'late');
+    expect(landed()).toEqual(['in-time']);
+  });
+
+  it('are found in a list that stands in for missed events, which is noted once', async () => {
+    const { observer, setTaints, records, passTo } = await tainted();
+    setTaints();
+    records();
+    passTo(110);
+    for (let round = 0; round < 2; round++) {
+      await observer.onList('Pod', [bound('web', 'web')], true);
+      expect(records()).toMatchObject([{ details: { podsUnseen: true, workloads: [{ pod: 'web' }] } }]);
+    }
+  });
+});

@@ -47,6 +47,8 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
   private workloadsFollowed = false;
   private lastNodeVersion: string | undefined;
   private nodesListed = false;
+  /** Since the last round, a list has stood in for events of pods. */
+  private podEventsMissed = false;
 
   constructor(
     private readonly cluster: ClusterEntry,
@@ -84,6 +86,10 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     const before = followed && this.mirror.store.state();
     await inSlices(this.mirror.replaceKindSteps(kind, records, () => this.recordWorkloads(certainty)));
     if (before) this.evictions.noteDeparturesBetween(before, this.mirror.store.state(), this.now());
+    if (kind === 'Pod') {
+      this.recorder.landings.seePodList();
+      this.podEventsMissed ||= missedEvents && this.workloadsFollowed;
+    }
     this.neverRead.delete(kind);
     this.health = { ...this.health, unreadable: this.health.unreadable.filter((gap) => gap.kind !== kind) };
     this.markUnknown();
@@ -111,6 +117,7 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     ) {
       this.evictions.noteDeparture(record, now);
     }
+    if (record.kind === 'Pod' && !isBound(before, record.uid)) this.recorder.landings.seeBinding(record, now);
     return this.delivered();
   }
 
@@ -179,9 +186,15 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
   recordGathered(now: number): void {
     this.recordWorkloads(certaintyOf(this.coverage.gapStart));
     this.recorder.workloads.recordSurvivors(now);
-    const changes = this.evictions.takeRecords(now, this.mirror.store.state().settings, () =>
-      this.recorder.clock.next(),
-    );
+    const state = this.mirror.store.state();
+    const stamp = (): string => this.recorder.clock.next();
+    const changes = this.evictions.takeRecords(now, state.settings, stamp);
+    if (this.workloadsFollowed) {
+      const unseen =
+        this.podEventsMissed || state.unreadable.includes('Pod') || this.health.polling.includes('Pod');
+      this.podEventsMissed = false;
+      changes.push(...this.recorder.landings.takeRecords(state, now, unseen, stamp));
+    }
     if (changes.length > 0) this.journal.append({ changes });
   }
 
@@ -256,6 +269,10 @@ export class Observer implements Omit<WatchListener, 'onReconnect'> {
     this.changed();
     return this.journal.backlog > backlogLimit ? this.journal.flushed() : undefined;
   }
+}
+
+function isBound(record: ClusterRecord | undefined, uid: string): boolean {
+  return record?.kind === 'Pod' && record.uid === uid && record.nodeName !== null;
 }
 
 function certaintyOf(earliest: number | null, baseline = false): Certainty {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { holdsRole, namespaceScopeOf, type RoleRule, type NamespaceScope } from '@taintdeck/access';
 import type { NodeVersion } from '@taintdeck/history';
-import { DomainError, type Actor } from '@taintdeck/platform';
+import { Clock, DomainError, type Actor } from '@taintdeck/platform';
 import { matchesLabelSelector, parseLabelSelector, type ClusterState } from '@taintdeck/scheduling';
 import { ClusterDirectory, type ClusterEntry } from '../directory/cluster-directory';
 import { ClusterStates } from './cluster-states';
@@ -26,6 +26,9 @@ export interface ClusterNodes {
   readonly nodes: readonly NodeVersion[];
 }
 
+/** A caller whose clock is this much ahead still means the present. */
+const clockSkewMs = 60_000;
+
 /**
  * The clusters and their contents as one actor may see them. Every feature reads through here,
  * so what is hidden cannot be told from what does not exist.
@@ -35,6 +38,7 @@ export class Fleet {
   constructor(
     private readonly directory: ClusterDirectory,
     private readonly states: ClusterStates,
+    private readonly clock: Clock,
   ) {}
 
   /**
@@ -103,6 +107,8 @@ export class Fleet {
 
   /** Of the clusters that have had one name, the first that was not yet removed then. */
   private async existingAt(at: Date): Promise<ClusterEntry[]> {
+    if (at.getTime() > this.clock.now().getTime() + clockSkewMs)
+      throw new DomainError('invalid', 'instant_in_future', { at: at.toISOString() });
     const entries = (await this.directory.everSeen()).filter(
       ({ removedAt }) => removedAt === null || removedAt > at,
     );

@@ -14,6 +14,7 @@ import type { Attribution } from '../records/attribution';
 import { draftChange, type ChangeDraft } from '../records/change-record';
 import { taintIdOf, type NodeVersion, type TaintOrigin } from '../records/versions';
 import type { DrainedPod } from './eviction-tracker';
+import type { LandingTracker } from './landing-tracker';
 import { changesOfKnown, type Moment, type RecorderContext, type RecorderOutput } from './record-keeping';
 import { labelDifference } from './selection-changes';
 
@@ -32,6 +33,7 @@ export class NodeRecorder {
   constructor(
     private readonly output: RecorderOutput,
     private readonly context: RecorderContext,
+    private readonly landings: LandingTracker,
     versions: readonly NodeVersion[],
     departures: readonly Departure[],
   ) {
@@ -75,8 +77,11 @@ export class NodeRecorder {
       ? []
       : [{ category: 'Node' as const, subject: keyOf(node), data: version, at: moment.at }];
     const relabelled = previous ? this.labelChanges(previous, node, moment) : [];
-    const marked = changes.map((change) => this.withUnseenPods(change));
-    this.output.append({ versions, changes: [...marked, ...relabelled], resolvedIntents });
+    const marked = changes
+      .map((change) => this.withUnseenPods(change))
+      .map((change) => (moment.watched ? this.landings.follow(change, previous) : change));
+    const ended = this.landings.seeNode(name, node, moment.at);
+    this.output.append({ versions, changes: [...marked, ...relabelled, ...ended], resolvedIntents });
   }
 
   /** Otherwise it would seem to have evicted nothing. */
@@ -182,7 +187,7 @@ export class NodeRecorder {
     });
     this.output.append({
       versions: [{ category: 'Node', subject: keyOf(node), data: null, at }],
-      changes: baseline ? [] : [change],
+      changes: baseline ? [] : [change, ...this.landings.seeNode(node.name, undefined, at)],
     });
   }
 }

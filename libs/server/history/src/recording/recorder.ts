@@ -11,8 +11,10 @@ import {
 } from '@taintdeck/scheduling';
 import type { Transaction } from '@taintdeck/store';
 import type { Attribution } from '../records/attribution';
+import { recentLifts, type StoredLift } from '../records/landings';
 import { versionsAt, type NodeVersion } from '../records/versions';
 import type { DrainedPod } from './eviction-tracker';
+import { LandingTracker } from './landing-tracker';
 import { NodeRecorder, rememberedDepartures, type Departure } from './node-recorder';
 import { PendingWrites, type WriteIntent } from './pending-writes';
 import { RecordClock, type Moment, type RecorderContext, type RecorderOutput } from './record-keeping';
@@ -29,6 +31,7 @@ interface Past {
   readonly departures?: readonly Departure[];
   readonly workloads?: readonly Workload[];
   readonly runtimeClasses?: readonly RuntimeClassRecord[];
+  readonly lifts?: readonly StoredLift[];
   readonly newestAt?: Date;
 }
 
@@ -39,6 +42,7 @@ export class Recorder {
 
   readonly pending = new PendingWrites();
   readonly clock: RecordClock;
+  readonly landings: LandingTracker;
   readonly nodes: NodeRecorder;
   readonly workloads: WorkloadRecorder;
   private readonly output: RecorderOutput;
@@ -47,7 +51,14 @@ export class Recorder {
   constructor(context: RecorderContext, past: Past = {}) {
     this.output = { pending: this.pending, append: context.append };
     this.clock = new RecordClock(context.clock, past.newestAt?.getTime() ?? 0);
-    this.nodes = new NodeRecorder(this.output, context, past.nodes ?? [], past.departures ?? []);
+    this.landings = new LandingTracker(past.lifts ?? []);
+    this.nodes = new NodeRecorder(
+      this.output,
+      context,
+      this.landings,
+      past.nodes ?? [],
+      past.departures ?? [],
+    );
     this.workloads = new WorkloadRecorder(this.output, past.workloads ?? []);
     this.runtimeClasses = past.runtimeClasses ?? [];
   }
@@ -67,6 +78,7 @@ export class Recorder {
       departures: departures.reverse(),
       workloads: await versionsAt(client, clusterId, 'Workload', null),
       runtimeClasses: await versionsAt(client, clusterId, 'RuntimeClass', null),
+      lifts: await recentLifts(client, clusterId, since),
       newestAt: newest?.at,
     });
     const intents = await client.writeIntent.findMany({

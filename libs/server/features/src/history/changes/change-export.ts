@@ -10,6 +10,7 @@ import {
   type Columns,
   type Download,
 } from '@taintdeck/platform';
+import { subjectKey } from '@taintdeck/scheduling';
 import { ChangeHistory } from './change-history';
 import type { Search } from './change-search';
 
@@ -50,6 +51,9 @@ const columns: Columns<Change> = {
   evictionsUnknown: ({ evictionsUnknown }) => evictionsUnknown,
   actorRole: ({ audit }) => audit?.role,
   kubernetesUser: ({ audit }) => audit?.kubernetesUser,
+  landedCount: ({ landings }) => landings?.count,
+  landed: ({ landings }) => landings?.workloads.map(({ subject }) => subjectKey(subject)).join('\n'),
+  landingsUnknown: ({ landings }) => landings?.unknown?.message,
 };
 
 @Injectable()

@@ -3,6 +3,7 @@ import { getChange, getPlanHistory, listChanges, listHistoryEntries, type Page }
 import { Fleet } from '@taintdeck/fleet';
 import { Clock, DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
+import { findAutoscaling } from './autoscaling-folds';
 import { annotationTypes, cursorAfter, findChanges, type Paging, type Search } from './change-search';
 import { forList, readChanges, type ChangeView } from './change-views';
 import { gapsDuring, gapsField } from '../gaps/gaps';
@@ -24,9 +25,15 @@ export class ChangeHistory {
     return { ...page, items: page.items.map(forList), ...(await this.gapsOf(search)) };
   }
 
-  async page(search: Search, { limit, cursor }: Paging): Promise<Page<ChangeView>> {
+  async page(
+    search: Search,
+    { limit, cursor, fold }: Paging & { readonly fold?: string },
+  ): Promise<Page<ChangeView>> {
     const { prisma } = this.database;
-    const found = await findChanges(prisma, search, { limit: limit + 1, cursor });
+    const paging = { limit: limit + 1, cursor };
+    const found = await (fold === undefined
+      ? findChanges(prisma, search, paging)
+      : findAutoscaling(prisma, search, fold, paging));
     const ids = found.slice(0, limit).map(({ id }) => id);
     const last = found.length > limit ? found[limit - 1] : undefined;
     return {

@@ -6,7 +6,7 @@ import { decodeCursor, DomainError, encodeCursor } from '@taintdeck/platform';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
 import { newestMatches, type Match } from './newest-matches';
-import { visibleChanges } from './visible-changes';
+import { likePattern, visibleChanges } from './visible-changes';
 
 /** A change without its lists: enough to order, fold and count it. */
 export interface FoundChange {
@@ -37,7 +37,7 @@ export interface Paging {
 }
 
 /** These add to the change that they refer to, and are not changes themselves. */
-export const annotationTypes = ['evictions', 'attribution'];
+export const annotationTypes = ['evictions', 'attribution', 'landings'];
 
 const position = z.tuple([instant, z.int(), z.string()]);
 const { sql, join } = Prisma;
@@ -51,8 +51,9 @@ export async function findChanges(
   client: Transaction,
   { clusters, filter }: Search,
   { limit, cursor }: Paging,
+  among: readonly Prisma.Sql[] = [],
 ): Promise<FoundChange[]> {
-  const always = conditionsOfEveryWay({ clusters, filter });
+  const always = [...conditionsOfEveryWay({ clusters, filter }), ...among];
   if (cursor !== undefined) always.push(olderThan(cursor));
   const ways = await waysToMatch(client, filter);
   const queries: Prisma.Sql[] = [];
@@ -83,16 +84,28 @@ export async function allMatches(
       AND (${join(waysToBeInTime(search.filter), ' OR ')}) AND (${join(ways, ' OR ')})`;
 }
 
-export function olderThan(cursor: string): Prisma.Sql {
-  const [at, sequence, clusterId] = decodeCursor(cursor, position);
-  return sql`((at, sequence, cluster_id) < (${new Date(at)}, ${sequence}, ${clusterId}))`;
+/** From one change back to another, with both. Each is given as `cursorAfter` gives it. */
+export function between(newest: string, oldest: string): Prisma.Sql {
+  return sql`(at, sequence, cluster_id) BETWEEN ${rowAt(oldest)} AND ${rowAt(newest)}`;
 }
 
-function conditionsOfEveryWay({ clusters, filter: { since, until } }: Search): Prisma.Sql[] {
+export function olderThan(cursor: string): Prisma.Sql {
+  return sql`((at, sequence, cluster_id) < ${rowAt(cursor)})`;
+}
+
+function rowAt(cursor: string): Prisma.Sql {
+  const [at, sequence, clusterId] = decodeCursor(cursor, position);
+  return sql`(${new Date(at)}, ${sequence}, ${clusterId})`;
+}
+
+function conditionsOfEveryWay({
+  clusters,
+  filter: { since, until, excludeType = [] },
+}: Search): Prisma.Sql[] {
   if (Date.parse(since ?? '') > Date.parse(until ?? ''))
     throw new DomainError('invalid', 'time_range_reversed');
   const from = since === undefined ? [] : [sql`at >= ${new Date(since)}`];
-  return [visibleChanges(clusters), sql`type <> ALL(${annotationTypes})`, ...from];
+  return [visibleChanges(clusters), sql`type <> ALL(${[...annotationTypes, ...excludeType]})`, ...from];
 }
 
 function waysToBeInTime({ until, withGaps }: ChangeFilter): Prisma.Sql[] {
@@ -106,7 +119,7 @@ async function waysToMatch(client: Transaction, filter: ChangeFilter): Promise<M
   const { actor, key, effect, withGaps } = filter;
   const ordered = conditionsOf(filter);
   const unordered = [
-    ...(key === undefined ? [] : [sql`keys @> ${[key]}::text[]`]),
+    ...(key === undefined ? [] : [hasKey(key)]),
     ...(effect === undefined ? [] : [sql`effects @> ${[effect]}::text[]`]),
   ].map((condition) => ({ ofRow: condition, byIndex: condition }));
   const meansUser = actor !== undefined && filter.source === undefined && (await isUserName(client, actor));
@@ -130,14 +143,25 @@ function attributedTo(actor: string): Match['unordered'][number] {
   return { ofRow, byIndex };
 }
 
+/** Only `=` and `@>` are sure of an index, so `LIKE` is kept for a pattern. */
+function fits(pattern: string): Prisma.Sql {
+  return pattern.includes('*') ? sql`LIKE ${likePattern(pattern)}` : sql`= ${pattern}`;
+}
+
+function hasKey(pattern: string): Prisma.Sql {
+  return pattern.includes('*')
+    ? sql`EXISTS (SELECT FROM unnest(keys) key WHERE key ${fits(pattern)})`
+    : sql`keys @> ${[pattern]}::text[]`;
+}
+
 function conditionsOf(filter: ChangeFilter): Prisma.Sql[] {
   const { node, pool, kind, namespace, name, source, type = [], planId } = filter;
   return [
-    node !== undefined && sql`subject_kind = 'Node' AND name = ${node}`,
-    pool !== undefined && sql`pool = ${pool}`,
+    node !== undefined && sql`subject_kind = 'Node' AND name ${fits(node)}`,
+    pool !== undefined && sql`pool ${fits(pool)}`,
     kind !== undefined && sql`subject_kind = ${kind}`,
-    namespace !== undefined && sql`namespace = ${namespace}`,
-    name !== undefined && sql`name = ${name}`,
+    namespace !== undefined && sql`namespace ${fits(namespace)}`,
+    name !== undefined && sql`name ${fits(name)}`,
     source !== undefined && sql`actor_type = ${source}`,
     type.length === 1 && sql`type = ${type[0]}`,
     type.length > 1 && sql`type = ANY(${type})`,

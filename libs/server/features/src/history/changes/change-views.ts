@@ -1,10 +1,11 @@
-import { describeChange, type Change, type change, type Draft } from '@taintdeck/contract';
+import { type Change, type change, type Draft } from '@taintdeck/contract';
 import { faultFor, type ConnectionReader, type VisibleCluster } from '@taintdeck/fleet';
-import { type EvictedPod, type People } from '@taintdeck/history';
-import type { Reason } from '@taintdeck/scheduling';
+import { type EvictedPod, type LandingDetails, type People } from '@taintdeck/history';
+import { taintsMissingFrom, type Reason, type Taint } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { readPeople } from './change-people';
 import { annotationTypes } from './change-search';
+import { readLandings } from './landing-views';
 
 export type ChangeView = Draft<typeof change>;
 
@@ -20,7 +21,7 @@ interface Annotation {
   readonly clusterId: string;
   readonly type: string;
   readonly actorName: string | null;
-  readonly details: (Partial<Audit> & { readonly pods?: readonly EvictedPod[] }) | null;
+  readonly details: (Partial<Audit> & LandingDetails & { readonly pods?: readonly EvictedPod[] }) | null;
 }
 
 /** What was learnt of a change after it was recorded. */
@@ -28,6 +29,8 @@ interface Sequel {
   attribution: Attribution | null;
   /** By UID, because an eviction whose answer was lost can be recorded twice. */
   readonly evicted: Map<string, Change['evicted'][number]>;
+  /** With the hidden workloads too, since they count towards the limit. */
+  readonly landings: LandingDetails[];
 }
 
 const podsInLists = 10;
@@ -43,18 +46,27 @@ export async function readChanges(
     readSequels(client, clusters, ids),
   ]);
   const people = await readPeople(client, records);
+  const landings = await readLandings(client, clusters, records, (id) => sequels.get(id)?.landings ?? []);
   const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
   const views = new Map(
     records.map((row) => [
       row.id,
-      viewOf(row, byId.get(row.clusterId) ?? { name: '' }, sequels.get(row.id), people.get(row.id)),
+      {
+        ...viewOf(row, byId.get(row.clusterId) ?? { name: '' }, sequels.get(row.id), people.get(row.id)),
+        landings: landings.get(row.id) ?? null,
+      },
     ]),
   );
   return ids.flatMap((id) => views.get(id) ?? []);
 }
 
 export function forList(view: ChangeView): ChangeView {
-  return { ...view, evicted: view.evicted.slice(0, podsInLists) };
+  const { evicted, landings } = view;
+  return {
+    ...view,
+    evicted: evicted.slice(0, podsInLists),
+    landings: landings && { ...landings, workloads: landings.workloads.slice(0, podsInLists) },
+  };
 }
 
 /** By the id of the change, without the pods of namespaces that are outside the scope. */
@@ -69,15 +81,29 @@ export async function readSequels(
   const scopes = new Map(clusters.map(({ id, scope }) => [id, scope]));
   const sequels = new Map<string, Sequel>();
   for (const { refersTo, clusterId, type, actorName, details } of annotations) {
-    const sequel = sequels.get(refersTo) ?? { attribution: null, evicted: new Map() };
+    const sequel: Sequel = sequels.get(refersTo) ?? { attribution: null, evicted: new Map(), landings: [] };
     sequels.set(refersTo, sequel);
     // A later attribution corrects an earlier one, and one without a name takes it back.
     if (type === 'attribution')
       sequel.attribution = actorName === null ? null : { name: actorName, audit: auditOf(details ?? {}) };
+    if (type === 'landings' && details) sequel.landings.push(details);
     for (const { namespace, name, uid, at } of details?.pods ?? [])
       if (scopes.get(clusterId)?.sees(namespace)) sequel.evicted.set(uid, { namespace, name, at });
   }
   return sequels;
+}
+
+export function evictionsUnknown({
+  type,
+  before,
+  after,
+  earliestAt,
+  details,
+}: Pick<rows.Change, 'type' | 'before' | 'after' | 'earliestAt' | 'details'>): boolean {
+  if (type !== 'taints') return false;
+  const added = taintsMissingFrom(after as unknown as Taint[], before as unknown as Taint[]);
+  const unseen = earliestAt !== null || (details as { podsUnseen?: true } | null)?.podsUnseen === true;
+  return unseen && added.some(({ effect }) => effect === 'NoExecute');
 }
 
 function auditOf({
@@ -96,21 +122,13 @@ function viewOf(
   cluster: ConnectionReader & { readonly source?: string },
   sequel: Sequel | undefined,
   people: People | undefined,
-): ChangeView {
+): Omit<ChangeView, 'landings'> {
   const { id, pool, type, before, after, fieldManager, planId, reason, approver } = row;
-  const {
-    cause,
-    unconfirmedPlanId = null,
-    podsUnseen = false,
-  } = (row.details ?? {}) as {
+  const { cause, unconfirmedPlanId = null } = (row.details ?? {}) as {
     cause?: Reason;
     unconfirmedPlanId?: string;
-    podsUnseen?: boolean;
   };
   const subject = { kind: row.subjectKind, namespace: row.namespace, name: row.name };
-  const evicts =
-    type === 'taints' &&
-    describeChange({ ...row, subject }).added.some((taint) => taint.endsWith(':NoExecute'));
   const evicted = [...(sequel?.evicted.values() ?? [])];
   return {
     id,
@@ -134,7 +152,7 @@ function viewOf(
     approver,
     unconfirmedPlanId,
     cause: cause ? faultFor(cluster, cause) : null,
-    evictionsUnknown: evicts && (podsUnseen || row.earliestAt !== null),
+    evictionsUnknown: evictionsUnknown(row),
     evictedCount: evicted.length,
     evicted,
   };

@@ -1,8 +1,9 @@
 import { Folding } from './folding';
 
-const notReady = { keys: ['node.kubernetes.io/not-ready'], effects: ['NoExecute'] };
+const notReady = { routine: 'flapping' };
+const scaling = { routine: 'autoscaling' };
 
-/** Each change is a minute older than the one before, unless it says otherwise. */
+/** From 01:46:40 UTC back, each change is a minute older than the one before, unless it says otherwise. */
 function foldsOf(changes, limit = 100) {
   const folding = new Folding(limit);
   const base = {
@@ -10,14 +11,10 @@ function foldsOf(changes, limit = 100) {
     kind: 'Node',
     namespace: null,
     name: 'n1',
-    type: 'taints',
     planId: null,
-    fieldManager: null,
-    keys: ['team'],
-    effects: ['NoSchedule'],
   };
-  changes.every(({ minutesAgo, ...change }, id) =>
-    folding.take({ ...base, id, at: new Date(1e12 - (minutesAgo ?? id) * 60_000), ...change }),
+  changes.every(({ minutesAgo, routine, ...change }, id) =>
+    folding.take({ ...base, id, at: new Date(1e12 - (minutesAgo ?? id) * 60_000), ...change }, routine),
   );
   return folding.folds.map((fold) => fold.map(({ id }) => id));
 }
@@ -40,20 +37,16 @@ it.each([
     [[0, 1], [2]],
   ],
   [
-    'no system taint edited with kubectl',
-    [notReady, { ...notReady, fieldManager: 'kubectl-taint' }],
-    [[0], [1]],
+    "a day's autoscaling in every cluster, across other changes",
+    [scaling, {}, { ...scaling, name: 'n2', clusterId: 'us' }, { planId: 'a' }, scaling],
+    [[0, 2, 4], [1], [3]],
   ],
   [
-    'no change that also touches another taint',
-    [notReady, { ...notReady, keys: [...notReady.keys, 'team'] }],
-    [[0], [1]],
+    'autoscaling day by day',
+    [scaling, { ...scaling, minutesAgo: 106 }, { ...scaling, minutesAgo: 107 }],
+    [[0, 1], [2]],
   ],
-  [
-    'no condition with an effect that its controller never sets',
-    [notReady, { keys: ['node.kubernetes.io/disk-pressure'], effects: ['NoExecute'] }],
-    [[0], [1]],
-  ],
+  ['no episode across autoscaling of the node', [notReady, scaling, notReady], [[0], [1], [2]]],
 ])('folds %s', (_story, changes, folds) => {
   expect(foldsOf(changes)).toEqual(folds);
 });

@@ -11,11 +11,14 @@ import {
   type Paging,
   type Search,
 } from './change-search';
+import { autoscalingOf } from './autoscaling-folds';
 import { forList, readChanges, readSequels } from './change-views';
 import { Folding, placeOf, type Fold } from './folding';
 import { cordonEchoes, plansWith, totalsOfPlans, type Totals } from './plan-changes';
+import { readRoutines } from './read-routines';
+import type { Routine } from './routine';
 
-/** A page of entries reads about this many changes at most. Longer flapping goes on in the next page. */
+/** A page of entries reads about this many changes at most. Longer flapping or autoscaling goes on in the next page. */
 const foldedPerPage = 10_000;
 const foldBatch = 2000;
 
@@ -29,7 +32,7 @@ export async function readEntries(
   paging: Paging,
 ): Promise<Page<Draft<typeof historyEntry>>> {
   const { clusters } = search;
-  const { items: folds, nextCursor } = await readFolds(client, search, paging);
+  const { items: folds, nextCursor, routines } = await readFolds(client, search, paging);
   const newest = await readChanges(
     client,
     clusters,
@@ -50,7 +53,9 @@ export async function readEntries(
     },
   });
   const dedicating = new Set(dedications.map(({ planId }) => planId));
-  const older = folds.flatMap((fold) => (fold[0].planId === null ? fold.slice(1).map(({ id }) => id) : []));
+  const older = folds.flatMap((fold) =>
+    routines.get(fold[0].id) === 'flapping' ? fold.slice(1).map(({ id }) => id) : [],
+  );
   const sequels = await readSequels(client, clusters, older);
 
   const items = newest.map((change) => {
@@ -66,17 +71,19 @@ export async function readEntries(
         (sum, { id }) => sum + (sequels.get(id)?.evicted.size ?? 0),
         change.evictedCount,
       ),
+      landedCount: change.landings?.count ?? 0,
     };
     const plan = plans.find(({ id }) => id === change.planId);
     const maintenance =
       plan?.method.strategy === 'evacuate' &&
       !dedicating.has(plan.id) &&
       (plan.method.rolling ? 'rolling' : 'evacuation');
-    const why = change.planId === null ? 'flapping' : 'plan';
+    const why = counts.changeCount > 1 || maintenance ? (routines.get(change.id) ?? 'plan') : null;
     return {
       ...counts,
       change: forList(change),
-      fold: counts.changeCount > 1 || maintenance ? why : null,
+      fold: why,
+      autoscaling: why === 'autoscaling' ? autoscalingOf(fold) : null,
       maintenance: maintenance || null,
       underWay: plan !== undefined && isUnderWay(plan),
       clusters: distinct(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
@@ -88,12 +95,17 @@ export async function readEntries(
   return { items, nextCursor };
 }
 
-async function readFolds(client: Transaction, search: Search, paging: Paging): Promise<Page<Fold>> {
+async function readFolds(
+  client: Transaction,
+  search: Search,
+  paging: Paging,
+): Promise<Page<Fold> & { readonly routines: ReadonlyMap<string, Routine> }> {
   const { limit } = paging;
   const [start, top] = paging.cursor === undefined ? [] : decodeCursor(paging.cursor, position);
   // What a plan has done since the first page was read is on no page.
   const onEarlierPage = start && top && Prisma.sql`NOT ${olderThan(start)} AND at <= ${new Date(top)}`;
   const folding = new Folding(limit);
+  const routines = new Map<string, Routine>();
   let [cursor, newestAt] = [start, top];
   for (
     let read = 0, batch = limit * 2;
@@ -104,17 +116,20 @@ async function readFolds(client: Transaction, search: Search, paging: Paging): P
     newestAt ??= found[0]?.at.toISOString();
     const listed = onEarlierPage ? await plansWith(client, search, planIdsOf(found), onEarlierPage) : [];
     const echoes = await cordonEchoes(client, search, found);
+    for (const [id, routine] of await readRoutines(client, search.clusters, found)) routines.set(id, routine);
     const refused = found.findIndex((change) => {
-      if (!echoes.has(change.id) && !listed.includes(change.planId ?? '')) return !folding.take(change);
-      folding.passOver(change);
+      const routine = routines.get(change.id);
+      const isEcho = echoes.has(change.id) && routine !== 'autoscaling';
+      if (!isEcho && !listed.includes(change.planId ?? '')) return !folding.take(change, routine);
+      folding.passOver(change, routine);
       return false;
     });
     const last = (refused < 0 ? found : found.slice(0, refused)).at(-1);
     if (last) cursor = cursorAfter(last);
     if (refused >= 0) break;
-    if (found.length < batch) return { items: folding.folds, nextCursor: null };
+    if (found.length < batch) return { items: folding.folds, nextCursor: null, routines };
   }
-  return { items: folding.folds, nextCursor: encodeCursor([cursor, newestAt]) };
+  return { items: folding.folds, nextCursor: encodeCursor([cursor, newestAt]), routines };
 }
 
 function planIdsOf(changes: readonly Pick<FoundChange, 'planId'>[]): string[] {

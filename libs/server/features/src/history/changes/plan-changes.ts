@@ -14,6 +14,7 @@ export interface Totals {
   readonly keys: readonly string[];
   readonly firstAt: Date;
   readonly evictedCount: number;
+  readonly landedCount: number;
 }
 
 /** Of all the matching changes of each plan, whichever page they would fall on. */
@@ -32,14 +33,22 @@ export async function totalsOfPlans(
           FROM own JOIN changes e ON e.refers_to = own.id AND e.type = 'evictions',
             jsonb_array_elements(e.details -> 'pods') pod
         ) pods WHERE ${visibleChanges(search.clusters)} GROUP BY 1),
+      landed AS (
+        SELECT plan_id, count(DISTINCT (cluster_id, namespace, kind, name))::int AS count FROM (
+          SELECT own.plan_id, own.cluster_id, workload.*
+          FROM own JOIN changes l ON l.refers_to = own.id AND l.type = 'landings',
+            jsonb_to_recordset(l.details -> 'workloads') AS workload (kind text, namespace text, name text)
+        ) workloads WHERE ${visibleChanges(search.clusters)} GROUP BY 1),
       counted AS (
         SELECT plan_id, count(*)::int AS "changeCount", min(at) AS "firstAt",
           count(DISTINCT (cluster_id, subject_kind, namespace, name))::int AS "subjectCount",
           array_agg(DISTINCT cluster_id) AS "clusterIds", array_remove(array_agg(DISTINCT pool), NULL) AS pools
         FROM own GROUP BY 1)
     SELECT plan_id AS "planId", "changeCount", "firstAt", "subjectCount", "clusterIds", pools,
-      COALESCE(touched.keys, '{}') AS keys, COALESCE(evicted.count, 0) AS "evictedCount"
-    FROM counted LEFT JOIN touched USING (plan_id) LEFT JOIN evicted USING (plan_id)`;
+      COALESCE(touched.keys, '{}') AS keys, COALESCE(evicted.count, 0) AS "evictedCount",
+      COALESCE(landed.count, 0) AS "landedCount"
+    FROM counted LEFT JOIN touched USING (plan_id) LEFT JOIN evicted USING (plan_id)
+      LEFT JOIN landed USING (plan_id)`;
   return new Map(rows.map((row) => [row.planId, row]));
 }
 

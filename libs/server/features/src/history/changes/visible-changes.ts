@@ -20,6 +20,6 @@ export function visibleChanges(clusters: readonly VisibleCluster[]): Prisma.Sql 
   return Prisma.sql`(${Prisma.join([among, ...partial], ' OR ')})`;
 }
 
-function likePattern(wildcard: string): string {
+export function likePattern(wildcard: string): string {
   return wildcard.replace(/[\\%_]/g, '\\$&').replaceAll('*', '%');
 }

@@ -1,6 +1,6 @@
 import type { ChangeFilter, Timeline } from '@taintdeck/contract';
 import { plainTaints } from '@taintdeck/planning';
-import { groupBy, formatTaint, type Taint } from '@taintdeck/scheduling';
+import { groupBy, formatTaint, inScope, knownTaint, type Taint } from '@taintdeck/scheduling';
 import type { FoundChange } from '../changes/change-search';
 import type { NodePeriod } from './node-periods';
 import { spansOf, type Interval } from './spans';
@@ -18,6 +18,7 @@ export function marksOf(
   changes: readonly FoundChange[],
   window: Interval,
   evictedBy: (id: string) => number,
+  isAutoscaling: (change: FoundChange) => boolean,
 ): Timeline['marks'] {
   const stepOf = ({ at }: FoundChange): string =>
     String(
@@ -29,6 +30,7 @@ export function marksOf(
     changeId: near[0].id,
     changeCount: near.length,
     evictedCount: near.reduce((sum, { id }) => sum + evictedBy(id), 0),
+    autoscaling: near.every(isAutoscaling),
   }));
 }
 
@@ -41,14 +43,14 @@ export function bandsOf(
   const resolution = (window.to - window.from) / steps;
   const changedKeys = new Set(changes.flatMap(({ keys }) => keys));
   const wanted = (taint: Taint): boolean =>
-    (key ?? taint.key) === taint.key && (effect ?? taint.effect) === taint.effect;
+    inScope([key ?? '*'], taint.key) && (effect ?? taint.effect) === taint.effect;
   const carried = periods.flatMap(({ node, from, to }) =>
     plainTaints(node.taints)
       .filter(wanted)
       .map((taint) => ({ taint, from, to })),
   );
   const rankOf = ({ taint }: { taint: Taint }): string =>
-    `${changedKeys.has(taint.key) ? 0 : 1}${formatTaint(taint)}`;
+    `${changedKeys.has(taint.key) ? 0 : 1}${knownTaint(taint)?.transient ? 1 : 0}${formatTaint(taint)}`;
   const groups = [...groupBy(carried, rankOf).values()].sort(([a], [b]) => (rankOf(a) < rankOf(b) ? -1 : 1));
   return {
     nodeCount: Math.max(0, ...spansOf(periods, resolution).map(({ count }) => count)),

@@ -6,6 +6,7 @@ import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { findChanges, type FoundChange } from '../changes/change-search';
 import { readSequels } from '../changes/change-views';
+import { readRoutines } from '../changes/read-routines';
 import { gapsDuring } from '../gaps/gaps';
 import { bandsOf, instantOf, marksOf } from './drawing';
 import { NodePeriods, type NodePeriod } from './node-periods';
@@ -43,6 +44,10 @@ export class Timelines {
       changes.map(({ id }) => id),
     );
     const evictedBy = (id: string): number => sequels.get(id)?.evicted.size ?? 0;
+    const routines = await readRoutines(prisma, clusters, changes);
+    const isAutoscaling = ({ id }: FoundChange): boolean => routines.get(id) === 'autoscaling';
+    const deliberate = (some: readonly FoundChange[]): FoundChange[] =>
+      some.filter((change) => !isAutoscaling(change));
 
     const byNode = params.lanes === 'node';
     const busiest = [
@@ -50,7 +55,7 @@ export class Timelines {
         changes.filter(({ kind }) => kind === 'Node'),
         ({ clusterId, name, pool }) => JSON.stringify([clusterId, byNode ? name : pool]),
       ).values(),
-    ].sort((a, b) => b.length - a.length);
+    ].sort((a, b) => deliberate(b).length - deliberate(a).length || b.length - a.length);
     const lanes: Timeline['lanes'][number][] = [];
     for (const cluster of clusters) {
       const own = busiest.slice(0, mostLanes).filter(([{ clusterId }]) => clusterId === cluster.id);
@@ -67,8 +72,8 @@ export class Timelines {
           pool,
           node: byNode ? name : null,
           knownFrom: instantOf(knownFrom),
-          marks: marksOf(ofLane, window, evictedBy),
-          ...bandsOf(periods.filter(inLane), ofLane, window, params),
+          marks: marksOf(ofLane, window, evictedBy, isAutoscaling),
+          ...bandsOf(periods.filter(inLane), deliberate(ofLane), window, params),
         });
       }
     }
@@ -77,7 +82,7 @@ export class Timelines {
       from: instantOf(window.from),
       to: instantOf(window.to),
       partial,
-      marks: marksOf(changes, window, evictedBy),
+      marks: marksOf(changes, window, evictedBy, isAutoscaling),
       gaps: gaps.map(({ cluster, from, to, changeId }) => ({
         cluster,
         from,
