@@ -8,7 +8,7 @@ import { useState, type ReactNode } from 'react';
 import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { CodeBlock } from '../kit/code-block';
-import { ErrorNotice, Notice } from '../kit/notice';
+import { ErrorNotice } from '../kit/notice';
 import { Page, Panel } from '../kit/page';
 import { EmptyState } from '../kit/states';
 import { links } from '../navigation/links';
@@ -24,7 +24,7 @@ const example =
 export function CheckPage(): ReactNode {
   const t = useTranslations('check');
   const findingsTitle = useTranslations('findings')('title');
-  const { clusters: chosen, setClusters, at } = useScope();
+  const { clusters: chosen, setClusters } = useScope();
   const fleet = useClusters().items.map(({ name }) => name);
   const clusters = chosen ?? fleet;
   const [{ namespace }, setView] = useUrlState({ namespace: '' });
@@ -49,7 +49,6 @@ export function CheckPage(): ReactNode {
       parents={[{ label: findingsTitle, href: links.findings() }]}
       description={t('description')}
     >
-      {at !== undefined && <Notice>{t('present')}</Notice>}
       <Grid gap="lg">
         <Grid.Col span={{ base: 12, md: 5 }}>
           <form

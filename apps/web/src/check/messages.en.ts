@@ -2,7 +2,6 @@ export const en = {
   title: 'Check manifests',
   description:
     'See which findings a change would introduce, before it is applied. Nothing is applied or stored.',
-  present: 'A check is always against the clusters as they are now.',
   manifests: 'Manifests',
   manifestsHint: 'YAML or JSON, as helm template or kustomize build prints it.',
   pasted: 'pasted text',

@@ -4,7 +4,6 @@ import { en } from './messages.en';
 export const check = translated(en, {
   title: '检查清单',
   description: '在应用变更之前，查看它会引入哪些问题。不会应用或保存任何内容。',
-  present: '检查始终针对集群的当前状态。',
   manifests: '清单',
   manifestsHint: 'YAML 或 JSON，例如 helm template 或 kustomize build 的输出。',
   pasted: '粘贴的文本',

@@ -11,7 +11,6 @@ import { usePages } from '../api/use-operation';
 import { ActionButton } from '../kit/action-button';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { LoadMore } from '../kit/data-table';
-import { Notice } from '../kit/notice';
 import { Page } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { EmptyState } from '../kit/states';
@@ -56,7 +55,7 @@ export function FindingsPage(): ReactNode {
 
 function PresentFindings(): ReactNode {
   const t = useTranslations('findings');
-  const { clusters, at } = useScope();
+  const { clusters } = useScope();
   const [view, setView] = useUrlState({ ...noFilters, muted: false });
   const { muted, severity, rule, poolRule, search } = view;
   const pages = usePages(
@@ -85,7 +84,6 @@ function PresentFindings(): ReactNode {
   );
   return (
     <Stack gap="md">
-      {at !== undefined && <Notice>{t('present')}</Notice>}
       <ClusterNotice missing={pages.data?.missing} />
       <FindingFilters view={view} onChange={setView} total={pages.data?.total} />
       <section className={classes.frame}>

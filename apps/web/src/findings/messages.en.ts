@@ -64,7 +64,6 @@ export const en = {
   noneKnown: 'Nothing is known yet',
   noneKnownHint: 'Findings appear once a cluster has been read.',
   noneMuted: 'Nothing is muted',
-  present: 'These are the findings of now. Earlier ones are under History.',
   now: 'Now',
   history: {
     title: 'History',

@@ -65,7 +65,6 @@ export const findings = translated(en, {
   noneKnown: '尚无数据',
   noneKnownHint: '集群读取完成后，问题会显示在这里。',
   noneMuted: '没有已静默的问题',
-  present: '这里显示的是当前的问题。更早的问题在“历史”中。',
   now: '当前',
   history: {
     title: '历史',

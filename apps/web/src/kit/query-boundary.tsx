@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { isWithdrawn } from '../api/client';
+import { isWithdrawn, mayRetry } from '../api/client';
 import { useReason } from '../i18n/use-reason';
 import { Notice } from './notice';
 import { EmptyState, ErrorState, LoadingState, NoMatchState } from './states';
@@ -40,9 +40,11 @@ export function QueryBoundary<Data extends object>(props: QueryBoundaryProps<Dat
         <Notice
           tone="warn"
           action={
-            <Button variant="default" size="compact-xs" onClick={() => void refetch()}>
-              {t('retry')}
-            </Button>
+            mayRetry(error) && (
+              <Button variant="default" size="compact-xs" onClick={() => void refetch()}>
+                {t('retry')}
+              </Button>
+            )
           }
         >
           {t('outOfDate', { cause: sentence(error) })}

@@ -9,7 +9,7 @@ import {
 } from '@tabler/icons-react';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { statusOf } from '../api/client';
+import { mayRetry, statusOf } from '../api/client';
 import { useReason } from '../i18n/use-reason';
 import classes from './states.module.css';
 
@@ -83,7 +83,7 @@ export function ErrorState({
         icon={status === 404 ? IconZoomQuestion : IconAlertOctagon}
         title={t(status === 404 ? 'notFound' : 'failed')}
         action={
-          status !== 400 && (
+          mayRetry(error) && (
             <Button variant="default" onClick={() => void onRetry()}>
               {t('retry')}
             </Button>

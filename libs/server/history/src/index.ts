@@ -27,6 +27,13 @@ export {
 } from './records/attribution';
 export { draftChange, hashOf, type ChangeDraft } from './records/change-record';
 export {
+  liftedTaints,
+  mostLandings,
+  type LandedWorkload,
+  type LandingDetails,
+  type LandingWindow,
+} from './records/landings';
+export {
   readVersions,
   taintIdOf,
   versionIds,
