@@ -203,7 +203,9 @@ describe('--taint', () => {
 
   it('prints the pods that never come back first', async () => {
     const { stdout } = await check(prodEu, '--taint', 'repair:NoExecute', '--node', 'eu-gpu-02');
-    expect(stdout).toMatch(/^Pods deleted\n +ml\/notebook +eu-gpu-02 +at once +never comes back/m);
+    expect(stdout).toMatch(
+      /^Workloads\n +Down +Pod ml\/notebook .*\n.*\n +ml\/notebook +eu-gpu-02 +At once +Never comes back/m,
+    );
   });
 
   it('rehearses an outage, and says that a plan would not write that taint', async () => {

@@ -1,4 +1,5 @@
-import { storiesOf, workloadKey, type Plan } from '@taintdeck/contract';
+import { workloadKey, type Plan } from '@taintdeck/contract';
+import { readyText, storyOf } from '../terminal/impact-lines';
 import { headerRow, table } from '../terminal/table';
 import type { Line, Span } from '../terminal/terminal';
 import { heading, subjectName } from '../terminal/wording';
@@ -15,7 +16,10 @@ const statuses: Readonly<Record<string, Span>> = {
 
 /** What became of each workload, beside the prediction. */
 export function* aftermathLines({ id, aftermath, impact }: Plan): Generator<Line> {
-  const predicted = new Map(storiesOf(impact).map(({ key, ready }) => [key, `${ready.join(' -> ')} ready`]));
+  const { harmed, folds } = storyOf(impact);
+  const predicted = new Map(
+    [...harmed, ...folds.flatMap(({ stories }) => stories)].map((story) => [story.key, readyText(story)]),
+  );
   for (const { cluster, asOf, settled, unknown, workloads, hidden } of aftermath) {
     yield* heading(`Workloads in ${cluster}${asOf === null ? '' : `, as of ${asOf}`}`);
     if (unknown) yield `  ${unknown.message}`;

@@ -51,7 +51,7 @@ afterAll(async () => {
 test('a dry run names the pod that would be lost, and stores nothing', async () => {
   const before = await planCount();
   const { status, stdout } = await run('taint nodes bare wipe:NoExecute --cluster eu --dry-run=server');
-  expect(stdout).toMatch(/shop\/scratch +bare +at once +never comes back/);
+  expect(stdout).toMatch(/shop\/scratch +bare +At once +Never comes back/);
   expect([status, await planCount(), await taintsOf('bare')]).toEqual([0, before, []]);
 });
 

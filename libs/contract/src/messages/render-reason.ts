@@ -2,6 +2,7 @@ import type { Reason } from '@taintdeck/scheduling';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { actorLabel } from './actor-label';
 import { english } from './en';
+import { leadOf } from './lead';
 import { chinese } from './zh';
 
 export type Locale = 'en' | 'zh';
@@ -11,16 +12,12 @@ const catalogues: Record<Locale, ReadonlyMap<string, string>> = {
   en: new Map(Object.entries(english)),
   zh: new Map(Object.entries(chinese)),
 };
-const noPredictedHarm = { pending: 0, outages: 0, judged: 'all' };
 const noAuthor = { named: 'no', role: 'none' };
 /** Parameters that a code has gained since a release stored it, with the values that leave their words out. */
 const addedParams = new Map<string, Reason['params']>([
   ['grant_lacks_node', { hasNode: 'no', hasScopes: 'no' }],
   ['grant_lacks_key', { hasNode: 'no', hasScopes: 'no' }],
   ['grant_lacks_effect', { hasNode: 'no' }],
-  ['notice_plan_awaiting', noPredictedHarm],
-  ['notice_plan_failed', noPredictedHarm],
-  ['notice_plan_partly', noPredictedHarm],
   ['notice_taints', noAuthor],
   ['notice_tolerations', noAuthor],
   ['notice_labels', noAuthor],
@@ -42,13 +39,22 @@ export function renderReason({ code, params }: Reason, locale: Locale = 'en'): s
   const { causeCode: _chain, ...shared } = params;
   const causeParams = inner.length > 0 ? { ...shared, causeCode: inner.join(' ') } : shared;
   const cause = quoted ? { cause: renderReason({ code: quoted, params: causeParams }, locale) } : {};
+  // A notice holds the figures of a plan's lead, since each channel has a language of its own.
+  const lead = template.includes('{lead}') ? { lead: leadOfNotice(params, locale) } : {};
   try {
     return String(
-      format.format({ ...addedParams.get(code), ...params, ...cause, ...tokenIn(params, locale) }),
+      format.format({ ...addedParams.get(code), ...params, ...cause, ...lead, ...tokenIn(params, locale) }),
     );
   } catch {
     return plainly(code, params);
   }
+}
+
+/** A notice of an earlier release holds too few figures to call a plan harmless. */
+function leadOfNotice(params: Reason['params'], locale: Locale): string {
+  const { tone, text, more } = leadOf(params, locale, (clause) => renderReason(clause, locale));
+  if (tone === 'good' && !('evictions' in params)) return 'none';
+  return [text, more].filter(Boolean).join(locale === 'zh' ? '' : ' ');
 }
 
 function tokenIn(params: Reason['params'], locale: Locale): Reason['params'] {

@@ -1,4 +1,4 @@
-import { podFates } from '@taintdeck/scheduling';
+import { flowOutcomes, podFates } from '@taintdeck/scheduling';
 import { z } from 'zod';
 import { reason, subject } from '../kubernetes-shapes';
 import { named, type Shape } from '../shape';
@@ -21,6 +21,19 @@ const harmCounts = named(
 );
 export type HarmCounts = Shape<typeof harmCounts>;
 
+const outcomeCounts = named(
+  'OutcomeCounts',
+  z.object({
+    brief: z.int().describe('Of the outages: those that end once a replacement is ready.'),
+    degraded: z.int().describe('Workloads with that `harm`.'),
+    unsure: z.int().describe('Workloads with that `harm`.'),
+    uncertain: z.int().describe('Of the Pending pods: those that may find a node after all.'),
+    moves: z.int().describe('The pods of the workloads with that `harm`, DaemonSets aside.'),
+    risks: z.int().describe('The entries of `loops` and `displaced`.'),
+  }),
+);
+export type OutcomeCounts = Shape<typeof outcomeCounts>;
+
 export const impactSummary = named(
   'ImpactSummary',
   z.object({
@@ -32,6 +45,11 @@ export const impactSummary = named(
       .describe('Disruption budgets keep the drain from ever finishing. `waitsOn` or a warning says why.'),
     counts: harmCounts,
     hidden: harmCounts,
+    outcomes: named('Outcomes', z.object({ counts: outcomeCounts, hidden: outcomeCounts }))
+      .nullable()
+      .describe(
+        'More counts, by what becomes of the workloads. Null in a list, for a plan of an earlier release.',
+      ),
   }),
   '`counts` includes harm in namespaces that you may not see; `hidden` is that part of it.',
 );
@@ -68,6 +86,10 @@ const eviction = named(
 export const workloadHarms = ['down', 'briefly-down', 'degraded', 'unsure', 'moves', 'leaves'] as const;
 export type WorkloadHarm = (typeof workloadHarms)[number];
 
+const destinations = z
+  .array(named('Destination', z.object({ pool: z.string().nullable(), pods: z.int() })))
+  .describe('Where the simulation put the replacements. The scheduler may choose other nodes.');
+
 const workloadOutcome = named(
   'WorkloadOutcome',
   z.object({
@@ -86,9 +108,7 @@ const workloadOutcome = named(
     readyAfter: z.int().describe('With the replacements that are sure to find a node.'),
     pendingAtLeast: z.int().describe('The fewest that any order of scheduling leaves Pending.'),
     pendingAtMost: z.int(),
-    destinations: z
-      .array(named('Destination', z.object({ pool: z.string().nullable(), pods: z.int() })))
-      .describe('Where the simulation put its replacements. The scheduler may choose other nodes.'),
+    destinations,
   }),
 );
 
@@ -102,10 +122,79 @@ const pendingWorkload = named(
   }),
 );
 
+const unharmed = named('UnharmedWorkloads', z.object({ workloads: z.int(), pods: z.int(), destinations }));
+
+const pool = z.string().nullable().describe('Null stands for the nodes of no pool.');
+const notDrawn = 'Null in a plan that an earlier release previewed.';
+
+const podFlow = named(
+  'PodFlow',
+  z.object({
+    cluster,
+    from: pool,
+    outcome: z.string().describe(`One of ${flowOutcomes.map((name) => `\`${name}\``).join(', ')}.`),
+    to: z.string().nullable().describe('The pool of those that `moved`, if their nodes have one.'),
+    pods: z.int(),
+  }),
+);
+
+const resourceRoom = named(
+  'ResourceRoom',
+  z.object({
+    allocatable: z.number(),
+    requested: z.number(),
+    free: z.number().describe('On the open nodes only. Rely on it only when the impact is `complete`.'),
+  }),
+  'In millicores, bytes or pods. Null where pods cannot be read, or a node does not say how much it has.',
+).nullable();
+
+const room = named(
+  'Room',
+  z.object({
+    nodes: z.int(),
+    openNodes: z
+      .int()
+      .describe("Up, not cordoned, and with no NoSchedule or NoExecute taint but the pool's own."),
+    cpu: resourceRoom,
+    memory: resourceRoom,
+    pods: resourceRoom.describe('Also null for a reader who may not see every namespace.'),
+  }),
+);
+
+const poolRoom = named(
+  'PoolRoom',
+  z.object({
+    cluster,
+    pool,
+    taints: z
+      .array(z.string())
+      .describe(
+        'Those that most of its nodes have, before and after. Its room is for pods that tolerate them.',
+      ),
+    changes: z.boolean(),
+    before: room,
+    after: room.describe('After a rolling plan, its nodes are back.'),
+  }),
+);
+
 export const impact = named(
   'Impact',
   impactSummary.extend({
     workloads: z.array(workloadOutcome).describe('What becomes of each workload that loses pods.'),
+    unharmed: named(
+      'Unharmed',
+      z.object({ moves: unharmed, daemonSets: unharmed, leaves: unharmed }),
+    ).describe(
+      'Totals, never cut short, of the `workloads` whose `harm` is `moves` or `leaves`. DaemonSets count apart, with those of `daemonSets`.',
+    ),
+    flows: z
+      .array(podFlow)
+      .nullable()
+      .describe(`Where the pods that you may see go, from pool to pool, in the simulation. ${notDrawn}`),
+    room: z
+      .array(poolRoom)
+      .nullable()
+      .describe(`Each pool's room before and after, in the clusters where any changes. ${notDrawn}`),
     pending: z.array(pendingWorkload).describe('Workloads whose replacements will find no node that exists.'),
     outages: z
       .array(named('Outage', z.object(workload)))

@@ -1,22 +1,51 @@
-import { groupBy, reason, type PodFate, type Reason, type WorkloadName } from '@taintdeck/scheduling';
+import { groupBy, reason, type PodFate, type Reason } from '@taintdeck/scheduling';
+import { clausesOf, joinClauses, leadFigures, leadOf, type Headline } from '../messages/lead';
 import { renderReason, type Locale, type ReasonCode } from '../messages/render-reason';
-import type { Impact, WorkloadHarm } from '../operations/impact';
+import type { Impact, ImpactSummary, WorkloadHarm } from '../operations/impact';
+import { sectionsOf, type StorySection, type StoryTone } from './consequences';
+import { poolName } from './describe-pools';
+import { foldOf, workloadKey, type FoldName, type InCluster } from './unharmed';
 
-type InCluster = WorkloadName & { readonly cluster: string };
+export type { StorySection, StoryTone };
+
 type Eviction = Impact['evictions'][number];
 
-interface Headline {
-  /** `good` only when everything was judged, and nothing is harmed or in doubt. */
-  readonly tone: 'bad' | 'warn' | 'good';
-  readonly text: string;
-  /** Further sentences, or nothing. */
-  readonly more: string;
+/** What differs between a screen and a terminal. */
+interface Voice {
+  readonly locale: Locale;
+  readonly duration: (seconds: number) => string;
+}
+
+/** An impact as every screen and command tells it, in this order. */
+export interface ImpactStory {
+  readonly headline: Headline;
+  /** The workloads that are harmed or may be, worst first. */
+  readonly harmed: readonly Story[];
+  /** The part of the headline's counts that has no rows, because the reader may not see it. */
+  readonly hidden: Reason | null;
+  readonly folds: readonly Fold[];
+  readonly sections: readonly StorySection[];
+  readonly wordsOf: (pod: Eviction) => { readonly when: Reason; readonly fate: Reason };
+}
+
+/** One row for workloads that come to no harm. */
+export interface Fold {
+  readonly name: FoldName;
+  readonly tone: StoryTone;
+  readonly label: Reason;
+  /** How many there are. A list that was cut short names fewer in `stories`. */
+  readonly count: number;
+  readonly subject: Reason;
+  readonly text: Reason;
+  readonly stories: readonly Story[];
 }
 
 /** All that an impact says about one workload. */
 export interface Story extends InCluster {
   readonly key: string;
   readonly harm: WorkloadHarm;
+  readonly tone: StoryTone;
+  readonly label: Reason;
   /** Ready pods before, during and after, without repeats; `?` where more may return. Empty if not worked out. */
   readonly ready: readonly string[];
   /** What happens to it, and then why. */
@@ -24,13 +53,25 @@ export interface Story extends InCluster {
   readonly causes: readonly Reason[];
   /** Of its Pending pods. Null without any. */
   readonly certain: boolean | null;
-  readonly destinations: Impact['workloads'][number]['destinations'];
-  /** How many of its pods go. A list that was cut short names fewer in `pods`. */
+  readonly destinations: Reason | null;
+  /** How many of its pods go. `pods` lacks those that are rolled out or preempted, or were cut from a long list. */
   readonly evicted: number;
   readonly pods: readonly Eviction[];
 }
 
-const clausesShown = 3;
+const poolsNamed = 4;
+
+const tones: Readonly<Record<WorkloadHarm, StoryTone>> = {
+  down: 'bad',
+  'briefly-down': 'bad',
+  degraded: 'warn',
+  unsure: 'warn',
+  moves: 'good',
+  leaves: 'neutral',
+};
+
+/** As the cases of a message's `select` are written. */
+const caseOf = (name: string): string => name.replaceAll('-', '_');
 
 const eventOfFate = new Map<string, ReasonCode>([
   ['lost', 'story_lost'],
@@ -40,46 +81,65 @@ const eventOfFate = new Map<string, ReasonCode>([
   ['up-to-owner', 'story_up_to_owner'],
 ] satisfies [PodFate, ReasonCode][]);
 
-export function workloadKey({ cluster, kind, namespace, name }: InCluster): string {
-  return JSON.stringify([cluster, kind, namespace, name]);
+export function tellImpact(impact: Impact, { locale, duration }: Voice): ImpactStory {
+  const byFold = groupBy(storiesOf(impact, locale), foldOf);
+  const folds = (['moves', 'daemonSets', 'leaves'] as const).map((name): Fold => {
+    const { workloads: count, pods, destinations } = impact.unharmed[name];
+    const harm = name === 'moves' ? name : 'leaves';
+    return {
+      name,
+      tone: tones[harm],
+      label: reason('story_harm', { harm: name === 'moves' || pods > 0 ? harm : 'stays' }),
+      count,
+      subject: reason('fold_subject', { name, count }),
+      text: reason('fold_text', { name, count: pods, places: placesOf(destinations, locale) || 'none' }),
+      stories: byFold.get(name) ?? [],
+    };
+  });
+  const simulated = impact.counts.pending !== null;
+  return {
+    headline: headlineOf(impact, locale),
+    harmed: byFold.get(null) ?? [],
+    hidden: hiddenHarm(impact, locale),
+    folds: folds.filter(({ count }) => count > 0),
+    sections: sectionsOf(impact, duration),
+    wordsOf: ({ cause, afterSeconds, fate }) => ({
+      when: reason('pod_when', {
+        how: caseOf(cause),
+        seconds: afterSeconds,
+        duration: duration(afterSeconds),
+      }),
+      // In a preview of an earlier release, "replaced" rests on no simulation.
+      fate: reason('pod_fate', { fate: caseOf(fate === 'replaced' && !simulated ? 'not-judged' : fate) }),
+    }),
+  };
 }
 
-/** The answer that a screen or a command leads with. */
-export function headlineOf(impact: Impact, locale: Locale = 'en'): Headline {
-  const { complete, counts, hidden, drainStuck } = impact;
-  const say = (code: ReasonCode, params = {}): string => renderReason(reason(code, params), locale);
-  const clauses = clausesOf(impact);
-  const simulated = counts.pending !== null;
-  const allSeen = complete && simulated && hidden.evictions === 0;
-  if (counts.evictions > 0 && (!simulated || (!allSeen && clauses.length === 0)))
-    clauses.unshift(reason('lead_deleted', { count: counts.evictions }));
-  const moves = impact.workloads.reduce(
-    (sum, { harm, evicted }) => sum + (harm === 'moves' ? evicted : 0),
-    0,
-  );
-  if (clauses.length === 0 && counts.evictions + moves === 0)
-    return {
-      tone: complete ? 'good' : 'warn',
-      text: say(complete ? 'lead_harmless' : 'lead_unknown'),
-      more: '',
-    };
+/** The answer that a screen, a command or a notification leads with. It rests on counts, which are never cut. */
+export function headlineOf(impact: ImpactSummary, locale: Locale = 'en'): Headline {
+  const { counts, hidden, outcomes } = impact;
+  const seen = outcomes
+    ? { ...outcomes.counts, moves: outcomes.counts.moves - outcomes.hidden.moves }
+    : undefined;
+  const figures = { ...leadFigures(impact, counts, seen), hidden: hidden.evictions };
+  return leadOf(figures, locale, (clause) => renderReason(clause, locale));
+}
 
-  const shown = clauses.slice(0, clausesShown).map((clause) => renderReason(clause, locale));
-  const joined = locale === 'zh' ? shown.join('，') : new Intl.ListFormat(locale).format(shown);
-  const [text = '', ...more] = [
-    drainStuck && say('lead_stuck'),
-    shown.length > 0 ? say('lead_sentence', { clauses: joined }) : !drainStuck && say('lead_no_outage'),
-    moves > 0 && !drainStuck && say('lead_moves', { count: moves }),
-    !simulated && say('lead_not_simulated'),
-    !complete && say('lead_incomplete'),
-  ].filter((sentence) => sentence !== false);
-  const harmful = drainStuck || clauses.some(({ code }) => code !== 'lead_unsure' && code !== 'lead_deleted');
-  const inDoubt = clauses.length > 0 || impact.displaced.length + impact.loops.length > 0;
-  return {
-    tone: harmful ? 'bad' : inDoubt ? 'warn' : 'good',
-    text,
-    more: more.join(locale === 'zh' ? '' : ' '),
-  };
+function hiddenHarm(impact: ImpactSummary, locale: Locale): Reason | null {
+  const { hidden, outcomes } = impact;
+  const clauses = clausesOf(leadFigures(impact, hidden, outcomes?.hidden));
+  if (hidden.evictions > 0) clauses.push(reason('lead_deleted', { count: hidden.evictions }));
+  const texts = clauses.map((clause) => renderReason(clause, locale));
+  return texts.length > 0 ? reason('story_hidden', { clauses: joinClauses(texts, locale) }) : null;
+}
+
+function placesOf(destinations: Impact['workloads'][number]['destinations'], locale: Locale): string {
+  const places = destinations
+    .slice(0, poolsNamed)
+    .map(({ pool, pods }) => `${poolName(pool, locale)} ×${pods.toLocaleString(locale)}`)
+    .join(', ');
+  const more = destinations.length - poolsNamed;
+  return more > 0 ? renderReason(reason('story_more_pools', { places, more }), locale) : places;
 }
 
 /** Whether all that is unknown is where some replacements go, so that the deletions and their budgets are exact. */
@@ -89,25 +149,8 @@ export function knowsDeletions({ complete, unknown }: Impact): boolean {
   );
 }
 
-/** Worst first. The counts take in hidden namespaces, and the lists do not. */
-function clausesOf({ counts, hidden, workloads, pending }: Impact): Reason[] {
-  const having = (wanted: WorkloadHarm): number => workloads.filter(({ harm }) => harm === wanted).length;
-  const [outages, brief] = [counts.outages ?? 0, having('briefly-down')];
-  const certain = hidden.pending === 0 && pending.every((entry) => entry.certain) ? 'yes' : 'no';
-  const unsure = workloads.filter(({ harm, pendingAtMost }) => harm === 'unsure' && pendingAtMost === 0);
-  return [
-    reason('lead_down', { count: outages, brief, lasting: outages - brief }),
-    reason('lead_degraded', { count: having('degraded') }),
-    reason('lead_pending', { count: counts.pending ?? 0, certain }),
-    reason('lead_unsure', { count: unsure.length }),
-    reason('lead_never_return', { count: counts.neverReturn }),
-    reason('lead_budgets', { count: counts.budgets }),
-    reason('lead_stranded', { count: counts.stranded }),
-  ].filter(({ params }) => params.count !== 0);
-}
-
-/** One for each workload that loses pods, worst first. */
-export function storiesOf(impact: Impact): Story[] {
+/** One for each workload that loses pods and each DaemonSet that loses nodes, worst first. */
+function storiesOf(impact: Impact, locale: Locale): Story[] {
   const podsOf = groupBy(impact.evictions, ({ cluster, namespace, workload }) =>
     workloadKey({ ...workload, cluster, namespace }),
   );
@@ -117,20 +160,23 @@ export function storiesOf(impact: Impact): Story[] {
   ];
   const outcomes = new Map(impact.workloads.map((outcome) => [workloadKey(outcome), outcome]));
   const looping = new Set(impact.loops.map(workloadKey));
+  const nodeLosses = new Map(impact.daemonSets.map((loss) => [workloadKey(loss), loss]));
   // A preview of an earlier release has workloads that were not judged, and no outcomes.
-  const subjects = [
-    ...impact.workloads,
-    ...impact.notJudged.filter((one) => !outcomes.has(workloadKey(one))),
-  ];
-  return subjects.map(({ cluster, kind, namespace, name }) => {
-    const key = workloadKey({ cluster, kind, namespace, name });
+  const subjects = groupBy<InCluster, string>(
+    [...impact.workloads, ...impact.notJudged, ...impact.daemonSets],
+    workloadKey,
+  );
+  return [...subjects].map(([key, [{ cluster, kind, namespace, name }]]) => {
     const [outcome, pending, unjudged] = [
       outcomes.get(key),
       pendingOf.get(key)?.[0],
       unjudgedOf.get(key)?.[0],
     ];
     const pods = podsOf.get(key) ?? [];
-    const harm = (outcome?.harm ?? 'unsure') as WorkloadHarm;
+    const harm = (outcome?.harm ?? (unjudged ? 'unsure' : 'leaves')) as WorkloadHarm;
+    const evicted = outcome?.evicted ?? pods.length;
+    const loss = nodeLosses.get(key);
+    const places = unjudged ? '' : placesOf(outcome?.destinations ?? [], locale);
     const { pendingAtLeast: least = 0, pendingAtMost: most = 0, readyBefore = 0 } = outcome ?? {};
     const held =
       outcome?.readyDuring === readyBefore &&
@@ -149,6 +195,8 @@ export function storiesOf(impact: Impact): Story[] {
       ...eventsAmong(pods),
       looping.has(key) && reason('story_loop'),
       unjudged !== undefined && reason('story_not_judged', { count: unjudged.pods }),
+      loss !== undefined &&
+        reason('story_daemon_set', { now: loss.now, later: loss.atNextRollout, left: loss.nodesAfter }),
     ];
     const counts = outcome ? [outcome.readyBefore, outcome.readyDuring, outcome.readyAfter] : [];
     const mayRecover = outcome && (pending?.certain === false || unjudged);
@@ -160,12 +208,14 @@ export function storiesOf(impact: Impact): Story[] {
       namespace,
       name,
       harm,
+      tone: tones[harm],
+      label: reason('story_harm', { harm: harm === 'leaves' && evicted === 0 ? 'stays' : caseOf(harm) }),
       ready: mayRecover ? [...ready, '?'] : ready,
       events: events.filter((event) => event !== false),
       causes: [...(pending?.reasons ?? []), ...(unjudged?.reasons ?? [])],
       certain: pending?.certain ?? null,
-      destinations: unjudged ? [] : (outcome?.destinations ?? []),
-      evicted: outcome?.evicted ?? pods.length,
+      destinations: places ? reason('story_destinations', { places }) : null,
+      evicted,
       pods,
     };
   });
@@ -177,15 +227,4 @@ function eventsAmong(pods: readonly Eviction[]): Reason[] {
     ...pods.flatMap(({ cause }) => (cause === 'running-timer' ? 'story_running_timer' : [])),
   ];
   return [...groupBy(codes, (code) => code)].map(([code, all]) => reason(code, { count: all.length }));
-}
-
-/** Where the pods of these workloads go together, the largest share first. */
-export function destinationsOf(stories: readonly Story[]): Story['destinations'] {
-  const byPool = groupBy(
-    stories.flatMap(({ destinations }) => destinations),
-    ({ pool }) => pool,
-  );
-  return [...byPool]
-    .map(([pool, shares]) => ({ pool, pods: shares.reduce((sum, { pods }) => sum + pods, 0) }))
-    .sort((a, b) => b.pods - a.pods);
 }

@@ -9,20 +9,22 @@ import {
   type Reason,
   type WorkloadOutcome,
 } from '@taintdeck/scheduling';
-import { workloadHarms, type HarmCounts, type impact, type WorkloadHarm } from '../operations/impact';
+import { kept } from '@taintdeck/scheduling/kept';
+import {
+  workloadHarms,
+  type HarmCounts,
+  type impact,
+  type OutcomeCounts,
+  type WorkloadHarm,
+} from '../operations/impact';
 import type { Draft } from '../shape';
-
-interface ImpactInCluster {
-  readonly cluster: string;
-  readonly impact: ClusterImpact;
-  readonly observedAt: string | null;
-  /** Whether the reader may see a namespace. Without it, all are listed. */
-  readonly sees?: (namespace: string) => boolean;
-}
+import { draftFlows, draftRoom, type ImpactInCluster } from './draft-pools';
+import { foldOf, unharmedTotals } from './unharmed';
 
 type NamespaceHarm = HarmCounts & { readonly namespace: string };
 
 const noHarm = { evictions: 0, stranded: 0, budgets: 0, neverReturn: 0, pending: 0, outages: 0 };
+const noOutcomes = { brief: 0, degraded: 0, unsure: 0, uncertain: 0, moves: 0, risks: 0 };
 
 const harmOfFate: Readonly<Record<PodFate, WorkloadHarm>> = {
   lost: 'degraded',
@@ -44,14 +46,21 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
   const list = <Item extends { readonly namespace: string }>(
     pick: (impact: ClusterImpact) => readonly Item[],
   ): (Item & { cluster: string })[] =>
-    clusters.flatMap(({ cluster, impact, sees }) =>
+    clusters.flatMap(({ cluster, impact, scope }) =>
       pick(impact)
-        .filter(({ namespace }) => sees?.(namespace) ?? true)
+        .filter(({ namespace }) => scope?.sees(namespace) ?? true)
         .map((item) => ({ cluster, ...item })),
     );
-  const counts = clusters.flatMap(({ impact, sees }) =>
-    harmByNamespace(impact).map((harm) => ({ isHidden: sees?.(harm.namespace) === false, ...harm })),
+  const counts = clusters.flatMap(({ impact, scope }) =>
+    harmByNamespace(impact).map((harm) => ({ isHidden: scope?.sees(harm.namespace) === false, ...harm })),
   );
+  const outcomes = clusters.flatMap(({ impact, scope }) =>
+    outcomesByNamespace(impact).map((one) => ({ isHidden: scope?.sees(one.namespace) === false, ...one })),
+  );
+  const workloads = list(gradedWorkloads).sort(
+    (a, b) => workloadHarms.indexOf(a.harm) - workloadHarms.indexOf(b.harm),
+  );
+  const daemonSets = list((impact) => impact.daemonSets);
   return {
     complete: clusters.every(({ impact }) => impact.complete),
     unknown: clusters.flatMap(({ cluster, impact }) => impact.unknown.map((reason) => ({ cluster, reason }))),
@@ -59,9 +68,14 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
     drainStuck: clusters.some(({ impact }) => impact.waitsOn.some(({ stuck }) => stuck)),
     counts: totalHarm(counts),
     hidden: totalHarm(counts.filter(({ isHidden }) => isHidden)),
-    workloads: list(gradedWorkloads).sort(
-      (a, b) => workloadHarms.indexOf(a.harm) - workloadHarms.indexOf(b.harm),
-    ),
+    outcomes: {
+      counts: totalOutcomes(outcomes),
+      hidden: totalOutcomes(outcomes.filter(({ isHidden }) => isHidden)),
+    },
+    workloads,
+    unharmed: unharmedTotals(workloads, daemonSets),
+    flows: draftFlows(clusters),
+    room: draftRoom(clusters),
     pending: list(({ pending }) => pending),
     outages: list(({ outages }) => outages),
     notJudged: list(({ notJudged }) => notJudged),
@@ -76,7 +90,7 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
     capacity: list(({ capacity }) => capacity),
     loops: list(({ loops }) => loops),
     reEvicted: list(({ reEvicted }) => reEvicted),
-    daemonSets: list(({ daemonSets }) => daemonSets),
+    daemonSets,
     gains: list(({ gains }) => gains),
     rescued: list(({ rescued }) => rescued),
   };
@@ -113,6 +127,29 @@ export function totalHarm(counts: readonly HarmCounts[]): HarmCounts {
     pending: sumIfKnown('pending'),
     outages: sumIfKnown('outages'),
   };
+}
+
+export function outcomesByNamespace(impact: ClusterImpact): (OutcomeCounts & { namespace: string })[] {
+  const counts = new Map<string, typeof noOutcomes>();
+  const tallyOf = (namespace: string): typeof noOutcomes =>
+    kept(counts, namespace, () => ({ ...noOutcomes }));
+  for (const workload of gradedWorkloads(impact)) {
+    const { namespace, harm, evicted } = workload;
+    if (harm === 'briefly-down') tallyOf(namespace).brief++;
+    if (harm === 'degraded' || harm === 'unsure') tallyOf(namespace)[harm]++;
+    if (foldOf(workload) === 'moves') tallyOf(namespace).moves += evicted;
+  }
+  for (const { namespace, pods, certain } of impact.pending)
+    if (!certain) tallyOf(namespace).uncertain += pods;
+  for (const { namespace } of [...impact.loops, ...impact.displaced]) tallyOf(namespace).risks++;
+  return [...counts].map(([namespace, tally]) => ({ namespace, ...tally }));
+}
+
+export function totalOutcomes(counts: readonly OutcomeCounts[]): OutcomeCounts {
+  const total = { ...noOutcomes };
+  for (const what of Object.keys(total) as (keyof OutcomeCounts)[])
+    total[what] = counts.reduce((sum, one) => sum + one[what], 0);
+  return total;
 }
 
 function withStuck(budget: BudgetImpact): Omit<BudgetImpact, 'stuck'> & { stuck: Reason | null } {

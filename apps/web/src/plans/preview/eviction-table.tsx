@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import type { Impact, Plan } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { useReason } from '../../i18n/use-reason';
 import { DataTable, type Column } from '../../kit/data-table';
 import { Panel } from '../../kit/page';
 import { Status } from '../../kit/status';
@@ -9,11 +10,11 @@ import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 import { useDuration } from '../../verdict/use-duration';
 import { TwoLines } from '../two-lines';
-import { When } from './pod-list';
 import { useFirst } from './use-first';
+import { useStory } from './use-story';
 
 /** What happened, for a plan that has started. */
-export type Outcome = Pick<Plan, 'evicted' | 'aftermath'> & { readonly appliedAt: string };
+export type Outcome = Pick<Plan, 'evicted'> & { readonly appliedAt: string };
 
 interface Row {
   readonly cluster: string;
@@ -50,6 +51,8 @@ export function EvictionTable({
 }): ReactNode {
   const t = useTranslations('planPreview');
   const duration = useDuration();
+  const sentence = useReason();
+  const { wordsOf } = useStory(impact);
   const first = useFirst(rowsOf(impact, outcome.evicted.pods));
   if (first.items.length === 0 && outcome.evicted.count === 0) return null;
 
@@ -77,7 +80,7 @@ export function EvictionTable({
       header: t('predicted'),
       cell: ({ predicted }) =>
         predicted ? (
-          <When eviction={predicted} />
+          sentence(wordsOf(predicted).when)
         ) : (
           <Status tone={rolls ? 'neutral' : 'bad'}>{t(rolls ? 'arrivedLater' : 'notPredicted')}</Status>
         ),
@@ -93,7 +96,7 @@ export function EvictionTable({
         ),
     },
   ];
-  const title = t('counts.evictions');
+  const title = t('evictions');
   return (
     <Panel
       title={title}

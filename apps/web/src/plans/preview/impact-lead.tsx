@@ -1,7 +1,8 @@
 import { Text } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
-import { headlineOf, type Impact, type Plan } from '@taintdeck/contract';
-import { useLocale, useTranslations } from 'next-intl';
+import type { Impact, Plan } from '@taintdeck/contract';
+import { reason } from '@taintdeck/scheduling';
+import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Notice } from '../../kit/notice';
@@ -10,6 +11,8 @@ import { toneIcons, type Tone } from '../../kit/status';
 import { Time } from '../../kit/time';
 import { toneOfAll } from './aftermath';
 import classes from './impact.module.css';
+import { useStory } from './use-story';
+import { WorkloadList } from './workload-list';
 
 interface ImpactLeadProps {
   readonly impact: Impact;
@@ -18,12 +21,13 @@ interface ImpactLeadProps {
   readonly rolls?: boolean;
 }
 
-/** The answer in one sentence, and what keeps it from being the whole answer. */
+/** The answer in one sentence, the workloads behind it, and what keeps that from being the whole answer. */
 export function ImpactLead({ impact, aftermath, rolls }: ImpactLeadProps): ReactNode {
   const t = useTranslations('planPreview');
   const sentence = useReason();
-  const { tone, text, more } = headlineOf(impact, useLocale());
-  const { unknown, hidden, drainStuck, waitsOn } = impact;
+  const story = useStory(impact);
+  const { tone, text, more } = story.headline;
+  const { unknown, drainStuck, waitsOn } = impact;
   const stuck = waitsOn.flatMap(({ stuck: why, ...budget }) => (why ? { why, ...budget } : []));
   return (
     <>
@@ -38,7 +42,7 @@ export function ImpactLead({ impact, aftermath, rolls }: ImpactLeadProps): React
         </Lead>
       )}
       {drainStuck && (
-        <Notice tone="bad" title={t('stuckTitle')}>
+        <Notice tone="bad" title={sentence(reason('section_stuck'))}>
           {stuck.map(({ why, ...budget }, index) => (
             <div key={index}>
               {qualifiedName(budget)} · {sentence(why)}
@@ -47,18 +51,14 @@ export function ImpactLead({ impact, aftermath, rolls }: ImpactLeadProps): React
           {t('stuckHint')}
         </Notice>
       )}
+      <WorkloadList story={story} aftermath={aftermath} />
       {unknown.length > 0 && (
-        <Notice tone="warn" title={t('unknownTitle')}>
-          {unknown.map(({ cluster, reason }, index) => (
+        <Notice tone="warn" title={sentence(reason('section_unknown'))}>
+          {unknown.map(({ cluster, reason: why }, index) => (
             <div key={index}>
-              {cluster} · {sentence(reason)}
+              {cluster} · {sentence(why)}
             </div>
           ))}
-        </Notice>
-      )}
-      {Object.values(hidden).some(Boolean) && (
-        <Notice tone="warn">
-          {t('hidden', { ...hidden, pending: hidden.pending ?? 0, outages: hidden.outages ?? 0 })}
         </Notice>
       )}
     </>

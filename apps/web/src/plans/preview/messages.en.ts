@@ -1,48 +1,35 @@
 export const en = {
-  counts: {
-    pending: 'Pods left Pending',
-    neverReturn: 'Pods that never come back',
-    evictions: 'Pods deleted',
-    budgets: 'Budgets broken',
-    stranded: 'Workloads left with no node',
-    targets: 'Targets to change',
-  },
-  unknown: 'Unknown',
-  about: '≈ {count, number}',
-  atLeast: '≥ {count, number}',
-  ofTotal: '{count, number} of {total, number}',
+  evictions: 'Pods deleted',
   observed: 'Predicted on cluster data from <time></time>.',
-  unknownTitle: 'The impact is not fully known. That does not mean that there is none.',
-  hidden:
-    'Counted, but in namespaces that you may not see: {outages, plural, =0 {} one {# workload down, } other {# workloads down, }}{pending, plural, =0 {} one {# pod Pending, } other {# pods Pending, }}{evictions, plural, one {# pod} other {# pods}} deleted, {budgets, plural, one {# budget} other {# budgets}} broken, {stranded, plural, one {# workload} other {# workloads}} with no node.',
-  stuckTitle: 'Disruption budgets hold up this drain',
   stuckHint:
     'Unless that changes, the drain waits until its time limit and then stops. It forces no pod out.',
   workloads: {
-    title: 'Workloads',
-    hint: 'Ready pods before, during and after. The scheduler may choose other nodes than the simulation did.',
-    harms: {
-      down: 'Down',
-      'briefly-down': 'Briefly down',
-      degraded: 'Degraded',
-      unsure: 'Not sure',
-      moves: 'Replaced',
-      leaves: 'Removed',
-    },
-    ready: '{steps} ready',
+    readyHint: 'Ready pods before, during and after.',
     predicted: 'Predicted: {harm}, {ready}.',
-    hintAfter: 'What became of each, and what the preview said.',
+    hidden: 'Hidden',
     certain: 'Certain',
     uncertain: 'Not certain',
     certainHint: 'Every order of scheduling ends this way.',
     uncertainHint: 'It depends on the scheduler’s choices, on preemption or on an autoscaler.',
-    goTo: 'Replacements can go to {places}.',
-    noPool: 'nodes of no pool',
     pods: '{count, plural, one {# pod} other {# pods}}',
-    count: '{count, plural, one {# workload} other {# workloads}}',
-    moves:
-      '{count, plural, one {# pod moves} other {# pods move}}{places, select, none {} other { to {places}}}.',
-    leaves: '{count, plural, one {# pod goes and needs} other {# pods go and need}} no replacement.',
+    more: '{count, plural, one {# more workload} other {# more workloads}}',
+  },
+  flows: {
+    hint: '{count, plural, one {# pod} other {# pods}}, as simulated. The scheduler may choose other nodes.{hidden, plural, =0 {} other { Not drawn: # in namespaces that you may not see.}}',
+    table: 'As a table',
+    from: 'From',
+    to: 'To',
+    count: 'Pods',
+    pods: '{count, plural, one {# pod} other {# pods}}',
+    others: '{count, number} other pools',
+  },
+  room: {
+    hint: 'By requests. Room on a node that is cordoned, down or newly tainted is not free.',
+    before: 'Before',
+    after: 'After',
+    resources: { cpu: 'CPU', memory: 'Memory', pods: 'Pods' },
+    parts: { requested: 'Requested', free: 'Free', unsure: 'Perhaps free', closed: 'Closed or lost' },
+    same: '{count, plural, one {# pool stays} other {# pools stay}} the same',
   },
   aftermath: {
     statuses: {
@@ -55,6 +42,7 @@ export const en = {
       ready: 'Ready again',
     },
     unknown: 'Unknown',
+    mixed: 'Mixed results',
     allReady: '{count, plural, one {The workload is} other {All # workloads are}} Ready again.',
     someReady:
       '{ready, number} of {count, plural, one {# workload} other {# workloads}} {ready, plural, one {is} other {are}} Ready again{pending, plural, =0 {} one {, and # pod is still Pending} other {, and # pods are still Pending}}.',
@@ -86,13 +74,6 @@ export const en = {
   pod: 'Pod',
   predicted: 'Predicted',
   actual: 'Actual',
-  atOnce: 'At once',
-  after: 'After {duration}',
-  causes: {
-    drain: 'Moved by the drain',
-    'node-lost': 'With its node',
-    'running-timer': 'Its timer is running',
-  },
   notPredicted: 'Not predicted',
   arrivedLater: 'Came after the preview',
   rollingTally:
@@ -101,52 +82,6 @@ export const en = {
   notDeleted: 'Not seen deleted',
   tally:
     '{predicted, number} predicted, {actual, number} deleted{unpredicted, plural, =0 {} other {, # of them not predicted}}. Actual times count from the start of the apply.',
-  fates: {
-    lost: 'Never comes back: nothing owns it',
-    'job-fails': 'Never comes back: its Job fails',
-    'stuck-terminating': 'Stays Terminating, and is not replaced',
-    'held-back': 'Its replacement waits for a lower ordinal',
-    'may-stay-pending': 'Its replacement may stay Pending',
-    'not-judged': 'Not judged',
-    'no-node': 'Its replacement has no node',
-    'not-replaced': 'Not replaced',
-    'up-to-owner': 'Its owner decides whether to replace it',
-    replaced: 'Replaced',
-    mirror: 'A mirror: the static pod runs on',
-    finished: 'Had finished',
-  },
-  sections: {
-    budgets: 'Disruption budgets broken',
-    stranded: 'Workloads left with no node',
-    loops: 'Eviction loops started',
-    displaced: 'Pods elsewhere that may be preempted',
-    mayBeDescheduled: 'Pods that the descheduler may evict',
-    reEvicted: 'Replacements that could be evicted again',
-    daemonSets: 'DaemonSets that lose nodes',
-    waitsOn: 'Budgets that the drain will wait on',
-    gains: 'Workloads that gain access',
-    rescued: 'Pods no longer due for eviction',
-  },
-  hints: {
-    budgets: 'A NoExecute taint ignores budgets. A drain keeps them.',
-    displaced: 'The scheduler may delete these to make room for replacements of higher priority.',
-    mayBeDescheduled:
-      'The descheduler runs here, and can evict a pod that does not tolerate a NoSchedule taint.',
-    reEvicted: 'NoSchedule on every target before the first NoExecute prevents this.',
-  },
-  budget:
-    'Loses {evicted, number} of {healthy, plural, one {# healthy pod} other {# healthy pods}}; it allows {allowed, number}.',
-  stranded: 'Could run on {count, plural, one {# node} other {# nodes}}, and then on none.',
-  loop: 'Can land on {nodes, plural, one {# node} other {# nodes}} where {taint} evicts it after {duration}, again and again.',
-  displaced:
-    '{count, plural, one {# pod} other {# pods}} on {nodes}{more, plural, =0 {} other { and # more}}.',
-  onNode: 'On {node}.',
-  reEvicted:
-    '{pods, plural, one {# pod} other {# pods}} could land on {nodes, plural, one {# later target} other {# later targets}}.',
-  daemonSet:
-    'Loses {now, plural, =0 {{atNextRollout, plural, one {# node} other {# nodes}} at its next rollout} one {# node now} other {# nodes now}}{now, plural, =0 {} other {{atNextRollout, plural, =0 {} other { and # at its next rollout}}}}; {nodesAfter, number} left.',
-  gain: 'May run on {count, plural, one {# more node} other {# more nodes}}.',
-  rescued: 'Stays on {node}.',
   fence: 'Fence all targets first',
   changes: 'Changes',
   wave: 'Wave {number, number}',
@@ -157,7 +92,7 @@ export const en = {
   fenced: 'Carries the NoSchedule fence, and not yet the final taint.',
   undone: 'Undone',
   cutShort:
-    'Each list shows only its first {limit, number} entries, so more pods and workloads are affected than it adds up to. The figures in the row of counts are complete.',
+    'Each list shows only its first {limit, number} entries, so more pods and workloads are affected than it adds up to. The sentence at the top counts them all.',
   snippets: { pool: 'Make it last', patch: 'The patch as YAML' },
   snippetHints: {
     pool: 'New nodes get their taints from the pool, so change it there too.',

@@ -3,12 +3,10 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { CutShort } from './cut-short';
 import { EvictionTable, type Outcome } from './eviction-table';
-import { HarmCounts } from './harm-counts';
 import { ImpactSections } from './impact-sections';
 import { Snippets } from './snippets';
 import { StepList } from './step-list';
 import { WarningList } from './warning-list';
-import { WorkloadList } from './workload-list';
 
 interface PreviewDetailsProps {
   readonly preview: PlanPreview;
@@ -24,8 +22,7 @@ interface PreviewDetailsProps {
 export function PreviewDetails(props: PreviewDetailsProps): ReactNode {
   const { preview, outcome, fence, consentOffered, rehearsal } = props;
   const t = useTranslations('planPreview');
-  const { impact, blockers, warnings, snippets, steps, omitted } = preview;
-  const hasAllSteps = omitted.every(({ list }) => list !== 'steps');
+  const { impact, blockers, warnings, snippets, omitted } = preview;
   // Its batches have shown its nodes.
   const rolls = preview.rehearsal !== null;
   return (
@@ -37,8 +34,6 @@ export function PreviewDetails(props: PreviewDetailsProps): ReactNode {
       />
       <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
       {rehearsal}
-      <WorkloadList impact={impact} aftermath={outcome?.aftermath} />
-      <HarmCounts impact={impact} steps={hasAllSteps ? steps : undefined} />
       {outcome && !rolls && <StepList preview={preview} />}
       {outcome && <EvictionTable impact={impact} outcome={outcome} rolls={rolls} />}
       <ImpactSections impact={impact} fence={fence} />

@@ -5,8 +5,6 @@ import { qualifiedName } from '../../kit/qualified-name';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
 
-export const budgetKind = 'PodDisruptionBudget';
-
 export function SubjectLink({
   cluster,
   subject,
@@ -15,7 +13,7 @@ export function SubjectLink({
   readonly subject: Subject;
 }): ReactNode {
   const name = qualifiedName(subject);
-  return subject.kind === budgetKind ? (
+  return subject.kind === 'PodDisruptionBudget' ? (
     <Text component="span" fw={500}>
       {name}
     </Text>

@@ -1,171 +1,156 @@
-import { Text, UnstyledButton } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { IconChevronDown, IconChevronRight, IconHelpCircle } from '@tabler/icons-react';
-import {
-  destinationsOf,
-  storiesOf,
-  workloadKey,
-  type Impact,
-  type Plan,
-  type Story,
-  type WorkloadHarm,
-} from '@taintdeck/contract';
+import { IconEyeOff, IconHelpCircle } from '@tabler/icons-react';
+import { workloadKey, type Fold, type ImpactStory, type Plan, type Story } from '@taintdeck/contract';
+import { reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Panel } from '../../kit/page';
-import { Status, type Tone } from '../../kit/status';
-import { TwoLines } from '../two-lines';
+import { Status } from '../../kit/status';
 import { bySeverity, SeenStatus, type Seen } from './aftermath';
+import { FoldButton } from './fold-button';
 import classes from './impact.module.css';
 import { PodList } from './pod-list';
-import { Rows } from './rows';
 import { SubjectLink } from './subject-link';
+import { useFirst } from './use-first';
 
-const tones: Record<WorkloadHarm, Tone> = {
-  down: 'bad',
-  'briefly-down': 'bad',
-  degraded: 'warn',
-  unsure: 'warn',
-  moves: 'good',
-  leaves: 'neutral',
-};
+const rowsAtFirst = 8;
 
-const quietHarms = ['moves', 'leaves'] as const;
-
-interface Context {
-  readonly simulated: boolean;
+interface Context extends Pick<ImpactStory, 'wordsOf'> {
   /** By workload, once the plan has started. */
   readonly seen?: ReadonlyMap<string, Seen>;
 }
 
 interface WorkloadListProps {
-  readonly impact: Impact;
+  readonly story: ImpactStory;
   readonly aftermath?: Plan['aftermath'];
 }
 
-/** Worst first. Those that come to no harm are folded into a line, unless they have not come back as predicted. */
-export function WorkloadList({ impact, aftermath }: WorkloadListProps): ReactNode {
+/** Worst first. Those that come to no harm are folded into a row, unless they have not come back as predicted. */
+export function WorkloadList({
+  story: { harmed, hidden, folds, wordsOf },
+  aftermath,
+}: WorkloadListProps): ReactNode {
   const t = useTranslations('planPreview.workloads');
-  const stories = storiesOf(impact);
-  if (stories.length === 0) return null;
+  const sentence = useReason();
+  if (harmed.length + folds.length === 0 && !hidden) return null;
   const seen = new Map(
     aftermath?.flatMap(({ cluster, workloads }) =>
       workloads.map((one) => [workloadKey({ ...one, cluster }), one] as const),
     ),
   );
-  const context = { simulated: impact.counts.pending !== null, ...(seen.size > 0 && { seen }) };
-  const isQuiet = ({ key, harm }: Story): boolean =>
-    quietHarms.some((quiet) => quiet === harm) &&
-    !['pending', 'missing'].includes(seen.get(key)?.status ?? '');
-  const loud = stories
-    .filter((story) => !isQuiet(story))
-    .sort((a, b) => bySeverity(seen.get(a.key), seen.get(b.key)));
+  const context = { wordsOf, ...(seen.size > 0 && { seen }) };
+  const surprises = ({ key }: Story): boolean => ['pending', 'missing'].includes(seen.get(key)?.status ?? '');
+  const loud = [...harmed, ...folds.flatMap(({ stories }) => stories.filter(surprises))].sort((a, b) =>
+    bySeverity(seen.get(a.key), seen.get(b.key)),
+  );
   return (
-    <Panel
-      title={t('title')}
-      description={context.simulated && t(seen.size > 0 ? 'hintAfter' : 'hint')}
-      flush
-    >
-      {loud.length > 0 && <StoryRows stories={loud} context={context} />}
-      {quietHarms.map((harm) => (
-        <QuietGroup
-          key={harm}
-          harm={harm}
-          stories={stories.filter((story) => story.harm === harm && isQuiet(story))}
-          context={context}
-        />
+    <Panel title={sentence(reason('section_workloads'))} flush>
+      <StoryRows stories={loud} context={context} />
+      {hidden && (
+        <div className={classes.row}>
+          <Status tone="warn" icon={IconEyeOff}>
+            {t('hidden')}
+          </Status>
+          <div className={classes.wide}>{sentence(hidden)}</div>
+        </div>
+      )}
+      {folds.map((fold) => (
+        <FoldRow key={fold.name} fold={fold} context={context} />
       ))}
     </Panel>
   );
 }
 
-interface GroupProps {
+function StoryRows({
+  stories,
+  context,
+}: {
   readonly stories: readonly Story[];
   readonly context: Context;
-}
-
-function StoryRows({ stories, context }: GroupProps): ReactNode {
-  return (
-    <Rows items={stories} atFirst={12}>
-      {(story) => <StoryRow key={story.key} story={story} context={context} />}
-    </Rows>
-  );
-}
-
-function usePlaces(): (destinations: Story['destinations']) => string {
+}): ReactNode {
   const t = useTranslations('planPreview.workloads');
-  return (destinations) => destinations.map(({ pool, pods }) => `${pool ?? t('noPool')} ×${pods}`).join(', ');
-}
-
-function Harm({ harm }: { readonly harm: WorkloadHarm }): ReactNode {
-  const t = useTranslations('planPreview.workloads.harms');
+  const first = useFirst(stories, rowsAtFirst);
+  if (stories.length === 0) return null;
   return (
-    <Status tone={tones[harm]} icon={harm === 'unsure' ? IconHelpCircle : undefined}>
-      {t(harm)}
-    </Status>
-  );
-}
-
-interface FoldProps {
-  readonly open: boolean;
-  readonly onClick: () => void;
-  readonly children: string;
-}
-
-function Fold({ open, onClick, children }: FoldProps): ReactNode {
-  const Chevron = open ? IconChevronDown : IconChevronRight;
-  return (
-    <UnstyledButton className={classes.fold} aria-expanded={open} onClick={onClick}>
-      {children}
-      <Chevron size={14} aria-hidden />
-    </UnstyledButton>
+    <ul className={classes.stories}>
+      {first.items.map((story) => (
+        <StoryRow key={story.key} story={story} context={context} />
+      ))}
+      {first.hasMore && (
+        <li className={classes.more}>
+          <FoldButton open={false} onClick={first.loadMore}>
+            {t('more', { count: stories.length - first.items.length })}
+          </FoldButton>
+        </li>
+      )}
+    </ul>
   );
 }
 
 function StoryRow({ story, context }: { readonly story: Story; readonly context: Context }): ReactNode {
   const t = useTranslations('planPreview.workloads');
+  const sentence = useReason();
   const [open, { toggle }] = useDisclosure();
-  const { cluster, kind, harm, evicted, pods } = story;
+  const { cluster, kind, harm, tone, label, evicted, pods } = story;
   const followed = context.seen !== undefined && harm !== 'leaves' && evicted > 0;
   const seen = context.seen?.get(story.key);
   return (
-    <>
-      <div className={classes.story}>
-        {followed ? <SeenStatus seen={seen} /> : <Harm harm={harm} />}
-        <TwoLines below={`${kind} · ${cluster}`}>
-          <SubjectLink cluster={cluster} subject={story} />
-        </TwoLines>
-        {followed ? <Result story={story} seen={seen} /> : <Prediction story={story} />}
+    <li>
+      <div className={classes.row}>
+        {followed ? (
+          <SeenStatus seen={seen} />
+        ) : (
+          <Status tone={tone} icon={harm === 'unsure' ? IconHelpCircle : undefined}>
+            {sentence(label)}
+          </Status>
+        )}
+        <div className={classes.subject}>
+          <SubjectLink cluster={cluster} subject={story} /> <small>{`${kind} · ${cluster}`}</small>
+        </div>
+        {followed ? (
+          <Result story={story} seen={seen} />
+        ) : (
+          <Prediction story={story} whole={open || pods.length === 0} />
+        )}
         {pods.length > 0 && (
-          <Fold open={open} onClick={toggle}>
-            {t('pods', { count: pods.length })}
-          </Fold>
+          <FoldButton open={open} onClick={toggle}>
+            {t('pods', { count: evicted })}
+          </FoldButton>
         )}
       </div>
-      {open && <PodList pods={pods} simulated={context.simulated} />}
-    </>
+      {open && <PodList story={story} wordsOf={context.wordsOf} />}
+    </li>
   );
 }
 
-function Prediction({ story }: { readonly story: Story }): ReactNode {
+function useReady(): (steps: readonly (string | number)[]) => string {
+  const sentence = useReason();
+  return (steps) => (steps.length > 0 ? sentence(reason('story_ready', { steps: steps.join(' → ') })) : '');
+}
+
+/** Until the row is opened, the first reason stands for all. */
+function Prediction({ story, whole }: { readonly story: Story; readonly whole: boolean }): ReactNode {
   const t = useTranslations('planPreview.workloads');
   const sentence = useReason();
-  const places = usePlaces();
-  const { ready, events, causes, certain, destinations } = story;
+  const ready = useReady();
+  const { events, causes, certain, destinations } = story;
   const certainty = certain ? 'certain' : 'uncertain';
+  const more = [...causes, destinations ?? []].flat().slice(0, whole ? undefined : 1);
   return (
     <>
-      <div className={classes.ready}>{ready.length > 0 && t('ready', { steps: ready.join(' → ') })}</div>
-      <div>
+      <div className={classes.ready} title={t('readyHint')}>
+        {ready(story.ready)}
+      </div>
+      <div className={classes.why}>
         {events.map(sentence).join(' ')}
         {certain !== null && (
           <span className={classes.certainty} title={t(`${certainty}Hint`)}>
             {t(certainty)}
           </span>
         )}
-        {causes.length > 0 && <Text c="dimmed">{causes.map(sentence).join(' ')}</Text>}
-        {destinations.length > 0 && <Text c="dimmed">{t('goTo', { places: places(destinations) })}</Text>}
+        {more.length > 0 && <Text c="dimmed">{more.map(sentence).join(' ')}</Text>}
       </div>
     </>
   );
@@ -174,41 +159,50 @@ function Prediction({ story }: { readonly story: Story }): ReactNode {
 function Result({ story, seen }: { readonly story: Story; readonly seen: Seen | undefined }): ReactNode {
   const t = useTranslations('planPreview.workloads');
   const sentence = useReason();
-  const predicted = { harm: t(`harms.${story.harm}`), ready: t('ready', { steps: story.ready.join(' → ') }) };
+  const ready = useReady();
+  const predicted = t('predicted', { harm: sentence(story.label), ready: ready(story.ready) });
   return (
     <>
-      <div className={classes.ready}>{seen && t('ready', { steps: String(seen.ready) })}</div>
-      <div>
+      <div className={classes.ready}>{seen && ready([seen.ready])}</div>
+      <div className={classes.why}>
         {seen?.why && <Text>{sentence(seen.why)}</Text>}
-        <Text c="dimmed">{[t('predicted', predicted), ...story.events.map(sentence)].join(' ')}</Text>
+        <Text c="dimmed">{[predicted, ...story.events.map(sentence)].join(' ')}</Text>
       </div>
     </>
   );
 }
 
-function QuietGroup({
-  harm,
-  stories,
-  context,
-}: GroupProps & { readonly harm: (typeof quietHarms)[number] }): ReactNode {
-  const t = useTranslations('planPreview.workloads');
-  const all = useTranslations('planPreview.aftermath');
-  const places = usePlaces();
+function FoldRow({ fold, context }: { readonly fold: Fold; readonly context: Context }): ReactNode {
+  const t = useTranslations('planPreview.aftermath');
+  const sentence = useReason();
   const [open, { toggle }] = useDisclosure();
-  if (stories.length === 0) return null;
-  const count = stories.reduce((sum, { evicted }) => sum + evicted, 0);
-  const text = t(harm, { count, places: places(destinationsOf(stories)) || 'none' });
-  const [worst] = stories.map(({ key }) => context.seen?.get(key)).sort(bySeverity);
+  const { tone, label, subject, text, count, stories } = fold;
+  const [worst] = stories.flatMap(({ key }) => context.seen?.get(key) ?? []).sort(bySeverity);
+  // The worst of several may be one pod's trouble, which has a row of its own above.
+  const alike = stories.every(({ key }) => context.seen?.get(key)?.status === worst?.status);
   return (
     <div className={classes.group}>
-      <div className={classes.groupLine}>
-        {worst ? <SeenStatus seen={worst} /> : <Harm harm={harm} />}
-        {worst ? <Text c="dimmed">{all('predicted', { text })}</Text> : <div>{text}</div>}
-        <Fold open={open} onClick={toggle}>
-          {t('count', { count: stories.length })}
-        </Fold>
+      <div className={classes.row}>
+        {worst && alike ? (
+          <SeenStatus seen={worst} />
+        ) : (
+          <Status tone={worst ? 'neutral' : tone}>{worst ? t('mixed') : sentence(label)}</Status>
+        )}
+        <div className={classes.subject}>
+          <FoldButton open={open} onClick={toggle}>
+            {sentence(subject)}
+          </FoldButton>
+        </div>
+        <div className={classes.summary}>
+          {context.seen ? <Text c="dimmed">{t('predicted', { text: sentence(text) })}</Text> : sentence(text)}
+        </div>
       </div>
       {open && <StoryRows stories={stories} context={context} />}
+      {open && count > stories.length && (
+        <div className={classes.more}>
+          {sentence(reason('story_unlisted', { count: count - stories.length }))}
+        </div>
+      )}
     </div>
   );
 }

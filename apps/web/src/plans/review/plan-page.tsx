@@ -70,6 +70,9 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
   const hasRolled = rolling !== null && appliedAt !== null;
   // While it rolls, who is down is told above, and most workloads have yet to move.
   const aftermath = plan.run ? [] : plan.aftermath;
+  const result = appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={aftermath} />;
+  // Until then, and where steps were left undone, how far it has come is the answer.
+  const hasEnded = status === 'applied' && !rolling;
   const mayFence = appliedAt === null && !plan.fenceFirst && plan.origin === 'edit';
   return (
     <Page
@@ -93,25 +96,26 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
           <PlanGist plan={plan} />
           <StartNotice plan={plan} />
           {hasRolled && <RunLead plan={plan} />}
-          {appliedAt === null && <ImpactLead impact={plan.impact} rolls={rolling !== null} />}
-          {appliedAt === null && !rolling && (plan.maxEvictions ?? 0) > plan.impact.counts.evictions && (
-            <Notice tone="warn">{t('mayEvictMore', { count: plan.maxEvictions ?? 0 })}</Notice>
-          )}
           <PlanError error={controls.error} />
           {plan.finishedAt === null && <ClusterNotice clusters={clusters} />}
           <PlanNotices plan={plan} />
           <GrownHarm plan={plan} />
+          {appliedAt === null && <ImpactLead impact={plan.impact} rolls={rolling !== null} />}
+          {hasEnded && result}
+          {appliedAt === null && !rolling && (plan.maxEvictions ?? 0) > plan.impact.counts.evictions && (
+            <Notice tone="warn">{t('mayEvictMore', { count: plan.maxEvictions ?? 0 })}</Notice>
+          )}
           {hasRolled && <RunScreen plan={plan} isCurrent={isCurrent} />}
           {hasRolled && <Divider mt="md" label={t('prediction')} labelPosition="left" />}
           <Approval plan={plan} />
           <MissingConsent plan={plan} onGive={(consent) => controls.previewAgain({ consent })} />
           {appliedAt !== null && !rolling && <PlanProgress plan={plan} />}
-          {appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={aftermath} />}
+          {!hasEnded && result}
           <PreviewDetails
             preview={plan}
             consentOffered={plan.finishedAt === null}
             rehearsal={rolling && !hasRolled && <Rehearsal preview={plan} batch={rolling.batch} />}
-            outcome={appliedAt === null ? undefined : { appliedAt, evicted, aftermath }}
+            outcome={appliedAt === null ? undefined : { appliedAt, evicted }}
             fence={
               mayFence && (
                 <PlanButton

@@ -1,5 +1,4 @@
-const predictedHarm =
-  '{outages, plural, =0 {} one {; predicted to take # workload down} other {; predicted to take # workloads down}}{pending, plural, =0 {} one {; predicted to leave # pod Pending} other {; predicted to leave # pods Pending}}{judged, select, part {; its impact is not fully known} other {}}';
+const predictedHarm = '{lead, select, none {} other {. Predicted: {lead}}}';
 
 const person = '{by}{role, select, none {} other { ({role})}}';
 const by = `{named, select, certainly { by ${person}} probably {, probably by ${person}} other {}}`;

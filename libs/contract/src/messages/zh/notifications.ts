@@ -1,7 +1,6 @@
 import type { notifications as english } from '../en/notifications';
 
-const predictedHarm =
-  '{outages, plural, =0 {} other {；预计 # 个工作负载中断}}{pending, plural, =0 {} other {；预计 # 个 Pod 处于 Pending}}{judged, select, part {；影响不完全可知} other {}}';
+const predictedHarm = '{lead, select, none {} other {。预计：{lead}}}';
 
 const person = '{by}{role, select, none {} other {，角色 {role}}}';
 const by = `{named, select, certainly {（操作人 ${person}）} probably {（操作人可能是 ${person}）} other {}}`;

@@ -28,7 +28,7 @@ export class WhatIfViews {
         cluster: cluster.name,
         impact: withFault(impact, fault && faultFor(cluster, fault)),
         observedAt,
-        sees: (namespace) => cluster.scope.sees(namespace),
+        scope: cluster.scope,
       },
     ]);
     const window = new ListWindow({ listLimit });

@@ -97,6 +97,18 @@ it('predicts that a StatefulSet on a local volume stays down, and keeps what bec
   expect(impact.pending).toEqual([{ ...redis, pods: 1, certain: true, reasons: expect.any(Array) }]);
   expect(impact.pending[0].reasons.map(({ message }) => message).join()).toMatch(/volume/i);
   expect(impact.outages).toContainEqual(redis);
+  expect(impact.flows).toEqual([
+    { cluster: 'lab', from: 'disk', outcome: 'pending', to: null, pods: 1 },
+    { cluster: 'lab', from: 'disk', outcome: 'moved', to: 'disk-spare', pods: 1 },
+  ]);
+  expect(impact.room.filter(({ changes }) => changes)).toMatchObject([
+    {
+      pool: 'disk',
+      before: { pods: { requested: 2 } },
+      after: { openNodes: 0, pods: { requested: 0, free: 0 } },
+    },
+    { pool: 'disk-spare', before: { pods: { requested: 0 } }, after: { pods: { requested: 1 } } },
+  ]);
 
   expect((await plans.apply(id)).status).toBe('applied');
   const stillPending = { name: 'redis', status: 'pending', ready: 0, pending: 1 };
@@ -113,8 +125,13 @@ it('predicts that a StatefulSet on a local volume stays down, and keeps what bec
   const stranger = await mint(server, 'stranger', [{ role: 'viewer', namespaces: ['other'] }]);
   const limited = await plans.get(id, stranger);
   expect(limited).toMatchObject({
-    impact: { hidden: { pending: 1, outages: 2 } },
+    impact: { hidden: { pending: 1, outages: 2 }, flows: [] },
     aftermath: [{ workloads: [], hidden: 2 }],
+  });
+  expect(limited.impact.room[0]).toMatchObject({
+    pool: 'disk',
+    before: { pods: null },
+    after: { pods: null },
   });
   expect(JSON.stringify(limited)).not.toContain('redis');
 

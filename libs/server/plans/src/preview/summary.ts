@@ -1,4 +1,4 @@
-import { harmByNamespace, totalHarm } from '@taintdeck/contract';
+import { harmByNamespace, outcomesByNamespace, totalHarm } from '@taintdeck/contract';
 import type { Snapshot } from '@taintdeck/fleet';
 import { agreedHarm, briefOf, drainedIn, type Method, type Step } from '@taintdeck/planning';
 import { underSeveralBudgets, type ClusterImpact } from '@taintdeck/scheduling';
@@ -28,6 +28,7 @@ export function summaryOf(
     drainStuck:
       impact.waitsOn.some(({ stuck }) => stuck) || underSeveralBudgets(state, drainedIn(impact)).length > 0,
     counts: harmByNamespace(impact),
+    outcomes: outcomesByNamespace(impact),
     agreed: { complete: agreed.complete, counts: harmByNamespace({ ...agreed, pending }) },
   };
 }

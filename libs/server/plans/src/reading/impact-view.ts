@@ -1,6 +1,7 @@
 import {
   draftImpact,
   totalHarm,
+  totalOutcomes,
   type Draft,
   type HarmDifference,
   type impact,
@@ -24,6 +25,17 @@ export function impactSummaryView(clusterPlans: readonly Seen<ClusterPlan>[]): D
         summary.counts.filter(({ namespace }) => !scope.sees(namespace)),
       ),
     ),
+    outcomes: clusterPlans.every(({ summary }) => summary.outcomes)
+      ? {
+          counts: totalOutcomes(clusterPlans.flatMap(({ summary }) => summary.outcomes ?? [])),
+          hidden: totalOutcomes(
+            clusterPlans.flatMap(
+              ({ summary, scope }) =>
+                summary.outcomes?.filter(({ namespace }) => !scope.sees(namespace)) ?? [],
+            ),
+          ),
+        }
+      : null,
   };
 }
 
@@ -32,9 +44,10 @@ export function impactView(clusterPlans: readonly Seen<PreviewedClusterPlan>[]):
     cluster,
     impact: preview.impact,
     observedAt: summary.observedAt,
-    sees: (namespace: string) => scope.sees(namespace),
+    scope,
   }));
-  return { ...draftImpact(clusters), ...impactSummaryView(clusterPlans) };
+  const drafted = draftImpact(clusters);
+  return { ...drafted, ...impactSummaryView(clusterPlans), outcomes: drafted.outcomes };
 }
 
 export function differenceView(clusterPlans: readonly Seen<ClusterPlan>[]): HarmDifference[] {

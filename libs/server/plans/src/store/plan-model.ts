@@ -1,4 +1,4 @@
-import type { HarmCounts, PlanInput } from '@taintdeck/contract';
+import type { HarmCounts, OutcomeCounts, PlanInput } from '@taintdeck/contract';
 import type { EvictOnce, NodeChoice, Plan, Rehearsal, Snippet, Step, Warning } from '@taintdeck/planning';
 import type { ClusterImpact, ClusterState, HarmGrowth, Reason, WorkloadName } from '@taintdeck/scheduling';
 
@@ -28,6 +28,8 @@ export interface ClusterSummary {
   /** Whether the preview has blockers. Released plans do not say. */
   readonly blocked?: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
+  /** A plan of an earlier release has none. */
+  readonly outcomes?: readonly (OutcomeCounts & { readonly namespace: string })[];
   /** What approval goes by: see `agreedHarm`. Without it, `counts`. */
   readonly agreed?: Gravity;
   /** How many evictions beyond those shown this cluster has taken of the plan's `maxEvictions`. */

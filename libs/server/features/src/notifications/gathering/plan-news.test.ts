@@ -4,25 +4,33 @@ import { noticeOf } from './plan-news';
 const changes = [{ namespace: null, text: 'a:NoExecute' }];
 const harm = { namespace: 'shop', evictions: 3, stranded: 0, budgets: 0, neverReturn: 0 };
 
+const outcomes = [{ namespace: 'shop', brief: 0, degraded: 0, unsure: 0, uncertain: 0, moves: 3, risks: 0 }];
+
 it.each([
-  ['no harm', true, { pending: 0, outages: 0 }, ''],
+  ['no harm', { outcomes }, { pending: 0, outages: 0 }, 'No workload goes down. 3 pods move without harm.'],
   [
     'both harms',
-    true,
+    { outcomes },
     { pending: 2, outages: 1 },
-    '; predicted to take 1 workload down; predicted to leave 2 pods Pending',
+    '1 workload will be down and 2 pods will stay Pending. 3 pods move without harm.',
   ],
-  ['an incomplete impact', false, { pending: 0, outages: 0 }, '; its impact is not fully known'],
-  ['a plan of the last release', true, {}, '; its impact is not fully known'],
-])('words %s', (_, complete, counts, ending) => {
-  const summary = { changes, complete, counts: [{ ...harm, ...counts }] };
+  [
+    'an incomplete impact',
+    { complete: false },
+    { pending: 0, outages: 0 },
+    '3 pods will be deleted. Not everything could be judged, so it may be worse.',
+  ],
+  ['a plan of the last release', {}, {}, '3 pods will be deleted. Whether they come back was not judged.'],
+])('words %s as the plan’s page does', (_, fields, counts, lead) => {
+  const summary = { changes, complete: true, counts: [{ ...harm, ...counts }], ...fields };
   const { detail } = noticeOf({
     status: 'awaiting_approval',
     author: { type: 'user', name: 'ana' },
     reason: 'Why',
     summary,
   });
-  expect(renderReason(detail)).toBe(`awaits approval: a:NoExecute${ending}`);
+  expect(renderReason(detail)).toBe(`awaits approval: a:NoExecute. Predicted: ${lead}`);
+  expect(detail.params).toMatchObject({ pending: counts.pending ?? 0, outages: counts.outages ?? 0 });
 });
 
 it.each([

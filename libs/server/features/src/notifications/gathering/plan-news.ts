@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { actorParams, totalHarm, type NamedActor } from '@taintdeck/contract';
+import { actorParams, leadFigures, totalHarm, totalOutcomes, type NamedActor } from '@taintdeck/contract';
 import { faultFor } from '@taintdeck/fleet';
 import { pauseReason, wordedWait, type Pause } from '@taintdeck/planning';
 import { lateExpiries, summaryOfStored, type LateExpiry, type ClusterSummary } from '@taintdeck/plans';
@@ -111,13 +111,10 @@ function newsOf(row: Row, changes: string): Pick<Notice, 'type' | 'detail'> {
   if (status === 'failed' && scheduledFault)
     return failed('notice_plan_failed_because', told(scheduledFault));
 
-  const { complete, counts } = summaryOfStored(row.summary);
-  const { pending, outages } = totalHarm(counts);
+  const { counts, outcomes, ...summary } = summaryOfStored(row.summary);
   const params = {
     changes,
-    pending: pending ?? 0,
-    outages: outages ?? 0,
-    judged: complete && pending !== null ? 'all' : 'part',
+    ...leadFigures(summary, totalHarm(counts), outcomes && totalOutcomes(outcomes)),
   };
   if (status === 'awaiting_approval')
     return { type: 'plan.awaiting_approval', detail: reason('notice_plan_awaiting', params) };
