@@ -173,7 +173,7 @@ const poolRoom = named(
       ),
     changes: z.boolean(),
     before: room,
-    after: room.describe('After a rolling plan, its nodes are back.'),
+    after: room,
   }),
 );
 
@@ -184,7 +184,6 @@ export const impact = named(
     unharmed: named(
       'Unharmed',
       z.object({ moves: unharmed, daemonSets: unharmed, leaves: unharmed }),
-    ).describe(
       'Totals, never cut short, of the `workloads` whose `harm` is `moves` or `leaves`. DaemonSets count apart, with those of `daemonSets`.',
     ),
     flows: z
@@ -194,7 +193,9 @@ export const impact = named(
     room: z
       .array(poolRoom)
       .nullable()
-      .describe(`Each pool's room before and after, in the clusters where any changes. ${notDrawn}`),
+      .describe(
+        `Each pool's room before and after, in the clusters where any changes. After a rolling plan, its nodes are back. ${notDrawn}`,
+      ),
     pending: z.array(pendingWorkload).describe('Workloads whose replacements will find no node that exists.'),
     outages: z
       .array(named('Outage', z.object(workload)))
