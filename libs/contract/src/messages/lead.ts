@@ -31,11 +31,11 @@ export function leadFigures(
 /** Worst first. */
 export function clausesOf(figures: Figures): Reason[] {
   const count = (name: string): number => Number(figures[name] ?? 0);
-  const [outages, brief] = [count('outages'), count('brief')];
+  const [outages, brief, degraded] = [count('outages'), count('brief'), count('degraded')];
   return [
     reason('lead_down', { count: outages, brief, lasting: outages - brief }),
-    reason('lead_degraded', { count: count('degraded') }),
-    reason('lead_unsure', { count: count('unsure') }),
+    reason('lead_degraded', { count: degraded, first: outages === 0 ? 'yes' : 'no' }),
+    reason('lead_unsure', { count: count('unsure'), first: outages + degraded === 0 ? 'yes' : 'no' }),
     reason('lead_pending', { count: count('pending'), certain: figures.uncertain === 0 ? 'yes' : 'no' }),
     reason('lead_never_return', { count: count('neverReturn') }),
     reason('lead_budgets', { count: count('budgets') }),

@@ -62,7 +62,7 @@ it.each([
   ['good', 'No workload goes down.', [agent]],
   [
     'bad',
-    '1 workload will be down, 1 workload is not sure to recover, and 2 pods may stay Pending. 1 disruption budget will break.',
+    '1 workload will be down, 1 is not sure to recover, and 2 pods may stay Pending. 1 disruption budget will break.',
     [{ ...redis, budgets: [budget] }, tight],
   ],
   [
@@ -106,8 +106,8 @@ it('folds harmless moves and DaemonSets into a row each, with those that only lo
   const moved = { ...web, workloads: [{ ...web.workloads[0], destinations: [{ pool: 'spot', pods: 1 }] }] };
   const impact = impactOf([agent, moved, { daemonSets: [later] }, redis]);
   expect(foldsOf(impact)).toEqual([
-    'Replaced | 1 workload | 1 pod moves to spot ×1.',
-    'Removed | 2 DaemonSets | 1 pod goes. It served only its own node, so it needs no other.',
+    'Replaced | 1 workload | 1 pod moves to spot.',
+    'Pods leave | 2 DaemonSets | 1 pod goes. It served only its own node, so it needs no other.',
   ]);
   expect(
     storyOf(impact).folds[1].stories.map(({ name, events }) => [
@@ -196,7 +196,7 @@ it('counts hidden harm, names none of it, and never calls it harmless', () => {
   });
   expect(JSON.stringify(impact)).not.toMatch(/redis|fargate/);
   expect(renderReason(storyOf(impact).hidden)).toBe(
-    'In namespaces that you may not see, 1 workload will be down, 1 workload is not sure to recover, 1 pod will stay Pending, and 2 pods will be deleted.',
+    'In namespaces that you may not see, 1 workload will be down, 1 is not sure to recover, 1 pod will stay Pending, and 2 pods will be deleted.',
   );
   expect(headlineOf(impactOf([web], () => false))).toMatchObject({
     tone: 'warn',

@@ -86,13 +86,15 @@ export function tellImpact(impact: Impact, { locale, duration }: Voice): ImpactS
   const folds = (['moves', 'daemonSets', 'leaves'] as const).map((name): Fold => {
     const { workloads: count, pods, destinations } = impact.unharmed[name];
     const harm = name === 'moves' ? name : 'leaves';
+    const [largest] = destinations;
+    const places = largest?.pods === pods ? poolName(largest.pool, locale) : placesOf(destinations, locale);
     return {
       name,
       tone: tones[harm],
       label: reason('story_harm', { harm: name === 'moves' || pods > 0 ? harm : 'stays' }),
       count,
       subject: reason('fold_subject', { name, count }),
-      text: reason('fold_text', { name, count: pods, places: placesOf(destinations, locale) || 'none' }),
+      text: reason('fold_text', { name, count: pods, places: places || 'none' }),
       stories: byFold.get(name) ?? [],
     };
   });

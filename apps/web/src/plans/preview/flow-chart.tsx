@@ -63,12 +63,13 @@ function Ribbons({ impact, flows }: FlowProps): ReactNode {
       {stops.map(({ key, place, pods, top, height: band }) => {
         const tone = side === 'to' ? toneOf(place) : 'neutral';
         const Icon = tone === 'warn' ? IconHelpCircle : toneIcons[tone];
-        const below = [t('pods', { count: pods }), spansClusters && place.type === 'pool' && place.cluster];
+        const inCluster = spansClusters && place.type === 'pool';
+        const below = inCluster ? place.cluster : t('pods', { count: pods });
         return (
           <li
             key={key}
             data-tone={tone}
-            title={[nameOf(place), ...below].filter(Boolean).join(' · ')}
+            title={`${nameOf(place)} · ${below}`}
             style={{ top: top + (band - labelHeight) / 2, height: labelHeight }}
             onPointerEnter={() => setPointed(side + key)}
             onPointerLeave={() => setPointed(null)}
@@ -76,8 +77,9 @@ function Ribbons({ impact, flows }: FlowProps): ReactNode {
             <b>
               {side === 'to' && <Icon size={14} aria-hidden />}
               <span>{nameOf(place)}</span>
+              {inCluster && ` ×${pods.toLocaleString(locale)}`}
             </b>{' '}
-            <small>{below.filter(Boolean).join(' · ')}</small>
+            <small>{below}</small>
           </li>
         );
       })}

@@ -24,7 +24,7 @@ export const en = {
     others: '{count, number} other pools',
   },
   room: {
-    hint: 'By requests. Room on a node that is cordoned, down or newly tainted is not free.',
+    hint: 'As simulated, by requests. Room on a node that is cordoned, down or newly tainted is not free.',
     before: 'Before',
     after: 'After',
     resources: { cpu: 'CPU', memory: 'Memory', pods: 'Pods' },
@@ -92,7 +92,7 @@ export const en = {
   fenced: 'Carries the NoSchedule fence, and not yet the final taint.',
   undone: 'Undone',
   cutShort:
-    'Each list shows only its first {limit, number} entries, so more pods and workloads are affected than it adds up to. The sentence at the top counts them all.',
+    'Each list shows only its first {limit, number} entries. The sentence at the top counts them all.',
   snippets: { pool: 'Make it last', patch: 'The patch as YAML' },
   snippetHints: {
     pool: 'New nodes get their taints from the pool, so change it there too.',

@@ -26,7 +26,7 @@ export const planPreview = translated(en, {
     others: '其他 {count, number} 个节点池',
   },
   room: {
-    hint: '按资源请求计算。已封锁、宕机或新加污点的节点，其余量不算空闲。',
+    hint: '按资源请求模拟得出。已封锁、宕机或新加污点的节点，其余量不算空闲。',
     before: '之前',
     after: '之后',
     resources: { cpu: 'CPU', memory: '内存', pods: 'Pod' },
@@ -93,8 +93,7 @@ export const planPreview = translated(en, {
   uncordons: '解除封锁',
   fenced: '已带有 NoSchedule 围栏，尚未添加最终的污点。',
   undone: '已被撤销',
-  cutShort:
-    '每个列表只显示前 {limit, number} 项，因此受影响的 Pod 和工作负载多于列表的合计。开头一句话中的数字是完整的。',
+  cutShort: '每个列表只显示前 {limit, number} 项。开头一句话中的数字是完整的。',
   snippets: { pool: '让更改持久生效', patch: 'YAML 补丁' },
   snippetHints: {
     pool: '新节点的污点来自节点池，因此也要在节点池上更改。',

@@ -15,7 +15,7 @@ import { PodList } from './pod-list';
 import { SubjectLink } from './subject-link';
 import { useFirst } from './use-first';
 
-const rowsAtFirst = 8;
+const rowsAtFirst = 6;
 
 interface Context extends Pick<ImpactStory, 'wordsOf'> {
   /** By workload, once the plan has started. */

@@ -3,10 +3,12 @@ export const outcomes = {
   lead_sentence: '{clauses}.',
   lead_down:
     '{count, plural, one {# workload} other {# workloads}} will be down{brief, plural, =0 {} other {{lasting, plural, =0 { briefly} other { ({brief, number} of them briefly)}}}}',
-  lead_degraded: '{count, plural, one {# workload} other {# workloads}} will be degraded',
+  lead_degraded:
+    '{first, select, yes {{count, plural, one {# workload} other {# workloads}}} other {{count, number}}} will be degraded',
   lead_pending:
     '{count, plural, one {# pod} other {# pods}} {certain, select, yes {will} other {may}} stay Pending',
-  lead_unsure: '{count, plural, one {# workload is} other {# workloads are}} not sure to recover',
+  lead_unsure:
+    '{first, select, yes {{count, plural, one {# workload} other {# workloads}}} other {{count, number}}} {count, plural, one {is} other {are}} not sure to recover',
   lead_never_return: '{count, plural, one {# pod} other {# pods}} will never come back',
   lead_budgets: '{count, plural, one {# disruption budget} other {# disruption budgets}} will break',
   lead_stranded: '{count, plural, one {# workload} other {# workloads}} will have no node to run on',
@@ -14,13 +16,14 @@ export const outcomes = {
   lead_stuck: 'The drain can never finish.',
   lead_no_outage: 'No workload goes down.',
   lead_moves: '{count, plural, one {# pod moves} other {# pods move}} without harm.',
+  lead_no_harm: 'No harm',
   lead_harmless: 'No pod is deleted, no workload loses its last node, and no budget breaks.',
   lead_unknown: 'Unknown: no harm was found, but not everything could be judged.',
   lead_incomplete: 'Not everything could be judged, so it may be worse.',
   lead_not_simulated: 'Whether they come back was not judged.',
 
   story_harm:
-    '{harm, select, down {Down} briefly_down {Briefly down} degraded {Degraded} moves {Replaced} leaves {Removed} stays {No eviction} other {Not sure}}',
+    '{harm, select, down {Down} briefly_down {Briefly down} degraded {Degraded} moves {Replaced} leaves {Pods leave} stays {No eviction} other {Not sure}}',
   story_ready: '{steps} ready',
   story_hidden: 'In namespaces that you may not see, {clauses}.',
   story_destinations: 'Replacements can go to {places}.',

@@ -4,9 +4,9 @@ export const outcomes: Record<keyof typeof english, string> = {
   lead_sentence: '{clauses}。',
   lead_down:
     '{count, number} 个工作负载将{brief, plural, =0 {中断} other {{lasting, plural, =0 {短暂中断} other {中断（其中 {brief, number} 个为短暂中断）}}}}',
-  lead_degraded: '{count, number} 个工作负载将降级',
+  lead_degraded: '{count, number} 个{first, select, yes {工作负载} other {}}将降级',
   lead_pending: '{count, number} 个 Pod {certain, select, yes {将} other {可能}}一直处于 Pending',
-  lead_unsure: '{count, number} 个工作负载不一定能恢复',
+  lead_unsure: '{count, number} 个{first, select, yes {工作负载} other {}}不一定能恢复',
   lead_never_return: '{count, number} 个 Pod 不会再恢复',
   lead_budgets: '{count, number} 个干扰预算将被突破',
   lead_stranded: '{count, number} 个工作负载将无节点可用',
@@ -14,13 +14,14 @@ export const outcomes: Record<keyof typeof english, string> = {
   lead_stuck: '腾空永远无法完成。',
   lead_no_outage: '没有工作负载会中断。',
   lead_moves: '{count, number} 个 Pod 可安全迁移。',
+  lead_no_harm: '没有损害',
   lead_harmless: '不会删除 Pod，没有工作负载失去最后的节点，也不会突破干扰预算。',
   lead_unknown: '未知：没有发现损害，但有些内容无法判断。',
   lead_incomplete: '有些内容无法判断，实际情况可能更糟。',
   lead_not_simulated: '未判断它们能否恢复。',
 
   story_harm:
-    '{harm, select, down {中断} briefly_down {短暂中断} degraded {降级} moves {会被替代} leaves {被移除} stays {不会驱逐} other {不确定}}',
+    '{harm, select, down {中断} briefly_down {短暂中断} degraded {降级} moves {会被替代} leaves {Pod 退出} stays {不会驱逐} other {不确定}}',
   story_ready: '{steps} 个就绪',
   story_hidden: '在你不可见的命名空间中，{clauses}。',
   story_destinations: '替代 Pod 可调度到 {places}。',
