@@ -1,5 +1,5 @@
 import { headlineOf } from '@taintdeck/contract';
-import { runTaintdeck } from '@taintdeck/lab';
+import { runTaintdeck, serverToken } from '@taintdeck/lab';
 import { expectAccessible, phone, screenshot, startWebApp } from '../../browser.test-kit';
 import { links } from '../../navigation/links';
 import { button, panel } from '../plans.test-kit';
@@ -53,7 +53,7 @@ test('the command line tells what the page does, in the same order', async () =>
   const page = await app.open(links.plan(plan.id));
   await panel(page, 'Room in each pool').waitFor();
   const shown = (await page.getByRole('main').innerText()).replaceAll('→', '->');
-  const env = { TAINTDECK_URL: app.server.url, TAINTDECK_TOKEN: app.server.token };
+  const env = { TAINTDECK_URL: app.server.url, TAINTDECK_TOKEN: serverToken };
   const { stdout } = await runTaintdeck(['plans', 'show', plan.id], { env });
   const story = [
     headlineOf(plan.impact).text,
