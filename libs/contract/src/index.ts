@@ -9,16 +9,18 @@ export {
   selectorTexts,
   textsOf,
 } from './views/describe-change';
-export {
-  destinationsOf,
-  headlineOf,
-  knowsDeletions,
-  storiesOf,
-  workloadKey,
-  type Story,
-} from './views/describe-impact';
+export * from './views/describe-impact';
+export * from './views/describe-pools';
+export { workloadKey } from './views/unharmed';
+export { leadFigures } from './messages/lead';
 export { demandText } from './views/demand-text';
-export { draftImpact, harmByNamespace, totalHarm } from './views/draft-impact';
+export {
+  draftImpact,
+  harmByNamespace,
+  outcomesByNamespace,
+  totalHarm,
+  totalOutcomes,
+} from './views/draft-impact';
 export * from './client';
 export { checkedKinds, ManifestPack } from './packing/manifest-pack';
 export { packFiles, type PackedFiles } from './packing/pack-files';
