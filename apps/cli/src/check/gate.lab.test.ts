@@ -136,6 +136,18 @@ describe('against live clusters', () => {
     );
   });
 
+  it('leaves the sample fleet out of a selector, and checks it by name', async () => {
+    await server.call('POST', '/sample-fleet');
+    const checked = async (flags) => (await check([web()], flags)).clusters?.map(({ name }) => name);
+    try {
+      expect(await checked('--clusters env=prod')).toEqual(['eu']);
+      expect(await check([web()], '--clusters env=staging')).toMatchObject({ status: 2 });
+      expect(await checked('--cluster sample-staging')).toEqual(['sample-staging']);
+    } finally {
+      await server.call('DELETE', '/sample-fleet');
+    }
+  });
+
   it('answers the same in GraphQL, with the namespace that is given', async () => {
     const manifests = 'kind: Pod\nmetadata: {name: a}\nspec: {tolerations: [{key: team, operator: Exists}]}';
     const query = `mutation ($input: ManifestCheckInput!) { checkManifests(input: $input) { findings { rule line } } }`;
