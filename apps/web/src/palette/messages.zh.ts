@@ -9,6 +9,6 @@ export const palette = translated(en, {
   types: { cluster: '集群', workload: '工作负载', node: '节点', 'taint-key': '污点键', pod: 'Pod' },
   searching: '正在搜索…',
   nothing: '未找到任何内容',
-  everywhere: '搜索全部集群，而不只是所选集群',
+  everywhere: '搜索所有集群，而不只是所选集群',
   keys: '↑ ↓ 移动，Enter 打开，Esc 关闭',
 });

@@ -27,7 +27,7 @@ export const placement = translated(en, {
   nodesShown: '{name}：第 {first, number} 至 {last, number} 个节点，共 {total, number} 个',
   cellTitle: '{workload} 在 {place} 上',
   openWorkload: '打开工作负载',
-  comparisonHint: '按节点池比较所选集群。每个标记代表一个节点组：先是运行中的 Pod 数，× 后是节点数。',
+  comparisonHint: '按节点池对比所选集群。每个标记代表一个节点组：先是运行中的 Pod 数，× 后是节点数。',
   declared: '声明的容忍度',
   absent: '不在该集群中',
   differs: '与 {cluster} 不同',

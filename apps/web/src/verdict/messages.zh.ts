@@ -79,7 +79,7 @@ export const verdict = translated(en, {
   evictedAtOnce: '此处的 Pod 会被立即驱逐。',
   evictedAfter: '此处的 Pod 会在 {delay} 后被驱逐。',
   addMissing: '添加缺少的容忍度…',
-  compare: '跨集群比较',
+  compare: '跨集群对比',
   workload: '工作负载',
   kind: '类别',
   cluster: '集群',

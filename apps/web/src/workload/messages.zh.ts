@@ -10,7 +10,7 @@ export const workload = translated(en, {
   move: '迁移到节点池',
   ownerOf: '这是 {kind} {name} 的属主。',
   pending: {
-    title: '这 {count, number} 个 Pod 为何处于 Pending 状态？',
+    title: '{count, plural, =1 {这个} other {这 # 个}} Pod 为何处于 Pending 状态？',
     created: '创建于 <time></time>',
     groups: '各节点组为何不接收它',
     passes: '有 {count, number} 个节点未被任何过滤器排除。',

@@ -67,7 +67,7 @@ it("gives the filter, the scheduler's message and a fix in Chinese, on a phone",
   const path = '/workload?in=sample-prod-eu&kind=Deployment&namespace=data&name=indexer';
   const page = await app.open(path, { ...phone, locale: 'zh-CN', colorScheme: 'dark' });
   await shows(
-    region(page, '这 1 个 Pod 为何处于 Pending 状态？'),
+    region(page, '这个 Pod 为何处于 Pending 状态？'),
     /batch 4 个节点.*80Gi.*NodeResourcesFit.*4 Insufficient memory.*如何修复/,
   );
   await expectAccessible(page);
