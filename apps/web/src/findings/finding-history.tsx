@@ -140,7 +140,7 @@ function useColumns(): Column<FindingPeriod>[] {
         </>
       ),
     },
-    { id: 'subject', header: t('subject'), width: 180, cell: (period) => <SubjectCell {...period} /> },
+    { id: 'subject', header: t('subject'), width: 260, cell: (period) => <SubjectCell {...period} /> },
     {
       id: 'opened',
       header: t('opened'),

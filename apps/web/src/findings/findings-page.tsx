@@ -21,7 +21,7 @@ import { FindingFilters, noFilters } from './finding-filters';
 import { FindingHistory } from './finding-history';
 import { FindingList } from './finding-list';
 import classes from './findings.module.css';
-import { liveFindings } from './use-findings';
+import { liveFindings, usePressingFindings } from './use-findings';
 
 export function FindingsPage(): ReactNode {
   const t = useTranslations('findings');
@@ -32,7 +32,7 @@ export function FindingsPage(): ReactNode {
     </ActionButton>
   );
   return (
-    <Page title={t('title')} description={t('description')} actions={checkButton}>
+    <Page title={t('title')} description={<Summary />} actions={checkButton}>
       <Tabs
         value={tab === 'history' ? tab : 'now'}
         onChange={(next) => setView({ tab: next ?? 'now' })}
@@ -51,6 +51,15 @@ export function FindingsPage(): ReactNode {
       </Tabs>
     </Page>
   );
+}
+
+function Summary(): ReactNode {
+  const t = useTranslations('findings');
+  const pressing = usePressingFindings();
+  const [errors = 0, warnings = 0] = ['error', 'warning'].map((wanted) =>
+    pressing.reduce((sum, { severity, open }) => sum + (severity === wanted ? open : 0), 0),
+  );
+  return pressing.length === 0 ? t('description') : t('summary', { errors, warnings });
 }
 
 function PresentFindings(): ReactNode {

@@ -40,6 +40,14 @@ it('leads from the fleet to a finding, which can be muted', async () => {
   await screenshot(page, 'findings');
 });
 
+it('previews a fix in the sample fleet, which takes no plan', async () => {
+  const page = await app.open('/findings?cluster=sample-prod-eu&rule=pool-drift');
+  await button(page, 'Review the fix').click();
+  await page.waitForURL(/\/plans\/new/);
+  const { targets, specs } = JSON.parse(new URL(page.url()).searchParams.get('edit'));
+  expect([targets[0].nodes, specs]).toEqual([['eu-gpu-06'], ['dedicated=ml:NoSchedule']]);
+});
+
 it('gives no all-clear while findings are loading, failing or missing', async () => {
   const page = await app.open('/help');
   const attention = page.getByRole('region', { name: 'Needs attention' });

@@ -7,8 +7,21 @@ import { useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { links } from '../navigation/links';
+import { taintEditAddress } from '../navigation/taint-handover';
 
-/** Saves a prepared plan, which changes no cluster, and opens it. */
+/** Opens the same edit in an editor, where its address can carry all of it. */
+function editorAddress({ reason, taints, tolerations }: PreparedPlan): (() => string) | null {
+  if (taints.length + tolerations.length !== 1) return null;
+  const [[onNodes], [onWorkload]] = [taints, tolerations];
+  if (onNodes && !onNodes.overwrite) {
+    const { clusters, nodes, specs } = onNodes;
+    return () => taintEditAddress({ targets: [{ clusters, nodes }], specs, reason });
+  }
+  if (!onWorkload || onWorkload.remove.length + onWorkload.set.length > 0) return null;
+  return () => links.editTolerations(onWorkload.clusters[0] ?? '', onWorkload, onWorkload.add);
+}
+
+/** Saves a prepared plan, which changes no cluster, and opens it. A snapshot takes no plan, but has a preview. */
 export function FixButton({ plan }: { readonly plan: PreparedPlan }): ReactNode {
   const t = useTranslations('findings');
   const navigate = useNavigate();
@@ -17,6 +30,7 @@ export function FixButton({ plan }: { readonly plan: PreparedPlan }): ReactNode 
   const inSnapshot = useClusters().items.some(
     ({ name, status }) => status === 'snapshot' && targets.includes(name),
   );
+  const preview = inSnapshot ? editorAddress(plan) : null;
   const count = plan.taints.flatMap(({ nodes }) => nodes).length;
   return (
     <ActionButton
@@ -24,9 +38,9 @@ export function FixButton({ plan }: { readonly plan: PreparedPlan }): ReactNode 
       variant="default"
       size="xs"
       leftSection={<IconTool size={14} aria-hidden />}
-      refusal={inSnapshot && t('snapshot')}
+      refusal={inSnapshot && !preview && t('snapshot')}
       loading={create.isPending}
-      onClick={() => create.mutate({ body: plan })}
+      onClick={() => (preview ? navigate(preview()) : create.mutate({ body: plan }))}
     >
       {count > 1 ? t('reviewFixOf', { count }) : t('reviewFix')}
     </ActionButton>

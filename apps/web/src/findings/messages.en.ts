@@ -3,6 +3,8 @@ import type { FindingRule } from '@taintdeck/scheduling';
 export const en = {
   title: 'Findings',
   description: 'Trouble in taints, tolerations and placement, worst first.',
+  summary:
+    '{errors, plural, =0 {No error} one {# error} other {# errors}} and {warnings, plural, =0 {no warning} one {# warning} other {# warnings}} in taints, tolerations and placement, worst first.',
   severity: { error: 'Error', warning: 'Warning', info: 'Info' },
   rules: {
     unschedulable: 'Cannot be scheduled',

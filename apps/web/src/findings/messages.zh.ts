@@ -2,8 +2,9 @@ import { translated } from '../i18n/translated';
 import { en } from './messages.en';
 
 export const findings = translated(en, {
-  title: '检查结果',
+  title: '问题',
   description: '污点、容忍度和调度中的问题，最严重的排在最前。',
+  summary: '污点、容忍度和调度中有 {errors, number} 个错误、{warnings, number} 个警告，最严重的排在最前。',
   severity: { error: '错误', warning: '警告', info: '提示' },
   rules: {
     unschedulable: '无法调度',

@@ -1,6 +1,11 @@
 export const en = {
   ready: 'Ready',
   notReady: 'Not ready',
+  summary: {
+    taints: '{count, plural, =0 {No taints} one {# taint} other {# taints}}',
+    pods: '{count, plural, =0 {no pod} one {# pod} other {# pods}} that you may see',
+    leaving: '{count, number} will be evicted',
+  },
   noTaints: 'This node has no taints.',
   pods: 'What runs here',
   podsHint:

@@ -4,6 +4,11 @@ import { en } from './messages.en';
 export const node = translated(en, {
   ready: '就绪',
   notReady: '未就绪',
+  summary: {
+    taints: '{count, plural, =0 {没有污点} other {# 个污点}}',
+    pods: '你可查看的 Pod 有 {count, number} 个',
+    leaving: '{count, number} 个将被驱逐',
+  },
   noTaints: '该节点没有污点。',
   pods: '在此运行的 Pod',
   podsHint: '每个单元格给出第一个匹配该污点的容忍度，Kubernetes 以它为准。',

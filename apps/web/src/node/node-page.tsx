@@ -23,6 +23,7 @@ import { UnknownParts } from '../verdict/unknown-parts';
 import { Unnamed } from '../verdict/unnamed';
 import { Candidates } from './candidates';
 import { NodeFacts } from './node-facts';
+import { NodeSummary } from './node-summary';
 import { NodeTaints } from './node-taints';
 import { PodMatrix } from './pod-matrix';
 import { WhatIfNode } from './what-if-node';
@@ -58,6 +59,7 @@ export function NodePage(): ReactNode {
           )}
         </>
       }
+      description={node && <NodeSummary node={node} />}
       actions={node && <NodeActions node={node} />}
     >
       <ClusterNotice clusters={[cluster]} />

@@ -11,10 +11,12 @@ const isBarred = ({ cells }: PodOnNode): boolean =>
 const isDismissed = ({ notes }: PodOnNode): boolean =>
   notes.some(({ code }) => code === 'verdict_daemon_pod_deleted');
 
+export const isLeaving = (pod: PodOnNode): boolean => pod.evictedAfterSeconds !== null || isDismissed(pod);
+
 /** Lower is more urgent. */
 export function urgencyOf(pod: PodOnNode): number {
   if (isFinished(pod) || pod.terminating) return 3;
-  if (pod.evictedAfterSeconds !== null || isDismissed(pod)) return 0;
+  if (isLeaving(pod)) return 0;
   return isBarred(pod) || pod.notes.length > 0 ? 1 : 2;
 }
 
