@@ -85,7 +85,7 @@ function Person({ user, count, latest }: Rehearsal['people'][number]): ReactNode
     <Section title={user} text={t('refused', { count })} more={count - latest.length}>
       {latest.map(({ changeId, at, subject, reason }) => (
         <Table.Tr key={changeId}>
-          <Table.Td w="36%" pr="sm">
+          <Table.Td w={{ base: '60%', sm: '36%' }} pr="sm">
             <Anchor component={Link} href={links.change(changeId)}>
               {qualifiedName(subject)}
             </Anchor>
@@ -110,7 +110,7 @@ function Workloads({
     <Section title={t('workloads')} text={t('workloadsText')} more={workloadCount - workloads.length}>
       {workloads.map(({ subject, rules, podsRefused }) => (
         <Table.Tr key={subjectKey(subject)}>
-          <Table.Td w="36%" pr="sm">
+          <Table.Td w={{ base: '60%', sm: '36%' }} pr="sm">
             <Anchor component={Link} href={links.workload(cluster, subject)}>
               {qualifiedName(subject)}
             </Anchor>

@@ -1,4 +1,4 @@
-import { listClusters, maxPageSize, type OutputOf } from '@taintdeck/contract';
+import { listClusters, maxPageSize, type Cluster, type OutputOf } from '@taintdeck/contract';
 import { usePages, type Pages } from './use-operation';
 import { useRole } from './use-session';
 
@@ -9,4 +9,10 @@ export function useClusters(): Pages<OutputOf<typeof listClusters>> {
     { limit: maxPageSize },
     { topics: ['clusters'], everyMs: 10_000, all: true, enabled: useRole('read') },
   );
+}
+
+/** For a page of one cluster whose address names none: the first of `names` that has been read. */
+export function firstWithData(names: readonly string[], clusters: readonly Cluster[]): string | undefined {
+  const read = new Set(clusters.flatMap(({ name, observedAt }) => (observedAt === null ? [] : name)));
+  return names.find((name) => read.has(name)) ?? names[0];
 }

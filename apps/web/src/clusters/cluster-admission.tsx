@@ -31,16 +31,16 @@ export function ClusterAdmission({ name }: { readonly name: string }): ReactNode
                     <Table.Tr key={plugin}>
                       <Table.Td>
                         <code>{plugin}</code>
+                        <Text c="dimmed" size="xs">
+                          {isKeyOf(en.admission.sources, source)
+                            ? t(`sources.${source}`, { platform: platform ?? '' })
+                            : source}
+                        </Text>
                       </Table.Td>
-                      <Table.Td px="sm">
+                      <Table.Td ta="right">
                         <Status tone={on ? 'info' : 'neutral'} icon={on ? IconCircleCheck : undefined}>
                           {t(on ? 'on' : 'off')}
                         </Status>
-                      </Table.Td>
-                      <Table.Td c="dimmed">
-                        {isKeyOf(en.admission.sources, source)
-                          ? t(`sources.${source}`, { platform: platform ?? '' })
-                          : source}
                       </Table.Td>
                     </Table.Tr>
                   ))}

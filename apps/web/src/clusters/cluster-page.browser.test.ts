@@ -21,11 +21,11 @@ it('says what a snapshot leaves unknown, and lets an admin override an admission
   await app.server.call('PUT', '/clusters/site/snapshot', JSON.stringify(node('n1')));
   const page = await app.open('/cluster?name=site');
   await page.getByText('Which pods run where').waitFor();
-  await page.getByText('No such plugin is taken to be on.').waitFor();
+  await page.getByText('Taintdeck assumes that none of these is on.').waitFor();
 
   await page.getByRole('radiogroup', { name: 'PodNodeSelector' }).getByText('On', { exact: true }).click();
   await page.getByRole('button', { name: 'Save' }).click();
-  await page.getByRole('row', { name: 'PodNodeSelector On Set by an admin' }).waitFor();
+  await page.getByRole('row', { name: 'PodNodeSelector Set by an admin On' }).waitFor();
   const { settings } = await app.server.call('GET', '/clusters/site');
   expect(settings.admission).toMatchObject({ PodNodeSelector: true, PodTolerationRestriction: null });
 });

@@ -70,7 +70,7 @@ export function ClusterTable({ clusters, detailed = false }: ClusterTableProps):
           <ClusterStatus cluster={cluster} />
           {detailed && (
             <Text size="xs" c="dimmed" maw={340} style={{ overflowWrap: 'anywhere' }}>
-              {troubleOf(cluster)}
+              {troubleOf(cluster, { besideStatus: true })}
             </Text>
           )}
         </>
@@ -98,6 +98,7 @@ export function ClusterTable({ clusters, detailed = false }: ClusterTableProps):
   ];
   return (
     <DataTable
+      stacked={detailed && clusters.some((cluster) => troubleOf(cluster) !== null)}
       label={t('title')}
       columns={columns.filter((column) => column !== false)}
       rows={clusters}

@@ -63,7 +63,7 @@ export const en = {
     title: 'Admission',
     text: 'Plugins that add tolerations or node selectors to new pods. Kubernetes does not publish which are on.',
     summary:
-      '{count, plural, =0 {No such plugin is} one {One plugin is} other {# plugins are}} taken to be on.',
+      'Taintdeck assumes that {count, plural, =0 {none of these is} one {one of these is} other {# of these are}} on.',
     on: 'On',
     off: 'Off',
     inferred: 'Infer',
@@ -163,7 +163,7 @@ export const en = {
         'The account can read what bears on scheduling. It can change nothing, and cannot read Secrets.',
       editing: 'The account can also patch nodes and workloads and evict pods, which applying a plan needs.',
       again:
-        'Add --dry-run to see first what it would create. Run it again to change the rights, or with --rotate for a new token.',
+        'Add <flag>--dry-run</flag> to see first what it would create. Run it again to change the rights, or with <flag>--rotate</flag> for a new token.',
     },
     pasteTitle: 'Or paste a kubeconfig',
     pasteText: 'Use a service account’s, not your own: Taintdeck keeps it, and acts with all of its rights.',

@@ -53,14 +53,14 @@ export function ClusterNotice({ clusters, missing = [] }: ClusterNoticeProps): R
 }
 
 /** What is wrong with a cluster, with the age of its data; null when nothing is. */
-export function useClusterTrouble(): (cluster: Cluster) => string | null {
+export function useClusterTrouble(): (cluster: Cluster, how?: { besideStatus: boolean }) => string | null {
   const t = useTranslations('kit.trouble');
   const sentence = useReason();
   const ago = useRelativeTime();
-  return ({ status, observedAt, error, unreadable, replaced, slow, setAside, sameAs }) => {
+  return ({ status, observedAt, error, unreadable, replaced, slow, setAside, sameAs }, how) => {
     const behind = status === 'unreachable' || status === 'syncing';
     const parts = [
-      behind && t(status),
+      behind && !how?.besideStatus && t(status),
       behind && (observedAt === null ? t('noData') : t('dataFrom', { ago: ago(observedAt) })),
       error !== null && sentence(error),
       slow && t('slow'),

@@ -27,10 +27,10 @@ interface DataTableProps<Row> {
   /** The query parameter that holds the order, where a page has two tables. */
   readonly sortParam?: string;
   /**
-   * On a phone, a row of more than two cells becomes a card whose cells flow. `true` gives each cell a line of
-   * its own instead, and `paired` puts two on a line.
+   * Whether each row is a card on a phone, which by default it is if it has more than two cells there.
+   * `paired` puts two cells on a line, without their headers.
    */
-  readonly stacked?: true | 'paired';
+  readonly stacked?: boolean | 'paired';
   readonly pages?: LoadMoreProps['pages'];
 }
 
@@ -52,11 +52,7 @@ export function DataTable<Row>({
   return (
     <div className={classes.frame}>
       <div className={classes.scroller} role="group" aria-label={label} tabIndex={0}>
-        <table
-          className={classes.table}
-          data-stacked={stacked ?? (crowded ? 'flowing' : undefined)}
-          aria-label={label}
-        >
+        <table className={classes.table} data-stacked={(stacked ?? crowded) || undefined} aria-label={label}>
           <thead>
             <tr>
               {columns.map((column) => {

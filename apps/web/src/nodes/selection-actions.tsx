@@ -8,6 +8,7 @@ import { useReason } from '../i18n/use-reason';
 import { ActionButton } from '../kit/action-button';
 import { useNavigate } from '../navigation/link';
 import { nodeEdits, taintEditAddress, type NodeEdit } from '../navigation/taint-handover';
+import classes from './nodes.module.css';
 import type { NodesView } from './use-nodes-view';
 import { nodeNamesIn } from './use-shown-nodes';
 import { WhatIfSelected } from './what-if-selected';
@@ -58,11 +59,13 @@ export function SelectionActions({ view, pools, wholeOf }: PoolsInView): ReactNo
           </>
         )}
       </Group>
-      <WhatIfSelected view={view} pools={pools} wholeOf={wholeOf} />
-      {button('cordon')}
-      {button('uncordon')}
-      {button('maintain')}
-      {button('editTaints')}
+      <div className={classes.edits} data-idle={count.nodes === 0}>
+        <WhatIfSelected view={view} pools={pools} wholeOf={wholeOf} />
+        {button('cordon')}
+        {button('uncordon')}
+        {button('maintain')}
+        {button('editTaints')}
+      </div>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { exportMatrix, getMatrix } from '@taintdeck/contract';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
-import { useClusters } from '../api/use-clusters';
+import { firstWithData, useClusters } from '../api/use-clusters';
 import { useOperation } from '../api/use-operation';
 import { ActionButton } from '../kit/action-button';
 import { ClusterNotice } from '../kit/cluster-notice';
@@ -39,7 +39,7 @@ export function PlacementPage(): ReactNode {
 
   const names = scope.clusters ?? clusters.items.map(({ name }) => name);
   // The address wins over the picker. A cluster that the fleet lacks is asked for, so that the server says so.
-  const cluster = view.in || names[0];
+  const cluster = view.in || firstWithData(names, clusters.items);
   const choices = scope.clusters && view.in ? [...new Set([...names, view.in])] : names;
   const add = (
     <ActionButton needs="admin" variant="default" href={links.addCluster()}>

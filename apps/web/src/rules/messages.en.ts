@@ -105,7 +105,7 @@ export const en = {
   muted: '{count, number} muted',
   changedBy: 'Last changed',
   showFindings: 'Show the findings',
-  leftOut: 'Not in the plan, because they are not live: {clusters}.',
+  leftOut: 'No plan can mend these clusters, because they are not live: {clusters}.',
   recurring: 'To stop it recurring in {cluster} ({platform})',
   dedicate: 'Dedicate a pool',
 } as const;

@@ -3,7 +3,7 @@ import type { PoolRuleView } from '@taintdeck/contract';
 import { patternOf } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { TaintChip } from '../kit/chips';
+import { TaintChip, TextChip } from '../kit/chips';
 import { isKeyOf } from '../kit/is-key-of';
 import { Status, Tag } from '../kit/status';
 
@@ -17,14 +17,14 @@ export function RuleClusters({ rule: { clusters = [], clusterSelector = '' } }: 
   return (
     <Group gap={6}>
       {clusters.join(', ')}
-      {clusterSelector !== '' && <Tag>{clusterSelector}</Tag>}
+      {clusterSelector !== '' && <TextChip text={clusterSelector} />}
     </Group>
   );
 }
 
 export function RuleNodes({ rule: { selector } }: RuleProps): ReactNode {
   const t = useTranslations('rules');
-  return selector === undefined ? t('allNodes') : <Tag>{selector}</Tag>;
+  return selector === undefined ? t('allNodes') : <TextChip text={selector} />;
 }
 
 export function RuleDemand({ rule }: RuleProps): ReactNode {

@@ -1,5 +1,5 @@
-import { Text } from '@mantine/core';
-import type { DatedTaint, listTaintCarriers, OutputOf } from '@taintdeck/contract';
+import { Group, Text } from '@mantine/core';
+import type { listTaintCarriers, OutputOf } from '@taintdeck/contract';
 import { formatTaint } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -13,7 +13,7 @@ import { links } from '../navigation/links';
 import { Since } from './since';
 
 type Reply = OutputOf<typeof listTaintCarriers>;
-type Row = Reply['items'][number] & { readonly taint: DatedTaint };
+type Row = Reply['items'][number];
 
 export function Carriers({ pages }: { readonly pages: Pages<Reply> }): ReactNode {
   const t = useTranslations('taint');
@@ -26,8 +26,19 @@ export function Carriers({ pages }: { readonly pages: Pages<Reply> }): ReactNode
     },
     { id: 'cluster', header: words('cluster'), cell: ({ cluster }) => cluster },
     { id: 'pool', header: words('pool'), secondary: true, cell: ({ pool }) => pool ?? words('noPool') },
-    { id: 'taint', header: t('taint'), cell: ({ taint }) => <TaintChip taint={taint} /> },
-    { id: 'since', header: t('since'), cell: ({ taint }) => <Since taint={taint} /> },
+    {
+      id: 'taint',
+      header: t('taintSince'),
+      cell: ({ taints }) =>
+        taints.map((taint) => (
+          <Group key={formatTaint(taint)} gap="2px 12px" py={2}>
+            <TaintChip taint={taint} />
+            <Text component="span" c="dimmed">
+              <Since taint={taint} />
+            </Text>
+          </Group>
+        )),
+    },
   ];
   return (
     <Panel title={t('carriers')} flush>
@@ -43,8 +54,8 @@ export function Carriers({ pages }: { readonly pages: Pages<Reply> }): ReactNode
           <DataTable
             label={t('carriers')}
             columns={columns}
-            rows={items.flatMap((carrier) => carrier.taints.map((taint) => ({ ...carrier, taint })))}
-            rowKey={({ cluster, node, taint }) => `${cluster} ${node} ${formatTaint(taint)}`}
+            rows={items}
+            rowKey={({ cluster, node }) => `${cluster} ${node}`}
             pages={pages}
           />
         )}

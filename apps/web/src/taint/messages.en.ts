@@ -6,6 +6,7 @@ export const en = {
   taint: 'Taint',
   taints: 'Taints',
   meaning: 'What it does',
+  taintSince: 'Taint, and since when',
   since: 'Since',
   sinceUnknown: 'Unknown',
   orEarlier: '<time></time> or earlier',

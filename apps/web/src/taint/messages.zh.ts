@@ -9,6 +9,7 @@ export const taint = translated(en, {
   taint: '污点',
   taints: '污点',
   meaning: '作用',
+  taintSince: '污点及其添加时间',
   since: '起始时间',
   sinceUnknown: '未知',
   orEarlier: '<time></time>或更早',

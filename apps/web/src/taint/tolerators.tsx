@@ -41,7 +41,7 @@ export function Tolerators({ taintKey: key }: { readonly taintKey: string }): Re
       header: words('workload'),
       cell: ({ cluster, workload }) => <WorkloadLink cluster={cluster} workload={workload} />,
     },
-    { id: 'cluster', header: words('cluster'), cell: ({ cluster }) => cluster },
+    { id: 'cluster', header: words('cluster'), width: 160, cell: ({ cluster }) => cluster },
     { id: 'stance', header: t('stance'), cell: stance },
     {
       id: 'by',

@@ -46,6 +46,7 @@ export function LossTable({ cluster }: { readonly cluster: string }): ReactNode 
             </Notice>
           )}
           <DataTable
+            stacked={false}
             label={t('table')}
             columns={columns}
             rows={items}

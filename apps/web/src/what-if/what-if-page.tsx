@@ -5,7 +5,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconHistory, IconPlugConnectedX } from '@tabler/icons-react';
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
-import { useClusters } from '../api/use-clusters';
+import { firstWithData, useClusters } from '../api/use-clusters';
 import { ActionButton } from '../kit/action-button';
 import { ClusterNotice } from '../kit/cluster-notice';
 import { Page } from '../kit/page';
@@ -28,7 +28,7 @@ export function WhatIfPage(): ReactNode {
   const clusters = useClusters();
   const [view] = useUrlState({ in: '' });
   const names = scope.clusters ?? clusters.items.map(({ name }) => name);
-  const cluster = view.in || names[0];
+  const cluster = view.in || firstWithData(names, clusters.items);
   if (scope.at === undefined && cluster !== undefined)
     return <InCluster key={cluster} cluster={cluster} others={names} />;
 

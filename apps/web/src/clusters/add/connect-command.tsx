@@ -39,7 +39,11 @@ export function ConnectCommand(): ReactNode {
         <Stack gap="xs">
           <Text>{t('connect.does')}</Text>
           <Text c="dimmed">{t(mode === 'editing' ? 'connect.editing' : 'connect.readOnly')}</Text>
-          <Text c="dimmed">{t('connect.again')}</Text>
+          <Text c="dimmed">
+            {t.rich('connect.again', {
+              flag: (text) => <code style={{ whiteSpace: 'nowrap' }}>{text}</code>,
+            })}
+          </Text>
         </Stack>
       </SimpleGrid>
     </Panel>

@@ -108,7 +108,7 @@ export function SnapshotForm({ initialName }: { readonly initialName: string }):
         <Text c="dimmed" mb="xs">
           {t('dumpText')}
         </Text>
-        <CodeBlock label={t('command')} code={dumpCommand} />
+        <CodeBlock label={t('command')} code={dumpCommand} wrap />
       </Panel>
     </SimpleGrid>
   );
