@@ -46,6 +46,10 @@ it('previews a fix in the sample fleet, which takes no plan', async () => {
   await page.waitForURL(/\/plans\/new/);
   const { targets, specs } = JSON.parse(new URL(page.url()).searchParams.get('edit'));
   expect([targets[0].nodes, specs]).toEqual([['eu-gpu-06'], ['dedicated=ml:NoSchedule']]);
+
+  await page.goto('/findings?cluster=sample-prod-eu&rule=unschedulable');
+  await button(page, 'Review the fix').click();
+  await page.waitForURL(/\/plans\/tolerations.*name=embedder&add=.*nvidia/);
 });
 
 it('gives no all-clear while findings are loading, failing or missing', async () => {

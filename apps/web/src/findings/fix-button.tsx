@@ -17,7 +17,7 @@ function editorAddress({ reason, taints, tolerations }: PreparedPlan): (() => st
     const { clusters, nodes, specs } = onNodes;
     return () => taintEditAddress({ targets: [{ clusters, nodes }], specs, reason });
   }
-  if (!onWorkload || onWorkload.remove.length + onWorkload.set.length > 0) return null;
+  if (!onWorkload?.add || onWorkload.remove?.length || onWorkload.set) return null;
   return () => links.editTolerations(onWorkload.clusters[0] ?? '', onWorkload, onWorkload.add);
 }
 

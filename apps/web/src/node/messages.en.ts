@@ -3,7 +3,7 @@ export const en = {
   notReady: 'Not ready',
   summary: {
     taints: '{count, plural, =0 {No taints} one {# taint} other {# taints}}',
-    pods: '{count, plural, =0 {no pod} one {# pod} other {# pods}} that you may see',
+    pods: '{count, plural, =0 {no pod that you may see} one {# pod} other {# pods}}',
     leaving: '{count, number} will be evicted',
   },
   noTaints: 'This node has no taints.',

@@ -6,7 +6,7 @@ export const node = translated(en, {
   notReady: '未就绪',
   summary: {
     taints: '{count, plural, =0 {没有污点} other {# 个污点}}',
-    pods: '你可查看的 Pod 有 {count, number} 个',
+    pods: '{count, plural, =0 {没有你可查看的 Pod} other {# 个 Pod}}',
     leaving: '{count, number} 个将被驱逐',
   },
   noTaints: '该节点没有污点。',
