@@ -65,7 +65,9 @@ describe('a team member', () => {
     await press(page, 'I have stored it');
     await page.getByRole('row', { name: /ml-oncall Invited/ }).waitFor();
 
-    const theirs = await app.open(link, { user: null });
+    const theirs = await app.open('/invite#token=an-older-one', { user: null });
+    await theirs.getByText('This link has expired or has been used.').waitFor();
+    await theirs.goto(link);
     await field(theirs, 'Password').fill(member.password);
     await field(theirs, 'Repeat the password').fill(member.password);
     await review(theirs, 'accept');
@@ -293,6 +295,18 @@ it('fits the access log on a phone', async () => {
   await table.waitFor();
   await screenshot(page, 'access-log-on-a-phone');
   expect(await table.evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+});
+
+it.each(['users', 'groups', 'tokens'])('gives the grants of %s the width of a phone', async (tab) => {
+  const grants = [{ role: 'editor', namespaces: ['shop'] }];
+  await app.server.call('POST', '/tokens', { name: `beside-${tab}`, grants });
+  const page = await app.open(`/access?tab=${tab}`, phone);
+  const { x, width } = await page
+    .getByRole('cell', { name: /Editor: may/ })
+    .first()
+    .boundingBox();
+  expect(width).toBeGreaterThan(300);
+  expect(x + width).toBeLessThanOrEqual(phone.viewport.width);
 });
 
 it('keeps markup and the longest key as text, in Chinese, in the dark and on a phone', async () => {

@@ -48,6 +48,27 @@ it('refuses a pool label that no node has, and says when the nodes have lost the
   await app.server.call('DELETE', '/clusters/racks');
 });
 
+it('says once why a cluster cannot be read', async () => {
+  const plane = await lab.borrowControlPlane({ name: 'away' });
+  const proxy = await lab.startFaultProxy(plane.port);
+  try {
+    await app.server.call('POST', '/clusters', {
+      name: 'away',
+      kubeconfig: plane.kubeconfigFor({ server: proxy.url }),
+    });
+    await app.server.untilLive('away');
+    await proxy.stop();
+    const page = await app.open('/cluster?name=away');
+    const panel = page.getByRole('region', { name: 'Admission policy' });
+    await panel.getByText('cannot be checked until the cluster can be read').waitFor();
+    expect(await panel.getByRole('status').count()).toBe(0);
+  } finally {
+    await app.server.request('DELETE', '/clusters/away');
+    await proxy.stop();
+    await plane.stop();
+  }
+});
+
 it('takes a cluster that someone else removes out of the picker and the badge', async () => {
   const items = [node('n1', { taints: ['a:NoSchedule'] }), lab.deployment('web')];
   await app.server.call(

@@ -101,3 +101,9 @@ it('knows which versions have no admission policies', () => {
   const versions = ['v1.9.0', 'v1.29.15-eks-1', 'v1.30.0+k3s1', 'v1.100.0', 'odd', null];
   expect(versions.filter(whyUnsupported)).toEqual(['v1.9.0', 'v1.29.15-eks-1']);
 });
+
+it('keeps the order of names that installed policies have, in which 10 is before 2', () => {
+  const groups = ['team-2', 'team-10'].map((name) => ({ name, grants: [{ role: 'admin' }] }));
+  const terms = termsOf({ ...empty, settings: { ...defaultSettings, groupPrefix: '' }, groups });
+  expect(terms.groups.map(({ name }) => name)).toEqual(['team-10', 'team-2']);
+});
