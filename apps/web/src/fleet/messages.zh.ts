@@ -22,8 +22,8 @@ export const fleet = translated(en, {
   odd: '{total, number} 个节点中有 {count, number} 个的污点与其余节点不同。',
   cordoned: '{total, number} 个节点中有 {count, number} 个已封锁。',
   findingsLoading: '正在检查问题…',
-  findingsUnknown: '无法读取检查结果',
-  nothingThen: '当时没有节点被封锁，也没有节点的污点与所在节点池不同。过去的问题见“检查结果 → 历史”。',
+  findingsUnknown: '无法读取问题',
+  nothingThen: '当时没有节点被封锁，也没有节点的污点与所在节点池不同。过去的问题见“问题 → 历史”。',
   nothing: '一切正常',
   nothingHint: '没有集群故障，没有节点被封锁，也没有待处理的错误或警告。',
 });

@@ -6,7 +6,7 @@ export const shell = translated(en, {
     fleet: '总览',
     nodes: '节点',
     placement: '调度分布',
-    findings: '检查结果',
+    findings: '问题',
     whatIf: '故障推演',
     plans: '计划',
     history: '历史',
@@ -34,7 +34,7 @@ export const shell = translated(en, {
   },
   picker: {
     label: '集群：{summary}',
-    all: '全部集群',
+    all: '所有集群',
     several: '{count, number} 个集群',
     search: '按名称或标签查找',
     only: '仅此',

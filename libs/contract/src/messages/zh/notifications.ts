@@ -32,7 +32,7 @@ export const notifications: Record<keyof typeof english, string> = {
   notice_plans_failed: '{count, number} 个计划失败',
   notice_plans_paused: '{count, number} 个计划已暂停，需要人工处理',
   notice_nodes_emptied: '{count, number} 个节点已腾空',
-  notice_findings: '{count, number} 项新的检查结果',
+  notice_findings: '{count, number} 个新问题',
   notice_clusters_unreachable: '{count, number} 个集群无法连接',
   notice_clusters_recovered: '{count, number} 个集群已恢复连接',
   notice_test: '来自 Taintdeck 的测试消息',
