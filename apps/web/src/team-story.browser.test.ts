@@ -53,7 +53,7 @@ test('a team changes only its own key on its own nodes, with its approver, and H
   await paste(page, 'kubectl taint nodes -l team=ml dedicated=ml:NoSchedule');
   await page
     .getByRole('alert')
-    .getByText(/covers the key dedicated/)
+    .getByText('covers the key dedicated in eu. They cover only ml.example.com/*.')
     .waitFor();
   expect(await refusalOf(page, '/plans', planOn('ml-1', 'dedicated=ml:NoSchedule'))).toBe(
     '403 grant_lacks_key',
@@ -61,11 +61,11 @@ test('a team changes only its own key on its own nodes, with its approver, and H
   await paste(page, `kubectl taint nodes shop-1 ${taint}`);
   await page
     .getByRole('alert')
-    .getByText(/No editor grant.*node/)
+    .getByText(/the node shop-1\. .* only nodes that match team=ml\./)
     .waitFor();
   await screenshot(page, 'team-other-node');
   await expectAccessible(page);
-  expect(await refusalOf(page, '/plans', planOn('shop-1', taint))).toMatch(/^403 grant_lacks_node/);
+  expect(await refusalOf(page, '/plans', planOn('shop-1', taint))).toBe('403 grant_lacks_node');
 
   await paste(page, `kubectl taint nodes -l team=ml ${taint}`);
   await review(page, 'Reserve the nodes for training');
