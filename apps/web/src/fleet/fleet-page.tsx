@@ -13,6 +13,7 @@ import { Page, Panel } from '../kit/page';
 import { QueryBoundary } from '../kit/query-boundary';
 import { WorkList } from '../maintenance/work-list';
 import { useScope } from '../navigation/use-scope';
+import { ThingsToTry } from '../sample/things-to-try';
 import { Attention } from './attention';
 import { Totals } from './totals';
 
@@ -42,6 +43,7 @@ function Overview({ clusters }: { readonly clusters: readonly Cluster[] }): Reac
   const inPast = useScope().at !== undefined;
   return (
     <>
+      {!inPast && <ThingsToTry clusters={clusters} />}
       <Totals clusters={clusters} pools={pools.data} />
       <Attention clusters={inPast ? [] : clusters} pools={pools} />
       <WorkList />
