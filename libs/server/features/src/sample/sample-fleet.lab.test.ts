@@ -61,6 +61,11 @@ describe('the week of the sample fleet', () => {
     ).toEqual([1, 2, 3, 4, 5].map((number) => `eu-gpu-0${number}`));
   });
 
+  it('folds the nodes that an autoscaler made and removed', async () => {
+    const { items } = await get(`/history/entries?cluster=${eu}&pool=spot`);
+    expect(new Set(items.map(({ fold }) => fold))).toEqual(new Set(['autoscaling']));
+  });
+
   it('has plans that open whole, and is loaded only once', async () => {
     await server.call('POST', '/sample-fleet');
     expect((await get('/plans')).items.map(({ id }) => id)).toEqual(plans.map(({ id }) => id));

@@ -99,6 +99,23 @@ it('has an outage that a named outsider caused, which took every pod of ml/infer
   expect(evictedIn(sequels).filter(({ name }) => name.startsWith('inference-'))).toHaveLength(replicas);
 });
 
+it('has pods that land on a node after its taint was lifted', () => {
+  const { changes, present } = weeks['prod-eu'];
+  const landedAfter = (reason, node) => {
+    const lift = changes.find(
+      ({ planId, name }) => planId === planOf('prod-eu', reason).plan.id && name === node,
+    );
+    return changes
+      .filter(({ refersTo }) => refersTo === lift.id)
+      .flatMap(({ details }) => details.workloads ?? []);
+  };
+  expect(landedAfter('Outage', 'eu-gpu-01').map(({ name }) => name)).toContain('inference');
+  const landed = landedAfter('Expiry', 'eu-general-09');
+  expect(landed.map(({ name }) => name)).toEqual(expect.arrayContaining(['web', 'cart', 'search']));
+  for (const { pod } of landed)
+    expect(present.podsOn('eu-general-09').map(({ name }) => name)).toContain(pod);
+});
+
 it('bears out the reasons that its people give', () => {
   const dedication = planOf('prod-eu', 'Keep the GPU pool');
   expect(dedication.plan.approval).toMatchObject({ decision: 'approved', by: { name: 'sample-approver' } });

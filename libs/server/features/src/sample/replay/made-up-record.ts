@@ -21,6 +21,8 @@ import {
 } from '@taintdeck/scheduling';
 
 const watched = { earliestAt: null, baseline: false, watched: true };
+/** The trackers hold back what is newer, because real watches are not in step. */
+const settleMs = 1000;
 
 /** Has the collector's own recorders watch a made-up cluster, and keeps what they write in memory. */
 export class MadeUpRecord {
@@ -65,7 +67,12 @@ export class MadeUpRecord {
     this.recorder.workloads.recordSurvivors(Infinity);
   }
 
-  seeBound(_pod: PodRecord): void {}
+  seeBound(pod: PodRecord): void {
+    const { landings, clock } = this.recorder;
+    const now = this.clock.now().getTime();
+    landings.seeBinding(pod, now);
+    this.changes.push(...landings.takeRecords(this.store.state(), now + settleMs, false, () => clock.next()));
+  }
 
   /** Call before the write is seen, so that it is recorded under its plan. */
   expectWrite<Target extends NodeRecord | ControllerRecord>(
@@ -102,12 +109,13 @@ export class MadeUpRecord {
   }
 
   seeDeletedByTaint(pods: readonly PodRecord[]): void {
-    for (const pod of pods) {
-      const deleted = { ...pod, disruptionReason: 'DeletionByTaintManager' };
-      this.evictions.noteDeparture(deleted, this.clock.now().getTime());
-    }
+    const now = this.clock.now().getTime();
+    for (const pod of pods)
+      this.evictions.noteDeparture({ ...pod, disruptionReason: 'DeletionByTaintManager' }, now);
     const { settings } = this.store.state();
-    this.changes.push(...this.evictions.takeRecords(Infinity, settings, () => this.recorder.clock.next()));
+    this.changes.push(
+      ...this.evictions.takeRecords(now + settleMs, settings, () => this.recorder.clock.next()),
+    );
   }
 
   seeDrained({ namespace, name, uid, nodeName }: PodRecord, author: Attribution): void {
