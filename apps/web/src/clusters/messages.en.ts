@@ -32,7 +32,7 @@ export const en = {
     },
     sample: {
       title: 'Look around first',
-      text: 'Three made-up clusters with GPU, spot and batch pools, and some faults to find. One click removes them.',
+      text: 'Three made-up clusters with a week of plans and history, and some faults to find. One click removes them.',
       action: 'Load the sample fleet',
     },
   },

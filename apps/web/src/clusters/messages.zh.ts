@@ -34,7 +34,7 @@ export const clusters = translated(en, {
     },
     sample: {
       title: '先体验一下',
-      text: '三个虚构集群，包含 GPU、竞价和批处理节点池，以及一些有待发现的问题。可一键移除。',
+      text: '三个虚构集群，包含一周的计划和历史，以及一些有待发现的问题。可一键移除。',
       action: '加载示例集群',
     },
   },

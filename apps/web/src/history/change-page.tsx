@@ -17,6 +17,7 @@ import { useExactTime } from '../kit/time';
 import { Link, useNavigate } from '../navigation/link';
 import { address, links } from '../navigation/links';
 import { useUrlState } from '../navigation/use-url-state';
+import { MadeUpChange } from '../sample/made-up-notices';
 import { ChangeFacts } from './change-facts';
 import { Evicted, ListsDiff, useTypeName, What } from './change-parts';
 import { Consequences } from './consequences';
@@ -105,6 +106,7 @@ function Details({ change }: { readonly change: Change }): ReactNode {
   const hasLists = textsOf(change) !== null;
   return (
     <>
+      {change.sample && <MadeUpChange />}
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: 'start' }}>
         <Stack miw={0}>
           <Panel title={t(hasLists ? 'beforeAndAfter' : 'what')}>

@@ -121,11 +121,13 @@ export function Who({ change }: PartProps): ReactNode {
   const actorLabel = useActorLabel();
   const { actor, author, approvedBy, planId, reason, fieldManager, unconfirmedPlanId } = change;
   const name = <Truncated>{useActorName()(change)}</Truncated>;
+  const sample = useTranslations('sample');
+  const madeUp = change.sample && sample('madeUp');
   if (planId !== null) {
     return (
       <>
         <Link href={links.plan(planId)}>{name}</Link>
-        <Aside parts={[reason]} />
+        <Aside parts={[madeUp, reason]} />
         {author && !sameValue(author, actor) && (
           <Aside parts={[t('writtenBy', { author: actorLabel(author) })]} />
         )}
@@ -145,7 +147,7 @@ export function Who({ change }: PartProps): ReactNode {
       <Text component="div" inherit c={audited ? undefined : 'dimmed'} fw={audited ? 500 : undefined}>
         {name}
       </Text>
-      <Aside parts={[audited && t('outside'), fieldManager !== null && t('via', { fieldManager })]} />
+      <Aside parts={[madeUp, audited && t('outside'), fieldManager !== null && t('via', { fieldManager })]} />
       {unconfirmedPlanId !== null && <Link href={links.plan(unconfirmedPlanId)}>{t('perhapsPlan')}</Link>}
     </>
   );

@@ -5,11 +5,14 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { ActionButton, useRefusal } from '../kit/action-button';
+import { useSamples } from '../sample/use-samples';
 
 export function ExportMenu({ filter }: { readonly filter: ChangeFilter }): ReactNode {
   const t = useTranslations('history.export');
   const button = { variant: 'default', leftSection: <IconDownload size={14} />, children: t('label') };
-  if (useRefusal('audit') !== null) return <ActionButton needs="audit" {...button} />;
+  const sample = useTranslations('sample');
+  const refusal = useSamples() === 'all' && sample('notExported');
+  if (useRefusal('audit') ?? refusal) return <ActionButton needs="audit" refusal={refusal} {...button} />;
   return (
     <Menu position="bottom-end">
       <Menu.Target>

@@ -22,6 +22,7 @@ export { planRun } from '../plans/rolling/messages.zh';
 export { plans } from '../plans/messages.zh';
 export { report } from '../report/messages.zh';
 export { rules } from '../rules/messages.zh';
+export { sample } from '../sample/messages.zh';
 export { session } from '../session/messages.zh';
 export { settingsFile } from '../settings-file/messages.zh';
 export { shell } from './messages.zh';

@@ -9,6 +9,7 @@ import { Page } from '../kit/page';
 import { Preferences } from '../kit/preferences';
 import { ForbiddenState } from '../kit/states';
 import { Palette } from '../palette/palette';
+import { MadeUpWeek } from '../sample/made-up-notices';
 import { ClusterPicker } from './cluster-picker';
 import { LiveIndicator } from './live-indicator';
 import { PastBanner } from './past-banner';
@@ -68,6 +69,7 @@ export function Shell({ children }: { readonly children: ReactNode }): ReactNode
           <PastBanner />
         </header>
         <main id="content" tabIndex={-1} className={classes.main}>
+          {mayRead && <MadeUpWeek />}
           {mayRead && <PastGaps />}
           {mayRead || needsNoRole ? (
             children

@@ -91,7 +91,10 @@ export function PlanForm(props: PlanFormProps): ReactNode {
     (one) => one.severity !== 'info' && !lacksConsent(one),
   ).length;
   const readOnly = preview?.warnings.some((one) => one.reason.code === 'credential_cannot_write');
-  const whatIf = snapshots.length > 0 && t('whatIf', { names: snapshots.join(', ') });
+  const madeUp = preview?.blockers.find((one) => one.reason.code === 'cluster_is_sample')?.reason;
+  const whatIf = madeUp
+    ? sentence(madeUp)
+    : snapshots.length > 0 && t('whatIf', { names: snapshots.join(', ') });
 
   const create = useAction(createPlan, {
     inlineError: true,

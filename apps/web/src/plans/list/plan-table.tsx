@@ -24,9 +24,11 @@ export function PlanTable({ label, plans }: PlanTableProps): ReactNode {
   const t = useTranslations('plans');
   const actorLabel = useActorLabel();
   const relative = useRelativeTime();
+  const sample = useTranslations('sample');
   const remarkOn = (plan: PlanSummary): string => {
     const { state, revertedBy, expiry, expiresAt, approval, nextWaveAt } = plan;
     return [
+      plan.sample && sample('madeUp'),
       state === 'scheduled' && nextWaveAt !== null && t('starts', { when: relative(nextWaveAt) }),
       failedToStart(plan) && t('notStarted'),
       plan.appliedAt !== null && state !== 'applied' && !revertedBy && t('done', stepsDone(plan)),

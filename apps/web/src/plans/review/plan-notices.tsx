@@ -7,6 +7,7 @@ import { Notice } from '../../kit/notice';
 import { Time } from '../../kit/time';
 import { Link } from '../../navigation/link';
 import { links } from '../../navigation/links';
+import { MadeUpPlan } from '../../sample/made-up-notices';
 import { PlanButton } from '../plan-button';
 import { ExtendDialog } from './expiry-dialog';
 import { failedToStart } from './start';
@@ -38,6 +39,7 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
           {t.rich('revertedAt', { origin: revertedBy.origin, time: () => <Time at={revertedBy.at} exact /> })}
         </Notice>
       )}
+      {plan.sample && <MadeUpPlan />}
       {outcome && !rejected && !inLead && (
         <Notice tone={status === 'cancelled' ? 'neutral' : 'warn'}>{sentence(outcome)}</Notice>
       )}
