@@ -30,7 +30,7 @@ export function KubectlField({ fleet, line, onChange, onRead }: KubectlFieldProp
   const { text, problem } = line;
   const read = (given: string): void => {
     const shown = given.replace(/\\\r?\n\s*/g, '').trim();
-    if (shown === '') return onChange(noLine);
+    if (shown === '') return;
     try {
       const command = parseKubectlTaint(given);
       const { context } = command;
