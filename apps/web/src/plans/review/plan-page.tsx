@@ -72,7 +72,7 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
   const aftermath = plan.run ? [] : plan.aftermath;
   const result = appliedAt !== null && <ImpactLead impact={plan.impact} aftermath={aftermath} />;
   // Until then, and where steps were left undone, how far it has come is the answer.
-  const hasEnded = status === 'applied' && !rolling;
+  const hasEnded = plan.status === 'applied' && !rolling;
   const mayFence = appliedAt === null && !plan.fenceFirst && plan.origin === 'edit';
   return (
     <Page
