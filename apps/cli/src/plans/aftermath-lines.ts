@@ -1,18 +1,8 @@
-import { workloadKey, type Plan } from '@taintdeck/contract';
-import { readyText, storyOf } from '../terminal/impact-lines';
+import { describeSeen, workloadKey, worstSeenFirst, type Plan } from '@taintdeck/contract';
+import { readyText, storyOf, toned } from '../terminal/impact-lines';
 import { headerRow, table } from '../terminal/table';
-import type { Line, Span } from '../terminal/terminal';
+import type { Line } from '../terminal/terminal';
 import { heading, subjectName } from '../terminal/wording';
-
-const statuses: Readonly<Record<string, Span>> = {
-  pending: { text: 'still Pending', tone: 'red' },
-  terminating: { text: 'still Terminating', tone: 'yellow' },
-  missing: { text: 'not replaced', tone: 'red' },
-  starting: { text: 'still starting', tone: 'cyan' },
-  'not-evicted': { text: 'not evicted so far' },
-  idle: { text: 'wants no pods now' },
-  ready: { text: 'Ready again', tone: 'green' },
-};
 
 /** What became of each workload, beside the prediction. */
 export function* aftermathLines({ id, aftermath, impact }: Plan): Generator<Line> {
@@ -23,13 +13,16 @@ export function* aftermathLines({ id, aftermath, impact }: Plan): Generator<Line
   for (const { cluster, asOf, settled, unknown, workloads, hidden } of aftermath) {
     yield* heading(`Workloads in ${cluster}${asOf === null ? '' : `, as of ${asOf}`}`);
     if (unknown) yield `  ${unknown.message}`;
-    const rows = workloads.map((workload) => [
-      subjectName(workload),
-      predicted.get(workloadKey({ ...workload, cluster })) ?? '',
-      `${workload.ready} ready`,
-      statuses[workload.status] ?? workload.status,
-      workload.why?.message ?? '',
-    ]);
+    const rows = workloads.toSorted(worstSeenFirst).map((workload) => {
+      const { label, tone } = describeSeen(workload);
+      return [
+        subjectName(workload),
+        predicted.get(workloadKey({ ...workload, cluster })) ?? '',
+        `${workload.ready} ready`,
+        toned(label, tone),
+        workload.why?.message ?? '',
+      ];
+    });
     if (rows.length > 0) yield* table([headerRow('WORKLOAD', 'PREDICTED', 'SEEN'), ...rows], '  ');
     if (hidden > 0) yield `  ${hidden} more in namespaces that you may not see.`;
     if (!settled) yield `  They are still watched. To look again: taintdeck plans show ${id}`;

@@ -22,7 +22,10 @@ const tones: Readonly<Record<StoryTone, Tone>> = {
   neutral: 'dim',
 };
 
-const toned = (text: Reason, tone: StoryTone): Span => ({ text: renderReason(text), tone: tones[tone] });
+export const toned = (text: Reason, tone: StoryTone): Span => ({
+  text: renderReason(text),
+  tone: tones[tone],
+});
 
 export const storyOf = (impact: Impact): ImpactStory => tellImpact(impact, { locale: 'en', duration });
 

@@ -114,7 +114,7 @@ it('folds harmless moves and DaemonSets into a row each, with those that only lo
       name,
       ...events.map((one) => renderReason(one)),
     ]),
-  ).toEqual([['agent'], ['logs', 'Loses 2 nodes at its next rollout; 5 left.']]);
+  ).toEqual([['agent'], ['logs', 'Loses 2 nodes at its next rollout. New pods can start on 5 nodes.']]);
 });
 
 it('keeps its counts when the lists are cut short', () => {

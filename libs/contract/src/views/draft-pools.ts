@@ -1,4 +1,11 @@
-import { flowOutcomes, groupBy, sameValue, type ClusterImpact, type Room } from '@taintdeck/scheduling';
+import {
+  compareText,
+  flowOutcomes,
+  groupBy,
+  sameValue,
+  type ClusterImpact,
+  type Room,
+} from '@taintdeck/scheduling';
 import type { Impact } from '../operations/impact';
 
 export interface ImpactInCluster {
@@ -8,8 +15,6 @@ export interface ImpactInCluster {
   /** The namespaces that the reader may see. Without it, all are listed. */
   readonly scope?: { readonly everything: boolean; sees(namespace: string): boolean };
 }
-
-const names = new Intl.Collator('en', { numeric: true });
 
 /** The flows of the namespaces that the reader sees, added up: worst first, then the largest. */
 export function draftFlows(clusters: readonly ImpactInCluster[]): Impact['flows'] {
@@ -43,7 +48,7 @@ export function draftRoom(clusters: readonly ImpactInCluster[]): Impact['room'] 
     (a, b) =>
       Number(b.changes) - Number(a.changes) ||
       closed(b) - closed(a) ||
-      names.compare(a.cluster, b.cluster) ||
-      names.compare(a.pool ?? '', b.pool ?? ''),
+      compareText(a.cluster, b.cluster) ||
+      compareText(a.pool ?? '', b.pool ?? ''),
   );
 }

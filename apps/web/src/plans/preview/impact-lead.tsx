@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
-import type { Impact, Plan } from '@taintdeck/contract';
+import { describeSeen, worstSeenFirst, type Impact, type Plan } from '@taintdeck/contract';
 import { reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -9,7 +9,6 @@ import { Notice } from '../../kit/notice';
 import { qualifiedName } from '../../kit/qualified-name';
 import { toneIcons, type Tone } from '../../kit/status';
 import { Time } from '../../kit/time';
-import { toneOfAll } from './aftermath';
 import classes from './impact.module.css';
 import { useStory } from './use-story';
 import { WorkloadList } from './workload-list';
@@ -115,7 +114,7 @@ function Result({ aftermath, predicted }: ResultProps): ReactNode {
   const pending = workloads.reduce((sum, one) => sum + one.pending, 0);
   const allReady = ready === count && notes.length === 0;
   const settled = aftermath.every((one) => one.settled);
-  const tone = toneOfAll(workloads);
+  const { tone } = describeSeen(workloads.toSorted(worstSeenFirst)[0]);
   return (
     <Lead
       tone={tone === 'good' && !allReady ? 'neutral' : tone}

@@ -32,16 +32,6 @@ export const en = {
     same: '{count, plural, one {# pool stays} other {# pools stay}} the same',
   },
   aftermath: {
-    statuses: {
-      pending: '{pending, number} still Pending',
-      terminating: 'Still Terminating',
-      missing: 'Not replaced',
-      starting: 'Still starting',
-      'not-evicted': 'Not evicted so far',
-      idle: 'Wants no pods now',
-      ready: 'Ready again',
-    },
-    unknown: 'Unknown',
     mixed: 'Mixed results',
     allReady: '{count, plural, one {The workload is} other {All # workloads are}} Ready again.',
     someReady:

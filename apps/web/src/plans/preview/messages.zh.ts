@@ -34,16 +34,6 @@ export const planPreview = translated(en, {
     same: '{count, number} 个节点池没有变化',
   },
   aftermath: {
-    statuses: {
-      pending: '{pending, number} 个仍处于 Pending',
-      terminating: '仍处于 Terminating',
-      missing: '未被替代',
-      starting: '仍在启动',
-      'not-evicted': '尚未被驱逐',
-      idle: '已不再需要 Pod',
-      ready: '已重新就绪',
-    },
-    unknown: '未知',
     mixed: '结果不一',
     allReady: '全部 {count, number} 个工作负载已重新就绪。',
     someReady:

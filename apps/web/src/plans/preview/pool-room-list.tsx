@@ -70,7 +70,6 @@ function PoolRow({ room, impact, showCluster }: PoolRowProps): ReactNode {
         <b>{poolName(pool, locale)}</b>
         {showCluster && <span> · {cluster}</span>}
         <small>{sentence(openNodes(room))}</small>
-        {taints.length > 0 && <small>{sentence(reason('room_taints', { taints: taints.join(', ') }))}</small>}
       </div>
       {roomResources.map((resource) => {
         const sides = { before: before[resource], after: after[resource] };
@@ -89,6 +88,7 @@ function PoolRow({ room, impact, showCluster }: PoolRowProps): ReactNode {
           </div>
         );
       })}
+      {taints.length > 0 && <small>{sentence(reason('room_taints', { taints: taints.join(', ') }))}</small>}
     </div>
   );
 }

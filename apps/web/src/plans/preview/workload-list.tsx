@@ -1,14 +1,22 @@
 import { Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconEyeOff, IconHelpCircle } from '@tabler/icons-react';
-import { workloadKey, type Fold, type ImpactStory, type Plan, type Story } from '@taintdeck/contract';
+import {
+  describeSeen,
+  workloadKey,
+  worstSeenFirst,
+  type Seen,
+  type Fold,
+  type ImpactStory,
+  type Plan,
+  type Story,
+} from '@taintdeck/contract';
 import { reason } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../../i18n/use-reason';
 import { Panel } from '../../kit/page';
 import { Status } from '../../kit/status';
-import { bySeverity, SeenStatus, type Seen } from './aftermath';
 import { FoldButton } from './fold-button';
 import classes from './impact.module.css';
 import { PodList } from './pod-list';
@@ -43,7 +51,7 @@ export function WorkloadList({
   const context = { wordsOf, ...(seen.size > 0 && { seen }) };
   const surprises = ({ key }: Story): boolean => ['pending', 'missing'].includes(seen.get(key)?.status ?? '');
   const loud = [...harmed, ...folds.flatMap(({ stories }) => stories.filter(surprises))].sort((a, b) =>
-    bySeverity(seen.get(a.key), seen.get(b.key)),
+    worstSeenFirst(seen.get(a.key), seen.get(b.key)),
   );
   return (
     <Panel title={sentence(reason('section_workloads'))} flush>
@@ -125,6 +133,12 @@ function StoryRow({ story, context }: { readonly story: Story; readonly context:
   );
 }
 
+function SeenStatus({ seen }: { readonly seen: Seen | undefined }): ReactNode {
+  const sentence = useReason();
+  const { tone, label } = describeSeen(seen);
+  return <Status tone={tone}>{sentence(label)}</Status>;
+}
+
 function useReady(): (steps: readonly (string | number)[]) => string {
   const sentence = useReason();
   return (steps) => (steps.length > 0 ? sentence(reason('story_ready', { steps: steps.join(' → ') })) : '');
@@ -177,7 +191,7 @@ function FoldRow({ fold, context }: { readonly fold: Fold; readonly context: Con
   const sentence = useReason();
   const [open, { toggle }] = useDisclosure();
   const { tone, label, subject, text, count, stories } = fold;
-  const [worst] = stories.flatMap(({ key }) => context.seen?.get(key) ?? []).sort(bySeverity);
+  const [worst] = stories.flatMap(({ key }) => context.seen?.get(key) ?? []).sort(worstSeenFirst);
   // The worst of several may be one pod's trouble, which has a row of its own above.
   const alike = stories.every(({ key }) => context.seen?.get(key)?.status === worst?.status);
   return (

@@ -30,7 +30,7 @@ export const outcomes = {
   story_more_pools: '{places} and {more, plural, one {# more pool} other {# more pools}}',
   story_unlisted: '{count, number} more, not listed here.',
   story_daemon_set:
-    'Loses {now, plural, =0 {{later, plural, one {# node} other {# nodes}} at its next rollout} one {# node now} other {# nodes now}}{now, plural, =0 {} other {{later, plural, =0 {} other { and # at its next rollout}}}}; {left, number} left.',
+    'Loses {now, plural, =0 {{later, plural, one {# node} other {# nodes}} at its next rollout} one {# node now} other {# nodes now}}{now, plural, =0 {} other {{later, plural, =0 {} other { and # at its next rollout}}}}. New pods can start on {left, plural, one {# node} other {# nodes}}.',
   story_rollout: 'Its rollout stops the old pods before it starts new ones.',
   story_brief:
     '{count, plural, one {Its only ready pod goes} other {All # of its ready pods go}}, so it is down until a new one is ready.',
@@ -106,6 +106,8 @@ export const outcomes = {
   impact_beyond_template:
     'Pods of the {kind} {name} tolerate {toleration}, which its template does not. Replacements are judged by the template: if a webhook adds that toleration, they can go to more nodes than shown, and can pass a fence.',
 
+  aftermath_status:
+    '{status, select, pending {{pending, number} still Pending} terminating {Still Terminating} missing {Not replaced} starting {Still starting} not_evicted {Not evicted so far} idle {Wants no pods now} ready {Ready again} other {Unknown}}',
   aftermath_not_yet: 'The workloads have not been looked at yet.',
   aftermath_not_recorded: 'What became of the workloads was not recorded at the time.',
   aftermath_pods_unreadable: 'Pods cannot be read, so what became of the workloads is unknown.',

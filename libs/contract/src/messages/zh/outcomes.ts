@@ -28,7 +28,7 @@ export const outcomes: Record<keyof typeof english, string> = {
   story_more_pools: '{places} 及另外 {more, number} 个节点池',
   story_unlisted: '另有 {count, number} 个未在此列出。',
   story_daemon_set:
-    '{now, plural, =0 {下次滚动更新时失去 {later, number} 个节点} other {立即失去 # 个节点{later, plural, =0 {} other {，下次滚动更新时再失去 # 个}}}}；剩余 {left, number} 个。',
+    '{now, plural, =0 {下次滚动更新时失去 {later, number} 个节点} other {立即失去 # 个节点{later, plural, =0 {} other {，下次滚动更新时再失去 # 个}}}}。新 Pod 可在 {left, number} 个节点上启动。',
   story_rollout: '它的更新会先停止旧 Pod，再启动新 Pod。',
   story_brief:
     '{count, plural, =1 {唯一就绪的 Pod 将被删除} other {全部 # 个就绪的 Pod 都将被删除}}，在新 Pod 就绪之前服务中断。',
@@ -93,6 +93,8 @@ export const outcomes: Record<keyof typeof english, string> = {
   impact_beyond_template:
     '{kind} {name} 的 Pod 带有容忍度 {toleration}，但其模板中没有。替换的 Pod 按模板判断：如果该容忍度由 Webhook 添加，它们可以调度到比此处所示更多的节点，也可能绕过隔离污点。',
 
+  aftermath_status:
+    '{status, select, pending {{pending, number} 个仍处于 Pending} terminating {仍处于 Terminating} missing {未被替代} starting {仍在启动} not_evicted {尚未被驱逐} idle {已不再需要 Pod} ready {已重新就绪} other {未知}}',
   aftermath_not_yet: '尚未查看这些工作负载。',
   aftermath_not_recorded: '当时没有记录这些工作负载的结果。',
   aftermath_pods_unreadable: '无法读取 Pod，因此这些工作负载的结果未知。',

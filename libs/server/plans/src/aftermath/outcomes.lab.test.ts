@@ -119,7 +119,7 @@ it('predicts that a StatefulSet on a local volume stays down, and keeps what bec
   expect(seen.aftermath[0].workloads[0].why.message).toMatch(/volume/i);
   await eventually(async () => expect(await unschedulableIn('disk')).toHaveLength(1));
   expect(await cli('plans', 'show', id)).toMatch(
-    /^2 workloads will be down \(1 of them briefly\)[^]*StatefulSet disk\/redis +1 -> 0 ready +0 ready +still Pending/m,
+    /^2 workloads will be down \(1 of them briefly\)[^]*StatefulSet disk\/redis +1 -> 0 ready +0 ready +1 still Pending/m,
   );
 
   const stranger = await mint(server, 'stranger', [{ role: 'viewer', namespaces: ['other'] }]);
@@ -265,6 +265,19 @@ it('lets an expiry lift its taint although a timer runs on, whatever the approva
 it('opens a plan of the last release as not judged, and does not apply it into an outage', async () => {
   await populate('old', 1, 1, (here) => [deployment('web', here)]);
   const { id } = await plans.create(tainting('old', 'a:NoExecute'));
+  await sql(
+    `UPDATE plan_parts SET summary = summary - 'outcomes',
+      preview = (preview::jsonb #- '{impact,flows}' #- '{impact,room}')::text WHERE plan_id = $1`,
+    [id],
+  );
+  expect((await plans.get(id)).impact).toMatchObject({
+    flows: null,
+    room: null,
+    outcomes: { counts: { moves: 0 } },
+  });
+  expect((await server.call('GET', '/plans')).items[0]).toMatchObject({ id, impact: { outcomes: null } });
+  expect(await cli('plans', 'show', id)).toMatch(/^1 workload will be down[^]*Deployment old\/web/m);
+
   const added = ['workloads', 'pending', 'outages', 'notJudged', 'displaced', 'mayBeDescheduled'];
   await sql(
     `UPDATE plan_parts SET
