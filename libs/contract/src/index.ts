@@ -9,6 +9,7 @@ export {
   selectorTexts,
   textsOf,
 } from './views/describe-change';
+export * from './views/describe-aftermath';
 export * from './views/describe-impact';
 export * from './views/describe-pools';
 export { workloadKey } from './views/unharmed';
