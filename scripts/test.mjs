@@ -47,7 +47,9 @@ function runOrStop(program, ...args) {
 /** Finds or installs each tool once, before Jest's workers could race to install it. */
 async function findGaps() {
   const { findPrograms } = await import('../out/libs/lab/index.mjs');
-  const sources = ['apps', 'libs', 'scripts'].flatMap(suitesIn).map((suite) => [suite, sourceWithKits(suite)]);
+  const sources = ['apps', 'libs', 'scripts']
+    .flatMap(suitesIn)
+    .map((suite) => [suite, sourceWithKits(suite)]);
   const gaps = [];
   for (const [tool, sign] of Object.entries(signsOfUse)) {
     const suites = sources.filter(([, source]) => sign.test(source)).map(([suite]) => suite);

@@ -1,7 +1,11 @@
 // The pictures of the READMEs and the tutorial, from the sample fleet.
 import { launchBrowser, startTaintdeck } from '@taintdeck/lab';
 
-type Page = Awaited<ReturnType<typeof browser.newPage>>;
+interface Picture {
+  readonly locale?: string;
+  readonly height?: number;
+  readonly prepare?: (page: Awaited<ReturnType<typeof browser.newPage>>) => Promise<void>;
+}
 
 const [server, browser] = await Promise.all([startTaintdeck(), launchBrowser()]);
 const admin = { name: 'platform-admin', password: 'a password for pictures' };
@@ -12,11 +16,11 @@ await server.call('POST', '/sample-fleet');
 async function take(
   name: string,
   path: string,
-  { locale = 'en-GB', prepare }: { locale?: string; prepare?: (page: Page) => Promise<void> } = {},
+  { locale = 'en-GB', height = 860, prepare }: Picture = {},
 ): Promise<void> {
   const page = await browser.newPage({
     baseURL: server.url,
-    viewport: { width: 1440, height: 860 },
+    viewport: { width: 1440, height },
     locale,
     timezoneId: 'UTC',
     reducedMotion: 'reduce',
@@ -36,14 +40,14 @@ try {
   const { items } = (await server.call('GET', '/plans?status=awaiting_approval')) as {
     items: [{ id: string }];
   };
-  await take('plan', `/plan?id=${items[0].id}`);
-  await take('plan.zh-CN', `/plan?id=${items[0].id}`, { locale: 'zh-CN' });
+  await take('plan', `/plan?id=${items[0].id}`, { height: 1000 });
+  await take('plan.zh-CN', `/plan?id=${items[0].id}`, { height: 1000, locale: 'zh-CN' });
   await take('placement', '/placement?cluster=sample-prod-eu', {
     prepare: (page) =>
       page.getByRole('row').filter({ hasText: 'embedder' }).getByRole('gridcell').nth(3).click(),
   });
   await take('history', '/history?cluster=sample-prod-eu&key=driver-upgrade');
-  await take('fleet', '/');
+  await take('fleet', '/', { height: 640 });
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }
