@@ -1,6 +1,7 @@
 import { instant, type Draft, type historyEntry, type Page } from '@taintdeck/contract';
 import { isUnderWay, type Plan } from '@taintdeck/planning';
 import { decodeCursor, encodeCursor } from '@taintdeck/platform';
+import { compareText } from '@taintdeck/scheduling';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
 import {
@@ -137,5 +138,5 @@ function planIdsOf(changes: readonly Pick<FoundChange, 'planId'>[]): string[] {
 }
 
 function distinct(texts: readonly string[]): string[] {
-  return [...new Set(texts)].sort();
+  return [...new Set(texts)].sort(compareText);
 }

@@ -1,6 +1,6 @@
 import type { ChangeFilter, Timeline } from '@taintdeck/contract';
 import { plainTaints } from '@taintdeck/planning';
-import { groupBy, formatTaint, inScope, knownTaint, type Taint } from '@taintdeck/scheduling';
+import { compareText, groupBy, formatTaint, inScope, knownTaint, type Taint } from '@taintdeck/scheduling';
 import type { FoundChange } from '../changes/change-search';
 import type { NodePeriod } from './node-periods';
 import { spansOf, type Interval } from './spans';
@@ -51,7 +51,7 @@ export function bandsOf(
   );
   const rankOf = ({ taint }: { taint: Taint }): string =>
     `${changedKeys.has(taint.key) ? 0 : 1}${knownTaint(taint)?.transient ? 1 : 0}${formatTaint(taint)}`;
-  const groups = [...groupBy(carried, rankOf).values()].sort(([a], [b]) => (rankOf(a) < rankOf(b) ? -1 : 1));
+  const groups = [...groupBy(carried, rankOf).values()].sort(([a], [b]) => compareText(rankOf(a), rankOf(b)));
   return {
     nodeCount: Math.max(0, ...spansOf(periods, resolution).map(({ count }) => count)),
     bandCount: groups.length,
