@@ -1,4 +1,4 @@
-import { Text, UnstyledButton } from '@mantine/core';
+import { UnstyledButton } from '@mantine/core';
 import { IconChevronRight, IconProgress } from '@tabler/icons-react';
 import { listChanges, type ChangeFilter, type HistoryEntry } from '@taintdeck/contract';
 import { cordonTaint } from '@taintdeck/scheduling';
@@ -31,6 +31,7 @@ const keysInRow = 3;
 export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldProps): ReactNode {
   const t = useTranslations('history');
   const kit = useTranslations('kit');
+  const sample = useTranslations('sample');
   const ends = useEnds();
   const [open, setOpen] = useState(false);
   const { change, changeCount, subjectCount, clusters, pools, firstAt, evictedCount, maintenance } = entry;
@@ -84,9 +85,10 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
         </div>
         <div className={classes.who}>
           {autoscaling ? (
-            <Text c="dimmed" inherit>
+            <>
               {t('fold.controllers')}
-            </Text>
+              <Aside parts={[change.sample && sample('madeUp')]} />
+            </>
           ) : (
             <Who change={planId === null ? { ...change, actor: { ...change.actor, name: null } } : change} />
           )}

@@ -11,7 +11,7 @@ import { useTypeName } from './change-parts';
 import { en } from './messages.en';
 import type { Filters, HistoryView } from './use-history-view';
 
-const field = { size: 'xs', flex: '1 1 104px', w: 104, maw: 220 } as const;
+const field = { size: 'xs', flex: '1 1 88px', w: 88, maw: 220 } as const;
 const dropdown = {
   comboboxProps: { width: 'max-content', position: 'bottom-start', keepMounted: false },
   styles: { dropdown: { maxWidth: 'min(480px, 94vw)' }, option: { overflowWrap: 'anywhere' } },

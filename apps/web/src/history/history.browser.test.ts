@@ -242,14 +242,7 @@ describe('after a rolling plan', () => {
       await plane.patch('/api/v1/nodes/burst-3?fieldManager=karpenter', { spec: { taints: leaving } });
       await plane.request('DELETE', '/api/v1/nodes/burst-3');
       await plane.kubectl('taint', 'node', 'burst-1', ...taints.map(({ key }) => `${key}-`));
-      await plane.create(pod('stray', { namespace: 'shop' }));
-      const binding = {
-        apiVersion: 'v1',
-        kind: 'Binding',
-        metadata: { name: 'stray' },
-        target: { name: 'burst-1' },
-      };
-      await plane.request('POST', '/api/v1/namespaces/shop/pods/stray/binding', binding);
+      await plane.create(pod('stray', { namespace: 'shop', nodeSelector: { pool: 'burst' } }));
     });
 
     it.each(['/history?pool=burst', '/'])('folds the nodes, and shows what landed, at %s', async (path) => {

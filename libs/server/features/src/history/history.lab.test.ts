@@ -703,16 +703,14 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     const landings = async (token?) => (await get(`/changes/${lift.id}`, token)).landings;
     const pods = async (token?) => (await landings(token)).workloads.map((workload) => workload.pod);
 
-    /** As the scheduler does. */
     async function bind(suffix, namespace, tolerations?) {
-      const { metadata } = await plane.create(pod(`${database}-${suffix}`, { namespace, tolerations }));
-      const binding = {
-        apiVersion: 'v1',
-        kind: 'Binding',
-        metadata: { name: metadata.name },
-        target: { name },
-      };
-      await plane.request('POST', `/api/v1/namespaces/${namespace}/pods/${metadata.name}/binding`, binding);
+      const nodeSelector = { 'kubernetes.io/hostname': name };
+      await plane.create(pod(`${database}-${suffix}`, { namespace, tolerations, nodeSelector }));
+      await eventually(async () =>
+        Boolean(
+          (await plane.get(`/api/v1/namespaces/${namespace}/pods/${database}-${suffix}`)).spec.nodeName,
+        ),
+      );
     }
 
     beforeAll(async () => {

@@ -261,6 +261,13 @@ describe('the pods that come to a node after its taint was lifted', () => {
     expect(records()).toMatchObject([{ refersTo: changes[0].id, details: { workloads } }]);
   });
 
+  it('count without an owner too', async () => {
+    const { setTaints, bind, landed } = await tainted();
+    setTaints();
+    bind('lone', 'none', [], { owner: null });
+    expect(landed()).toEqual(['lone']);
+  });
+
   it('count when they are seen before the change, but not when they were there before the taint', async () => {
     const { setTaints, bind, landed, passTo } = await tainted([]);
     bind('earlier', 'earlier');

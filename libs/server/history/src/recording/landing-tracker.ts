@@ -161,7 +161,8 @@ function landingOf(pod: PodRecord, lift: Lift, state: ClusterState): LandedWorkl
   if (pod.mirror || bound > Date.parse(lift.until)) return null;
   const workload = state.workloadOf(pod);
   // A pod that names its node skips the scheduler, so only NoExecute keeps it off.
-  const scheduled = pod.scheduledAt !== null && workload.spec.nodeName === null;
+  const namesNode = workload.specSource === 'template' && workload.spec.nodeName !== null;
+  const scheduled = pod.scheduledAt !== null && !namesNode;
   const taints = lift.taints.filter(
     (taint) =>
       (scheduled || taint.effect === 'NoExecute') &&

@@ -5,7 +5,7 @@ const scaling = { routine: 'autoscaling' };
 
 /** From 01:46:40 UTC back, each change is a minute older than the one before, unless it says otherwise. */
 function foldsOf(changes, limit = 100) {
-  const folding = new Folding(limit);
+  const folding = new Folding(limit, new Set(['sample']));
   const base = {
     clusterId: 'eu',
     kind: 'Node',
@@ -46,6 +46,7 @@ it.each([
     [scaling, { ...scaling, minutesAgo: 106 }, { ...scaling, minutesAgo: 107 }],
     [[0, 1], [2]],
   ],
+  ['made-up autoscaling apart', [scaling, { ...scaling, clusterId: 'sample' }, scaling], [[0, 2], [1]]],
   ['no episode across autoscaling of the node', [notReady, scaling, notReady], [[0], [1], [2]]],
 ])('folds %s', (_story, changes, folds) => {
   expect(foldsOf(changes)).toEqual(folds);

@@ -19,7 +19,11 @@ export class Folding {
   private readonly byDay = new Map<string, Fold>();
   private readonly flapping = new Map<string, Fold>();
 
-  constructor(private readonly limit: number) {}
+  /** `samples`: the ids of clusters whose changes are made up, and so share no fold with real ones. */
+  constructor(
+    private readonly limit: number,
+    private readonly samples: ReadonlySet<string>,
+  ) {}
 
   /** False when it would begin one fold too many. */
   take(change: FoundChange, routine: Routine | undefined): boolean {
@@ -28,7 +32,7 @@ export class Folding {
     else if (this.folds.length === this.limit) return false;
     else this.folds.push((fold = [change]));
     if (change.planId !== null) this.byPlan.set(change.planId, fold);
-    if (routine === 'autoscaling') this.byDay.set(dayOf(change), fold);
+    if (routine === 'autoscaling') this.byDay.set(this.dayOf(change), fold);
     // Any other change to the node ends the episode, so that no fold hides the order of events.
     if (routine === 'flapping') this.flapping.set(placeOf(change), fold);
     else this.flapping.delete(placeOf(change));
@@ -42,13 +46,13 @@ export class Folding {
 
   private foldFor(change: FoundChange, routine: Routine | undefined): Fold | undefined {
     if (change.planId !== null) return this.byPlan.get(change.planId);
-    if (routine === 'autoscaling') return this.byDay.get(dayOf(change));
+    if (routine === 'autoscaling') return this.byDay.get(this.dayOf(change));
     const episode = routine === 'flapping' ? this.flapping.get(placeOf(change)) : undefined;
     const next = episode?.at(-1);
     return next && next.at.getTime() - change.at.getTime() <= calmMs ? episode : undefined;
   }
-}
 
-function dayOf({ at }: FoundChange): string {
-  return at.toISOString().slice(0, 10);
+  private dayOf({ at, clusterId }: FoundChange): string {
+    return `${at.toISOString().slice(0, 10)} ${this.samples.has(clusterId)}`;
+  }
 }

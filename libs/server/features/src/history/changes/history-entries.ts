@@ -12,7 +12,7 @@ import {
   type Paging,
   type Search,
 } from './change-search';
-import { autoscalingOf } from './autoscaling-folds';
+import { autoscalingOf, samplesIn } from './autoscaling-folds';
 import { forList, readChanges, readSequels } from './change-views';
 import { Folding, placeOf, type Fold } from './folding';
 import { cordonEchoes, plansWith, totalsOfPlans, type Totals } from './plan-changes';
@@ -84,7 +84,7 @@ export async function readEntries(
       ...counts,
       change: forList(change),
       fold: why,
-      autoscaling: why === 'autoscaling' ? autoscalingOf(fold) : null,
+      autoscaling: why === 'autoscaling' ? autoscalingOf(fold, change.sample) : null,
       maintenance: maintenance || null,
       underWay: plan !== undefined && isUnderWay(plan),
       clusters: distinct(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
@@ -105,7 +105,7 @@ async function readFolds(
   const [start, top] = paging.cursor === undefined ? [] : decodeCursor(paging.cursor, position);
   // What a plan has done since the first page was read is on no page.
   const onEarlierPage = start && top && Prisma.sql`NOT ${olderThan(start)} AND at <= ${new Date(top)}`;
-  const folding = new Folding(limit);
+  const folding = new Folding(limit, samplesIn(search));
   const routines = new Map<string, Routine>();
   let [cursor, newestAt] = [start, top];
   for (
