@@ -25,7 +25,7 @@ export function TaintDiff({ before, after, compact }: DiffProps<Taint>): ReactNo
     taints.toSorted((a, b) => compareText(formatTaint(a), formatTaint(b)));
   return (
     <DiffLines lines={diffLists(sorted(before), sorted(after), formatTaint)} compact={compact}>
-      {(taint) => <TaintChip taint={taint} wrap={!compact} />}
+      {(taint) => <TaintChip taint={taint} wrap />}
     </DiffLines>
   );
 }
@@ -33,7 +33,7 @@ export function TaintDiff({ before, after, compact }: DiffProps<Taint>): ReactNo
 export function TolerationDiff({ before, after, compact }: DiffProps<Toleration>): ReactNode {
   return (
     <DiffLines lines={diffLists(before, after, formatToleration)} compact={compact}>
-      {(toleration) => <TolerationChip toleration={toleration} wrap={!compact} />}
+      {(toleration) => <TolerationChip toleration={toleration} wrap />}
     </DiffLines>
   );
 }
