@@ -104,7 +104,9 @@ test('a pasted taint that evicts is approved on a phone, confirmed by typing, ap
   await page.getByRole('link', { name: 'Edit taints' }).click();
   await page.getByLabel('Paste a kubectl line').fill('kubectl taint nodes -l pool=batch wipe=disk:NoExecute');
   await page.keyboard.press('Enter');
-  await page.getByText(/^1 workload will be down/).waitFor();
+  await panel(page, 'Preview')
+    .getByText(/^1 workload will be down/)
+    .waitFor();
   await button(panel(page, 'Workloads'), '1 pod').click();
   await page.getByText(/^scratch.*At once.*Never comes back/).waitFor();
   await expectAccessible(page);
@@ -271,7 +273,9 @@ test('the form starts from a drain where a budget would break, and keeps to what
   await page.goBack();
   await page.getByText(/^Chosen for you/).waitFor();
   await page.getByRole('radio', { name: 'Delete them' }).check();
-  await page.getByText(/1 disruption budget will break/).waitFor();
+  await panel(page, 'Preview')
+    .getByText(/1 disruption budget will break/)
+    .waitFor();
   await page.getByLabel('Evict at most').fill('5');
   await review(page, 'Deleted');
   await page.getByText('Direct · at most 5 evictions').waitFor();
