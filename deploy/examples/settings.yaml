@@ -14,6 +14,7 @@ groups:
       - { role: editor, clusterSelector: env=prod }
       - { role: approver, clusterSelector: env=prod }
 
+# Here and in the lists below, a field that you leave out goes back to its default.
 approvalRules:
   - name: Production
     clusterSelector: env=prod

@@ -37,6 +37,7 @@ settings:
   # Delete what a list of the document lacks.
   prune: false
   # A Secret whose keys the document can refer to as { file: secrets/KEY }.
+  # A changed document restarts the pods, but a changed Secret is read only at their next start.
   existingSecret: ''
 
 # Where browsers reach Taintdeck. With an Ingress, its host unless set.
@@ -64,6 +65,8 @@ service:
   port: 80
 
 ingress:
+  # Also trusts one proxy. Google's load balancer adds two addresses to X-Forwarded-For, so with GKE's own
+  # Ingress set env.TAINTDECK_TRUST_PROXY to 2, or all visitors share one allowance of wrong passwords.
   enabled: false
   className: ''
   host: ''
