@@ -7,7 +7,7 @@ const defaultUrl = 'http://127.0.0.1:8080';
 export const connectionHelp = `
 Environment:
   TAINTDECK_URL    the server (default: that of the last \`taintdeck login\`, or ${defaultUrl})
-  TAINTDECK_TOKEN  an API token, used instead of a login`;
+  TAINTDECK_TOKEN  an API token, used instead of a login and its server`;
 
 /** One spelling for each server, since a login is kept under it. */
 export function addressIn(text: string, source: string): string {

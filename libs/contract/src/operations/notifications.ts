@@ -38,7 +38,9 @@ const settings = {
   url: z.string().trim().max(2000).describe('Stored encrypted, and never shown again.'),
   events: z.array(z.enum(notificationEvents)).min(1).max(notificationEvents.length),
   clusters: patterns.describe('Cluster names; `*` is a wildcard. Empty for all.'),
-  keys: patterns.describe('Taint keys; `*` is a wildcard. Empty for all.'),
+  keys: patterns.describe(
+    'Taint keys; `*` is a wildcard. Empty for all. A cordon counts as `node.kubernetes.io/unschedulable`. Cluster events and tolerations without a key pass every filter.',
+  ),
   minSeverity: z.enum(['error', 'warning', 'info']).describe('The least severe finding to send.'),
   language: z.enum(['en', 'zh']).describe('Of Slack messages.'),
   enabled: z.boolean(),
@@ -102,7 +104,7 @@ const group = named(
   z.object({
     cluster: z.string(),
     title: reason,
-    keys: z.array(z.string()),
+    keys: z.array(z.string()).describe('At most 20.'),
     count: z.int(),
     firstAt: z.string(),
     lastAt: z.string(),
@@ -133,7 +135,7 @@ export const notificationMessage = named(
       }),
     ),
   }),
-  'The body of a webhook request.',
+  'The body of a webhook request. It holds at most 24 groups and 20 kB, and a larger batch is split. A test has no groups.',
 );
 export type NotificationMessage = Draft<typeof notificationMessage>;
 

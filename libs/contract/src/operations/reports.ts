@@ -206,7 +206,7 @@ export const exportReport = operation({
   method: 'GET',
   path: '/report/export',
   summary:
-    'Export the report as one CSV table, whose first column says what each row is. Times are in UTC and durations in seconds, and each list has up to 10,000 rows',
+    'Export the report as one CSV table, whose first column says what each row is: `summary`, `note`, `total`, `rule`, `definition`, `blind-spot`, `breach`, `changes-by-source`, `changes-by-person`, `decision`, `broken-glass` or `gap`. Times are in UTC and durations in seconds, and each list has up to 10,000 rows',
   access: 'audit',
   transfer: 'download',
   params: reportFilter,

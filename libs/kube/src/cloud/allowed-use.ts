@@ -39,7 +39,10 @@ export function refusalToUse(
     : reason('kube_cloud_role_invalid');
 }
 
-/** A URL's `host` has its port unless that is 443, so an entry without one allows 443 alone. */
+/**
+ * A URL's `host` has its port unless that is 443, so an entry without one allows 443 alone.
+ * Address ranges are not taken, because an admin who could answer anywhere in one would get the token.
+ */
 function allows(entry: string, host: string): boolean {
   const allowed = URL.parse(`https://${entry}`)?.host ?? '';
   return allowed.startsWith('*.') ? host.endsWith(allowed.slice(1)) : host === allowed;

@@ -38,7 +38,7 @@ export const kafkaTemplates: TemplateReader = ({ name, metadata, spec }) => {
     .map(([field, part, made]) => ({ part, ...componentOf(name, part, fields(spec[field]), made) }));
 };
 
-/** A pool takes from its Kafka what it does not set itself. */
+/** A pool takes from its Kafka what it does not set itself. For `template.pod`, that is so from Strimzi 0.49. */
 export const kafkaPoolTemplates: TemplateReader = ({ name, metadata, spec }, neighbours) => {
   const cluster = text(fields(metadata.labels)['strimzi.io/cluster']) ?? '';
   const kafka = neighbours.resource('Kafka', cluster);

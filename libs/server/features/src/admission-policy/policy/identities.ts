@@ -65,6 +65,7 @@ export function exemptionsOf(settings: PolicySettings, ownUser: string | null): 
   return {
     // Nothing tells an autoscaler's or an operator's account from another, so RBAC decides for all of them.
     nodes: [infrastructure, { users: [serviceAccounts] }, taintdeck, breakGlass, owners],
+    // No operator is trusted unasked: its own resource is never checked, so it would let any toleration in.
     tolerations: [infrastructure, workloadControllers, breakGlass],
     owners,
     taintdeck,

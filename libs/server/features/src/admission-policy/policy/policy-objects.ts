@@ -70,6 +70,7 @@ function objectOf(kind: PolicyObject['kind'], name: string, spec: PolicyObject['
 /** With every default written out, so that the API server stores exactly this. */
 function policySpec(resourcesByGroup: Record<string, string[]>, checks: Checks): PolicyObject['spec'] {
   return {
+    // An error counts as a breach. The match conditions let exempt identities through before any grant is evaluated.
     failurePolicy: 'Fail',
     matchConstraints: {
       matchPolicy: 'Equivalent',
