@@ -1,7 +1,7 @@
 import { exportChainHeads, verifyHistory, type ChainVerdict } from '@taintdeck/contract';
 import type { Command } from 'commander';
 import { connect, connectionHelp } from '../client/connect';
-import { outputOption, printReply, type OutputOptions } from '../client/output';
+import { outputOption, printNotes, printReply, type OutputOptions } from '../client/output';
 import { clusterFilter } from '../input/cluster-option';
 import { repeated } from '../input/options';
 import { headerRow, table, type Row } from '../terminal/table';
@@ -58,6 +58,8 @@ async function verify(options: ChainOptions): Promise<void> {
   await printReply(options, reply, () =>
     table([headerRow('CLUSTER', 'CHAIN', 'SOUND RECORDS', 'DETAIL'), ...reply.chains.map(rowOf)]),
   );
+  if (reply.chains.length === 0)
+    await printNotes(['There is no history that you may verify. The made-up sample clusters are left out.']);
   const broken = reply.chains.filter(({ fault }) => fault !== null).length;
   if (broken > 0) throw new Error(`${counted(broken, 'chain')} did not verify.`);
 }

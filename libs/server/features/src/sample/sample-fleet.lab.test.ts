@@ -1,7 +1,7 @@
 import { runTaintdeck, serverToken, startPostgres, startTaintdeck } from '@taintdeck/lab';
 import pg from 'pg';
 
-let postgres, server, database, plans;
+let postgres, server, database, replies, plans;
 
 const eu = 'sample-prod-eu';
 const get = (path, options) => server.call('GET', path, undefined, options);
@@ -28,7 +28,7 @@ beforeAll(async () => {
   server = await startTaintdeck({ databaseUrl });
   database = new pg.Client(databaseUrl);
   await database.connect();
-  await server.call('POST', '/sample-fleet');
+  replies = await Promise.all([1, 2].map(() => server.call('POST', '/sample-fleet')));
   plans = (await get('/plans')).items;
 });
 
@@ -66,9 +66,8 @@ describe('the week of the sample fleet', () => {
     expect(new Set(items.map(({ fold }) => fold))).toEqual(new Set(['autoscaling']));
   });
 
-  it('has plans that open whole, and is loaded only once', async () => {
-    await server.call('POST', '/sample-fleet');
-    expect((await get('/plans')).items.map(({ id }) => id)).toEqual(plans.map(({ id }) => id));
+  it('has plans that open whole, and is loaded once for two requests', async () => {
+    for (const { items } of replies) expect(items.map(({ nodeCount }) => nodeCount)).toEqual([36, 27, 13]);
     const opened = await Promise.all(plans.map(({ id }) => get(`/plans/${id}`)));
     expect(opened).toHaveLength(11);
     const maintenance = opened.find(({ rolling }) => rolling);

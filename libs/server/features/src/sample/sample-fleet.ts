@@ -14,12 +14,16 @@ import {
   type Reply,
 } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
+import pLimit from 'p-limit';
 import { replay } from './replay/replay';
 import { storyOf } from './stories/stories';
 
 /** Loads the made-up clusters, each with the week that led to its present state. */
 @Injectable()
 export class SampleFleet {
+  /** So that a second request does not answer with clusters that the first is still filling. */
+  private readonly inTurn = pLimit(1);
+
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
@@ -30,9 +34,13 @@ export class SampleFleet {
     private readonly events: LiveEvents,
   ) {}
 
-  /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
   @Handles(addSampleFleet)
-  async add({ actor }: Call<typeof addSampleFleet>): Promise<Reply<typeof addSampleFleet>> {
+  add({ actor }: Call<typeof addSampleFleet>): Promise<Reply<typeof addSampleFleet>> {
+    return this.inTurn(() => this.loadMissing(actor));
+  }
+
+  /** The prefix keeps the samples clear of real clusters' names, and of grants for them. */
+  private async loadMissing(actor: Actor): Promise<Reply<typeof addSampleFleet>> {
     // Kubernetes dates objects to the second, and the week must meet those dates.
     const now = new Date(Math.floor(this.clock.now().getTime() / 1000) * 1000);
     const items = [];

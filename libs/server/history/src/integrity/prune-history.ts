@@ -63,8 +63,7 @@ export async function eraseHistory(
     update: horizon,
   });
   await transaction.change.deleteMany({ where: { clusterId } });
-  for (const { table } of periodTables)
-    await transaction.$executeRaw`DELETE FROM ${table} WHERE cluster_id = ${clusterId}`;
+  await transaction.objectVersion.deleteMany({ where: { clusterId } });
 }
 
 /** Only ever the beginning of the chain, though times within it are not strictly in order. */

@@ -1,14 +1,15 @@
-import type { Clock } from '@taintdeck/platform';
+import { Clock } from '@taintdeck/platform';
 
 export const hour = 60;
 export const day = 24 * hour;
 
 /** The time of a story. It only goes forward, and runs what has fallen due on its way. */
-export class StoryClock implements Clock {
+export class StoryClock extends Clock {
   private readonly agenda: { readonly at: number; readonly happen: () => void }[] = [];
   private time: number;
 
   constructor(private readonly end: Date) {
+    super();
     this.time = this.minutesAgo(7 * day).getTime();
   }
 

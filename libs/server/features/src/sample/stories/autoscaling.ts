@@ -7,6 +7,8 @@ interface Autoscaling {
   /** The node that the new ones are like. */
   readonly like: string;
   readonly nodesPerDay: number;
+  /** How long before the story's time of day the first of them joins. */
+  readonly leadMinutes: number;
   readonly manager: string;
   /** The taint that it adds before it deletes a node. */
   leaving(now: Date): string;
@@ -16,11 +18,11 @@ const notReady = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' };
 
 /** Each day has one busy spell, for which a pool grows. Call it first: it only fills the clock's agenda. */
 export function autoscaleDaily({ clock, cluster }: Stage, autoscaling: Autoscaling): void {
-  const { like, nodesPerDay, manager } = autoscaling;
+  const { like, nodesPerDay, leadMinutes, manager } = autoscaling;
   const model = cluster.node(like);
   for (let index = 0; index < 7 * nodesPerDay; index++) {
     const [daysAgo, place] = [6 - Math.floor(index / nodesPerDay), index % nodesPerDay];
-    const joins = daysAgo * day + 15 * hour - place * 13 - ((daysAgo * 37) % 50);
+    const joins = daysAgo * day + leadMinutes - place * 13 - ((daysAgo * 37) % 50);
     const name = like.replace(/\d+$/, String(11 + index));
     clock.at(clock.minutesAgo(joins), () => {
       cluster.create({

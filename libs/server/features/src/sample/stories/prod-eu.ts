@@ -20,6 +20,7 @@ export const prodEu: Story = {
     autoscaleDaily(stage, {
       like: 'eu-spot-01',
       nodesPerDay: 3,
+      leadMinutes: 15 * hour,
       manager: 'cluster-autoscaler',
       leaving: (now) => `ToBeDeletedByClusterAutoscaler=${Math.floor(now.getTime() / 1000)}:NoSchedule`,
     });

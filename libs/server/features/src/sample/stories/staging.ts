@@ -8,6 +8,7 @@ export const staging: Story = {
     autoscaleDaily(stage, {
       like: 'stg-spot-01',
       nodesPerDay: 1,
+      leadMinutes: 21 * hour + 17,
       manager: 'karpenter',
       leaving: () => 'karpenter.sh/disrupted:NoSchedule',
     });
