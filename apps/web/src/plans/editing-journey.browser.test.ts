@@ -427,6 +427,10 @@ test('a plan turns expired on an open page, and is ready again once extended', a
   await untilStatus(page, 'Expired');
   expect(await button(page, 'Apply').getAttribute('aria-description')).toContain('has passed');
   await screenshot(page, 'plan-expired');
+  const chinese = await app.open(links.plan(id), { locale: 'zh-CN', colorScheme: 'dark', ...phone });
+  await chinese.getByText(/到期，无法再应用/).waitFor();
+  await expectAccessible(chinese);
+  await screenshot(chinese, 'plan-expired-zh');
   const list = await app.open(links.plans());
   await list.getByRole('row', { name: /late:NoSchedule.*Expired/ }).waitFor();
   await screenshot(list, 'plans-states');
@@ -451,6 +455,10 @@ test('a Job that cannot be edited gets the lines for its manifest in place of a 
   await page.getByText(/key: "gpu"/).waitFor();
   await expectAccessible(page);
   await screenshot(page, 'editor-job');
+  const chinese = await app.open(page.url(), { locale: 'zh-CN', colorScheme: 'dark', ...phone });
+  await chinese.getByText(/请重新创建该 Job/).waitFor();
+  await expectAccessible(chinese);
+  await screenshot(chinese, 'editor-job-zh');
 });
 
 test('the editor says that a credential is read-only, and refused steps do not count as done', async () => {
