@@ -13,7 +13,7 @@ import { Tag } from '../../kit/status';
 import { links } from '../../navigation/links';
 import { useUrlState } from '../../navigation/use-url-state';
 import { SubjectLink } from '../preview/subject-link';
-import { CannotEdit } from './cannot-edit';
+import { CannotEdit } from '../../verdict/cannot-edit';
 import { TolerationEditor } from './toleration-editor';
 import { WorkloadPicker } from './workload-picker';
 
