@@ -5,7 +5,7 @@ import { useOperation } from '../api/use-operation';
 import { useReason } from '../i18n/use-reason';
 import { ActionButton } from '../kit/action-button';
 import { links } from '../navigation/links';
-import { CannotEdit } from '../plans/tolerations/cannot-edit';
+import { CannotEdit } from './cannot-edit';
 
 const alwaysEditable = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'CronJob'];
 

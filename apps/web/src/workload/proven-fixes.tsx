@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { CodeBlock } from '../kit/code-block';
-import { CannotEdit } from '../plans/tolerations/cannot-edit';
+import { CannotEdit } from '../verdict/cannot-edit';
 import { EditTolerations } from '../verdict/edit-tolerations';
 import { Kind } from '../verdict/names';
 import classes from './workload.module.css';
