@@ -300,6 +300,8 @@ it('fits the access log on a phone', async () => {
 it.each(['users', 'groups', 'tokens'])('gives the grants of %s the width of a phone', async (tab) => {
   const grants = [{ role: 'editor', namespaces: ['shop'] }];
   await app.server.call('POST', '/tokens', { name: `beside-${tab}`, grants });
+  await app.server.call('PUT', '/groups/shop-team', { grants });
+  await app.server.call('POST', '/users', { name: `beside-${tab}`, grants });
   const page = await app.open(`/access?tab=${tab}`, phone);
   const { x, width } = await page
     .getByRole('cell', { name: /Editor: may/ })
