@@ -2,7 +2,7 @@ import { Stack, Text } from '@mantine/core';
 import { IconDoorEnter, IconHelpCircle } from '@tabler/icons-react';
 import type { Change, Landings } from '@taintdeck/contract';
 import { subjectKey } from '@taintdeck/scheduling';
-import { useTranslations } from 'next-intl';
+import { useNow, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
 import { TaintList } from '../kit/chips';
@@ -70,6 +70,7 @@ export function LandingsPanel({
   const t = useTranslations('history.landings');
   const sentence = useReason();
   const exact = useExactTime();
+  const now = useNow({ updateInterval: 60_000 }).getTime();
   return (
     <Panel title={t('title')} description={t('hint')}>
       <Stack gap="xs">
@@ -86,7 +87,7 @@ export function LandingsPanel({
                 <div>
                   <Link href={links.workload(cluster, subject)}>{qualifiedName(subject)}</Link>
                   <Aside parts={[subject.kind, subject.kind !== 'Pod' && t('firstPod', { pod })]} />
-                  {lifted.length > 1 && <TaintList taints={taints} />}
+                  {taints.length < lifted.length && <TaintList taints={taints} wrap />}
                 </div>
                 <Time at={at} exact />
               </li>
@@ -95,7 +96,7 @@ export function LandingsPanel({
         )}
         {until !== null && (
           <Text size="xs" c="dimmed">
-            {t(Date.parse(until) > Date.now() ? 'following' : 'followed', { until: exact(until) })}
+            {t(Date.parse(until) > now ? 'following' : 'followed', { until: exact(until) })}
           </Text>
         )}
       </Stack>

@@ -1,6 +1,6 @@
 import { Anchor } from '@mantine/core';
 import { IconHistory } from '@tabler/icons-react';
-import { listHistoryEntries } from '@taintdeck/contract';
+import { listHistoryEntries, type HistoryEntry } from '@taintdeck/contract';
 import type { Subject } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
@@ -31,6 +31,14 @@ const notable = [
   'gap',
 ];
 
+const shown = 8;
+
+/** Autoscaling has an entry every day, and only the newest is worth a place here. */
+function latestOf(entries: readonly HistoryEntry[]): HistoryEntry[] {
+  const newest = entries.find(({ autoscaling }) => autoscaling);
+  return entries.filter((entry) => !entry.autoscaling || entry === newest).slice(0, shown);
+}
+
 /** A panel with the latest changes up to the header's instant, and a link to all of them. */
 export function RecentChanges({ cluster, subject, taintKey: key }: RecentChangesProps): ReactNode {
   const t = useTranslations('history');
@@ -43,7 +51,7 @@ export function RecentChanges({ cluster, subject, taintKey: key }: RecentChanges
   const filter = { ...about, key, clusters, until: scope.at, type: subject ? undefined : notable };
   const changes = useOperation(
     listHistoryEntries,
-    { ...filter, limit: 8 },
+    { ...filter, limit: 2 * shown },
     { topics: scope.at === undefined ? ['changes', 'plans'] : [] },
   );
   return (
@@ -64,7 +72,7 @@ export function RecentChanges({ cluster, subject, taintKey: key }: RecentChanges
           </EmptyState>
         }
       >
-        {({ items }) => <EntryRows entries={items} filter={filter} />}
+        {({ items }) => <EntryRows entries={latestOf(items)} filter={filter} />}
       </QueryBoundary>
     </Panel>
   );

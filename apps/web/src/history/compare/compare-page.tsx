@@ -3,7 +3,7 @@
 import { Button, Fieldset, Group, Select, SimpleGrid } from '@mantine/core';
 import { IconClockOff, IconEqual, IconGitCompare } from '@tabler/icons-react';
 import { ApiError, compareStates } from '@taintdeck/contract';
-import { useTranslations } from 'next-intl';
+import { useNow, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useClusters } from '../../api/use-clusters';
 import { usePages } from '../../api/use-operation';
@@ -40,6 +40,7 @@ export function ComparePage(): ReactNode {
   const t = useTranslations('history.compare');
   const history = useTranslations('history');
   const sentence = useReason();
+  const now = useNow({ updateInterval: 10_000 }).getTime();
   const exact = useExactTime();
   const [chosen, choose] = useUrlState({ left: '', leftAt: '', right: '', rightAt: '' });
   const picked = useScope().clusters ?? [];
@@ -48,8 +49,7 @@ export function ComparePage(): ReactNode {
   const sides = { left, right: chosen.right || left };
   const instants = { leftAt: instantIn(chosen.leftAt), rightAt: instantIn(chosen.rightAt) };
   const oneCluster = sides.left === sides.right;
-  const inFuture = (side: 'left' | 'right'): boolean =>
-    Date.parse(chosen[`${side}At`]) > Date.now() + aheadMs;
+  const inFuture = (side: 'left' | 'right'): boolean => Date.parse(chosen[`${side}At`]) > now + aheadMs;
   const anyInFuture = bothSides.some(inFuture);
   const ready = left !== '' && !anyInFuture && (!oneCluster || instants.leftAt !== instants.rightAt);
   const pages = usePages(compareStates, { ...sides, ...instants }, { topics: ['changes'], enabled: ready });
