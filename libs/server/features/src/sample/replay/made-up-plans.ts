@@ -87,6 +87,7 @@ export class MadeUpPlans {
       unreachable: [],
       blocked: plan.clusterPlan.preview.blockers.length > 0,
       approvalReasons,
+      approverBarred: null,
       forbidden: null,
       overlap: null,
       held: null,
