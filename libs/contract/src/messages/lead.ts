@@ -57,7 +57,8 @@ export function leadOf(figures: Figures, locale: string, render: (reason: Reason
   const allTold = judged && 'moves' in figures && !figures.hidden;
   if (evictions > 0 && (!simulated || (!allTold && clauses.length === 0)))
     clauses.unshift(reason('lead_deleted', { count: evictions }));
-  if (clauses.length === 0 && evictions + moves === 0 && !stuck)
+  const risky = Number(figures.risks ?? 0) > 0;
+  if (clauses.length === 0 && evictions + moves === 0 && !stuck && !(risky && judged))
     return { tone: judged ? 'good' : 'warn', text: say(judged ? 'lead_harmless' : 'lead_unknown'), more: '' };
 
   const sentence = (some: readonly Reason[]): string | false =>
@@ -66,11 +67,13 @@ export function leadOf(figures: Figures, locale: string, render: (reason: Reason
     stuck && say('lead_stuck'),
     sentence(clauses.slice(0, clausesInLead)) || (!stuck && say('lead_no_outage')),
     sentence(clauses.slice(clausesInLead)),
-    moves > 0 && !stuck && say('lead_moves', { count: moves }),
+    risky && clauses.length === 0 && say('lead_risks'),
+    // The pods that move can be the ones that break a budget.
+    moves > 0 && !stuck && say(figures.budgets ? 'lead_replaced' : 'lead_moves', { count: moves }),
     !judged && say(simulated ? 'lead_incomplete' : 'lead_not_simulated'),
   ].filter((each) => each !== false);
   const harmful = stuck || clauses.some(({ code }) => code !== 'lead_unsure' && code !== 'lead_deleted');
-  const inDoubt = clauses.length > 0 || !judged || Number(figures.risks ?? 0) > 0;
+  const inDoubt = clauses.length > 0 || !judged || risky;
   return {
     tone: harmful ? 'bad' : inDoubt ? 'warn' : 'good',
     text,

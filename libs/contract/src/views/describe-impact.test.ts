@@ -57,6 +57,12 @@ it.each([
     '1 workload is not sure to recover.',
     [{ ...web, loops: [{ ...web.workloads[0], taint: 'a', afterSeconds: 5, nodes: 1 }] }],
   ],
+  [
+    'warn',
+    'No workload goes down. Some pods may be preempted, or evicted again and again.',
+    [{ loops: [{ ...web.workloads[0], taint: 'a', afterSeconds: 5, nodes: 1 }] }],
+  ],
+  ['bad', '1 disruption budget will break. 1 pod moves to another node.', [{ ...web, budgets: [budget] }]],
   ['bad', '1 workload will be down briefly.', [gateway]],
   ['bad', '1 workload is not sure to recover and 1 pod may stay Pending.', [tight]],
   ['good', 'No workload goes down.', [agent]],
@@ -115,6 +121,24 @@ it('folds harmless moves and DaemonSets into a row each, with those that only lo
       ...events.map((one) => renderReason(one)),
     ]),
   ).toEqual([['agent'], ['logs', 'Loses 2 nodes at its next rollout. New pods can start on 5 nodes.']]);
+});
+
+it('tells of the pods that need no replacement in a preview of the first release, which has no workloads', () => {
+  const loss = { ...agent.workloads[0], now: 1, atNextRollout: 0, nodesAfter: 7 };
+  const done = losing('done', 'finished', [0, 0, 0], null, 'Job');
+  const evictions = [agent, done, fargate].flatMap((one) => one.evictions);
+  const impact = impactOf([{ evictions, notJudged: fargate.notJudged, daemonSets: [loss] }]);
+  expect(foldsOf(impact)).toEqual([
+    'Pods leave | 1 DaemonSet | 1 pod goes. It served only its own node, so it needs no other.',
+    'Pods leave | 1 workload | 1 pod goes and needs no replacement.',
+  ]);
+  const { harmed, folds } = storyOf(impact);
+  const podsIn = (stories) => stories.flatMap(({ pods }) => pods.map(({ pod }) => pod));
+  expect([harmed, ...folds.map(({ stories }) => stories)].map(podsIn)).toEqual([
+    ['fargate-1'],
+    ['agent-1'],
+    ['done-1'],
+  ]);
 });
 
 it('keeps its counts when the lists are cut short', () => {

@@ -4,7 +4,7 @@ import { renderReason, type Locale, type ReasonCode } from '../messages/render-r
 import type { Impact, ImpactSummary, WorkloadHarm } from '../operations/impact';
 import { sectionsOf, type StorySection, type StoryTone } from './consequences';
 import { poolName } from './describe-pools';
-import { foldOf, workloadKey, type FoldName, type InCluster } from './unharmed';
+import { foldOf, leaversOfOldPreview, workloadKey, type FoldName, type InCluster } from './unharmed';
 
 export type { StorySection, StoryTone };
 
@@ -165,7 +165,7 @@ function storiesOf(impact: Impact, locale: Locale): Story[] {
   const nodeLosses = new Map(impact.daemonSets.map((loss) => [workloadKey(loss), loss]));
   // A preview of an earlier release has workloads that were not judged, and no outcomes.
   const subjects = groupBy<InCluster, string>(
-    [...impact.workloads, ...impact.notJudged, ...impact.daemonSets],
+    [...impact.workloads, ...impact.notJudged, ...leaversOfOldPreview(impact), ...impact.daemonSets],
     workloadKey,
   );
   return [...subjects].map(([key, [{ cluster, kind, namespace, name }]]) => {

@@ -19,7 +19,7 @@ import {
 } from '../operations/impact';
 import type { Draft } from '../shape';
 import { draftFlows, draftRoom, type ImpactInCluster } from './draft-pools';
-import { foldOf, unharmedTotals } from './unharmed';
+import { foldOf, leaversOfOldPreview, unharmedTotals } from './unharmed';
 
 type NamespaceHarm = HarmCounts & { readonly namespace: string };
 
@@ -61,6 +61,11 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
     (a, b) => workloadHarms.indexOf(a.harm) - workloadHarms.indexOf(b.harm),
   );
   const daemonSets = list((impact) => impact.daemonSets);
+  const notJudged = list((impact) => impact.notJudged);
+  const evictions = list((impact) => impact.evictions).sort(
+    (a, b) => podFates.indexOf(a.fate) - podFates.indexOf(b.fate) || a.afterSeconds - b.afterSeconds,
+  );
+  const leavers = leaversOfOldPreview({ workloads, notJudged, evictions });
   return {
     complete: clusters.every(({ impact }) => impact.complete),
     unknown: clusters.flatMap(({ cluster, impact }) => impact.unknown.map((reason) => ({ cluster, reason }))),
@@ -73,17 +78,15 @@ export function draftImpact(clusters: readonly ImpactInCluster[]): Draft<typeof 
       hidden: totalOutcomes(outcomes.filter(({ isHidden }) => isHidden)),
     },
     workloads,
-    unharmed: unharmedTotals(workloads, daemonSets),
+    unharmed: unharmedTotals([...workloads, ...leavers], daemonSets),
     flows: draftFlows(clusters),
     room: draftRoom(clusters),
     pending: list(({ pending }) => pending),
     outages: list(({ outages }) => outages),
-    notJudged: list(({ notJudged }) => notJudged),
+    notJudged,
     displaced: list(({ displaced }) => displaced),
     mayBeDescheduled: list(({ mayBeDescheduled }) => mayBeDescheduled),
-    evictions: list(({ evictions }) => evictions).sort(
-      (a, b) => podFates.indexOf(a.fate) - podFates.indexOf(b.fate) || a.afterSeconds - b.afterSeconds,
-    ),
+    evictions,
     stranded: list(({ stranded }) => stranded),
     budgets: list(({ budgets }) => budgets.map(withStuck)),
     waitsOn: list(({ waitsOn }) => waitsOn.map(withStuck)),

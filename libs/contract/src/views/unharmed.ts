@@ -5,6 +5,7 @@ export type InCluster = WorkloadName & { readonly cluster: string };
 export type FoldName = keyof Impact['unharmed'];
 
 type Outcome = Pick<Impact['workloads'][number], keyof InCluster | 'harm' | 'evicted' | 'destinations'>;
+type Eviction = Pick<Impact['evictions'][number], 'cluster' | 'namespace' | 'workload' | 'fate'>;
 type Total = Impact['unharmed'][FoldName];
 
 export function workloadKey({ cluster, kind, namespace, name }: InCluster): string {
@@ -15,6 +16,28 @@ export function workloadKey({ cluster, kind, namespace, name }: InCluster): stri
 export function foldOf({ kind, harm }: Pick<Outcome, 'kind' | 'harm'>): FoldName | null {
   if (harm !== 'moves' && harm !== 'leaves') return null;
   return kind === 'DaemonSet' ? 'daemonSets' : harm;
+}
+
+const needNoReplacement: readonly string[] = ['not-replaced', 'mirror', 'finished'];
+
+/** A preview of the first release has no `workloads`. These lose pods in it, and need none back. */
+export function leaversOfOldPreview({
+  workloads,
+  notJudged,
+  evictions,
+}: {
+  readonly workloads: readonly unknown[];
+  readonly notJudged: readonly InCluster[];
+  readonly evictions: readonly Eviction[];
+}): Outcome[] {
+  if (workloads.length > 0) return [];
+  const unjudged = new Set(notJudged.map(workloadKey));
+  const owners = evictions
+    .filter(({ fate }) => needNoReplacement.includes(fate))
+    .map(({ cluster, namespace, workload: { kind, name } }) => ({ cluster, kind, namespace, name }));
+  return [...groupBy(owners, workloadKey)].flatMap(([key, all]) =>
+    unjudged.has(key) ? [] : { ...all[0], harm: 'leaves', evicted: all.length, destinations: [] },
+  );
 }
 
 /** A DaemonSet can lose nodes, and keep its pods on them for now. */
