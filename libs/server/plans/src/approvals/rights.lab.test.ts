@@ -328,6 +328,18 @@ describe('approvals', () => {
     });
   });
 
+  it('are not asked for a plan that is blocked, and so can never be applied', async () => {
+    const [nodeName] = await addPool(plane, 'barred');
+    const tolerations = [{ key: 'a', operator: 'Exists', effect: 'NoSchedule' }];
+    await plane.create(pod('passer', { nodeName, tolerations }));
+    await rule({});
+    const blocked = await plans.create(tainting('barred', 'a:NoExecute', { strategy: 'drain' }), ana);
+    const open = await plans.create(tainting('barred', 'b:NoSchedule'), ana);
+    expect(blocked).toMatchObject({ status: 'awaiting_approval', state: 'blocked' });
+    const { items } = await server.call('GET', '/plans?awaitingMyApproval=true', undefined, ben);
+    expect(items.map(({ id }) => id).filter((id) => [blocked.id, open.id].includes(id))).toEqual([open.id]);
+  });
+
   it('follow a cluster’s labels, as grants do, and a change of those is logged as one of rights', async () => {
     await addPool(plane, 'labelled');
     const label = (labels) => server.call('PATCH', '/clusters/lab', { labels });

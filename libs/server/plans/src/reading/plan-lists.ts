@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { holdsRole } from '@taintdeck/access';
 import { getPlanSummary, instant, listPlans, type DraftOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { planStatuses, refusalTo, revertedBy, tooLate } from '@taintdeck/planning';
+import { planStatuses, refusalTo } from '@taintdeck/planning';
 import {
   Clock,
   decodeCursor,
@@ -113,8 +113,9 @@ export class PlanLists {
     }
   }
 
-  private async mayApprove(actor: Actor, { plan, clusterPlans, family }: Summarised): Promise<boolean> {
-    if (tooLate(plan, this.clock.now()) || revertedBy({ ...plan, family })) return false;
+  private async mayApprove(actor: Actor, listed: Summarised): Promise<boolean> {
+    if (stateView(listed, this.clock.now()) !== 'awaiting_approval') return false;
+    const { plan, clusterPlans } = listed;
     const steps = await readSteps(this.database.prisma, { planId: plan.id });
     const sender = senderOf(
       actor,
