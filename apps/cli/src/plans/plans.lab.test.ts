@@ -105,11 +105,14 @@ test('a pool is tainted after a yes, listed, extended and reverted', async () =>
   const { expiresAt } = JSON.parse((await run(`plans extend ${id} --for 1d2h -o json`)).stdout);
   expect(Math.round((Date.parse(expiresAt) - Date.now()) / 3_600_000)).toBe(26);
 
-  expect(JSON.parse((await run(`plans revert ${id} --yes -o json`)).stdout)).toMatchObject({
-    status: 'applied',
-    sourcePlanId: id,
-  });
+  const revert = JSON.parse((await run(`plans revert ${id} --yes -o json`)).stdout);
+  expect(revert).toMatchObject({ status: 'applied', sourcePlanId: id });
   expect(await taintsOf('gpu-2')).toEqual([]);
+  expect((await run(`plans show ${id}`)).stdout).toContain(
+    `Undone at ${revert.finishedAt} by a revert: plan ${revert.id}`,
+  );
+  const rows = (await run('plans --state reverted')).stdout.trim().split('\n').slice(1);
+  expect(rows.map((row) => row.split(/ +/, 2))).toEqual([[id, 'reverted']]);
 });
 
 test('a yes is not enough to evict, and a declined plan is left cancelled', async () => {
