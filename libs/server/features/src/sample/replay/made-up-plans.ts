@@ -145,7 +145,11 @@ export class MadeUpPlans {
     const made = newPlan({ ...fields, id: randomUUID(), createdAt, method }, steps);
     const plan = {
       loaded: { ...made, steps, running: [], family: [] },
-      clusterPlan: { ...previewed, preview: { ...previewed.preview, blockers } },
+      clusterPlan: {
+        ...previewed,
+        summary: { ...previewed.summary, blocked: blockers.length > 0 },
+        preview: { ...previewed.preview, blockers },
+      },
       input,
     };
     this.plans.set(made.id, plan);
