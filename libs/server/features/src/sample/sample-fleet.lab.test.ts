@@ -98,7 +98,8 @@ describe('the week of the sample fleet', () => {
     expect(await refusalOf('POST', `/plans/${waiting.id}/break-glass`, { reason: 'To try it' })).toBe(
       '403 plan_is_sample',
     );
-    const { actions } = await get(`/plans/${waiting.id}`);
+    const { actions, state } = await get(`/plans/${waiting.id}`);
+    expect([waiting.state, state]).toEqual(['awaiting_approval', 'awaiting_approval']);
     expect(actions).not.toEqual([]);
     for (const { refusal } of actions) expect(refusal.message).toContain('connect a cluster');
     const taints = [{ clusters: [eu], pool: 'spot', specs: ['a=b:NoSchedule'] }];
