@@ -1,4 +1,4 @@
-import { isSnapshot, type ClusterDirectory } from '@taintdeck/fleet';
+import { isSnapshot, madeUpPlans, type ClusterDirectory } from '@taintdeck/fleet';
 import { findingRules } from '@taintdeck/scheduling';
 import { Prisma, type Database } from '@taintdeck/store';
 import { Gauge, Registry } from 'prom-client';
@@ -25,8 +25,7 @@ export async function fleetGauges(
     for (const [labels, value] of samples) metric.set(labels, value);
   };
 
-  const clusters = await directory.active();
-  const watched = clusters.filter((cluster) => !isSnapshot(cluster));
+  const watched = (await directory.active()).filter((cluster) => !isSnapshot(cluster));
   gauge(
     'cluster_live',
     'Whether every readable kind of the cluster is loaded and followed.',
@@ -55,12 +54,7 @@ export async function fleetGauges(
     watched.map(({ name, health }) => [{ cluster: name }, health.podCount]),
   );
 
-  const madeUp = clusters.filter(({ source }) => source === 'sample').map(({ id }) => id);
-  const plans = await prisma.plan.groupBy({
-    by: ['status'],
-    where: { clusterPlans: { none: { clusterId: { in: madeUp } } } },
-    _count: true,
-  });
+  const plans = await prisma.plan.groupBy({ by: ['status'], where: { NOT: madeUpPlans }, _count: true });
   // An alert on the growth of a series needs the series to have been there before.
   const alertedOn = { awaiting_approval: 0, applying: 0, paused: 0, failed: 0, partly_applied: 0 };
   const counts = { ...alertedOn, ...Object.fromEntries(plans.map(({ status, _count }) => [status, _count])) };

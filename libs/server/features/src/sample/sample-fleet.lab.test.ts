@@ -1,4 +1,11 @@
-import { runTaintdeck, serverToken, startPostgres, startTaintdeck } from '@taintdeck/lab';
+import {
+  borrowControlPlane,
+  eventually,
+  runTaintdeck,
+  serverToken,
+  startPostgres,
+  startTaintdeck,
+} from '@taintdeck/lab';
 import pg from 'pg';
 
 let postgres, server, database, replies, plans;
@@ -14,6 +21,12 @@ const rowsIn = async (table) => (await database.query(`SELECT count(*)::int FROM
 const cli = async (line) => {
   const env = { TAINTDECK_URL: server.url, TAINTDECK_TOKEN: serverToken };
   return (await runTaintdeck(line.split(' '), { env })).stdout;
+};
+const planGauges = async () => {
+  const scrape = await fetch(`${server.url}/metrics`, {
+    headers: { authorization: `Bearer ${serverToken}` },
+  });
+  return (await scrape.text()).match(/^taintdeck_plans\{.*/gm).filter((line) => !line.endsWith(' 0'));
 };
 const upload = (name) =>
   server.call(
@@ -117,11 +130,7 @@ describe('the week of the sample fleet', () => {
     const clustersOf = (list) => list.map(({ cluster }) => cluster);
     expect(clustersOf((await get('/history/heads')).heads)).toEqual(['files']);
     expect(clustersOf((await server.call('POST', '/history/verify', {})).chains)).toEqual(['files']);
-    const scrape = await fetch(`${server.url}/metrics`, {
-      headers: { authorization: `Bearer ${serverToken}` },
-    });
-    const counts = (await scrape.text()).match(/^taintdeck_plans\{.*/gm);
-    expect(counts.filter((line) => !line.endsWith(' 0'))).toEqual([]);
+    expect(await planGauges()).toEqual([]);
     const logged = await database.query(
       `SELECT FROM access_log WHERE actor_name LIKE 'sample-%' OR action LIKE 'plan.%' AND outcome = 'done'`,
     );
@@ -141,5 +150,38 @@ describe('the week of the sample fleet', () => {
     // Each of the two uploads has its baseline, and its node.
     for (const [table, rows] of Object.entries({ plans: 0, plan_steps: 0, changes: 2, object_versions: 2 }))
       expect([table, await rowsIn(table)]).toEqual([table, rows]);
+  });
+});
+
+describe('a real plan that names a sample cluster, and has nothing to do there', () => {
+  let plane;
+
+  beforeAll(async () => {
+    plane = await borrowControlPlane({ controllers: false });
+  });
+
+  afterAll(() => plane?.stop());
+
+  it('is counted, and outlives the sample with its expiry', async () => {
+    await plane.create({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'real' } });
+    await server.call('POST', '/clusters', { name: 'lab', kubeconfig: plane.kubeconfigFor({}) });
+    await server.untilLive('lab');
+    await server.call('DELETE', `/clusters/${eu}`);
+    await server.call('POST', '/sample-fleet');
+    const { id } = await server.call('POST', '/plans', {
+      reason: 'Mine',
+      taints: [{ clusters: ['lab', eu], nodes: ['real'], specs: ['a=b:NoSchedule'] }],
+      expiresAt: daysAgo(-1),
+    });
+    expect((await database.query('SELECT FROM plan_parts WHERE plan_id = $1', [id])).rowCount).toBe(2);
+    await server.call('POST', `/plans/${id}/apply`, {});
+    await eventually(async () => (await get(`/plans/${id}`)).status === 'applied');
+    const counted = await planGauges();
+
+    await server.call('DELETE', '/sample-fleet');
+    const kept = await database.query('SELECT id, expiry_status FROM plans');
+    expect(kept.rows).toEqual([{ id, expiry_status: 'scheduled' }]);
+    expect(counted).toEqual(['taintdeck_plans{status="applied"} 1']);
+    expect((await server.call('POST', `/plans/${id}/revert`, {})).status).toBe('planned');
   });
 });

@@ -8,6 +8,7 @@ import { clusterChange } from '../collector/observer';
 import { Connections } from '../directory/connections';
 import { nodeOutIn } from '../directory/node-out';
 import { Fleet } from '../reading/fleet';
+import { madeUpPlans } from './made-up-plans';
 
 /** Ends a cluster's record and forgets its credentials. Its history stays, unless it is a sample's. */
 @Injectable()
@@ -60,7 +61,9 @@ export class ClusterRemoval {
       await transaction.$executeRaw`
         UPDATE object_versions SET valid_to = GREATEST(valid_from, ${now}) WHERE cluster_id = ${id} AND valid_to IS NULL`;
       if (source === 'sample') {
-        await transaction.plan.deleteMany({ where: { clusterPlans: { some: { clusterId: id } } } });
+        await transaction.plan.deleteMany({
+          where: { ...madeUpPlans, clusterPlans: { some: { clusterId: id } } },
+        });
         await eraseHistory(transaction, id, head, now);
       } else
         await appendChanges(transaction, id, head, [
