@@ -61,9 +61,10 @@ export class ClusterSettings {
         ? withAdminsLabels(origins, change.labels)
         : { labels: change.labels, labelOrigins };
     const { labels } = labelling;
+    const awaitsLabels = row.awaitsLabels && Object.keys(labels ?? {}).length === 0;
     await transaction.cluster.update({
       where: { id },
-      data: { ...labelling, poolLabel, comparisonOperators, ...(labels && { awaitsLabels: false }) },
+      data: { ...labelling, poolLabel, comparisonOperators, awaitsLabels },
     });
     if (admission) {
       await transaction.$executeRaw`
@@ -74,7 +75,7 @@ export class ClusterSettings {
       this.accessLog.record(actor, { action, target: name, cluster: name, details }, transaction);
     await record('cluster.changed', { labels, poolLabel, comparisonOperators, admission, ...details });
     if (labels && !isDeepStrictEqual({ ...labels }, before)) {
-      const moved = await rightsMovedBy(transaction, name, before, labels);
+      const moved = await rightsMovedBy(transaction, name, before, labels, row.awaitsLabels);
       await record('cluster.relabelled', { before, after: labels, ...moved });
     }
     await this.events.raise('clusters', name, transaction);

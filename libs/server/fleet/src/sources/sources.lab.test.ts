@@ -228,10 +228,15 @@ describe('kubeconfig files', () => {
     expect(held.status).toBe('awaiting_approval');
     expect(held.approvalReasons.map(({ params }) => params.name)).toEqual(['Production']);
 
-    await server.call('PATCH', '/clusters/eu', { poolLabel: 'pool' });
+    // The form of a cluster's settings sends its labels with every save.
+    await server.call('PATCH', '/clusters/eu', { labels: {}, poolLabel: 'pool' });
     expect((await draft()).status).toBe('awaiting_approval');
     await server.call('PATCH', '/clusters/eu', { labels: { env: 'dev' } });
     expect([(await get('eu')).awaitsLabels, (await draft()).status]).toEqual([false, 'planned']);
+    const { items } = await server.call('GET', '/access-log?action=cluster.relabelled');
+    expect(items.map(({ details }) => [details.gained.approvalRules, details.lost.approvalRules])).toEqual([
+      [[], ['Production']],
+    ]);
   });
 
   it('gives back a node that is out when its context goes, and takes no further one', async () => {
