@@ -95,6 +95,16 @@ describe('pods fold', () => {
     );
     expect(stateOf(children).workloads).toMatchObject([{ kind: 'ClusterPolicy', otherTemplates: 2 }]);
   });
+
+  it('as history has stored them, where children of one age differ in a number', () => {
+    const fields = { ...ownedBy('Kafka', 'bus'), createdAt: '2026' };
+    const sets = ['bus-9', 'bus-10', 'bus-8'].map((name) => controller('StatefulSet', name, {}, fields));
+    expect(stateOf(sets).workloads).toMatchObject([
+      { controller: { name: 'bus-9' }, siblings: [{ name: 'bus-10' }, { name: 'bus-8' }] },
+    ]);
+    const pods = ['bus-9', 'bus-10'].map((name) => pod(name, { tolerations: [exists(name)] }, fields));
+    expect(stateOf(pods).workloads).toMatchObject([{ spec: { tolerations: [{ key: 'bus-9' }] } }]);
+  });
 });
 
 describe('the store', () => {

@@ -1,7 +1,7 @@
 import type { ControllerRecord, PlacementSpec, PodRecord, Workload } from '../model';
 import { isFinished } from '../pod-facts';
 import { sameValue } from '../same-value';
-import { bySubject, compareText, subjectKey } from '../subject';
+import { compareCodeUnits, subjectKey } from '../subject';
 import type { Owned, Root } from './ownership';
 
 export function workloadOfRecord(record: Owned): Workload {
@@ -27,7 +27,7 @@ export function workloadOfOrphans(root: Root, orphans: readonly Owned[]): Worklo
   if (!source) return undefined;
   const siblings = orphans
     .filter((orphan): orphan is ControllerRecord => orphan !== source && isLongLived(orphan))
-    .sort(bySubject)
+    .sort(inRecordedOrder)
     .map(({ kind, name, template, fieldManager }) => ({
       kind,
       name,
@@ -73,8 +73,12 @@ function compareAsSource(a: Owned, b: Owned): number {
     Number('standIn' in a) - Number('standIn' in b) ||
     Number(a.kind !== 'Pod') - Number(b.kind !== 'Pod') ||
     Number(isIdle(b)) - Number(isIdle(a)) ||
-    compareText(a.createdAt ?? '', b.createdAt ?? '') ||
-    compareText(a.name, b.name) ||
-    compareText(a.kind, b.kind)
+    compareCodeUnits(a.createdAt ?? '', b.createdAt ?? '') ||
+    inRecordedOrder(a, b)
   );
+}
+
+/** History has stored workloads that were folded in this order, and would record another as a change. */
+function inRecordedOrder(a: Owned, b: Owned): number {
+  return compareCodeUnits(a.name, b.name) || compareCodeUnits(a.kind, b.kind);
 }

@@ -1,6 +1,6 @@
 import { isMadeFrom } from '../admission/injected';
 import type { ControllerRecord, OwnerReference, PodRecord } from '../model';
-import { bySubject, compareText } from '../subject';
+import { bySubject, compareCodeUnits } from '../subject';
 import { SubjectTable } from './subject-table';
 
 export type Owned = PodRecord | ControllerRecord;
@@ -119,5 +119,5 @@ function refersTo(reference: OwnerReference, record: Owned): boolean {
 }
 
 function isNewer(a: PodRecord, b: PodRecord): boolean {
-  return (compareText(a.createdAt ?? '', b.createdAt ?? '') || compareText(a.name, b.name)) > 0;
+  return (compareCodeUnits(a.createdAt ?? '', b.createdAt ?? '') || compareCodeUnits(a.name, b.name)) > 0;
 }
