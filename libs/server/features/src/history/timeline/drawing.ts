@@ -50,7 +50,7 @@ export function bandsOf(
       .map((taint) => ({ taint, from, to })),
   );
   const rankOf = ({ taint }: { taint: Taint }): string =>
-    `${changedKeys.has(taint.key) ? 0 : 1}${knownTaint(taint)?.transient ? 1 : 0}${formatTaint(taint)}`;
+    `${changedKeys.has(taint.key) ? 0 : 1}${knownTaint(taint)?.transient ? 1 : 0} ${formatTaint(taint)}`;
   const groups = [...groupBy(carried, rankOf).values()].sort(([a], [b]) => compareText(rankOf(a), rankOf(b)));
   return {
     nodeCount: Math.max(0, ...spansOf(periods, resolution).map(({ count }) => count)),
