@@ -17,3 +17,4 @@ export { readIdentities } from './clusters/cluster-identities';
 export { ClusterViews } from './clusters/cluster-views';
 export { Snapshots } from './clusters/snapshots';
 export type { ImportedPast } from './collector/import-snapshot';
+export { madeUpPlans } from './clusters/made-up-plans';
