@@ -16,6 +16,13 @@ const lists = (type, before, after, more = {}) => ({
 });
 const taints = (...sides) => lists('taints', ...sides);
 const starting = { starting: true };
+const zone = 'topology.kubernetes.io/zone';
+const labels = (before, after) => ({
+  type: 'labels',
+  before: { pool: 'spot', ...before },
+  after: { pool: 'spot', ...after },
+  ...starting,
+});
 const routine = (change) =>
   routineOf({ fieldManager: null, users: [], starting: false, harmful: false, ...change });
 
@@ -26,10 +33,7 @@ const autoscaling = [
     lists('node-recreated', [team, disrupted], [team, cilium]),
   ],
   ['the start-up taints of a new node', taints([team, notReady, cilium], [team], starting)],
-  [
-    "a cloud's labels on a new node",
-    { type: 'labels', before: {}, after: { 'topology.kubernetes.io/zone': 'a' }, ...starting },
-  ],
+  ["a cloud's labels on a new node", labels({}, { [zone]: 'a' })],
   ['a candidate for scale-down', taints([], [candidate])],
   ['a candidate that is needed again', taints([candidate], [])],
   ["cluster-autoscaler's taint", taints([candidate], [candidate, toBeDeleted])],
@@ -77,11 +81,15 @@ it.each([
   ['the removal of a start-up taint that was stuck', taints([cilium], [])],
   ['the removal of a scale-down taint that was stuck', taints([toBeDeleted], [])],
   ['a cordon by nobody known', { type: 'cordon', before: false, after: true }],
-  ["a team's label on a new node", { type: 'labels', before: {}, after: { team: 'ml' }, ...starting }],
+  ["a team's label on a new node", labels({}, { [zone]: 'a', team: 'ml' })],
+  ["a cloud's label that is changed", labels({ [zone]: 'a' }, { [zone]: 'b' })],
+  ["a cloud's label that is removed", labels({ [zone]: 'a' }, {})],
+  ["a cloud's label on an old node", { ...labels({}, { [zone]: 'a' }), starting: false }],
   [
-    'a role on a new node',
-    { type: 'labels', before: {}, after: { 'node-role.kubernetes.io/gpu': '' }, ...starting },
+    'a label that isolates a new node',
+    labels({}, { 'example.com.node-restriction.kubernetes.io/pci': 'true' }),
   ],
+  ['a role on a new node', labels({}, { 'node-role.kubernetes.io/gpu': '' })],
   ['a condition together with another taint', taints([], [notReady, team])],
   [
     'a condition with an effect that its controller never sets',

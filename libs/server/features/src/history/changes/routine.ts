@@ -23,9 +23,9 @@ const scaleDown =
   /^(ToBeDeletedByClusterAutoscaler|karpenter\.sh\/disrupt(ed|ion)|cloud\.google\.com\/impending-node-termination|aws-node-termination-handler\/.+)$/;
 const scaleDownCandidate = 'DeletionCandidateOfClusterAutoscaler';
 const autoscaler = /^(cluster-autoscaler|karpenter)/;
-/** The domains of the labels that clouds, autoscalers and device agents give a new node. */
+/** The domains of the labels that clouds, autoscalers and device agents give a new node. Two are kept for people. */
 const agentLabel =
-  /^(?!node-role\.)([^/]+\.)?(kubernetes\.io|k8s\.io|karpenter\.sh|k8s\.aws|aws\.com|amazonaws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\//;
+  /^(?!([^/]+\.)?node-(role|restriction)\.)([^/]+\.)?(kubernetes\.io|k8s\.io|karpenter\.sh|k8s\.aws|aws\.com|amazonaws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\//;
 
 export function routineOf(change: NodeChange): Routine | undefined {
   if (mayBePerson(change)) return undefined;
@@ -47,11 +47,7 @@ function isAutoscaling(change: NodeChange): boolean {
     case 'cordon':
       return after === true && autoscaler.test(fieldManager ?? '');
     case 'labels':
-      return (
-        starting &&
-        Object.keys(before as Labels).length === 0 &&
-        Object.keys(after as Labels).every((key) => agentLabel.test(key))
-      );
+      return starting && onlyAddsAgentLabels(before as Labels, after as Labels);
     case 'taints': {
       const taints = differing(change);
       const passing = (taint: Taint): boolean =>
@@ -63,6 +59,14 @@ function isAutoscaling(change: NodeChange): boolean {
     default:
       return false;
   }
+}
+
+/** Both sides also hold the labels that stayed as they were. */
+function onlyAddsAgentLabels(before: Labels, after: Labels): boolean {
+  return (
+    Object.entries(before).every(([key, value]) => after[key] === value) &&
+    Object.keys(after).every((key) => Object.hasOwn(before, key) || agentLabel.test(key))
+  );
 }
 
 function isLeaving(taints: unknown): boolean {
