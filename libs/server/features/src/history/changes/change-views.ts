@@ -1,10 +1,9 @@
 import { type Change, type change, type Draft } from '@taintdeck/contract';
 import { faultFor, type ConnectionReader, type VisibleCluster } from '@taintdeck/fleet';
-import { type EvictedPod, type LandingDetails, type People } from '@taintdeck/history';
+import { type EvictedPod, type People } from '@taintdeck/history';
 import { taintsMissingFrom, type Reason, type Taint } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { readPeople } from './change-people';
-import { annotationTypes } from './change-search';
 import { readLandings } from './landing-views';
 
 export type ChangeView = Draft<typeof change>;
@@ -21,7 +20,7 @@ interface Annotation {
   readonly clusterId: string;
   readonly type: string;
   readonly actorName: string | null;
-  readonly details: (Partial<Audit> & LandingDetails & { readonly pods?: readonly EvictedPod[] }) | null;
+  readonly details: (Partial<Audit> & { readonly pods?: readonly EvictedPod[] }) | null;
 }
 
 /** What was learnt of a change after it was recorded. */
@@ -29,8 +28,6 @@ interface Sequel {
   attribution: Attribution | null;
   /** By UID, because an eviction whose answer was lost can be recorded twice. */
   readonly evicted: Map<string, Change['evicted'][number]>;
-  /** With the hidden workloads too, since they count towards the limit. */
-  readonly landings: LandingDetails[];
 }
 
 const podsInLists = 10;
@@ -46,7 +43,7 @@ export async function readChanges(
     readSequels(client, clusters, ids),
   ]);
   const people = await readPeople(client, records);
-  const landings = await readLandings(client, clusters, records, (id) => sequels.get(id)?.landings ?? []);
+  const landings = await readLandings(client, clusters, records);
   const byId = new Map(clusters.map((cluster) => [cluster.id, cluster]));
   const views = new Map(
     records.map((row) => [
@@ -77,16 +74,15 @@ export async function readSequels(
 ): Promise<Map<string, Sequel>> {
   const annotations = await client.$queryRaw<Annotation[]>`
     SELECT refers_to AS "refersTo", cluster_id AS "clusterId", type, actor_name AS "actorName", details
-    FROM changes WHERE refers_to = ANY(${ids}::text[]) AND type = ANY(${annotationTypes}) ORDER BY sequence`;
+    FROM changes WHERE refers_to = ANY(${ids}::text[]) AND type IN ('evictions', 'attribution') ORDER BY sequence`;
   const scopes = new Map(clusters.map(({ id, scope }) => [id, scope]));
   const sequels = new Map<string, Sequel>();
   for (const { refersTo, clusterId, type, actorName, details } of annotations) {
-    const sequel: Sequel = sequels.get(refersTo) ?? { attribution: null, evicted: new Map(), landings: [] };
+    const sequel: Sequel = sequels.get(refersTo) ?? { attribution: null, evicted: new Map() };
     sequels.set(refersTo, sequel);
     // A later attribution corrects an earlier one, and one without a name takes it back.
     if (type === 'attribution')
       sequel.attribution = actorName === null ? null : { name: actorName, audit: auditOf(details ?? {}) };
-    if (type === 'landings' && details) sequel.landings.push(details);
     for (const { namespace, name, uid, at } of details?.pods ?? [])
       if (scopes.get(clusterId)?.sees(namespace)) sequel.evicted.set(uid, { namespace, name, at });
   }

@@ -1,7 +1,7 @@
 import type { change, Draft } from '@taintdeck/contract';
 import type { VisibleCluster } from '@taintdeck/fleet';
 import { liftedTaints, mostLandings, type LandingDetails, type LandingWindow } from '@taintdeck/history';
-import { compareText, reason, subjectOf, type Reason } from '@taintdeck/scheduling';
+import { compareText, groupBy, reason, subjectOf, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { gapsDuring, type Gap } from '../gaps/gaps';
 
@@ -13,18 +13,27 @@ export async function readLandings(
   client: Transaction,
   clusters: readonly VisibleCluster[],
   records: readonly rows.Change[],
-  annotationsOf: (id: string) => readonly LandingDetails[],
 ): Promise<Map<string, LandingsView>> {
   const views = new Map<string, LandingsView>();
   for (const cluster of clusters) {
     const lifts = records.filter((row) => row.clusterId === cluster.id && liftedTaints(row).length > 0);
+    if (lifts.length === 0) continue;
+    const annotations = await client.change.findMany({
+      where: { refersTo: { in: lifts.map(({ id }) => id) }, type: 'landings' },
+      select: { refersTo: true, details: true },
+      orderBy: { sequence: 'asc' },
+    });
+    const byLift = groupBy(annotations, ({ refersTo }) => refersTo ?? '');
     const times = lifts.flatMap((row) => {
       const window = windowOf(row);
       return window ? [row.at.getTime(), Date.parse(window.until)] : [];
     });
     const [from, to] = [new Date(Math.min(...times)), new Date(Math.max(...times))];
     const gaps = times.length > 0 ? await gapsDuring(client, [cluster], from, to) : [];
-    for (const row of lifts) views.set(row.id, landingsOf(row, annotationsOf(row.id), cluster, gaps));
+    for (const row of lifts) {
+      const own = byLift.get(row.id)?.map(({ details }) => details as LandingDetails) ?? [];
+      views.set(row.id, landingsOf(row, own, cluster, gaps));
+    }
   }
   return views;
 }
