@@ -22,7 +22,7 @@ import { UnknownParts } from '../verdict/unknown-parts';
 import { Comparison } from './comparison';
 import { MatrixFilters } from './matrix-filters';
 import { PlacementMatrix } from './placement-matrix';
-import { useMatrixView } from './use-matrix-view';
+import { useMatrixView, type Filters, type MatrixView } from './use-matrix-view';
 import { workloadOfKey } from './workload-key';
 
 const pageSize = 100;
@@ -34,12 +34,14 @@ export function PlacementPage(): ReactNode {
   const scope = useScope();
   const clusters = useClusters();
   const [view] = useUrlState({ in: '', compare: '' });
-  const compared = workloadOfKey(view.compare);
-  if (compared) return <Comparison workload={compared} />;
-
   const names = scope.clusters ?? clusters.items.map(({ name }) => name);
   // The address wins over the picker. A cluster that the fleet lacks is asked for, so that the server says so.
   const cluster = view.in || firstWithData(names, clusters.items);
+  // Read once for the whole page: a second reader would follow a click only when the router has.
+  const matrix = useMatrixView(cluster ?? '');
+  const compared = workloadOfKey(view.compare);
+  if (compared) return <Comparison workload={compared} />;
+
   const choices = scope.clusters && view.in ? [...new Set([...names, view.in])] : names;
   const add = (
     <ActionButton needs="admin" variant="default" href={links.addCluster()}>
@@ -50,9 +52,10 @@ export function PlacementPage(): ReactNode {
     <Page
       title={t('title')}
       status={
-        cluster !== undefined && choices.length > 1 && <ClusterSwitch names={choices} cluster={cluster} />
+        cluster !== undefined &&
+        choices.length > 1 && <ClusterSwitch names={choices} cluster={cluster} filters={matrix.filters} />
       }
-      actions={cluster !== undefined && <ExportButton cluster={cluster} />}
+      actions={cluster !== undefined && <ExportButton filter={matrix.filter} />}
     >
       {cluster === undefined ? (
         <QueryBoundary
@@ -62,7 +65,12 @@ export function PlacementPage(): ReactNode {
           {() => null}
         </QueryBoundary>
       ) : (
-        <ClusterMatrix key={`${cluster} ${scope.at ?? ''}`} cluster={cluster} comparable={names.length > 1} />
+        <ClusterMatrix
+          key={`${cluster} ${scope.at ?? ''}`}
+          cluster={cluster}
+          view={matrix}
+          comparable={names.length > 1}
+        />
       )}
     </Page>
   );
@@ -71,13 +79,14 @@ export function PlacementPage(): ReactNode {
 function ClusterSwitch({
   names,
   cluster,
+  filters,
 }: {
   readonly names: readonly string[];
   readonly cluster: string;
+  readonly filters: Filters;
 }): ReactNode {
   const t = useTranslations('placement');
   const navigate = useNavigate();
-  const { filters } = useMatrixView(cluster);
   const shared = {
     'aria-label': t('shownCluster'),
     data: [...names],
@@ -101,9 +110,9 @@ function ClusterSwitch({
   );
 }
 
-function ExportButton({ cluster }: { readonly cluster: string }): ReactNode {
+function ExportButton({ filter }: Pick<MatrixView, 'filter'>): ReactNode {
   const t = useTranslations('placement');
-  const href = api.urlOf(exportMatrix, useMatrixView(cluster).filter);
+  const href = api.urlOf(exportMatrix, filter);
   return (
     <Button component="a" href={href} download variant="default" leftSection={<IconDownload size={14} />}>
       {t('export')}
@@ -113,13 +122,14 @@ function ExportButton({ cluster }: { readonly cluster: string }): ReactNode {
 
 function ClusterMatrix({
   cluster,
+  view,
   comparable,
 }: {
   readonly cluster: string;
+  readonly view: MatrixView;
   readonly comparable: boolean;
 }): ReactNode {
   const t = useTranslations('placement');
-  const view = useMatrixView(cluster);
   const params = {
     ...view.filter,
     unfold: view.unfold || undefined,
