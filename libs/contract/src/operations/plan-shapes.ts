@@ -130,7 +130,7 @@ export const planSummary = named(
       z.object({ planId: z.string(), origin: z.string().describe('`revert` or `expiry`.'), at: z.string() }),
     )
       .nullable()
-      .describe('The plan that has undone all of it.'),
+      .describe('The revert or expiry that was applied. Its `warnings` name what it had to leave.'),
     reason: z.string(),
     origin: z.string().describe('`edit`, `revert`, `expiry`, `undo` or `rule`.'),
     sample: z.boolean().describe('It is part of the made-up week of the sample fleet, and takes no action.'),

@@ -9,7 +9,7 @@ export function sourceRanAgain({ origin, sourcePlanId, createdAt, family }: Rela
   return origin === 'revert' && !!source && (source.finishedAt === null || source.finishedAt > createdAt);
 }
 
-/** The revert or the expiry that has undone all of it, unless that has been reverted in turn. */
+/** The revert or the expiry that has undone all that it could, unless that has been reverted in turn. */
 export function revertedBy({ id, finishedAt, family }: Related): Plan | undefined {
   return family.find(
     (other) =>

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runTaintdeck, startPostgres, startTaintdeck, temporaryDirectory } from '@taintdeck/lab';
 import { signIn } from '@taintdeck/lab/people.test-kit';
+import pg from 'pg';
 
 // `format-1` was written by commit 4d5e5a2. `npm run fixture:database` adds another.
 const fixtures = fileURLToPath(new URL('fixtures', import.meta.url));
@@ -81,5 +82,33 @@ describe.each(readdirSync(fixtures))('%s', (format) => {
     });
     server = await startTaintdeck({ databaseUrl, env });
     await expectWhole();
+
+    // The fixture has no blocked plan, so one is made of a plan as the release stored it, and migrated again.
+    await server.stop();
+    const client = new pg.Client(databaseUrl);
+    await client.connect();
+    const waiting = `UPDATE plans SET status = 'planned', expires_at = NULL, finished_at = NULL, approval = NULL
+      WHERE id IN (SELECT id FROM plans WHERE origin = 'edit' ORDER BY id LIMIT 2) RETURNING id`;
+    const [blocked, ready] = (await client.query(waiting)).rows.map(({ id }) => id);
+    const blockers = [
+      { subject: null, reason: { code: 'kube_forbidden', params: { name: '\0 \\u \ud800' } } },
+    ];
+    for (const [id, fields] of [
+      [blocked, { blockers }],
+      [ready, { drain: { blockers } }],
+    ]) {
+      const [{ preview }] = (await client.query('SELECT preview FROM plan_parts WHERE plan_id = $1', [id]))
+        .rows;
+      const changed = JSON.stringify({ ...JSON.parse(preview), ...fields });
+      await client.query('UPDATE plan_parts SET preview = $2 WHERE plan_id = $1', [id, changed]);
+    }
+    await client.query(`DELETE FROM _prisma_migrations WHERE migration_name LIKE '%blocked_plans'`);
+    await client.end();
+    server = await startTaintdeck({ databaseUrl, env });
+    const { items } = await server.call('GET', '/plans');
+    expect([blocked, ready].map((id) => items.find((plan) => plan.id === id).state)).toEqual([
+      'blocked',
+      'planned',
+    ]);
   });
 });

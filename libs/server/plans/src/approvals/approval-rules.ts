@@ -107,8 +107,9 @@ export class ApprovalRules {
       return change(transaction);
     });
     this.events.poke();
-    // So that whoever changed the rule finds the plans as it leaves them.
-    await this.rechecks.run();
+    // So that whoever changed the rule finds the plans as it leaves them. The rule is saved even if this
+    // fails, and the loop that it woke then tries again.
+    await this.rechecks.run().catch(() => undefined);
     return result;
   }
 }

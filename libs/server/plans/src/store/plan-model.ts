@@ -25,7 +25,7 @@ export interface ClusterSummary {
   readonly unknown: readonly Reason[];
   readonly observedAt: string | null;
   readonly drainStuck: boolean;
-  /** Whether the preview has blockers. Released plans do not say. */
+  /** Whether the preview has blockers. A released plan has it only where that is so. */
   readonly blocked?: boolean;
   readonly counts: readonly (HarmCounts & { readonly namespace: string })[];
   /** A plan of an earlier release has none. */

@@ -61,10 +61,7 @@ export async function readPreviewedClusterPlans(
   where: { readonly planId: string; readonly clusterId?: string },
 ): Promise<PreviewedClusterPlan[]> {
   const found = await client.clusterPlan.findMany({ where });
-  return found.sort(byCluster).map((row) => {
-    const [{ summary, ...clusterPlan }, preview] = [clusterPlanOfRow(row), previewOfRow(row)];
-    return { ...clusterPlan, summary: { ...summary, blocked: preview.blockers.length > 0 }, preview };
-  });
+  return found.sort(byCluster).map((row) => ({ ...clusterPlanOfRow(row), preview: previewOfRow(row) }));
 }
 
 export async function readSteps(client: Transaction, where: Prisma.PlanStepWhereInput): Promise<Step[]> {
