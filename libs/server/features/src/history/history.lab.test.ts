@@ -711,6 +711,9 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
           (await plane.get(`/api/v1/namespaces/${namespace}/pods/${database}-${suffix}`)).spec.nodeName,
         ),
       );
+      // Kubernetes dates a binding to the second, and the tests expect the order of these calls.
+      const second = Math.floor(Date.now() / 1000);
+      await eventually(() => Math.floor(Date.now() / 1000) > second);
     }
 
     beforeAll(async () => {
@@ -727,6 +730,10 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
       await bind('secret', 'bank');
       await eventually(async () => (await landings()).count >= 2);
     });
+    // While they exist, every node's hostname is a label that some workload reads.
+    afterAll(() =>
+      plane.kubectl('delete', 'pods', '-A', `--field-selector=spec.nodeName=${name}`, '--force'),
+    );
 
     it('says what the taint had kept off, to those who may see it', async () => {
       expect(lift.landings).toMatchObject({ taints: [team], count: 0, unknown: null });

@@ -203,6 +203,9 @@ describe.each(['embedded', 'postgres'])('a cluster watched on the %s database', 
       after: [gpu],
       earliestAt: gap.earliestAt,
     });
+    // The taint is back, so what lands on the node is no longer put down to its last lifting.
+    const lift = historyBefore.find(({ subject, landings }) => subject.name === one && landings);
+    lift.landings.until = found.at;
     expect(rest).toEqual(historyBefore);
   });
 
@@ -269,7 +272,13 @@ describe.each(['embedded', 'postgres'])('a cluster watched on the %s database', 
     const [historyBefore, nodesBefore] = [await changes('type=taints'), await nodes()];
     await server.call('DELETE', '/clusters/eu');
     expect((await server.request('GET', '/nodes?cluster=eu')).status).toBe(404);
-    expect(await changes('type=taints')).toEqual(historyBefore);
+    // What lands on its nodes was followed only until then.
+    const followed = historyBefore.filter(({ landings }) => landings?.until > at);
+    const historyAfter = await changes('type=taints');
+    const { until } = historyAfter.find(({ id }) => id === followed[0].id).landings;
+    expect([at <= until, until <= new Date().toISOString()]).toEqual([true, true]);
+    for (const { landings } of followed) landings.until = until;
+    expect(historyAfter).toEqual(historyBefore);
     expect(await nodes(`at=${at}`)).toEqual(nodesBefore);
   });
 });

@@ -1,7 +1,7 @@
 import type { change, Draft } from '@taintdeck/contract';
 import type { VisibleCluster } from '@taintdeck/fleet';
 import { liftedTaints, mostLandings, type LandingDetails, type LandingWindow } from '@taintdeck/history';
-import { compareText, groupBy, reason, subjectOf, type Reason } from '@taintdeck/scheduling';
+import { bySubject, compareText, groupBy, reason, subjectOf, type Reason } from '@taintdeck/scheduling';
 import type { rows, Transaction } from '@taintdeck/store';
 import { gapsDuring, type Gap } from '../gaps/gaps';
 
@@ -50,7 +50,7 @@ export function landingsOf(
   const all = annotations.flatMap(({ workloads = [] }) => workloads);
   const workloads = all
     .filter(({ namespace }) => scope.sees(namespace))
-    .sort((a, b) => compareText(a.at, b.at))
+    .sort((a, b) => compareText(a.at, b.at) || bySubject(a, b))
     .map(({ pod, at, taints, ...workload }) => ({ subject: subjectOf(workload), pod, at, taints }));
 
   const unknown = (): Reason | null => {
