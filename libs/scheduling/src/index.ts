@@ -1,6 +1,6 @@
 export * from './model';
 export { InvalidInput, quoting, reason, refuse } from './reason';
-export { byName, compareCodeUnits, bySubject, compareText, subjectKey, subjectOf } from './subject';
+export { byName, bySubject, compareCodeUnits, compareText, subjectKey, subjectOf } from './subject';
 
 export { ClusterStore, type RecordOf } from './state/cluster-store';
 export { MovedPods, type Moves } from './state/moved-pods';

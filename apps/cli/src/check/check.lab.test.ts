@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { runTaintdeck, temporaryDirectory } from '@taintdeck/lab';
 import { sampleFleet } from '@taintdeck/manifests';
-import { compareText } from '@taintdeck/scheduling';
 
 const check = (objects, ...flags) =>
   runTaintdeck(['check', '-f', '-', ...flags], { input: JSON.stringify(objects) });
@@ -26,7 +25,7 @@ const runsOn = ({ workloads }) =>
     ]),
   );
 const sorted = (recorded) =>
-  Object.fromEntries(Object.entries(recorded).map(([key, nodes]) => [key, nodes.toSorted(compareText)]));
+  Object.fromEntries(Object.entries(recorded).map(([key, nodes]) => [key, nodes.toSorted()]));
 
 const node = (name, taints = [], labels = {}) => ({
   apiVersion: 'v1',

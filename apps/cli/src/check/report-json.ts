@@ -1,5 +1,5 @@
 import { pendingPods } from '@taintdeck/contract';
-import { fitsNow, schedulableOn, subjectOf } from '@taintdeck/scheduling';
+import { compareCodeUnits, fitsNow, schedulableOn, subjectOf } from '@taintdeck/scheduling';
 import { printableJson } from '../terminal/printable';
 import { findingJson, jsonList, rendered } from './json-parts';
 import { cluster } from './preview';
@@ -16,8 +16,9 @@ export function* reportJson({ state, findings, notes, preview, harm }: Report): 
       kind,
       namespace,
       name,
-      schedulableOn: schedulableOn(state, workload),
-      fitsNow: nodes.map((node) => node.name),
+      // In the order that a script's own sort gives.
+      schedulableOn: schedulableOn(state, workload).toSorted(compareCodeUnits),
+      fitsNow: nodes.map((node) => node.name).sort(compareCodeUnits),
       notJudged: notJudged.map(rendered),
     };
   });

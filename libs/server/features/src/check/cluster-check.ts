@@ -3,6 +3,7 @@ import type { Snapshot, VisibleCluster } from '@taintdeck/fleet';
 import { placeOf, type Manifests } from '@taintdeck/manifests';
 import {
   controllerKinds,
+  compareCodeUnits,
   fitsNow,
   introducedSteps,
   quoting,
@@ -68,9 +69,12 @@ export function* clusterCheckSteps(
       line: lineOf(workload),
       isNew: introduced.added.has(workload),
       schedulableCount: allowed.length,
-      schedulableOn: allowed.slice(0, listLimit),
+      schedulableOn: allowed.slice(0, listLimit).sort(compareCodeUnits),
       fitsNowCount: nodes.length,
-      fitsNow: nodes.slice(0, listLimit).map((node) => node.name),
+      fitsNow: nodes
+        .slice(0, listLimit)
+        .map((node) => node.name)
+        .sort(compareCodeUnits),
       notJudged,
     });
   }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { explain, explainPod, fitsNow, schedulableOn, subjectKey } from '@taintdeck/scheduling';
+import { compareText, explain, explainPod, fitsNow, schedulableOn, subjectKey } from '@taintdeck/scheduling';
 import { stateOfObjects } from '@taintdeck/kube/state-of-objects.test-kit';
 
 const recording = (name) =>
@@ -12,7 +12,7 @@ describe('recordings of a v1.34.3 control plane', () => {
     const byWorkload = (nodesOf) =>
       Object.fromEntries(state.workloads.map((each) => [subjectKey(each), nodesOf(each)]));
     const recorded = Object.fromEntries(
-      Object.entries(runsOn).map(([key, names]) => [key, names.toSorted()]),
+      Object.entries(runsOn).map(([key, names]) => [key, names.toSorted(compareText)]),
     );
 
     expect(state.workloads).toHaveLength(90);
@@ -33,7 +33,7 @@ describe('recordings of a v1.34.3 control plane', () => {
     });
     const expected = Object.entries(recorded).map(([key, names]) => [
       key,
-      { nodes: names.toSorted(), notJudged: [] },
+      { nodes: names.toSorted(compareText), notJudged: [] },
     ]);
 
     expect(expected.length).toBeGreaterThan(200);
