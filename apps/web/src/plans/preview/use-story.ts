@@ -7,6 +7,5 @@ import { useDuration } from '../../verdict/use-duration';
 export function useStory(impact: Impact): ImpactStory {
   const locale = useLocale();
   const duration = useDuration();
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- `duration` is new at each render, and follows the locale.
-  return useMemo(() => tellImpact(impact, { locale, duration }), [impact, locale]);
+  return useMemo(() => tellImpact(impact, { locale, duration }), [impact, locale, duration]);
 }
