@@ -127,7 +127,8 @@ export class RuleViews {
     const counts = await this.database.prisma.$queryRaw<Count[]>`
       SELECT pool_rule AS name, rule, ${isMuted} AS muted, count(*)::int AS count
       FROM findings WHERE pool_rule IS NOT NULL AND ${visibleFindings(clusters)} GROUP BY 1, 2, 3`;
-    const approvalRules = await readApprovalRules(this.database.prisma);
+    const anyEnforced = seen.some(({ row }) => enforcementOf(row));
+    const approvalRules = anyEnforced ? await readApprovalRules(this.database.prisma) : [];
     const items = [];
     for (const { row, rule } of seen) {
       const count = (found: FindingRule, muted = false): number =>
