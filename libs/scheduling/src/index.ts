@@ -1,6 +1,14 @@
 export * from './model';
 export { InvalidInput, quoting, reason, refuse } from './reason';
-export { byName, bySubject, compareCodeUnits, compareText, subjectKey, subjectOf } from './subject';
+export {
+  byName,
+  bySubject,
+  compareCodeUnits,
+  compareText,
+  distinctNames,
+  subjectKey,
+  subjectOf,
+} from './subject';
 
 export { ClusterStore, type RecordOf } from './state/cluster-store';
 export { MovedPods, type Moves } from './state/moved-pods';
@@ -20,6 +28,7 @@ export {
   sameTolerations,
   type TaintEffect,
   taintEffects,
+  taintsDiffering,
   taintsMissingFrom,
   tolerationsMissingFrom,
 } from './taints/taint';

@@ -37,6 +37,10 @@ function endOfDigits(text: string, from: number): number {
   return at;
 }
 
+export function distinctNames(names: readonly string[]): string[] {
+  return [...new Set(names)].sort(compareText);
+}
+
 export function byName(a: { name: string }, b: { name: string }): number {
   return compareText(a.name, b.name);
 }

@@ -2,6 +2,7 @@ import {
   knownTaint,
   refuse,
   sameTaintIdentity,
+  taintsDiffering,
   taintsMissingFrom,
   type Selectors,
   type Subject,
@@ -66,8 +67,6 @@ export function changeOfRecord({ type, subject, uid, before, after }: ChangeReco
   if (type === 'selectors' && differingKeys(before as Selectors, after as Selectors).length === 0)
     refuse('change_of_affinity_only');
   // What a controller changed in the same write is left to it. If that is all, the preview refuses.
-  const hasPeoplesEdit =
-    type === 'taints' &&
-    byPeople([...taintsMissingFrom(was, became), ...taintsMissingFrom(became, was)]).length > 0;
+  const hasPeoplesEdit = type === 'taints' && byPeople(taintsDiffering(was, became)).length > 0;
   return hasPeoplesEdit ? change(type, byPeople(was), byPeople(became)) : change(type, before, after);
 }

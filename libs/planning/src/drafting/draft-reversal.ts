@@ -2,7 +2,7 @@ import {
   reason,
   sameTaintIdentity,
   sameValue,
-  taintsMissingFrom,
+  taintsDiffering,
   workloadEditNotes,
   type ClusterState,
   type NodeRecord,
@@ -74,7 +74,7 @@ function nodeReversal(
   { taints = [], cordon }: EditableFields,
 ): Intent {
   const [was, became] = [before.taints ?? [], after.taints ?? []];
-  const named = [...taintsMissingFrom(was, became), ...taintsMissingFrom(became, was)];
+  const named = taintsDiffering(was, became);
   const intent = nodeIntent(node, {
     taints,
     cordon: before.cordon === after.cordon ? undefined : cordon,

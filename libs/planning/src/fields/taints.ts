@@ -3,6 +3,7 @@ import {
   reason,
   sameTaintIdentity,
   sameTaints,
+  taintsDiffering,
   taintsMissingFrom,
   type Taint,
 } from '@taintdeck/scheduling';
@@ -12,8 +13,7 @@ import type { Edit, NodeIntent } from './intent';
 export const taintsField: EditableField<readonly Taint[], NodeIntent> = {
   read: (object) => ('unschedulable' in object ? object.taints : undefined),
   recorded: plainTaints,
-  diff: (before, after) =>
-    before === after ? [] : [...taintsMissingFrom(before, after), ...taintsMissingFrom(after, before)],
+  diff: (before, after) => (before === after ? [] : taintsDiffering(before, after)),
   replay(base, from, to) {
     const { add, remove } = taintsChangedBy({ from, to });
     return withTaints(without(base, remove), add);

@@ -1,4 +1,4 @@
-import { taintsMissingFrom, type NodeRecord, type Taint } from '@taintdeck/scheduling';
+import { taintsDiffering, type NodeRecord, type Taint } from '@taintdeck/scheduling';
 import type { Intent, NodeIntent, TaintRight } from '../fields/intent';
 import { plainTaints, taintsChangedBy, withKeys } from '../fields/taints';
 
@@ -14,7 +14,7 @@ export function nodeIntent(
   node: Pick<NodeRecord, 'taints' | 'unschedulable'>,
   { taints, cordon, named, keepTolerating }: DesiredTaints,
 ): NodeIntent {
-  const changed = [...taintsMissingFrom(taints, node.taints), ...taintsMissingFrom(node.taints, taints)];
+  const changed = taintsDiffering(taints, node.taints);
   const touched = [...changed, ...named];
   const keys = [...new Set(touched.map(({ key }) => key))];
   const rights = touched.map(({ key, effect }) => [`${key}:${effect ?? ''}`, { key, effect }] as const);

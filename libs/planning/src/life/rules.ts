@@ -1,5 +1,5 @@
 import { isHeld } from '../plan/maintenance';
-import { isWaiting, planStatuses, type PlanStatus } from '../plan/plan';
+import { isWaiting, planStatuses, waitingStatuses, type PlanStatus } from '../plan/plan';
 import { recheck } from './approving';
 import { cancel, decide, decisions, refresh, supersede } from './deciding';
 import type { Dated, EventType, LoadedPlan, Outcome } from './events';
@@ -23,7 +23,6 @@ export interface Rule<Type extends EventType> {
   take(plan: LoadedPlan, event: Dated<Type>): Outcome;
 }
 
-const waiting = ['planned', 'awaiting_approval'] as const;
 const underWay = ['applying', 'paused'] as const;
 const flawed = ['partly_applied', 'failed'] as const;
 const allBut = (...left: PlanStatus[]): PlanStatus[] => planStatuses.filter((each) => !left.includes(each));
@@ -33,7 +32,7 @@ const willExpire = ({ expiryStatus }: LoadedPlan): boolean => expiryStatus === '
 function decision(type: keyof typeof decisions): Rule<typeof type> {
   return {
     // A plan that no rule holds back can be approved all the same, as a colleague's review.
-    from: type === 'approve' ? waiting : ['awaiting_approval'],
+    from: type === 'approve' ? waitingStatuses : ['awaiting_approval'],
     unlessReverted: true,
     repeats: ({ approval }) => approval?.decision === decisions[type],
     take: decide,
@@ -43,7 +42,7 @@ function decision(type: keyof typeof decisions): Rule<typeof type> {
 /** A plan's life. `senders.ts` says who may send each action, and docs/plan-states.md is checked against both. */
 export const rules: { readonly [Type in EventType]: Rule<Type> } = {
   apply: {
-    from: waiting,
+    from: waitingStatuses,
     unlessReverted: true,
     repeats: ({ status }) => ['scheduled', ...underWay, 'applied', ...flawed].includes(status),
     take: start,
@@ -52,7 +51,7 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
   reject: decision('reject'),
   'break-glass': decision('break-glass'),
   cancel: {
-    from: [...waiting, 'scheduled', ...underWay],
+    from: [...waitingStatuses, 'scheduled', ...underWay],
     repeats: ({ status }) => status === 'cancelled',
     take: cancel,
   },
@@ -111,6 +110,6 @@ export const rules: { readonly [Type in EventType]: Rule<Type> } = {
     when: (plan) => willExpire(plan) || plan.expiryStatus === 'started',
     take: reverted,
   },
-  supersede: { from: waiting, take: supersede },
-  recheck: { from: waiting, take: recheck },
+  supersede: { from: waitingStatuses, take: supersede },
+  recheck: { from: waitingStatuses, take: recheck },
 };

@@ -118,8 +118,10 @@ export function writersOf({ author, writers }: Plan): string[] {
   return [...new Set([author.principalId, ...writers])];
 }
 
+export const waitingStatuses: PlanStatus[] = ['planned', 'awaiting_approval'];
+
 export function isWaiting({ status }: Pick<Plan, 'status'>): boolean {
-  return status === 'planned' || status === 'awaiting_approval';
+  return waitingStatuses.includes(status);
 }
 
 export function isUnderWay({ status }: Pick<Plan, 'status'>): boolean {

@@ -4,7 +4,7 @@ import { statesCapacity } from '../occupancy/capacity';
 import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf } from '../platforms/pools';
 import type { Steps } from '../steps';
-import { bySubject, compareText, subjectKey } from '../subject';
+import { bySubject, compareText, distinctNames, subjectKey } from '../subject';
 import type { Draw } from './budgets';
 import { failingJobs } from './fates';
 import { type ClusterImpact, type Outage, podFates, type WorkloadOutcome } from './impact-model';
@@ -100,7 +100,7 @@ export function* workloadLists(
       .map(([workload, own]) =>
         about(workload, {
           pods: own.length,
-          nodes: [...new Set(own.map(({ node }) => node.name))].sort(compareText),
+          nodes: distinctNames(own.map(({ node }) => node.name)),
         }),
       )
       .sort((a, b) => b.pods - a.pods || bySubject(a, b)),

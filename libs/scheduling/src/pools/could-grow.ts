@@ -13,7 +13,7 @@ import { hostnameLabel } from '../placement/selection';
 import { reason } from '../reason';
 import { amountOf } from '../resources/quantity';
 import { unseenAutoscaler } from './autoscalers';
-import { compareText } from '../subject';
+import { distinctNames } from '../subject';
 
 const zoneLabel = 'topology.kubernetes.io/zone';
 const zonesByNodes = new WeakMap<readonly NodeRecord[], ReadonlySet<string>>();
@@ -72,7 +72,7 @@ export function poolsThatCouldTake(
     .filter(
       ({ node, suits }) => suits && passesTaintsAndCordon(incoming.profile, node) && passesAll(checks, node),
     );
-  return [...new Set(takers.map(({ pool }) => pool.name))].sort(compareText);
+  return distinctNames(takers.map(({ pool }) => pool.name));
 }
 
 /** That a new node could take the pod, or that an autoscaler might make one. */

@@ -46,6 +46,11 @@ export function taintsMissingFrom(taints: readonly Taint[], others: readonly Tai
   return taints.filter((taint) => !present.has(formatTaint(taint)));
 }
 
+/** Those that were removed, and then those that were added. */
+export function taintsDiffering(before: readonly Taint[], after: readonly Taint[]): Taint[] {
+  return [...taintsMissingFrom(before, after), ...taintsMissingFrom(after, before)];
+}
+
 /** Everything but the seconds. An empty operator and `Equal` differ, as they do for the API server. */
 export function sameTolerationIdentity(a: Toleration, b: Toleration): boolean {
   return (

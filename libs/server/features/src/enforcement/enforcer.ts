@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ClusterDirectory, ClusterSessions, type ClusterEntry } from '@taintdeck/fleet';
+import { waitingStatuses } from '@taintdeck/planning';
 import { enforcementOf, readApprovalRules, ruleOf, RulePlanner, Tasks } from '@taintdeck/plans';
 import { Config, Loop, Loops } from '@taintdeck/platform';
 import { coversCluster } from '@taintdeck/scheduling';
@@ -9,7 +10,7 @@ import { awaitedApprovals, awaitedPlanId, isEnforced } from './enforced-rules';
 import { EnforcementRound } from './enforcement-round';
 import type { Duty } from './standings';
 
-const waiting = { poolRule: { not: null }, status: { in: ['planned', 'awaiting_approval'] } };
+const waiting = { poolRule: { not: null }, status: { in: waitingStatuses } };
 /** Harm comes and goes with pods, and mutes, holds and rests end by time alone. */
 const intervalMs = 15_000;
 const gatherMs = 250;

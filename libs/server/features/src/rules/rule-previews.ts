@@ -5,8 +5,8 @@ import { readApprovalRules } from '@taintdeck/plans';
 import { Handles, inSlices, type Call } from '@taintdeck/platform';
 import {
   checkPoolRule,
-  compareText,
   coversCluster,
+  distinctNames,
   forbiddenTolerations,
   isDaemonSet,
   matchesLabelSelector,
@@ -62,9 +62,7 @@ export class RulePreviews {
       breachCount,
       forbiddenCount: forbidden.length,
       forbidden: forbidden.sort((a, b) => Number(a.daemonSet) - Number(b.daemonSet)).slice(0, mostWorkloads),
-      daemonSetNamespaces: [...new Set(daemonSets.flatMap(({ subject }) => subject.namespace ?? []))].sort(
-        compareText,
-      ),
+      daemonSetNamespaces: distinctNames(daemonSets.flatMap(({ subject }) => subject.namespace ?? [])),
       approvalReasons: approvalsAwaited(approvalRules, rule, { approval: null }, clusters).approvalReasons,
       partial: clusters.some(({ scope }) => !scope.everything),
       missing,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { holdsRole } from '@taintdeck/access';
 import { getPlanSummary, instant, listPlans, type DraftOf } from '@taintdeck/contract';
 import { Fleet } from '@taintdeck/fleet';
-import { planStatuses, refusalTo } from '@taintdeck/planning';
+import { planStatuses, refusalTo, waitingStatuses } from '@taintdeck/planning';
 import {
   Clock,
   decodeCursor,
@@ -142,5 +142,5 @@ export class PlanLists {
 
 function statusesBehind(state: string): readonly string[] {
   if (state === 'reverted') return planStatuses;
-  return ['blocked', 'expired', 'start_passed'].includes(state) ? ['planned', 'awaiting_approval'] : [state];
+  return ['blocked', 'expired', 'start_passed'].includes(state) ? waitingStatuses : [state];
 }

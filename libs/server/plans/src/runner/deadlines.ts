@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { startGraceMs } from '@taintdeck/planning';
+import { startGraceMs, waitingStatuses } from '@taintdeck/planning';
 import { Clock, Loop, Loops } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
 import { PlanStore } from '../store/plan-store';
@@ -24,7 +24,7 @@ export class Deadlines {
     const since = (this.announcedUntil ??= now);
     const plans = await this.database.prisma.plan.findMany({
       where: {
-        status: { in: ['planned', 'awaiting_approval'] },
+        status: { in: waitingStatuses },
         OR: [{ expiresAt: { gt: new Date(since) } }, { startAt: { gte: new Date(since - startGraceMs) } }],
       },
       select: { startAt: true, expiresAt: true, clusterPlans: { select: { clusterName: true } } },

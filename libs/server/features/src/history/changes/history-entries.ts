@@ -1,7 +1,7 @@
 import { instant, type Draft, type historyEntry, type Page } from '@taintdeck/contract';
 import { isUnderWay, type Plan } from '@taintdeck/planning';
 import { decodeCursor, encodeCursor } from '@taintdeck/platform';
-import { compareText } from '@taintdeck/scheduling';
+import { distinctNames } from '@taintdeck/scheduling';
 import { Prisma, type Transaction } from '@taintdeck/store';
 import { z } from 'zod';
 import {
@@ -87,9 +87,9 @@ export async function readEntries(
       autoscaling: why === 'autoscaling' ? autoscalingOf(fold, change.sample) : null,
       maintenance: maintenance || null,
       underWay: plan !== undefined && isUnderWay(plan),
-      clusters: distinct(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
-      pools: distinct(pools),
-      keys: distinct(keys),
+      clusters: distinctNames(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
+      pools: distinctNames(pools),
+      keys: distinctNames(keys),
       firstAt: firstAt.toISOString(),
     };
   });
@@ -134,9 +134,5 @@ async function readFolds(
 }
 
 function planIdsOf(changes: readonly Pick<FoundChange, 'planId'>[]): string[] {
-  return distinct(changes.flatMap(({ planId }) => planId ?? []));
-}
-
-function distinct(texts: readonly string[]): string[] {
-  return [...new Set(texts)].sort(compareText);
+  return distinctNames(changes.flatMap(({ planId }) => planId ?? []));
 }

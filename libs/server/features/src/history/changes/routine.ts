@@ -1,4 +1,4 @@
-import { knownTaint, taintsMissingFrom, type Labels, type Taint } from '@taintdeck/scheduling';
+import { knownTaint, taintsDiffering, type Labels, type Taint } from '@taintdeck/scheduling';
 import { mayBePerson, type Writer } from './writers';
 
 /** What controllers do to nodes all day, and History therefore folds. */
@@ -79,6 +79,5 @@ function isControllersOwn(taint: Taint): boolean {
 }
 
 function differing(change: NodeChange): Taint[] {
-  const [before, after] = [change.before as Taint[], change.after as Taint[]];
-  return [...taintsMissingFrom(before, after), ...taintsMissingFrom(after, before)];
+  return taintsDiffering(change.before as Taint[], change.after as Taint[]);
 }

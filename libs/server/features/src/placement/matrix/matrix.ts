@@ -11,7 +11,7 @@ import {
 } from '@taintdeck/contract';
 import { Handles, inSlices, type Call, type Download, type Reply } from '@taintdeck/platform';
 import {
-  compareText,
+  distinctNames,
   matrixGroupsOf,
   runsNowhere,
   unseenAutoscaler,
@@ -93,12 +93,11 @@ export class Matrix {
   async choices({ actor, params }: Call<typeof getMatrixChoices>): Promise<Reply<typeof getMatrixChoices>> {
     const { visible: state, whole } = await this.states.read(actor, params);
     const groups = matrixGroupsOf(whole);
-    const distinct = (values: readonly string[]): string[] => [...new Set(values)].sort(compareText);
     return {
-      namespaces: distinct(state.workloads.map(({ namespace }) => namespace)),
-      kinds: distinct(state.workloads.map(({ kind }) => kind)),
-      pools: distinct(groups.flatMap(({ pool }) => pool ?? [])),
-      taintKeys: distinct(groups.flatMap(({ taints }) => taints.map(({ key }) => key))),
+      namespaces: distinctNames(state.workloads.map(({ namespace }) => namespace)),
+      kinds: distinctNames(state.workloads.map(({ kind }) => kind)),
+      pools: distinctNames(groups.flatMap(({ pool }) => pool ?? [])),
+      taintKeys: distinctNames(groups.flatMap(({ taints }) => taints.map(({ key }) => key))),
     };
   }
 
