@@ -18,7 +18,7 @@ const signsOfUse = {
   promtool: /findPrograms\('promtool'/,
   shells: /findPrograms\('shells'/,
   strace: /findPrograms\('strace'/,
-  faketime: /findPrograms\('faketime'/,
+  faketime: /\bclockShiftedBy\(/,
   'docker-compose': /findPrograms\('docker-compose'/,
 };
 

@@ -5,6 +5,7 @@ export { adminToken, limitedToken, startControlPlane, type ControlPlane } from '
 export { startDaemon } from './daemon';
 export { endEventFlood, floodEvents, openStalledReader } from './event-flood';
 export { eventually } from './eventually';
+export { clockShiftedBy } from './faketime';
 export { startFaultProxy, type FaultProxy } from './fault-proxy';
 export { freePort } from './free-port';
 export { refuse, startFront } from './http-front';

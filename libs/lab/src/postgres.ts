@@ -26,13 +26,13 @@ const run = promisify(execFile);
 /** Postgres and PgBouncer refuse to run as root. */
 export const unprivileged = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : null;
 
-export async function startPostgres(): Promise<Postgres> {
+export async function startPostgres(env: NodeJS.ProcessEnv = {}): Promise<Postgres> {
   const programs = await findPrograms('postgres');
   const directory = temporaryDirectory('postgres');
   const data = join(directory, 'data');
   const port = await freePort();
   if (unprivileged) chownSync(directory, unprivileged.uid, unprivileged.gid);
-  const asUser = { ...unprivileged, cwd: directory };
+  const asUser = { ...unprivileged, cwd: directory, env: { ...process.env, ...env } };
   const address = ['--host=127.0.0.1', `--port=${port}`, '--username=taintdeck'];
 
   const initial = ['--username=taintdeck', '--auth=trust', '--encoding=UTF8', '--locale=C', '--no-sync'];

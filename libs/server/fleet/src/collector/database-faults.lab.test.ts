@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import {
   borrowControlPlane,
+  clockShiftedBy,
   eventually,
-  findPrograms,
   node,
   runTaintdeck,
   serverToken,
@@ -194,12 +193,8 @@ it('credits a plan with a write that was cut off only where the API server shows
 });
 
 it('dates nothing in the future when its own clock is ten minutes fast', async () => {
-  const { faketime } = await findPrograms('faketime');
-  const library = execFileSync(faketime, ['-m', '-f', '+10m', 'printenv', 'LD_PRELOAD']).toString().trim();
   await server.stop();
-  server = await server.startAgain({
-    env: { LD_PRELOAD: library, FAKETIME: '+10m', DONT_FAKE_MONOTONIC: '1' },
-  });
+  server = await server.startAgain({ env: await clockShiftedBy(600) });
   await server.untilLive('eu');
   await create('early');
   await eventually(async () => (await changesOf('early')).length);

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as lab from '@taintdeck/lab';
@@ -293,15 +292,9 @@ describe('an expiry', () => {
 
   it('is not early on a replica whose clock is ten minutes fast', async () => {
     const [[kept], [lifted]] = await Promise.all([addPool(plane, 'kept'), addPool(plane, 'lifted')]);
-    const { faketime } = await lab.findPrograms('faketime');
-    const LD_PRELOAD = execFileSync(faketime, ['-f', '+0', 'printenv', 'LD_PRELOAD'], {
-      encoding: 'utf8',
-    }).trim();
     const { id } = await plans.run(expiring('kept'));
     await server.stop();
-    server = await server.startAgain({
-      env: { LD_PRELOAD, FAKETIME: '+10m', FAKETIME_DONT_FAKE_MONOTONIC: '1' },
-    });
+    server = await server.startAgain({ env: await lab.clockShiftedBy(600) });
     const { headers } = await server.request('GET', '/plans');
     expect(Date.parse(headers.get('date'))).toBeGreaterThan(Date.parse(inSeconds(300)));
     await server.untilLive('lab');
