@@ -74,6 +74,8 @@ export interface NodeRecord extends ObjectRecord {
   readonly fieldManager: string | null;
   /** The field manager that owns `spec.unschedulable`. */
   readonly cordonManager: string | null;
+  /** The field manager that owns each label. History does not store it. */
+  readonly labelManagers?: Labels;
 }
 
 export const controllerKinds = [

@@ -14,7 +14,8 @@ async function packed(text) {
 }
 
 /** Who manages an object decides no finding. */
-const judged = (records) => records.map(({ markers, fieldManager, cordonManager, ...record }) => record);
+const judged = (records) =>
+  records.map(({ markers, fieldManager, cordonManager, labelManagers, ...record }) => record);
 
 const fixtures = new URL('fixtures/', import.meta.url);
 const spark = {

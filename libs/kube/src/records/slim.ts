@@ -91,10 +91,15 @@ function slimNode(node: Fields, interner: Interner): NodeRecord {
   const status = fields(node.status);
   const ready = findCondition(status, 'Ready').status;
   const bootId = text(fields(status.nodeInfo).bootID);
+  const labels = interner.labels(stringMap(metadata.labels));
+  const labelManagers = Object.keys(labels).flatMap((key) => {
+    const manager = readFieldManager(metadata, ['metadata', 'labels'], key);
+    return manager === null ? [] : [[key, manager] as const];
+  });
   return {
     kind: 'Node',
     ...readIdentity('Node', metadata, ''),
-    labels: interner.labels(stringMap(metadata.labels)),
+    labels,
     taints: interner.part(readTaints(spec.taints)),
     unschedulable: spec.unschedulable === true,
     allocatable: interner.part(readResources(status.allocatable ?? status.capacity)),
@@ -104,6 +109,7 @@ function slimNode(node: Fields, interner: Interner): NodeRecord {
     markers: interner.labels(readMarkers(metadata.annotations)),
     fieldManager: interner.string(readFieldManager(metadata, ['spec'], 'taints')),
     cordonManager: interner.string(readFieldManager(metadata, ['spec'], 'unschedulable')),
+    ...(labelManagers.length > 0 && { labelManagers: interner.labels(Object.fromEntries(labelManagers)) }),
   };
 }
 

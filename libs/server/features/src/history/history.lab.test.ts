@@ -338,6 +338,8 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
   });
 
   it('shows a gap, and what may have happened in it, in a range that ends inside it', async () => {
+    // A gap begins at the last contact, which is made every few seconds.
+    await eventually(async () => (await get('/clusters/eu')).observedAt > eviction.at);
     await server.stop();
     meanwhile = new Date().toISOString();
     await plane.patch(`/api/v1/nodes/${gpu2}`, { spec: { taints: [] } });
@@ -428,11 +430,17 @@ describe.each(['embedded', 'postgres'])('reading history from the %s database', 
     const spec = { template: { spec: { nodeSelector: { disk: 'ssd' } } } };
     await plane.patch(`/apis/apps/v1/namespaces/shop/deployments/${web}`, { spec });
     await eventually(async () => (await changes('type=selectors')).length > 0);
-    for (const labels of [{ heartbeat: '1' }, { disk: 'ssd', heartbeat: '2' }])
-      await plane.patch(`/api/v1/nodes/${gpu2}`, { metadata: { labels } });
+    await plane.patch(`/api/v1/nodes/${gpu2}`, { metadata: { labels: { heartbeat: '1' } } });
+    await plane.kubectl('label', 'node', gpu2, 'disk=ssd', 'heartbeat=2', '--overwrite');
     await eventually(async () =>
       expect(await changes('type=labels&type=selectors')).toMatchObject([
-        { type: 'labels', subject: { name: gpu2 }, pool, after: { disk: 'ssd' } },
+        {
+          type: 'labels',
+          subject: { name: gpu2 },
+          pool,
+          after: { disk: 'ssd' },
+          fieldManager: 'kubectl-label',
+        },
         { type: 'selectors', before: { nodeSelector: {} }, after: { nodeSelector: { disk: 'ssd' } } },
       ]),
     );

@@ -69,7 +69,8 @@ export class NodeRecorder {
     const { changes, resolvedIntents } = previous
       ? this.changesOf(previous, node, moment)
       : { changes: moment.baseline ? [] : [this.arrivalOf(node, known, moment)], resolvedIntents: [] };
-    const version = { ...node, taintOrigins: originsOf(node, previous, changes, moment) };
+    const taintOrigins = originsOf(node, previous, changes, moment);
+    const version = { ...node, labelManagers: undefined, taintOrigins };
     this.recorded.set(name, version);
     for (const { planId, id } of changes)
       if (planId !== null) this.planned.set(name, { planId, changeId: id });
@@ -98,9 +99,13 @@ export class NodeRecorder {
     if (isDeepStrictEqual(previous.labels, node.labels)) return [];
     const difference = labelDifference(previous.labels, node.labels, labelKeysRead(this.context.state()));
     if (!difference) return [];
+    // Whoever only removes a label leaves no trace.
+    const owners = Object.entries(node.labelManagers ?? {}).filter(([key]) => difference.keys.includes(key));
+    const [manager = null, other] = new Set(owners.map(([, owner]) => owner));
     return [
       draftChange('labels', subjectOf(node), {
         ...difference,
+        fieldManager: other === undefined ? manager : null,
         uid: node.uid,
         resourceVersion: watched ? node.resourceVersion : null,
         pool: this.context.poolOf(node),

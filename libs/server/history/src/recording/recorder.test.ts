@@ -62,6 +62,15 @@ describe('a change of labels', () => {
     expect([changes[0].before, changes[0].after]).toEqual([{ disk: 'ssd' }, {}]);
   });
 
+  it('names the tool that set one, and none for a removal', () => {
+    const web = controller('Deployment', 'web', { nodeSelector: { disk: 'ssd' } });
+    const { see } = recording(labelled({}), web);
+    const managerOf = (labels, labelManagers) =>
+      see([{ ...labelled(labels), labelManagers }]).changes[0].fieldManager;
+    expect(managerOf({ disk: 'ssd', a: '1' }, { a: 'kubelet', disk: 'kubectl-label' })).toBe('kubectl-label');
+    expect(managerOf({ a: '1' }, { a: 'kubelet' })).toBeNull();
+  });
+
   it('that nothing reads opens a version, and is no change', () => {
     const { see } = recording(
       labelled({ beat: '1' }),
