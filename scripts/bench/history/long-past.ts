@@ -40,20 +40,32 @@ const versions = `
     LEAST(at + interval '${secondsApart * nodesPerCluster * clusters.length} seconds', newest)
   FROM steps s JOIN object_versions v ON v.cluster_id = s.cluster_id AND v.data->>'name' = s.name ORDER BY i`;
 
+const cilium = `'[{"key": "node.cilium.io/agent-not-ready", "effect": "NoSchedule"}]'::jsonb`;
+const disrupted = `'[{"key": "karpenter.sh/disrupted", "effect": "NoSchedule"}]'::jsonb`;
+
+/** A week in which a thousand nodes a day join, start, and are taken away an hour later. */
+const autoscaling = `
+  INSERT INTO changes (id, cluster_id, sequence, type, subject_kind, name, pool, before, after, keys, effects, at,
+    actor_type, hash)
+  SELECT 'churn-' || i || '-' || step, c.id, 4 * i + step + 10, type, 'Node', 'spot-' || i, 'spot', before, after,
+    ARRAY[(before || after) -> 0 ->> 'key'], '{NoSchedule}',
+    now() - interval '1 day' * (7100 - i) / 1000 + interval '1 minute' * minutes, 'external', ''
+  FROM generate_series(0, 6999) i, clusters c, (VALUES
+    (0, 0, 'node-added', '[]', ${cilium}), (1, 1, 'taints', ${cilium}, '[]'),
+    (2, 60, 'taints', '[]', ${disrupted}), (3, 62, 'node-removed', ${disrupted}, '[]')
+  ) life (step, minutes, type, before, after) WHERE c.name = 'eu'`;
+
+export async function seedAutoscaling(server: Taintdeck, databaseUrl: string): Promise<void> {
+  await uploadClusters(server);
+  await onDatabase(databaseUrl, async (client) => {
+    for (const statement of [autoscaling, 'VACUUM ANALYZE']) await client.query(statement);
+  });
+}
+
 /** Gives a new server a past of `count` changes, written straight to its database. Returns when that past begins. */
 export async function seedPast(server: Taintdeck, databaseUrl: string, count: number): Promise<number> {
-  const items = Array.from({ length: nodesPerCluster }, (_, index) =>
-    node(`node-${index}`, { labels: { pool: `pool-${index % 10}` } }),
-  );
-  for (const name of clusters)
-    await server.call(
-      'PUT',
-      `/clusters/${name}/snapshot`,
-      JSON.stringify({ kind: 'List', apiVersion: 'v1', items }),
-    );
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  try {
+  await uploadClusters(server);
+  await onDatabase(databaseUrl, async (client) => {
     // Building an index afterwards is many times faster than growing it.
     const { rows: indexes } = await client.query<{ indexname: string; indexdef: string }>(
       `SELECT indexname, indexdef FROM pg_indexes
@@ -70,8 +82,24 @@ export async function seedPast(server: Taintdeck, databaseUrl: string, count: nu
       'VACUUM ANALYZE',
     ];
     for (const statement of statements) await client.query(statement);
-  } finally {
-    await client.end();
-  }
+  });
   return Date.now() - count * secondsApart * 1000;
+}
+
+async function uploadClusters(server: Taintdeck): Promise<void> {
+  const items = Array.from({ length: nodesPerCluster }, (_, index) =>
+    node(`node-${index}`, { labels: { pool: `pool-${index % 10}` } }),
+  );
+  for (const name of clusters)
+    await server.call(
+      'PUT',
+      `/clusters/${name}/snapshot`,
+      JSON.stringify({ kind: 'List', apiVersion: 'v1', items }),
+    );
+}
+
+async function onDatabase(url: string, work: (client: pg.Client) => Promise<void>): Promise<void> {
+  const client = new pg.Client(url);
+  await client.connect();
+  await work(client).finally(() => client.end());
 }

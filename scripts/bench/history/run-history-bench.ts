@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
 import { startPostgres, startTaintdeck, type Taintdeck } from '@taintdeck/lab';
-import { median, timed } from '../fleet/timing';
-import { seedPast } from './long-past';
+import { report } from '../fleet/report';
+import { median, repeat, timed } from '../fleet/timing';
+import { seedAutoscaling, seedPast } from './long-past';
 
 const { values: options } = parseArgs({
   options: { changes: { type: 'string', default: '1000000' }, rounds: { type: 'string', default: '60' } },
@@ -62,6 +63,18 @@ async function measure({ server, instant }: Past, request: string, round: number
   return ms;
 }
 
+async function measureAutoscaling(): Promise<void> {
+  const databaseUrl = await postgres.createDatabase();
+  const server = await startTaintdeck({ databaseUrl });
+  await seedAutoscaling(server, databaseUrl);
+  const timeOf = async (request: string): Promise<number> =>
+    median(await repeat(Number(options.rounds), () => timed(() => server.call('GET', request))));
+  report('Baseline: a page of changes under autoscaling', await timeOf('/changes'), 'ms');
+  report('A page of entries, which folds it', await timeOf('/history/entries'), 'ms', 150);
+  await server.stop();
+}
+
+await measureAutoscaling();
 const short = await startWithPast(baselineCount);
 const long = await startWithPast(Number(options.changes));
 for (const request of requests) {
