@@ -136,6 +136,7 @@ export function* statusLines(plan: Plan): Generator<Line> {
   yield [`Plan ${id}: `, toned(state), ` (${plan.run ? phaseCounts(plan.steps) : progressOf(plan)})`];
   if (revertedBy)
     yield `Undone at ${revertedBy.at} by ${revertedBy.origin === 'expiry' ? 'its expiry' : 'a revert'}: plan ${revertedBy.planId}`;
+  if (state === 'partly_reverted') yield 'That plan had to leave something, and its warnings say what.';
   if (plan.sample) yield 'This plan is made up: it belongs to the sample fleet, and takes no action.';
   if (outcome) yield outcome.message;
   const obstacle = state !== status && plan.actions.find(({ name }) => name === 'apply')?.refusal;

@@ -20,6 +20,7 @@ const tones = new Map<string, Tone>([
   ['expired', 'yellow'],
   ['start_passed', 'yellow'],
   ['reverted', 'dim'],
+  ['partly_reverted', 'yellow'],
   ['conflict', 'yellow'],
   ['warning', 'yellow'],
   ['failed', 'red'],

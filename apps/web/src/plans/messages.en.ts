@@ -19,6 +19,7 @@ export const en = {
     expired: 'Expired',
     start_passed: 'Start has passed',
     reverted: 'Reverted',
+    partly_reverted: 'Partly reverted',
     pending: 'To do',
     unchanged: 'Unchanged',
     conflict: 'Conflict',

@@ -22,6 +22,7 @@ export const plans = translated(en, {
     expired: '已到期',
     start_passed: '已过开始时间',
     reverted: '已回滚',
+    partly_reverted: '部分回滚',
     pending: '待执行',
     unchanged: '无变化',
     conflict: '冲突',

@@ -32,6 +32,7 @@ const looks: Record<keyof typeof en.statuses, { tone: Tone; icon?: Icon }> = {
   expired: { tone: 'neutral', icon: IconClockExclamation },
   start_passed: { tone: 'warn', icon: IconClockExclamation },
   reverted: { tone: 'neutral', icon: IconArrowBackUp },
+  partly_reverted: { tone: 'warn', icon: IconArrowBackUp },
   pending: { tone: 'neutral' },
   unchanged: { tone: 'neutral', icon: IconEqual },
   conflict: { tone: 'warn', icon: IconGitCompare },

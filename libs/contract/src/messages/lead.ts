@@ -68,8 +68,7 @@ export function leadOf(figures: Figures, locale: string, render: (reason: Reason
     sentence(clauses.slice(0, clausesInLead)) || (!stuck && say('lead_no_outage')),
     sentence(clauses.slice(clausesInLead)),
     risky && clauses.length === 0 && say('lead_risks'),
-    // The pods that move can be the ones that break a budget.
-    moves > 0 && !stuck && say(figures.budgets ? 'lead_replaced' : 'lead_moves', { count: moves }),
+    moves > 0 && !stuck && say('lead_moves', { count: moves }),
     !judged && say(simulated ? 'lead_incomplete' : 'lead_not_simulated'),
   ].filter((each) => each !== false);
   const harmful = stuck || clauses.some(({ code }) => code !== 'lead_unsure' && code !== 'lead_deleted');

@@ -83,7 +83,15 @@ const eviction = named(
 );
 
 /** Worst first. */
-export const workloadHarms = ['down', 'briefly-down', 'degraded', 'unsure', 'moves', 'leaves'] as const;
+export const workloadHarms = [
+  'down',
+  'briefly-down',
+  'degraded',
+  'unsure',
+  'over-budget',
+  'moves',
+  'leaves',
+] as const;
 export type WorkloadHarm = (typeof workloadHarms)[number];
 
 const destinations = z
@@ -97,12 +105,13 @@ const workloadOutcome = named(
     harm: z
       .string()
       .describe(
-        '`down`: no ready pod, and no replacement is sure to find a node. `briefly-down`: none until a replacement is ready. `degraded`: some pods do not come back. `unsure`: they may not, or that was not judged. `moves`: all are replaced. `leaves`: its pods need no replacement.',
+        '`down`: no ready pod, and no replacement is sure to find a node. `briefly-down`: none until a replacement is ready. `degraded`: some pods do not come back. `unsure`: they may not, or that was not judged. `over-budget`: it loses more pods at once than its disruption budget allows. `moves`: all are replaced. `leaves`: its pods need no replacement.',
       ),
     evicted: z
       .int()
       .describe('With the pods that a new node selector sends elsewhere, which are no evictions.'),
     fate: fate.describe('The worst among its pods.'),
+    breaks: z.array(z.string()).describe('The disruption budgets in its namespace that it breaks.'),
     readyBefore: z.int(),
     readyDuring: z.int().describe('The fewest that are ready at one time.'),
     readyAfter: z.int().describe('With the replacements that are sure to find a node.'),

@@ -101,12 +101,19 @@ export const planStatuses = [
   'cancelled',
 ] as const;
 
-export const planStates = [...planStatuses, 'blocked', 'expired', 'start_passed', 'reverted'] as const;
+export const planStates = [
+  ...planStatuses,
+  'blocked',
+  'expired',
+  'start_passed',
+  'reverted',
+  'partly_reverted',
+] as const;
 
 const state = z
   .string()
   .describe(
-    'What is true of it now, as the screens show it. That is its `status`, unless it has been `reverted`, or it waits and cannot be applied: `expired`, `start_passed` or `blocked`.',
+    'What is true of it now, as the screens show it. That is its `status`, unless it has been `reverted` or `partly_reverted`, or it waits and cannot be applied: `expired`, `start_passed` or `blocked`.',
   );
 
 export const planApproval = named(

@@ -47,6 +47,7 @@ const foldsOf = (impact) =>
     [label, subject, text].map((one) => renderReason(one)).join(' | '),
   );
 const budget = { namespace: 'web', name: 'web', healthy: 3, desiredHealthy: 3, allowed: 0, evicted: 1 };
+const overBudget = { ...web, workloads: [{ ...web.workloads[0], breaks: ['web'] }], budgets: [budget] };
 
 it.each([
   ['good', 'No pod is deleted, no workload loses its last node, and no budget breaks.', [{}]],
@@ -62,7 +63,7 @@ it.each([
     'No workload goes down. Some pods may be preempted, or evicted again and again.',
     [{ loops: [{ ...web.workloads[0], taint: 'a', afterSeconds: 5, nodes: 1 }] }],
   ],
-  ['bad', '1 disruption budget will break. 1 pod moves to another node.', [{ ...web, budgets: [budget] }]],
+  ['bad', '1 disruption budget will break.', [overBudget]],
   ['bad', '1 workload will be down briefly.', [gateway]],
   ['bad', '1 workload is not sure to recover and 1 pod may stay Pending.', [tight]],
   ['good', 'No workload goes down.', [agent]],
@@ -98,6 +99,14 @@ it('tells of the worst workloads first', () => {
     ['gateway briefly-down 1>0>1', 'Its only ready pod goes, so it is down until a new one is ready.'],
     ['tight unsure 3>2>?', '1 pod may stay Pending.'],
   ]);
+});
+
+it('gives a workload that breaks its budget a row of its own, though every pod comes back', () => {
+  const { harmed, folds } = storyOf(impactOf([overBudget]));
+  expect(folds).toEqual([]);
+  expect(
+    harmed.map(({ tone, label, events }) => [tone, ...[label, ...events].map((one) => renderReason(one))]),
+  ).toEqual([['warn', 'Over budget', 'It loses more pods at once than its disruption budget web allows.']]);
 });
 
 it('folds harmless moves and DaemonSets into a row each, with those that only lose nodes later', () => {

@@ -66,6 +66,7 @@ const tones: Readonly<Record<WorkloadHarm, StoryTone>> = {
   'briefly-down': 'bad',
   degraded: 'warn',
   unsure: 'warn',
+  'over-budget': 'warn',
   moves: 'good',
   leaves: 'neutral',
 };
@@ -195,6 +196,7 @@ function storiesOf(impact: Impact, locale: Locale): Story[] {
       pending?.certain === false &&
         reason('story_may_be_pending', { least, most, range: least < most ? 'yes' : 'no' }),
       ...eventsAmong(pods),
+      ...(outcome?.breaks ?? []).map((budget) => reason('story_budget', { budget })),
       looping.has(key) && reason('story_loop'),
       unjudged !== undefined && reason('story_not_judged', { count: unjudged.pods }),
       loss !== undefined &&

@@ -161,6 +161,7 @@ function withStuck(budget: BudgetImpact): Omit<BudgetImpact, 'stuck'> & { stuck:
 
 function gradedWorkloads({ workloads, pending, outages, loops }: ClusterImpact): (WorkloadOutcome & {
   harm: WorkloadHarm;
+  breaks: readonly string[];
   pendingAtLeast: number;
   pendingAtMost: number;
 })[] {
@@ -170,11 +171,12 @@ function gradedWorkloads({ workloads, pending, outages, loops }: ClusterImpact):
     const key = subjectKey(workload);
     const { atLeast = 0, atMost = 0 } = pendingOf.get(key)?.[0] ?? {};
     const harm = harmOf(workload, outagesOf.get(key)?.[0], looping.has(key));
-    return { harm, pendingAtLeast: atLeast, pendingAtMost: atMost, ...workload };
+    return { harm, breaks: [], pendingAtLeast: atLeast, pendingAtMost: atMost, ...workload };
   });
 }
 
-function harmOf({ fate }: WorkloadOutcome, outage: Outage | undefined, loops: boolean): WorkloadHarm {
+function harmOf({ fate, breaks }: WorkloadOutcome, outage: Outage | undefined, loops: boolean): WorkloadHarm {
   if (outage) return outage.lasting ? 'down' : 'briefly-down';
-  return loops && fate === 'replaced' ? 'unsure' : harmOfFate[fate];
+  const harm = loops && fate === 'replaced' ? 'unsure' : harmOfFate[fate];
+  return breaks?.length && (harm === 'moves' || harm === 'leaves') ? 'over-budget' : harm;
 }

@@ -44,7 +44,7 @@ export function draftReversal(observed: ObservedCluster, changes: readonly Appli
       warnings.push(warning('warning', subject, reason('revert_keeps_later_edit', { entry }), taint));
     }
   }
-  return { steps, choices: [], warnings };
+  return { steps, choices: [], warnings, leavesSome: warnings.some(({ severity }) => severity !== 'info') };
 }
 
 function undone(

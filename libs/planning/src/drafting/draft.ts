@@ -35,6 +35,7 @@ export interface ClusterDraft {
   readonly steps: readonly DraftStep[];
   readonly choices: readonly NodeChoice[];
   readonly warnings: readonly Warning[];
+  readonly leavesSome?: boolean;
 }
 
 export function chooseNodes(state: ClusterState, { selector = '', pool }: NodeChoice): NodeRecord[] {

@@ -32,6 +32,13 @@ describe('a plan reads as reverted', () => {
     expect([plans.state('p'), plans.state(expiry)]).toEqual(['reverted', 'applied']);
   });
 
+  it('in part, if the revert had to leave something', () => {
+    plans.run('p');
+    plans.add('r', { origin: 'revert', sourcePlanId: 'p', leavesSome: true });
+    plans.run('r');
+    expect([plans.state('p'), plans.act('p', 'revert')]).toEqual(['partly_reverted', 'plan_reverted']);
+  });
+
   it('only until that revert is reverted', () => {
     plans.run('p');
     plans.revert('p', 'r');

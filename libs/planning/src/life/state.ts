@@ -2,14 +2,15 @@ import { reason, type Reason } from '@taintdeck/scheduling';
 import { isWaiting, type Plan, type PlanStatus } from '../plan/plan';
 import { revertedBy, type Related } from './family';
 
-export type PlanState = PlanStatus | 'blocked' | 'expired' | 'start_passed' | 'reverted';
+export type PlanState = PlanStatus | 'blocked' | 'expired' | 'start_passed' | 'reverted' | 'partly_reverted';
 
 /** A start is late after this long, unless a window is still open. */
 export const startGraceMs = 15_000;
 
 /** What is true of a plan now. Its status only says how far its own run came. */
 export function stateOf(plan: Related, { now, blocked }: { now: Date; blocked: boolean }): PlanState {
-  if (revertedBy(plan)) return 'reverted';
+  const reversal = revertedBy(plan);
+  if (reversal) return reversal.leavesSome ? 'partly_reverted' : 'reverted';
   if (!isWaiting(plan)) return plan.status;
   const late = tooLate(plan, now);
   if (late) return late.code === 'plan_expired' ? 'expired' : 'start_passed';

@@ -29,6 +29,7 @@ export type NewPlan = Pick<Plan, 'id' | 'reason' | 'origin' | 'author' | 'create
       Plan,
       | 'sourcePlanId'
       | 'sourceChangeId'
+      | 'leavesSome'
       | 'poolRule'
       | 'method'
       | 'approval'
@@ -44,6 +45,7 @@ export function newPlan(fields: NewPlan, steps: readonly Step[]): Plan {
     status: fields.approvalReasons?.length ? 'awaiting_approval' : 'planned',
     sourcePlanId: null,
     sourceChangeId: null,
+    leavesSome: false,
     poolRule: null,
     method: directly,
     writers: [],

@@ -56,6 +56,8 @@ export interface Plan {
   readonly poolRule: string | null;
   readonly sourcePlanId: string | null;
   readonly sourceChangeId: string | null;
+  /** A reversal that cannot take everything back. Its warnings say what stays. */
+  readonly leavesSome: boolean;
   readonly method: Method;
   readonly author: Person;
   /** The `principalId` of each other person who wrote or refreshed its request. */

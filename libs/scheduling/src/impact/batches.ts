@@ -4,7 +4,7 @@ import { Occupancy } from '../occupancy/occupancy';
 import { poolLabelOf, poolOf } from '../platforms/pools';
 import type { Moves } from '../state/moved-pods';
 import type { Steps } from '../steps';
-import { subjectKey } from '../subject';
+import { distinctNames, subjectKey } from '../subject';
 import { flowsOf } from './flows';
 import { type BudgetImpact, type ClusterImpact, type PodFate, podFates } from './impact-model';
 import { roomOfPools } from './pool-room';
@@ -46,6 +46,10 @@ export function* impactOfBatches(
     (a, b) => rank(a) - rank(b),
   ).map((eviction) => ({ ...eviction, node: homes.get(eviction.uid) ?? eviction.node }));
   const evictedOf = groupBy(evictions, ({ workload }) => subjectKey(workload));
+  const outcomesOf = groupBy(
+    batches.flatMap(({ impact }) => impact.workloads),
+    subjectKey,
+  );
   const poolLabel = poolLabelOf(state);
   const landingsOf = (workload: Subject): (string | null)[] =>
     (evictedOf.get(subjectKey(workload)) ?? []).flatMap(({ uid }) => {
@@ -71,6 +75,7 @@ export function* impactOfBatches(
       ...outcome,
       evicted: Math.max(outcome.evicted, evictedOf.get(subjectKey(outcome))?.length ?? 0),
       destinations: destinationsOf(landingsOf(outcome)),
+      breaks: distinctNames(outcomesOf.get(subjectKey(outcome))?.flatMap(({ breaks = [] }) => breaks) ?? []),
     })),
     pending,
     outages: worst('outages', subjectKey, (a, b) => Number(b.lasting) - Number(a.lasting)),

@@ -1,4 +1,5 @@
 import { groupBy } from '../group-by';
+import { kept } from '../kept';
 import { selectedIn } from '../labels/label-index';
 import { matchesLabelSelector } from '../labels/match-labels';
 import type { BudgetRecord, ClusterState, PodRecord, Reason } from '../model';
@@ -62,6 +63,16 @@ export function budgetsExceeded(
   return exceeded.sort(
     (a, b) => excess(b) - excess(a) || compareText(a.namespace, b.namespace) || byName(a, b),
   );
+}
+
+/** For each pod that draws on a budget which is exceeded, the names of such budgets. */
+export function budgetsBrokenBy(draws: readonly Draw[]): Map<PodRecord, string[]> {
+  const names = new Map<PodRecord, string[]>();
+  for (const { budget, covered, protects, allowed } of draws) {
+    const drawing = covered.filter(protects);
+    if (drawing.length > allowed) for (const pod of drawing) kept(names, pod, () => []).push(budget.name);
+  }
+  return names;
 }
 
 function whyStuck(

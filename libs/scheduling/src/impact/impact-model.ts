@@ -124,6 +124,8 @@ export interface WorkloadOutcome extends WorkloadName {
   readonly evicted: number;
   /** The UIDs of the pods that a new node selector has its controller replace. */
   readonly rolled?: readonly string[];
+  /** The names of the disruption budgets that the loss of its pods breaks. */
+  readonly breaks?: readonly string[];
   /** The worst among its pods. */
   readonly fate: PodFate;
   readonly readyBefore: number;

@@ -101,6 +101,7 @@ describe('disruption budgets', () => {
     expect(impact.budgets).toEqual([
       { namespace: 'default', name: 'web', healthy: 3, desiredHealthy: 3, allowed: 0, evicted: 1 },
     ]);
+    expect(impact.workloads).toMatchObject([{ name: 'web', fate: 'replaced', breaks: ['web'] }]);
   });
 
   it.each([
@@ -147,6 +148,7 @@ describe('disruption budgets', () => {
     ];
     const impact = impactOfTaint(records, ['n1'], evict, { strategy: 'drain' });
     expect([names(impact.waitsOn), names(impact.budgets)]).toEqual([['web'], ['agent']]);
+    expect(names(impact.workloads.filter(({ breaks }) => breaks))).toEqual(['agent']);
   });
 });
 

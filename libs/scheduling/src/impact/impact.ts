@@ -85,9 +85,9 @@ function* simulateEdit(
   const podsWhere = (drained: boolean): PodRecord[] =>
     casualties.filter(({ cause }) => (cause === 'drain') === drained).map(({ pod }) => pod);
   const drained = yield* drawsOn(state, podsWhere(true));
-  const budgets = budgetsExceeded(yield* drawsOn(state, podsWhere(false)));
+  const deleted = yield* drawsOn(state, podsWhere(false));
   const staysAway = new Set(casualties.filter(({ fate }) => neverReady.has(fate)).map(({ pod }) => pod));
-  const lists = yield* workloadLists(state, replacements, drained, edit.paced ?? false);
+  const lists = yield* workloadLists(state, replacements, { drained, deleted }, edit.paced ?? false);
   const targets = shiftsOf(
     transition,
     state.nodes.filter(({ name }) => transition.nodes.has(name) || transition.lost.has(name)),
@@ -111,7 +111,7 @@ function* simulateEdit(
     ...lists,
     ...reach,
     mayBeDescheduled: mayBeDescheduled.map(named).sort(byPod),
-    budgets,
+    budgets: budgetsExceeded(deleted),
     waitsOn: budgetsExceeded(drained, (pod) => !staysAway.has(pod)),
     // A drain gives every target its holding taint before it moves the first pod.
     reEvicted: draining ? [] : repeatedEvictions(transition, targets, casualties),

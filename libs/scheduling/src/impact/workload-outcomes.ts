@@ -5,7 +5,7 @@ import { isDaemonSet } from '../placement/profile';
 import { poolLabelOf, poolOf } from '../platforms/pools';
 import type { Steps } from '../steps';
 import { bySubject, compareText, distinctNames, subjectKey } from '../subject';
-import type { Draw } from './budgets';
+import { budgetsBrokenBy, type Draw } from './budgets';
 import { failingJobs } from './fates';
 import { type ClusterImpact, type Outage, podFates, type WorkloadOutcome } from './impact-model';
 import { readyAmong } from './readiness';
@@ -18,16 +18,17 @@ type WorkloadLists = Pick<
   'workloads' | 'outages' | 'pending' | 'notJudged' | 'displaced' | 'capacity'
 >;
 
-/** The impact, workload by workload. `drained` holds the budgets that a drain keeps to. */
+/** The impact, workload by workload. A drain keeps to the budgets in `drained`, and nothing to those in `deleted`. */
 export function* workloadLists(
   state: ClusterState,
   replacements: Replacements,
-  drained: readonly Draw[],
+  { drained, deleted }: Readonly<Record<'drained' | 'deleted', readonly Draw[]>>,
   paced: boolean,
 ): Steps<WorkloadLists> {
   const { casualties, scheduling, preempted } = replacements;
   const poolLabel = poolLabelOf(state);
   const guards = new Map(drained.flatMap((draw) => draw.covered.map((pod) => [pod, draw] as const)));
+  const broken = budgetsBrokenBy(deleted);
   const failing = failingJobs(state, casualties);
   const workloads: WorkloadOutcome[] = [];
   const outages: Outage[] = [];
@@ -57,6 +58,7 @@ export function* workloadLists(
       (scheduling.get(key)?.placedOn ?? []).map((node) => poolOf(node, poolLabel)),
     );
     const fate = podFates.find((each) => own.some((casualty) => casualty.fate === each)) ?? 'replaced';
+    const breaks = distinctNames(own.flatMap((each) => broken.get(each.pod) ?? []));
     workloads.push(
       about(workload, {
         evicted: own.length,
@@ -64,6 +66,7 @@ export function* workloadLists(
         destinations,
         ...counts,
         ...(rolled.length > 0 && { rolled }),
+        ...(breaks.length > 0 && { breaks }),
       }),
     );
     if (counts.readyBefore > 0 && counts.readyDuring === 0 && !isDaemonSet(workload) && !pod.mirror)

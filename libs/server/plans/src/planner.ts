@@ -201,7 +201,8 @@ export class Planner {
     await this.refuseOverlap(contents.steps, family);
     const approvalReasons = await approvalReasonsOf(prisma, { ...contents, method });
     const made = { id: randomUUID(), author: personOf(actor), createdAt: this.clock.now() };
-    const plan = newPlan({ ...made, ...fields, method, approvalReasons }, contents.steps);
+    const leavesSome = drafts.some((draft) => draft.leavesSome);
+    const plan = newPlan({ ...made, ...fields, method, approvalReasons, leavesSome }, contents.steps);
     const whole = { ...contents, plan: { ...plan, input: fields.input ?? null }, family };
     await prisma.$transaction((transaction) => insertPlan(transaction, whole));
     await this.store.announce(whole.clusterPlans.map(({ clusterName }) => clusterName));

@@ -319,6 +319,8 @@ describe('taking a change back', () => {
     await plans.apply(revert.body.id);
     expect(await taintsOn(plane, plain)).toEqual(['b:NoSchedule']);
     expect(await taintsOn(plane, edited)).toEqual(['a=theirs:NoSchedule']);
+    const { items } = await server.call('GET', '/plans?state=partly_reverted');
+    expect(items).toMatchObject([{ id, revertedBy: { planId: revert.body.id } }]);
   });
 
   it('works on a change made with kubectl, and on a node that came back without its taints', async () => {

@@ -128,7 +128,8 @@ export const en = {
   expiredAt:
     'Its expiry passed at <time></time>, so it can no longer be applied. Extend it, or make a fresh preview.',
   revertedAt:
-    '{origin, select, expiry {Its expiry undid this plan} other {This plan was reverted}} at <time></time>. If something could not be taken back, such as an entry that was edited later, that plan names it.',
+    '{origin, select, expiry {Its expiry undid this plan} other {This plan was reverted}} at <time></time>.',
+  leftSome: 'Something could not be taken back and is still in place. That plan says what.',
   openRevert: 'Open the revert',
   expiryOverdue: 'The expiry is overdue',
   expiryNeedsPerson: 'The expiry waits for a person',

@@ -29,14 +29,15 @@ export function PlanNotices({ plan }: { readonly plan: Plan }): ReactNode {
     <>
       {revertedBy && (
         <Notice
-          tone="neutral"
+          tone={state === 'partly_reverted' ? 'warn' : 'neutral'}
           action={
             <Button component={Link} href={links.plan(revertedBy.planId)} size="compact-xs" variant="default">
               {t(revertedBy.origin === 'expiry' ? 'openExpiry' : 'openRevert')}
             </Button>
           }
         >
-          {t.rich('revertedAt', { origin: revertedBy.origin, time: () => <Time at={revertedBy.at} exact /> })}
+          {t.rich('revertedAt', { origin: revertedBy.origin, time: () => <Time at={revertedBy.at} exact /> })}{' '}
+          {state === 'partly_reverted' && t('leftSome')}
         </Notice>
       )}
       {plan.sample && <MadeUpPlan />}

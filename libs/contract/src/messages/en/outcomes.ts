@@ -17,7 +17,6 @@ export const outcomes = {
   lead_no_outage: 'No workload goes down.',
   lead_risks: 'Some pods may be preempted, or evicted again and again.',
   lead_moves: '{count, plural, one {# pod moves} other {# pods move}} without harm.',
-  lead_replaced: '{count, plural, one {# pod moves to another node} other {# pods move to other nodes}}.',
   lead_no_harm: 'No harm',
   lead_harmless: 'No pod is deleted, no workload loses its last node, and no budget breaks.',
   lead_unknown: 'Unknown: no harm was found, but not everything could be judged.',
@@ -25,7 +24,7 @@ export const outcomes = {
   lead_not_simulated: 'Whether they come back was not judged.',
 
   story_harm:
-    '{harm, select, down {Down} briefly_down {Briefly down} degraded {Degraded} moves {Replaced} leaves {Pods leave} stays {No eviction} other {Not sure}}',
+    '{harm, select, down {Down} briefly_down {Briefly down} degraded {Degraded} over_budget {Over budget} moves {Replaced} leaves {Pods leave} stays {No eviction} other {Not sure}}',
   story_ready: '{steps} ready',
   story_hidden: 'In namespaces that you may not see, {clauses}.',
   story_destinations: 'Replacements can go to {places}.',
@@ -36,6 +35,7 @@ export const outcomes = {
   story_rollout: 'Its rollout stops the old pods before it starts new ones.',
   story_brief:
     '{count, plural, one {Its only ready pod goes} other {All # of its ready pods go}}, so it is down until a new one is ready.',
+  story_budget: 'It loses more pods at once than its disruption budget {budget} allows.',
   story_pending: '{count, plural, one {# pod stays} other {# pods stay}} Pending.',
   story_may_be_pending:
     '{least, plural, =0 {{most, plural, one {# pod} other {Up to # pods}}} other {{range, select, yes {{least, number} to {most, number} pods} other {{most, plural, one {# pod} other {# pods}}}}}} may stay Pending.',

@@ -15,7 +15,6 @@ export const outcomes: Record<keyof typeof english, string> = {
   lead_no_outage: '没有工作负载会中断。',
   lead_risks: '部分 Pod 可能被抢占，或被反复驱逐。',
   lead_moves: '{count, number} 个 Pod 可安全迁移。',
-  lead_replaced: '{count, number} 个 Pod 会迁移到其他节点。',
   lead_no_harm: '没有损害',
   lead_harmless: '不会删除 Pod，没有工作负载失去最后的节点，也不会突破干扰预算。',
   lead_unknown: '未知：没有发现损害，但有些内容无法判断。',
@@ -23,7 +22,7 @@ export const outcomes: Record<keyof typeof english, string> = {
   lead_not_simulated: '未判断它们能否恢复。',
 
   story_harm:
-    '{harm, select, down {中断} briefly_down {短暂中断} degraded {降级} moves {会被替代} leaves {Pod 退出} stays {不会驱逐} other {不确定}}',
+    '{harm, select, down {中断} briefly_down {短暂中断} degraded {降级} over_budget {超出预算} moves {会被替代} leaves {Pod 退出} stays {不会驱逐} other {不确定}}',
   story_ready: '{steps} 个就绪',
   story_hidden: '在你不可见的命名空间中，{clauses}。',
   story_destinations: '替代 Pod 可调度到 {places}。',
@@ -34,6 +33,7 @@ export const outcomes: Record<keyof typeof english, string> = {
   story_rollout: '它的更新会先停止旧 Pod，再启动新 Pod。',
   story_brief:
     '{count, plural, =1 {唯一就绪的 Pod 将被删除} other {全部 # 个就绪的 Pod 都将被删除}}，在新 Pod 就绪之前服务中断。',
+  story_budget: '同时失去的 Pod 超过了干扰预算 {budget} 允许的数量。',
   story_pending: '{count, number} 个 Pod 将一直处于 Pending。',
   story_may_be_pending:
     '{least, plural, =0 {最多 {most, number}} other {{range, select, yes {{least, number} 到 {most, number}} other {{most, number}}}}} 个 Pod 可能一直处于 Pending。',

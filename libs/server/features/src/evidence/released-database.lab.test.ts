@@ -2,32 +2,39 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { runTaintdeck, startPostgres, startTaintdeck, temporaryDirectory } from '@taintdeck/lab';
+import {
+  clockShiftedBy,
+  runTaintdeck,
+  startPostgres,
+  startTaintdeck,
+  temporaryDirectory,
+} from '@taintdeck/lab';
 import { signIn } from '@taintdeck/lab/people.test-kit';
 import pg from 'pg';
 
 // `format-1` was written by commit 4d5e5a2. `npm run fixture:database` adds another.
 const fixtures = fileURLToPath(new URL('fixtures', import.meta.url));
-let postgres;
 let server;
 
-beforeAll(async () => {
-  postgres = await startPostgres();
-});
 afterEach(() => server?.stop());
-afterAll(() => postgres?.dispose());
 
-/** A token expires as the fixture ages, and the server adds a gap for the time that it was away. */
-const lasting = (path, items) =>
-  path === '/tokens'
-    ? items.map(({ status: _status, ...token }) => token)
-    : items.filter(({ type }) => type !== 'gap');
+/** The server adds a gap for the time that it was away. */
+const lasting = (items) => items.filter(({ type }) => type !== 'gap');
 
 describe.each(readdirSync(fixtures))('%s', (format) => {
   const file = (name) => join(fixtures, format, name);
   const { user, heads, replies } = JSON.parse(readFileSync(file('expected.json'), 'utf8'));
   const dataDirectory = temporaryDirectory('data');
-  beforeAll(() => void execFileSync('tar', ['-xzf', file('data-directory.tar.gz'), '-C', dataDirectory]));
+  let postgres;
+  let soonAfter;
+
+  beforeAll(async () => {
+    execFileSync('tar', ['-xzf', file('data-directory.tar.gz'), '-C', dataDirectory]);
+    // Mutes and tokens expire, so each fixture is opened ten minutes after its last change.
+    soonAfter = await clockShiftedBy((Date.parse(replies['/changes'][0].at) - Date.now()) / 1000 + 600);
+    postgres = await startPostgres(soonAfter);
+  });
+  afterAll(() => postgres?.dispose());
 
   /** What the release kept by name alone has its author, its type and its owner. */
   async function expectPeople() {
@@ -56,7 +63,7 @@ describe.each(readdirSync(fixtures))('%s', (format) => {
   async function expectWhole() {
     for (const [path, expected] of Object.entries(replies)) {
       const reply = await server.call('GET', path);
-      if (Array.isArray(expected)) expect(lasting(path, reply.items)).toMatchObject(lasting(path, expected));
+      if (Array.isArray(expected)) expect(lasting(reply.items)).toMatchObject(lasting(expected));
       else expect(reply).toMatchObject(expected);
     }
     expect(await server.call('POST', '/history/verify', heads)).toMatchObject({
@@ -68,47 +75,75 @@ describe.each(readdirSync(fixtures))('%s', (format) => {
   }
 
   it('opens its data directory whole, and verifies it', async () => {
-    server = await startTaintdeck({ dataDirectory });
+    server = await startTaintdeck({ dataDirectory, env: soonAfter });
     await expectWhole();
   });
 
-  it('restores its backup into Postgres whole, and verifies it', async () => {
+  async function restored() {
     const databaseUrl = await postgres.createDatabase();
     const secretKey = readFileSync(join(dataDirectory, 'secret-key'), 'utf8').trim();
-    const env = { DATABASE_URL: databaseUrl, TAINTDECK_SECRET_KEY: secretKey };
+    const env = { ...soonAfter, DATABASE_URL: databaseUrl, TAINTDECK_SECRET_KEY: secretKey };
     expect(await runTaintdeck(['restore', file('taintdeck.backup')], { env })).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('opens every stored secret'),
     });
-    server = await startTaintdeck({ databaseUrl, env });
-    await expectWhole();
+    return { databaseUrl, env };
+  }
 
-    // The fixture has no blocked plan, so one is made of a plan as the release stored it, and migrated again.
-    await server.stop();
-    const client = new pg.Client(databaseUrl);
+  /** For what the fixture lacks: `alter` makes it of rows as the release stored them. Gives the plans. */
+  async function migratedAgain(migration, alter) {
+    const options = await restored();
+    const client = new pg.Client(options.databaseUrl);
     await client.connect();
-    const waiting = `UPDATE plans SET status = 'planned', expires_at = NULL, finished_at = NULL, approval = NULL
-      WHERE id IN (SELECT id FROM plans WHERE origin = 'edit' ORDER BY id LIMIT 2) RETURNING id`;
-    const [blocked, ready] = (await client.query(waiting)).rows.map(({ id }) => id);
-    const blockers = [
-      { subject: null, reason: { code: 'kube_forbidden', params: { name: '\0 \\u \ud800' } } },
-    ];
-    for (const [id, fields] of [
-      [blocked, { blockers }],
-      [ready, { drain: { blockers } }],
-    ]) {
-      const [{ preview }] = (await client.query('SELECT preview FROM plan_parts WHERE plan_id = $1', [id]))
-        .rows;
-      const changed = JSON.stringify({ ...JSON.parse(preview), ...fields });
+    await alter(client, async (id, fields) => {
+      const { rows } = await client.query('SELECT preview FROM plan_parts WHERE plan_id = $1', [id]);
+      const changed = JSON.stringify({ ...JSON.parse(rows[0].preview), ...fields });
       await client.query('UPDATE plan_parts SET preview = $2 WHERE plan_id = $1', [id, changed]);
-    }
-    await client.query(`DELETE FROM _prisma_migrations WHERE migration_name LIKE '%blocked_plans'`);
+    });
+    await client.query('DELETE FROM _prisma_migrations WHERE migration_name LIKE $1', [`%${migration}`]);
     await client.end();
-    server = await startTaintdeck({ databaseUrl, env });
-    const { items } = await server.call('GET', '/plans');
-    expect([blocked, ready].map((id) => items.find((plan) => plan.id === id).state)).toEqual([
-      'blocked',
-      'planned',
-    ]);
+    server = await startTaintdeck(options);
+    return new Map((await server.call('GET', '/plans')).items.map((plan) => [plan.id, plan]));
+  }
+
+  it('restores its backup into Postgres whole, and verifies it', async () => {
+    server = await startTaintdeck(await restored());
+    await expectWhole();
+  });
+
+  it('marks a plan whose preview has blockers as blocked', async () => {
+    let blocked, ready;
+    const plans = await migratedAgain('blocked_plans', async (client, addToPreview) => {
+      const waiting = `UPDATE plans SET status = 'planned', expires_at = NULL, finished_at = NULL, approval = NULL
+        WHERE id IN (SELECT id FROM plans WHERE origin = 'edit' ORDER BY id LIMIT 2) RETURNING id`;
+      [blocked, ready] = (await client.query(waiting)).rows.map(({ id }) => id);
+      const blockers = [
+        { subject: null, reason: { code: 'kube_forbidden', params: { name: '\0 \\u \ud800' } } },
+      ];
+      await addToPreview(blocked, { blockers });
+      await addToPreview(ready, { drain: { blockers } });
+    });
+    expect([blocked, ready].map((id) => plans.get(id).state)).toEqual(['blocked', 'planned']);
+  });
+
+  it.each([
+    ['revert_keeps_later_edit', 'partly_reverted'],
+    ['revert_target_gone', 'reverted'],
+  ])('takes a revert that warned of %s to leave its source %s', async (code, state) => {
+    let source;
+    const plans = await migratedAgain('partial_reversals', async (client, addToPreview) => {
+      const edits = await client.query(
+        `SELECT id FROM plans WHERE origin = 'edit' ORDER BY created_at LIMIT 2`,
+      );
+      source = edits.rows[0].id;
+      const revert = edits.rows[1].id;
+      await client.query(
+        `UPDATE plans SET origin = 'revert', status = 'applied', source_plan_id = $1, created_at = now() WHERE id = $2`,
+        [source, revert],
+      );
+      await addToPreview(revert, { warnings: [{ reason: { code, params: {} } }] });
+      await client.query('ALTER TABLE plans DROP COLUMN leaves_some');
+    });
+    expect(plans.get(source).state).toBe(state);
   });
 });

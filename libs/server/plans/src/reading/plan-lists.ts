@@ -141,6 +141,6 @@ export class PlanLists {
 }
 
 function statusesBehind(state: string): readonly string[] {
-  if (state === 'reverted') return planStatuses;
+  if (state === 'reverted' || state === 'partly_reverted') return planStatuses;
   return ['blocked', 'expired', 'start_passed'].includes(state) ? waitingStatuses : [state];
 }

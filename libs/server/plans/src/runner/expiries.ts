@@ -29,6 +29,7 @@ interface Reversal {
   /** The clusters that answered. */
   readonly assessed: readonly string[];
   readonly mayHarm: boolean;
+  readonly leavesSome: boolean;
 }
 
 /** Reverses plans whose time is up. Every replica tries; the plan's lock lets one of them through. */
@@ -103,7 +104,8 @@ export class Expiries implements OnModuleDestroy {
     // A slow cluster must not make the others late, but it gets its time before a person is called for it.
     const prompt = await this.draft(source, { maxAge: 0, timeout: 4000 });
     const inDoubt = prompt.mayHarm && prompt.assessed.length < prompt.contents.clusterPlans.length;
-    const { contents, assessed, mayHarm: waits } = inDoubt ? await this.draft(source, { maxAge: 0 }) : prompt;
+    const drafted = inDoubt ? await this.draft(source, { maxAge: 0 }) : prompt;
+    const { contents, assessed, mayHarm: waits, leavesSome } = drafted;
     if (contents.steps.length === 0) return null;
     const byRules = waits
       ? await approvalReasonsOf(this.database.prisma, { ...contents, method: directly })
@@ -114,6 +116,7 @@ export class Expiries implements OnModuleDestroy {
         origin: 'expiry',
         reason: `Expiry: ${source.plan.reason}`,
         sourcePlanId: source.plan.id,
+        leavesSome,
         author: personOf(systemActor),
         createdAt: this.clock.now(),
         approvalReasons: waits ? [reason('expiry_would_harm'), ...byRules] : [],
@@ -131,6 +134,7 @@ export class Expiries implements OnModuleDestroy {
       contents: { clusterPlans, steps },
       assessed: drafts.filter(({ fault }) => !fault).map(({ cluster }) => cluster.id),
       mayHarm: clusterPlans.some((clusterPlan) => mayHarm(clusterPlan.preview, stepsOf(clusterPlan, steps))),
+      leavesSome: drafts.some((draft) => draft.leavesSome),
     };
   }
 }
