@@ -19,14 +19,18 @@ export function entryLines(entries: readonly HistoryEntry[]): Line[] {
 
 function foldRow(entry: HistoryEntry): Row {
   const { change, changeCount, subjectCount, maintenance, evictedCount, landedCount, autoscaling } = entry;
-  const several = counted(changeCount, change.planId === null ? 'system taint change' : 'change');
+  const isSweep = entry.fold === 'sweep';
+  const several = isSweep
+    ? whatOf(change)
+    : counted(changeCount, change.planId === null ? 'system taint change' : 'change');
   const notes = [
     change.sample && 'made up',
     entry.underWay && 'under way',
+    isSweep && change.fieldManager !== null && `field manager ${change.fieldManager}`,
     `since ${toTheSecond(entry.firstAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
     landedCount > 0 && `${counted(landedCount, 'workload')} landed afterwards`,
-    autoscaling && `${counted(changeCount, 'change')}, listed without --fold`,
+    entry.foldId !== null && `${counted(changeCount, 'change')}, listed without --fold`,
     change.reason,
   ];
   return [
@@ -35,11 +39,11 @@ function foldRow(entry: HistoryEntry): Row {
     entry.clusters.join(','),
     subjectCount === 1
       ? subjectName(change.subject)
-      : counted(subjectCount, maintenance === 'rolling' || autoscaling ? 'node' : 'target'),
+      : counted(subjectCount, maintenance === 'rolling' || entry.foldId !== null ? 'node' : 'target'),
     autoscaling
       ? `autoscaling: ${autoscaling.joined} joined, ${autoscaling.left} left`
       : (maintenanceNames.get(maintenance) ?? several),
-    (change.planId && actorOf(change)) ?? '(outside)',
+    (change.planId !== null || isSweep ? actorOf(change) : null) ?? '(outside)',
     { text: notes.filter(Boolean).join('; '), tone: evictedCount > 0 ? 'red' : 'dim' },
   ];
 }

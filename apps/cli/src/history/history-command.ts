@@ -40,7 +40,7 @@ export function registerHistory(program: Command): void {
   withFilterOptions(listCommand(history, 'list changes, newest first'))
     .option(
       '--fold',
-      "one line for each plan, each day's autoscaling, and each node's flapping system taints",
+      "one line for each plan, each day's autoscaling, each outside edit of many nodes, and each node's flapping system taints",
     )
     .addOption(limitOption(100))
     .addOption(outputOption())

@@ -25,7 +25,7 @@ export function EntryRows({ entries, filter, clock }: EntryRowsProps): ReactNode
 }
 
 /** By its beginning, so that an open fold stays open while it grows. */
-function foldKeyOf({ change: { planId, cluster, subject }, autoscaling, firstAt }: HistoryEntry): string {
-  // The id of a fold of autoscaling ends with its oldest change.
-  return planId ?? autoscaling?.id.split('.').at(-1) ?? `${cluster} ${subject.name} ${firstAt}`;
+function foldKeyOf({ change: { planId, cluster, subject }, foldId, firstAt }: HistoryEntry): string {
+  // The id of a fold ends with its oldest change.
+  return planId ?? foldId?.split('.').at(-1) ?? `${cluster} ${subject.name} ${firstAt}`;
 }

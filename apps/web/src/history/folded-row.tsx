@@ -12,7 +12,7 @@ import { Time } from '../kit/time';
 import { Truncated } from '../kit/truncated';
 import { Link } from '../navigation/link';
 import { links } from '../navigation/links';
-import { Aside, Evicted, Where, Who } from './change-parts';
+import { Aside, Evicted, What, Where, Who } from './change-parts';
 import { ChangeList, type RowOptions } from './change-row';
 import classes from './change-row.module.css';
 import { ClockTime, useEnds } from './change-time';
@@ -27,7 +27,7 @@ interface FoldProps extends RowOptions {
 
 const keysInRow = 3;
 
-/** A plan's changes, a day's autoscaling, or a node's flapping system taints, as one row that opens. */
+/** A plan's changes, a day's autoscaling, one outside edit of many nodes, or a node's flapping system taints, as one row that opens. */
 export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldProps): ReactNode {
   const t = useTranslations('history');
   const kit = useTranslations('kit');
@@ -36,8 +36,10 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
   const [open, setOpen] = useState(false);
   const { change, changeCount, subjectCount, clusters, pools, firstAt, evictedCount, maintenance } = entry;
   const { planId, at } = change;
-  const { autoscaling, landedCount } = entry;
-  const keys = autoscaling ? [] : entry.keys.filter((key) => maintenance === null || key !== cordonTaint.key);
+  const { autoscaling, landedCount, foldId } = entry;
+  const isSweep = entry.fold === 'sweep';
+  const keys =
+    foldId !== null ? [] : entry.keys.filter((key) => maintenance === null || key !== cordonTaint.key);
   const title = useTitle(entry);
   const span = ends(
     change.earliestAt !== null && change.earliestAt < firstAt ? change.earliestAt : firstAt,
@@ -55,7 +57,7 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
           ) : (
             <>
               <Truncated>
-                {t(maintenance === 'rolling' || autoscaling ? 'fold.nodes' : 'fold.subjects', {
+                {t(maintenance === 'rolling' || foldId !== null ? 'fold.nodes' : 'fold.subjects', {
                   count: subjectCount,
                 })}
               </Truncated>
@@ -68,6 +70,7 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
             <IconChevronRight size={14} aria-hidden />
             {title}
           </UnstyledButton>
+          {isSweep && <What change={change} />}
           {entry.underWay && (
             <Status tone="info" icon={IconProgress}>
               {t('fold.underWay')}
@@ -90,7 +93,11 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
               <Aside parts={[change.sample && sample('madeUp')]} />
             </>
           ) : (
-            <Who change={planId === null ? { ...change, actor: { ...change.actor, name: null } } : change} />
+            <Who
+              change={
+                entry.fold === 'flapping' ? { ...change, actor: { ...change.actor, name: null } } : change
+              }
+            />
           )}
         </div>
       </div>
@@ -104,23 +111,23 @@ export const FoldedRow = memo(function FoldedRow({ entry, filter, clock }: FoldP
   );
 }, sameData);
 
-function useTitle({ change, changeCount, maintenance, autoscaling }: HistoryEntry): string {
+function useTitle({ fold, changeCount, maintenance, autoscaling }: HistoryEntry): string {
   const t = useTranslations('history.fold');
   if (maintenance !== null) return t(maintenance === 'rolling' ? 'rolling' : 'evacuation');
-  if (!autoscaling) return t(change.planId === null ? 'flapping' : 'plan', { count: changeCount });
+  if (!autoscaling) return t(fold === 'flapping' || fold === 'sweep' ? fold : 'plan', { count: changeCount });
   const { joined, left } = autoscaling;
   if (joined > 0) return t(left > 0 ? 'joinedAndLeft' : 'joined', { joined, left });
   return left > 0 ? t('left', { left }) : t('autoscaling');
 }
 
-function permalinkOf({ change, clusters, autoscaling, firstAt }: HistoryEntry): string {
+function permalinkOf({ change, clusters, foldId, firstAt }: HistoryEntry): string {
   if (change.planId !== null) return links.plan(change.planId);
-  const flapping = !autoscaling && { node: change.subject.name, type: 'taints' };
+  const flapping = foldId === null && { node: change.subject.name, type: 'taints' };
   return links.history({ cluster: clusters, ...flapping, since: firstAt, until: change.at });
 }
 
-function membersOf({ change, autoscaling, firstAt }: HistoryEntry): ChangeFilter & { fold?: string } {
-  if (autoscaling) return { fold: autoscaling.id };
+function membersOf({ change, foldId, firstAt }: HistoryEntry): ChangeFilter & { fold?: string } {
+  if (foldId !== null) return { fold: foldId };
   const { planId, cluster, subject, at } = change;
   const own =
     planId === null ? { cluster, clusters: undefined, node: subject.name, type: ['taints'] } : { planId };

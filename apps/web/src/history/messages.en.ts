@@ -53,6 +53,7 @@ export const en = {
     joined: 'Autoscaling: {joined, plural, one {# node} other {# nodes}} joined',
     left: 'Autoscaling: {left, plural, one {# node} other {# nodes}} left',
     joinedAndLeft: 'Autoscaling: {joined, plural, one {# node} other {# nodes}} joined, {left, number} left',
+    sweep: 'On each',
     controllers: 'Controllers',
     subjects: '{count, number} targets',
     nodes: '{count, number} nodes',

@@ -56,6 +56,7 @@ export const history = translated(en, {
     joined: '自动扩缩容：{joined, number} 个节点加入',
     left: '自动扩缩容：{left, number} 个节点离开',
     joinedAndLeft: '自动扩缩容：{joined, number} 个节点加入，{left, number} 个离开',
+    sweep: '每个节点',
     controllers: '控制器',
     subjects: '{count, number} 个目标',
     nodes: '{count, number} 个节点',

@@ -180,9 +180,7 @@ export const listChanges = operation({
     fold: z
       .string()
       .optional()
-      .describe(
-        'The `autoscaling.id` of a history entry: only its changes. Give the filters that gave the entry.',
-      ),
+      .describe('The `foldId` of a history entry: only its changes. Give the filters that gave the entry.'),
     ...pageParams,
   }),
   output: named('ChangePage', z.object({ ...pageFields(change), ...gapFields })),
@@ -213,11 +211,19 @@ export const historyEntry = named(
   'HistoryEntry',
   z.object({
     change: change,
-    fold: z.string().nullable().describe('`plan`, `flapping` or `autoscaling`; null for a single change.'),
+    fold: z
+      .string()
+      .nullable()
+      .describe(
+        '`plan`, `flapping`, `autoscaling`, or `sweep` for one outside edit of five nodes or more. Null for a single change.',
+      ),
+    foldId: z
+      .string()
+      .nullable()
+      .describe('For autoscaling and sweeps: give it to the list of changes as `fold`, to open this entry.'),
     autoscaling: named(
       'AutoscalingFold',
       z.object({
-        id: z.string().describe('Give it to the list of changes as `fold`, to open this entry.'),
         joined: z.int(),
         left: z.int(),
       }),
@@ -244,7 +250,7 @@ export const listHistoryEntries = operation({
   method: 'GET',
   path: '/history/entries',
   summary:
-    "List changes with each plan, each day's autoscaling and each node's flapping system taints as one entry",
+    "List changes with each plan, each day's autoscaling, each outside edit of many nodes and each node's flapping system taints as one entry",
   access: 'read',
   params: changeFilter.extend(pageParams),
   output: named('HistoryEntryPage', z.object({ ...pageFields(historyEntry), ...gapFields })),

@@ -3,10 +3,10 @@ import { getChange, getPlanHistory, listChanges, listHistoryEntries, type Page }
 import { Fleet } from '@taintdeck/fleet';
 import { Clock, DomainError, Handles, type Call, type Reply } from '@taintdeck/platform';
 import { Database } from '@taintdeck/store';
-import { findAutoscaling } from './autoscaling-folds';
 import { annotationTypes, cursorAfter, findChanges, type Paging, type Search } from './change-search';
 import { forList, readChanges, type ChangeView } from './change-views';
 import { gapsDuring, gapsField } from '../gaps/gaps';
+import { findMembers } from './fold-members';
 import { readEntries } from './history-entries';
 import { readTargets } from './plan-targets';
 
@@ -33,7 +33,7 @@ export class ChangeHistory {
     const paging = { limit: limit + 1, cursor };
     const found = await (fold === undefined
       ? findChanges(prisma, search, paging)
-      : findAutoscaling(prisma, search, fold, paging));
+      : findMembers(prisma, search, fold, paging));
     const ids = found.slice(0, limit).map(({ id }) => id);
     const last = found.length > limit ? found[limit - 1] : undefined;
     return {

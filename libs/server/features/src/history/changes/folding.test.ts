@@ -1,11 +1,14 @@
 import { Folding } from './folding';
 
-const notReady = { routine: 'flapping' };
-const scaling = { routine: 'autoscaling' };
+const notReady = { kind: 'flapping' };
+const scaling = { kind: 'autoscaling' };
+/** One edit of each of these nodes, all in one moment. */
+const sweep = (key, nodes, minutesAgo = 0) =>
+  [...nodes].map((name) => ({ kind: 'sweep', key, name, minutesAgo }));
 
 /** From 01:46:40 UTC back, each change is a minute older than the one before, unless it says otherwise. */
 function foldsOf(changes, limit = 100) {
-  const folding = new Folding(limit, new Set(['sample']));
+  const folding = new Folding(limit);
   const base = {
     clusterId: 'eu',
     kind: 'Node',
@@ -13,8 +16,11 @@ function foldsOf(changes, limit = 100) {
     name: 'n1',
     planId: null,
   };
-  changes.every(({ minutesAgo, routine, ...change }, id) =>
-    folding.take({ ...base, id, at: new Date(1e12 - (minutesAgo ?? id) * 60_000), ...change }, routine),
+  changes.every(({ minutesAgo, kind, key = kind, ...change }, id) =>
+    folding.take(
+      { ...base, id, at: new Date(1e12 - (minutesAgo ?? id) * 60_000), ...change },
+      kind && { kind, key },
+    ),
   );
   return folding.folds.map((fold) => fold.map(({ id }) => id));
 }
@@ -46,8 +52,32 @@ it.each([
     [scaling, { ...scaling, minutesAgo: 106 }, { ...scaling, minutesAgo: 107 }],
     [[0, 1], [2]],
   ],
-  ['made-up autoscaling apart', [scaling, { ...scaling, clusterId: 'sample' }, scaling], [[0, 2], [1]]],
+  ['made-up autoscaling apart', [scaling, { ...scaling, key: 'sample' }, scaling], [[0, 2], [1]]],
   ['no episode across autoscaling of the node', [notReady, scaling, notReady], [[0], [1], [2]]],
+  [
+    'five edits alike, and no fewer',
+    [...sweep('x', 'abcdef'), ...sweep('y', 'abcd')],
+    [[0, 1, 2, 3, 4, 5], [6], [7], [8], [9]],
+  ],
+  [
+    'a sweep across a change to another node',
+    [...sweep('x', 'abc'), ...sweep('y', 'z'), ...sweep('x', 'de')],
+    [[0, 1, 2, 4, 5], [3]],
+  ],
+  [
+    'no sweep across another change to one of its nodes',
+    [...sweep('x', 'abcde'), ...sweep('y', 'f'), ...sweep('x', 'f')],
+    [[0, 1, 2, 3, 4], [5], [6]],
+  ],
+  [
+    'no node twice in one sweep',
+    sweep('x', 'abcdeabcde'),
+    [
+      [0, 1, 2, 3, 4],
+      [5, 6, 7, 8, 9],
+    ],
+  ],
+  ['no sweep across a pause', [...sweep('x', 'abcde'), ...sweep('x', 'f', 2)], [[0, 1, 2, 3, 4], [5]]],
 ])('folds %s', (_story, changes, folds) => {
   expect(foldsOf(changes)).toEqual(folds);
 });

@@ -12,12 +12,12 @@ import {
   type Paging,
   type Search,
 } from './change-search';
-import { autoscalingOf, samplesIn } from './autoscaling-folds';
-import { forList, readChanges, readSequels } from './change-views';
+import { forList, readChanges } from './change-views';
+import { foldIdOf } from './fold-members';
+import { totalsOfFolds, type Totals } from './fold-totals';
 import { Folding, placeOf, type Fold } from './folding';
-import { cordonEchoes, plansWith, totalsOfPlans, type Totals } from './plan-changes';
-import { readRoutines } from './read-routines';
-import type { Routine } from './routine';
+import { readLikenesses, type Likeness } from './likeness';
+import { cordonEchoes, plansWith } from './plan-changes';
 
 /** A page of entries reads about this many changes at most. Longer flapping or autoscaling goes on in the next page. */
 const foldedPerPage = 10_000;
@@ -33,14 +33,18 @@ export async function readEntries(
   paging: Paging,
 ): Promise<Page<Draft<typeof historyEntry>>> {
   const { clusters } = search;
-  const { items: folds, nextCursor, routines } = await readFolds(client, search, paging);
+  const { items: folds, nextCursor, likenesses } = await readFolds(client, search, paging);
   const newest = await readChanges(
     client,
     clusters,
     folds.map(([{ id }]) => id),
   );
   const planIds = planIdsOf(newest);
-  const ofPlans = await totalsOfPlans(client, search, planIds);
+  // Autoscaling evicts nothing, and its folds can be very long.
+  const outside = folds.filter(
+    ([{ id }, other]) => other && (likenesses.get(id)?.kind ?? 'autoscaling') !== 'autoscaling',
+  );
+  const totals = await totalsOfFolds(client, search, planIds, outside);
   const plans = (await client.plan.findMany({
     where: { id: { in: planIds } },
     select: { id: true, status: true, method: true },
@@ -54,24 +58,20 @@ export async function readEntries(
     },
   });
   const dedicating = new Set(dedications.map(({ planId }) => planId));
-  const older = folds.flatMap((fold) =>
-    routines.get(fold[0].id) === 'flapping' ? fold.slice(1).map(({ id }) => id) : [],
-  );
-  const sequels = await readSequels(client, clusters, older);
 
-  const items = newest.map((change) => {
-    const fold = folds.find(([{ id }]) => id === change.id) ?? [];
-    const { clusterIds, pools, keys, firstAt, ...counts }: Totals = ofPlans.get(change.planId ?? '') ?? {
+  const items = newest.flatMap((change) => {
+    const fold = folds.find(([{ id }]) => id === change.id);
+    if (!fold) return [];
+    const { clusterIds, pools, keys, firstAt, ...counts }: Totals = totals.get(
+      change.planId ?? change.id,
+    ) ?? {
       changeCount: fold.length,
       subjectCount: new Set(fold.map(placeOf)).size,
       clusterIds: fold.map(({ clusterId }) => clusterId),
       pools: fold.flatMap(({ pool }) => pool ?? []),
       keys: fold.flatMap((each) => each.keys),
       firstAt: fold.at(-1)?.at ?? new Date(change.at),
-      evictedCount: fold.reduce(
-        (sum, { id }) => sum + (sequels.get(id)?.evicted.size ?? 0),
-        change.evictedCount,
-      ),
+      evictedCount: change.evictedCount,
       landedCount: change.landings?.count ?? 0,
     };
     const plan = plans.find(({ id }) => id === change.planId);
@@ -79,12 +79,18 @@ export async function readEntries(
       plan?.method.strategy === 'evacuate' &&
       !dedicating.has(plan.id) &&
       (plan.method.rolling ? 'rolling' : 'evacuation');
-    const why = counts.changeCount > 1 || maintenance ? (routines.get(change.id) ?? 'plan') : null;
+    const likeness = likenesses.get(change.id);
+    const why = counts.changeCount > 1 || maintenance ? (likeness?.kind ?? 'plan') : null;
+    const count = (...types: string[]): number => fold.filter(({ type }) => types.includes(type)).length;
     return {
       ...counts,
       change: forList(change),
       fold: why,
-      autoscaling: why === 'autoscaling' ? autoscalingOf(fold, change.sample) : null,
+      foldId: likeness && (why === 'autoscaling' || why === 'sweep') ? foldIdOf(fold, likeness) : null,
+      autoscaling:
+        why === 'autoscaling'
+          ? { joined: count('node-added', 'node-recreated'), left: count('node-removed') }
+          : null,
       maintenance: maintenance || null,
       underWay: plan !== undefined && isUnderWay(plan),
       clusters: distinctNames(clusters.filter(({ id }) => clusterIds.includes(id)).map(({ name }) => name)),
@@ -100,13 +106,13 @@ async function readFolds(
   client: Transaction,
   search: Search,
   paging: Paging,
-): Promise<Page<Fold> & { readonly routines: ReadonlyMap<string, Routine> }> {
+): Promise<Page<Fold> & { readonly likenesses: ReadonlyMap<string, Likeness> }> {
   const { limit } = paging;
   const [start, top] = paging.cursor === undefined ? [] : decodeCursor(paging.cursor, position);
   // What a plan has done since the first page was read is on no page.
   const onEarlierPage = start && top && Prisma.sql`NOT ${olderThan(start)} AND at <= ${new Date(top)}`;
-  const folding = new Folding(limit, samplesIn(search));
-  const routines = new Map<string, Routine>();
+  const folding = new Folding(limit);
+  const likenesses = new Map<string, Likeness>();
   let [cursor, newestAt] = [start, top];
   for (
     let read = 0, batch = limit * 2;
@@ -117,20 +123,21 @@ async function readFolds(
     newestAt ??= found[0]?.at.toISOString();
     const listed = onEarlierPage ? await plansWith(client, search, planIdsOf(found), onEarlierPage) : [];
     const echoes = await cordonEchoes(client, search, found);
-    for (const [id, routine] of await readRoutines(client, search.clusters, found)) routines.set(id, routine);
+    for (const [id, likeness] of await readLikenesses(client, search.clusters, found))
+      likenesses.set(id, likeness);
     const refused = found.findIndex((change) => {
-      const routine = routines.get(change.id);
-      const isEcho = echoes.has(change.id) && routine !== 'autoscaling';
-      if (!isEcho && !listed.includes(change.planId ?? '')) return !folding.take(change, routine);
-      folding.passOver(change, routine);
+      const likeness = likenesses.get(change.id);
+      const isEcho = echoes.has(change.id) && likeness?.kind !== 'autoscaling';
+      if (!isEcho && !listed.includes(change.planId ?? '')) return !folding.take(change, likeness);
+      folding.passOver(change, likeness);
       return false;
     });
     const last = (refused < 0 ? found : found.slice(0, refused)).at(-1);
     if (last) cursor = cursorAfter(last);
     if (refused >= 0) break;
-    if (found.length < batch) return { items: folding.folds, nextCursor: null, routines };
+    if (found.length < batch) return { items: folding.folds, nextCursor: null, likenesses };
   }
-  return { items: folding.folds, nextCursor: encodeCursor([cursor, newestAt]), routines };
+  return { items: folding.folds, nextCursor: encodeCursor([cursor, newestAt]), likenesses };
 }
 
 function planIdsOf(changes: readonly Pick<FoundChange, 'planId'>[]): string[] {

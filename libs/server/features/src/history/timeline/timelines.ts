@@ -6,7 +6,7 @@ import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { findChanges, type FoundChange } from '../changes/change-search';
 import { readSequels } from '../changes/change-views';
-import { readRoutines } from '../changes/read-routines';
+import { readLikenesses } from '../changes/likeness';
 import { gapsDuring } from '../gaps/gaps';
 import { bandsOf, instantOf, marksOf } from './drawing';
 import { NodePeriods, type NodePeriod } from './node-periods';
@@ -44,8 +44,8 @@ export class Timelines {
       changes.map(({ id }) => id),
     );
     const evictedBy = (id: string): number => sequels.get(id)?.evicted.size ?? 0;
-    const routines = await readRoutines(prisma, clusters, changes);
-    const isAutoscaling = ({ id }: FoundChange): boolean => routines.get(id) === 'autoscaling';
+    const likenesses = await readLikenesses(prisma, clusters, changes);
+    const isAutoscaling = ({ id }: FoundChange): boolean => likenesses.get(id)?.kind === 'autoscaling';
     const deliberate = (some: readonly FoundChange[]): FoundChange[] =>
       some.filter((change) => !isAutoscaling(change));
 
