@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Tone } from '../../kit/status';
-import plans from '../plans.module.css';
-import classes from './rolling.module.css';
+import classes from './figures.module.css';
 
 export interface Figure {
   readonly name: string;
@@ -12,12 +11,12 @@ export interface Figure {
 
 export function Figures({ figures }: { readonly figures: readonly Figure[] }): ReactNode {
   return (
-    <dl className={`${plans.counts} ${classes.figures}`}>
+    <dl className={classes.figures}>
       {figures.map(({ name, value, note, tone }) => (
         <div key={name} data-tone={tone}>
           <dt>{name}</dt>
           <dd>{value}</dd>
-          {note && <dd className={classes.figureNote}>{note}</dd>}
+          {note && <dd className={classes.note}>{note}</dd>}
         </div>
       ))}
     </dl>
