@@ -92,6 +92,22 @@ describe('where future pods may go', () => {
   });
 });
 
+it('lists a workload that loses many pods for good before a bare pod', () => {
+  const { workloads } = impactOfTaint(
+    [
+      three,
+      app('StatefulSet', 'web', all),
+      pod('bare', {}, { nodeName: 'n1', phase: 'Running', ready: true }),
+    ],
+    all,
+    evict,
+  );
+  expect(workloads).toMatchObject([
+    { name: 'web', readyAfter: 0 },
+    { name: 'bare', readyBefore: 1, readyAfter: 0 },
+  ]);
+});
+
 describe('disruption budgets', () => {
   const web = app('StatefulSet', 'web', all);
 

@@ -181,6 +181,8 @@ export function worstFirst(a: WorkloadOutcome, b: WorkloadOutcome): number {
   return (
     Math.sign(a.readyAfter) - Math.sign(b.readyAfter) ||
     Math.sign(a.readyDuring) - Math.sign(b.readyDuring) ||
+    // Otherwise a list of bare pods would push a large service out of sight.
+    b.readyBefore - b.readyAfter - (a.readyBefore - a.readyAfter) ||
     podFates.indexOf(a.fate) - podFates.indexOf(b.fate) ||
     bySubject(a, b)
   );
