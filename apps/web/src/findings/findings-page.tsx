@@ -21,6 +21,7 @@ import { FindingFilters, noFilters } from './finding-filters';
 import { FindingHistory } from './finding-history';
 import { FindingList } from './finding-list';
 import classes from './findings.module.css';
+import { RuleCounts } from './rule-counts';
 import { liveFindings, usePressingFindings } from './use-findings';
 
 export function FindingsPage(): ReactNode {
@@ -95,6 +96,9 @@ function PresentFindings(): ReactNode {
     <Stack gap="md">
       <ClusterNotice missing={pages.data?.missing} />
       <FindingFilters view={view} onChange={setView} total={pages.data?.total} />
+      {pages.hasMore && !muted && ![severity, rule, poolRule, search].some(Boolean) && (
+        <RuleCounts onChoose={(chosen) => setView({ rule: chosen })} />
+      )}
       <section className={classes.frame}>
         <QueryBoundary
           query={pages}

@@ -1,8 +1,8 @@
 'use client';
 
-import { Button } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { listTaintCarriers } from '@taintdeck/contract';
-import { formatTaint, type Taint } from '@taintdeck/scheduling';
+import { formatTaint, groupBy, type Taint } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/use-operation';
@@ -32,14 +32,21 @@ function OneKey({ taintKey: key }: { readonly taintKey: string }): ReactNode {
   const { clusters, at } = useScope();
   const carriers = usePages(listTaintCarriers, { key, clusters, at, limit: 15 }, { topics: nodeTopics });
   const { data } = carriers;
-  const forms: Column<Taint>[] = [
+  const byEffect = [...groupBy(data?.taints ?? [], ({ effect }) => effect).values()];
+  const forms: Column<[Taint, ...Taint[]]>[] = [
     {
       id: 'taint',
       header: t('taint'),
-      width: taintColumnWidth(data?.taints ?? []),
-      cell: (taint) => <TaintChip taint={taint} wrap />,
+      width: byEffect.some(({ length }) => length > 1) ? '60%' : taintColumnWidth(data?.taints ?? []),
+      cell: (taints) => (
+        <Group gap={6}>
+          {taints.map((taint) => (
+            <TaintChip key={formatTaint(taint)} taint={taint} wrap />
+          ))}
+        </Group>
+      ),
     },
-    { id: 'meaning', header: t('meaning'), cell: (taint) => <Meaning taint={taint} /> },
+    { id: 'meaning', header: t('meaning'), cell: ([taint]) => <Meaning taint={taint} /> },
   ];
   return (
     <Page
@@ -56,7 +63,13 @@ function OneKey({ taintKey: key }: { readonly taintKey: string }): ReactNode {
     >
       <ClusterNotice missing={data?.missing} />
       {data && data.taints.length > 0 && (
-        <DataTable stacked label={t('taints')} columns={forms} rows={data.taints} rowKey={formatTaint} />
+        <DataTable
+          stacked
+          label={t('taints')}
+          columns={forms}
+          rows={byEffect}
+          rowKey={([{ effect }]) => effect}
+        />
       )}
       <Carriers pages={carriers} />
       <Tolerators taintKey={key} />

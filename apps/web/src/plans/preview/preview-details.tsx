@@ -16,15 +16,20 @@ interface PreviewDetailsProps {
   readonly consentOffered?: boolean;
   /** What a rolling plan's simulation found. */
   readonly rehearsal?: ReactNode;
+  /** The warnings of a reversal say what it leaves, so they come first. */
+  readonly reverses?: boolean;
 }
 
 /** What follows the lead: the worst first, then the diff. Once a plan has started, its results move up. */
 export function PreviewDetails(props: PreviewDetailsProps): ReactNode {
-  const { preview, outcome, fence, consentOffered, rehearsal } = props;
+  const { preview, outcome, fence, consentOffered, rehearsal, reverses } = props;
   const t = useTranslations('planPreview');
   const { impact, blockers, warnings, snippets, omitted } = preview;
   // Its batches have shown its nodes.
   const rolls = preview.rehearsal !== null;
+  const notes = (
+    <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
+  );
   return (
     <>
       <CutShort omitted={omitted} />
@@ -33,11 +38,12 @@ export function PreviewDetails(props: PreviewDetailsProps): ReactNode {
         warnings={blockers.filter(({ reason }) => !consentOffered || reason.code !== 'consent_missing')}
       />
       <WarningList title={t('refusals')} warnings={warnings.filter(({ severity }) => severity === 'error')} />
+      {reverses && notes}
       {rehearsal}
       {outcome && !rolls && <StepList preview={preview} />}
       {outcome && <EvictionTable impact={impact} outcome={outcome} rolls={rolls} />}
       <ImpactSections impact={impact} fence={fence} />
-      <WarningList title={t('warnings')} warnings={warnings.filter(({ severity }) => severity !== 'error')} />
+      {!reverses && notes}
       {!outcome && !rolls && <StepList preview={preview} />}
       <Snippets snippets={snippets} />
     </>

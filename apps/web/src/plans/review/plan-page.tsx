@@ -113,6 +113,7 @@ function Review({ plan, isCurrent, parents, boundary }: ReviewProps): ReactNode 
           {!hasEnded && result}
           <PreviewDetails
             preview={plan}
+            reverses={['revert', 'expiry', 'undo'].includes(plan.origin)}
             consentOffered={plan.finishedAt === null}
             rehearsal={rolling && !hasRolled && <Rehearsal preview={plan} batch={rolling.batch} />}
             outcome={appliedAt === null ? undefined : { appliedAt, evicted }}

@@ -7,10 +7,10 @@ export const reports = {
     'unknown {no breach was seen, but {count, number} of {rules, plural, one {# rule} other {# rules}} could not be checked all the time} ' +
     'part {every rule held while it was in force, but {count, number} of {rules, number} did not apply unchanged throughout} ' +
     'held {{rules, plural, one {the one rule} other {all # rules}} held throughout} ' +
-    'other {no rule was in force}}; ' +
-    'the record has {changes, plural, =0 {no changes} one {# change} other {# changes}}, ' +
-    '{brokenGlass, plural, =0 {no broken glass} one {# use of break glass} other {# uses of break glass}} and ' +
-    '{gaps, plural, =0 {no gaps} one {# gap} other {# gaps}}.',
+    'other {no rule was in force}}. ' +
+    'The record has {changes, plural, =0 {no changes} one {# change} other {# changes}} and ' +
+    '{gaps, plural, =0 {no gaps} one {# gap} other {# gaps}}.' +
+    '{brokenGlass, plural, =0 {} one { Approval was bypassed once.} other { Approval was bypassed # times.}}',
   report_summary_no_clusters:
     'No cluster that you may audit was recorded in this period, so nothing is known of it.',
   report_partial: 'This report is partial: it covers only the clusters and namespaces that you may audit.',

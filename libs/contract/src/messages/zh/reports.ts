@@ -9,8 +9,9 @@ export const reports: Record<keyof typeof english, string> = {
     'unknown {未发现违规，但 {rules, number} 条规则中有 {count, number} 条未能全程检查} ' +
     'part {所有规则在生效时均被遵守，但 {rules, number} 条中有 {count, number} 条并非全程按同一定义适用} ' +
     'held {全部 {rules, number} 条规则全程被遵守} ' +
-    'other {没有生效的规则}}；' +
-    '记录中有 {changes, number} 次变更、{brokenGlass, number} 次紧急放行和 {gaps, number} 处缺口。',
+    'other {没有生效的规则}}。' +
+    '记录中有 {changes, number} 次变更和 {gaps, number} 处缺口。' +
+    '{brokenGlass, plural, =0 {} other {有 # 次紧急放行绕过了审批。}}',
   report_summary_no_clusters: '在此期间没有记录任何你可审计的集群，因此情况未知。',
   report_partial: '此报告不完整：它只涵盖你可审计的集群和命名空间。',
   report_without_samples: '虚构的示例集群未计入。',

@@ -49,8 +49,7 @@ afterAll(async () => {
 it('says that a rule held only for time in which it existed and the cluster was recorded', async () => {
   expect(await report(await later())).toMatchObject({
     summary: {
-      message:
-        'In this period, the one rule held throughout; the record has no changes, no broken glass and no gaps.',
+      message: 'In this period, the one rule held throughout. The record has no changes and no gaps.',
     },
     rules: [{ verdict: 'held', selectedNodes: true, blindSpots: [] }],
   });
