@@ -14,15 +14,15 @@ import { counted, heading, subjectName, toTheSecond } from '../terminal/wording'
 export const changeHeader = headerRow('ID', 'TIME', 'CLUSTER', 'SUBJECT', 'CHANGE', 'BY', 'NOTE');
 
 export function changeLines(changes: readonly Change[]): Line[] {
-  return table([changeHeader, ...changes.map(changeRow)]);
+  return table([changeHeader, ...changes.map((change) => changeRow(change))]);
 }
 
-export function changeRow(change: Change): Row {
+export function changeRow(change: Change, subject = subjectName(change.subject)): Row {
   return [
     { text: change.id, tone: 'dim' },
     toTheSecond(change.at),
     change.cluster,
-    subjectName(change.subject),
+    subject,
     whatOf(change),
     actorOf(change) ?? '(outside)',
     { text: notesOf(change).join('; '), tone: change.evictedCount > 0 ? 'red' : 'dim' },

@@ -13,24 +13,30 @@ const maintenanceNames = new Map<string | null, string>([
 export function entryLines(entries: readonly HistoryEntry[]): Line[] {
   return table([
     changeHeader,
-    ...entries.map((entry) => (entry.fold ? foldRow(entry) : changeRow(entry.change))),
+    ...entries.map((entry) =>
+      entry.fold === 'sweep' ? sweepRow(entry) : entry.fold ? foldRow(entry) : changeRow(entry.change),
+    ),
   ]);
+}
+
+/** Its changes differ only in their nodes and counts, so the newest speaks for all. */
+function sweepRow({ change, subjectCount, evictedCount, landedCount }: HistoryEntry): Row {
+  const landings = change.landings && { ...change.landings, count: landedCount };
+  return changeRow({ ...change, evictedCount, landings }, counted(subjectCount, 'node'));
 }
 
 function foldRow(entry: HistoryEntry): Row {
   const { change, changeCount, subjectCount, maintenance, evictedCount, landedCount, autoscaling } = entry;
-  const isSweep = entry.fold === 'sweep';
-  const several = isSweep
-    ? whatOf(change)
-    : counted(changeCount, change.planId === null ? 'system taint change' : 'change');
+  const several = counted(changeCount, change.planId === null ? 'system taint change' : 'change');
   const notes = [
     change.sample && 'made up',
     entry.underWay && 'under way',
-    isSweep && change.fieldManager !== null && `field manager ${change.fieldManager}`,
     `since ${toTheSecond(entry.firstAt)}`,
     evictedCount > 0 && `evicted ${counted(evictedCount, 'pod')}`,
+    change.evictionsUnknown && 'evictions unknown',
     landedCount > 0 && `${counted(landedCount, 'workload')} landed afterwards`,
-    entry.foldId !== null && `${counted(changeCount, 'change')}, listed without --fold`,
+    change.landings?.unknown && (landedCount > 0 ? 'more may have landed' : 'landings unknown'),
+    autoscaling && `${counted(changeCount, 'change')}, listed without --fold`,
     change.reason,
   ];
   return [
@@ -39,11 +45,11 @@ function foldRow(entry: HistoryEntry): Row {
     entry.clusters.join(','),
     subjectCount === 1
       ? subjectName(change.subject)
-      : counted(subjectCount, maintenance === 'rolling' || entry.foldId !== null ? 'node' : 'target'),
+      : counted(subjectCount, maintenance === 'rolling' || autoscaling ? 'node' : 'target'),
     autoscaling
       ? `autoscaling: ${autoscaling.joined} joined, ${autoscaling.left} left`
       : (maintenanceNames.get(maintenance) ?? several),
-    (change.planId !== null || isSweep ? actorOf(change) : null) ?? '(outside)',
+    (change.planId && actorOf(change)) ?? '(outside)',
     { text: notes.filter(Boolean).join('; '), tone: evictedCount > 0 ? 'red' : 'dim' },
   ];
 }

@@ -41,7 +41,7 @@ export const en = {
   prepare: 'Save the rule and the plan',
   prepareMove: 'Save the plan',
   prepareHint: 'No cluster changes until you apply the plan.',
-  snapshots: 'No plan can change a snapshot: {names}. Use the files.',
+  snapshots: 'No plan can change a snapshot or a sample: {names}. Use the files.',
   onlyRule: 'The rule {name} is saved. The pool has no node and no workload changes, so there is no plan.',
   showRule: 'Show the rule',
   notes: 'Worth knowing',

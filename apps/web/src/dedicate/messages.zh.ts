@@ -41,7 +41,7 @@ export const dedicate = translated(en, {
   prepare: '保存规则和计划',
   prepareMove: '保存计划',
   prepareHint: '在你应用计划之前，任何集群都不会更改。',
-  snapshots: '计划无法更改快照：{names}。请使用文件。',
+  snapshots: '计划无法更改快照或示例：{names}。请使用文件。',
   onlyRule: '规则 {name} 已保存。节点池没有节点，也没有工作负载需要更改，因此没有计划。',
   showRule: '查看规则',
   notes: '值得注意',

@@ -34,7 +34,7 @@ export const en = {
   firstSeen: 'First seen',
   reviewFix: 'Review the fix',
   reviewFixOf: 'Review the fix for {count, number} nodes',
-  snapshot: 'A snapshot cannot be changed.',
+  snapshot: 'A snapshot or a sample cannot be changed.',
   showRule: 'Show the rule',
   mute: 'Mute…',
   unmute: 'Unmute',

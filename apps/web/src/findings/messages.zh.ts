@@ -34,7 +34,7 @@ export const findings = translated(en, {
   firstSeen: '首次发现',
   reviewFix: '查看修复计划',
   reviewFixOf: '查看 {count, number} 个节点的修复计划',
-  snapshot: '快照不可更改。',
+  snapshot: '快照和示例不可更改。',
   showRule: '查看规则',
   mute: '静默…',
   unmute: '取消静默',

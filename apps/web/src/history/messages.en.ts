@@ -161,7 +161,7 @@ export const en = {
     fleet: { before: 'View the fleet before', after: 'View the fleet after' },
     undo: 'Make a plan that undoes it',
     undoReason: 'Undo the change to {name} of {at}',
-    notWritable: 'This cluster is a snapshot or has been removed, so it cannot be changed.',
+    notWritable: 'This cluster is a snapshot or a sample, or has been removed, so it cannot be changed.',
     baselineHint: 'The cluster was read for the first time. Nothing earlier is known.',
     gapHint: 'What was changed and changed back in this time is not recorded.',
     gapChanges: 'See what differed afterwards.',

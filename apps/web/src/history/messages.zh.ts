@@ -158,7 +158,7 @@ export const history = translated(en, {
     fleet: { before: '查看变更前的状态', after: '查看变更后的状态' },
     undo: '创建撤销计划',
     undoReason: '撤销 {at} 对 {name} 的变更',
-    notWritable: '该集群是快照或已被移除，无法更改。',
+    notWritable: '该集群是快照或示例，或已被移除，无法更改。',
     baselineHint: '这是首次读取该集群，更早的情况未知。',
     gapHint: '这段时间内改动后又改回的内容没有记录。',
     gapChanges: '查看恢复后发现的差异。',

@@ -452,7 +452,7 @@ test('a Job that cannot be edited gets the lines for its manifest in place of a 
   await eventually(async () => expect(await page.locator('a[href^="/plans/tolerations"]').count()).toBe(0));
   await page.goto(links.editTolerations('eu', train, [{ key: 'gpu', operator: 'Exists' }]));
   await page.getByText(/Create the Job again. Add this to the pod spec/).waitFor();
-  await page.getByText(/key: "gpu"/).waitFor();
+  await page.getByText(/- key: gpu/).waitFor();
   await expectAccessible(page);
   await screenshot(page, 'editor-job');
   const chinese = await app.open(page.url(), { locale: 'zh-CN', colorScheme: 'dark', ...phone });

@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useAction } from '../api/use-action';
 import { useOperation } from '../api/use-operation';
+import { useRole } from '../api/use-session';
 import { ActionButton } from '../kit/action-button';
 import { Panel } from '../kit/page';
 import { Link } from '../navigation/link';
@@ -25,8 +26,8 @@ function Questions(): ReactNode {
     { topics: ['plans'] },
   );
   const [waiting] = data?.items ?? [];
-  // An earlier release loaded the sample without one.
-  const lacksWeek = data !== undefined && !waiting;
+  // An earlier release loaded the sample without one. From others than admins, a grant may hide it.
+  const lacksWeek = useRole('admin') && data !== undefined && !waiting;
   const thing = (name: 'pending' | 'evict' | 'outage' | 'zone', Icon: Icon, href?: string): ReactNode => {
     const content = (
       <>

@@ -1,5 +1,5 @@
 import { Stack } from '@mantine/core';
-import type { Reason, Toleration } from '@taintdeck/scheduling';
+import { yamlSnippet, type Reason, type Toleration } from '@taintdeck/scheduling';
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useReason } from '../i18n/use-reason';
@@ -12,18 +12,10 @@ interface CannotEditProps {
   readonly add?: readonly Toleration[];
 }
 
-/** A value in JSON's quotes is YAML too, and stays a string whatever it spells. */
-function yamlOf(tolerations: readonly Toleration[]): string {
-  const items = tolerations.map((toleration) =>
-    Object.entries(toleration).map(([field, value]) => `${field}: ${JSON.stringify(value)}`),
-  );
-  return ['tolerations:', ...items.map((lines) => `  - ${lines.join('\n    ')}`)].join('\n');
-}
-
 export function CannotEdit({ why, add = [] }: CannotEditProps): ReactNode {
   const t = useTranslations('planEditor.tolerations');
   const sentence = useReason();
-  const yaml = add.length > 0 ? yamlOf(add) : null;
+  const yaml = add.length > 0 ? yamlSnippet({ tolerations: add }).trimEnd() : null;
   return (
     <Stack gap={6} w="100%" miw={0}>
       <Notice>

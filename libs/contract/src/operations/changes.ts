@@ -215,12 +215,14 @@ export const historyEntry = named(
       .string()
       .nullable()
       .describe(
-        '`plan`, `flapping`, `autoscaling`, or `sweep` for one outside edit of five nodes or more. Null for a single change.',
+        '`plan`, `flapping`, `autoscaling`, or `sweep` for one outside edit of the taints or cordon of five nodes or more. Null for a single change.',
       ),
     foldId: z
       .string()
       .nullable()
-      .describe('For autoscaling and sweeps: give it to the list of changes as `fold`, to open this entry.'),
+      .describe(
+        'For autoscaling and sweeps: give it to the list of changes as `fold`, to open this entry. It can lapse when more is learnt of the changes, such as who made them, so use it soon.',
+      ),
     autoscaling: named(
       'AutoscalingFold',
       z.object({

@@ -46,10 +46,11 @@ export function* impactOfBatches(
     (a, b) => rank(a) - rank(b),
   ).map((eviction) => ({ ...eviction, node: homes.get(eviction.uid) ?? eviction.node }));
   const evictedOf = groupBy(evictions, ({ workload }) => subjectKey(workload));
-  const outcomesOf = groupBy(
+  const outcomes = groupBy(
     batches.flatMap(({ impact }) => impact.workloads),
     subjectKey,
   );
+  const outcomesOf = (workload: Subject): Entry<'workloads'>[] => outcomes.get(subjectKey(workload)) ?? [];
   const poolLabel = poolLabelOf(state);
   const landingsOf = (workload: Subject): (string | null)[] =>
     (evictedOf.get(subjectKey(workload)) ?? []).flatMap(({ uid }) => {
@@ -73,9 +74,10 @@ export function* impactOfBatches(
       (a, b) => worstFirst(a, b) || a.readyDuring - b.readyDuring,
     ).map((outcome) => ({
       ...outcome,
+      fate: podFates.find((fate) => outcomesOf(outcome).some((each) => each.fate === fate)) ?? outcome.fate,
       evicted: Math.max(outcome.evicted, evictedOf.get(subjectKey(outcome))?.length ?? 0),
       destinations: destinationsOf(landingsOf(outcome)),
-      breaks: distinctNames(outcomesOf.get(subjectKey(outcome))?.flatMap(({ breaks = [] }) => breaks) ?? []),
+      breaks: distinctNames(outcomesOf(outcome).flatMap(({ breaks = [] }) => breaks)),
     })),
     pending,
     outages: worst('outages', subjectKey, (a, b) => Number(b.lasting) - Number(a.lasting)),

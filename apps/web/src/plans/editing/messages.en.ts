@@ -6,7 +6,7 @@ export const en = {
   reason: 'Reason',
   reasonHint: 'Why? History keeps this.',
   review: 'Review the plan',
-  whatIf: 'A snapshot cannot be changed, so this stays a preview: {names}.',
+  whatIf: 'A snapshot or a sample cannot be changed, so this stays a preview: {names}.',
   needsApproval: 'This plan will need a second person. {why}',
   key: 'Key',
   value: 'Value',

@@ -9,7 +9,7 @@ export const planEditor = translated(en, {
   reason: '理由',
   reasonHint: '为什么更改？历史中会保留。',
   review: '审阅计划',
-  whatIf: '快照无法更改，因此只能预览：{names}。',
+  whatIf: '快照和示例无法更改，因此只能预览：{names}。',
   needsApproval: '此计划将需要第二个人审批。{why}',
   key: '键',
   value: '值',

@@ -129,7 +129,7 @@ export const en = {
     'Its expiry passed at <time></time>, so it can no longer be applied. Extend it, or make a fresh preview.',
   revertedAt:
     '{origin, select, expiry {Its expiry undid this plan} other {This plan was reverted}} at <time></time>.',
-  leftSome: 'Something could not be taken back and is still in place. That plan says what.',
+  leftSome: 'Something could not be taken back, and that plan says what.',
   openRevert: 'Open the revert',
   expiryOverdue: 'The expiry is overdue',
   expiryNeedsPerson: 'The expiry waits for a person',

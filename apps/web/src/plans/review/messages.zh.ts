@@ -128,7 +128,7 @@ export const planReview = translated(en, {
   dueAt: '此计划已于 <time></time> 到期。',
   expiredAt: '此计划已于 <time></time> 到期，无法再应用。请延期，或重新预览。',
   revertedAt: '此计划已于 <time></time> {origin, select, expiry {到期撤销} other {回滚}}。',
-  leftSome: '有内容无法撤销，仍然保留，详见该计划。',
+  leftSome: '有内容无法撤销，详见该计划。',
   openRevert: '打开回滚计划',
   expiryOverdue: '已到期，但尚未撤销',
   expiryNeedsPerson: '到期撤销需要有人处理',

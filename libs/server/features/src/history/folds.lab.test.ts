@@ -78,8 +78,16 @@ describe.each(['embedded', 'postgres'])('the entries in the %s database', (datab
       const members = await pagesOf(`/changes?${filter}&fold=${entries[1].foldId}&limit=2`);
       expect(members.map(({ subject }) => subject.name).sort()).toEqual(nodes.slice(0, 5));
       const { stdout } = await cli('--fold', '--pool', `${database}-swept`, '--key', 'swept');
-      expect(stdout).toMatch(/5 nodes +\+swept:NoExecute .*kubectl-taint.*evicted 2 pods/);
+      expect(stdout).toMatch(/5 nodes +\+swept:NoExecute .*evicted 2 pods; field manager kubectl-taint/);
     });
+  });
+
+  it('says of one edit of many nodes between two snapshots that its evictions are unknown', async () => {
+    for (const taints of [[], ['a:NoExecute']])
+      await upload('swept', ...[1, 2, 3, 4, 5].map((index) => node(`n${index}`, { taints })));
+    expect((await cli('--fold', '--cluster', 'swept')).stdout).toMatch(
+      /5 nodes .*or as early as .*evictions unknown/,
+    );
   });
 
   describe('of a pool that an autoscaler grows and shrinks', () => {

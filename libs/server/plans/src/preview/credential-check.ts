@@ -1,23 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterSessions, faultOf, type ClusterEntry } from '@taintdeck/fleet';
 import { warning, type Warning } from '@taintdeck/planning';
-import { Clock } from '@taintdeck/platform';
 import { groupBy, reason, subjectKey, type Subject } from '@taintdeck/scheduling';
+import { kept } from '@taintdeck/scheduling/kept';
+import { LRUCache } from 'lru-cache';
 import type { ObservedDraft } from './previewer';
 
 /** Somebody is typing, and each pause makes a preview. */
 const patienceMs = 1500;
-const rememberedMs = 15_000;
 
 /** Tells a preview that makes no dry runs where the cluster's credential may not write. */
 @Injectable()
 export class CredentialCheck {
-  private readonly answers = new Map<string, { readonly at: number; readonly denied: Promise<boolean> }>();
+  private readonly answers = new LRUCache<string, Promise<boolean>>({ max: 1000, ttl: 15_000 });
 
-  constructor(
-    private readonly sessions: ClusterSessions,
-    private readonly clock: Clock,
-  ) {}
+  constructor(private readonly sessions: ClusterSessions) {}
 
   async warningsFor({ cluster, fault, steps }: ObservedDraft): Promise<Warning[]> {
     if (fault || cluster.status === 'snapshot') return [];
@@ -36,12 +33,7 @@ export class CredentialCheck {
   }
 
   private isDenied(cluster: ClusterEntry, subject: Subject): Promise<boolean> {
-    const now = this.clock.now().getTime();
-    for (const [key, { at }] of this.answers) if (now - at > rememberedMs) this.answers.delete(key);
-    const key = `${cluster.id} ${subjectKey(subject)}`;
-    const answer = this.answers.get(key) ?? { at: now, denied: this.ask(cluster, subject) };
-    this.answers.set(key, answer);
-    return answer.denied;
+    return kept(this.answers, `${cluster.id} ${subjectKey(subject)}`, () => this.ask(cluster, subject));
   }
 
   /** Without an answer it says nothing: the dry run of the saved plan asks again. */

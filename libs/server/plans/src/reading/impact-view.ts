@@ -47,6 +47,7 @@ export function impactView(clusterPlans: readonly Seen<PreviewedClusterPlan>[]):
     scope,
   }));
   const drafted = draftImpact(clusters);
+  // The summary of an earlier release has no outcomes, but its preview does.
   return { ...drafted, ...impactSummaryView(clusterPlans), outcomes: drafted.outcomes };
 }
 

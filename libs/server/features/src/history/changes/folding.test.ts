@@ -82,6 +82,11 @@ it.each([
   expect(foldsOf(changes)).toEqual(folds);
 });
 
+it('finishes a long sweep, and leaves what follows to the next page', () => {
+  const nodes = Array.from({ length: 600 }, (_, index) => `n${index}`);
+  expect(foldsOf([...sweep('x', nodes), ...sweep('y', nodes)]).map(({ length }) => length)).toEqual([600]);
+});
+
 it('fills its last fold, and stops at the change that would begin another', () => {
   expect(foldsOf([{}, { planId: 'a' }, { planId: 'a' }, {}, { planId: 'a' }], 2)).toEqual([[0], [1, 2]]);
 });

@@ -16,6 +16,8 @@ interface Sweep {
 const calmMs = 30 * 60_000;
 const sweepPauseMs = 60_000;
 const leastInSweep = 5;
+/** Sweeps are costly to read, so a page that holds this many of their changes begins no further one. */
+const sweptPerPage = 500;
 
 export function placeOf(change: FoundChange): string {
   return `${change.clusterId} ${subjectKey(change)}`;
@@ -28,6 +30,7 @@ export class Folding {
   private readonly byDay = new Map<string, Fold>();
   private readonly flapping = new Map<string, Fold>();
   private readonly sweeps = new Map<string, Sweep>();
+  private swept = 0;
 
   constructor(private readonly limit: number) {}
 
@@ -37,11 +40,13 @@ export class Folding {
     const sweep = this.sweepFor(change, likeness);
     let fold = sweep ? this.gather(sweep) : this.foldFor(change, likeness);
     if (fold) fold.push(change);
-    else if (this.folds.length === this.limit) return false;
+    else if (this.folds.length === this.limit || (sweep?.folds.length === 0 && this.swept >= sweptPerPage))
+      return false;
     else {
       this.folds.push((fold = [change]));
       sweep?.folds.push(fold);
     }
+    if (sweep) this.swept++;
     if (change.planId !== null) this.byPlan.set(change.planId, fold);
     if (likeness?.kind === 'autoscaling') this.byDay.set(dayOf(change, likeness), fold);
     if (likeness?.kind === 'flapping') this.flapping.set(place, fold);

@@ -117,7 +117,7 @@ async function readFolds(
   for (
     let read = 0, batch = limit * 2;
     read < foldedPerPage || folding.folds.length === 0;
-    read += batch, batch = Math.min(batch * 4, foldBatch)
+    read += batch, batch = Math.min(batch * 2, foldBatch)
   ) {
     const found = await findChanges(client, search, { limit: batch, cursor });
     newestAt ??= found[0]?.at.toISOString();

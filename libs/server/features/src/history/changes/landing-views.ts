@@ -12,7 +12,7 @@ type Lift = Pick<rows.Change, 'type' | 'before' | 'after' | 'at' | 'earliestAt' 
 export async function readLandings(
   client: Transaction,
   clusters: readonly VisibleCluster[],
-  records: readonly rows.Change[],
+  records: readonly (Lift & Pick<rows.Change, 'id' | 'clusterId'>)[],
 ): Promise<Map<string, LandingsView>> {
   const views = new Map<string, LandingsView>();
   for (const cluster of clusters) {

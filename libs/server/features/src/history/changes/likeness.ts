@@ -4,6 +4,7 @@ import { formatTaint, taintsMissingFrom, type Taint } from '@taintdeck/schedulin
 import type { rows, Transaction } from '@taintdeck/store';
 import type { FoundChange } from './change-search';
 import { evictionsUnknown, readSequels } from './change-views';
+import { readLandings } from './landing-views';
 import { routineOf, startUpMinutes, type Routine } from './routine';
 
 /** Outside changes fold only with those of the same `key`. A sweep is one edit of many nodes, as by `kubectl taint -l`. */
@@ -35,10 +36,13 @@ export async function readLikenesses(
   const byId = new Map(records.map((record) => [record.id, record]));
   const sequels = await readSequels(client, clusters, ids);
   const samples = new Set(clusters.filter(({ source }) => source === 'sample').map(({ id }) => id));
-  for (const { id, clusterId, type, earliestAt, fieldManager } of unplanned) {
+  const edits = [];
+  for (const { id, clusterId, type, at, earliestAt, fieldManager } of unplanned) {
     const record = byId.get(id);
     if (!record) continue;
-    const { before, after, details, starting } = record;
+    const { before, after, details } = record;
+    // Labels that were found after a gap may be of several writers.
+    const starting = record.starting && (type !== 'labels' || earliestAt === null);
     const { attribution, evicted } = sequels.get(id) ?? {};
     const named = attribution
       ? [attribution.name, attribution.audit.impersonatedUser, ...attribution.audit.otherUsers]
@@ -50,9 +54,15 @@ export async function readLikenesses(
     if (kind) likenesses.set(id, { kind, key: samples.has(clusterId) ? `sample-${kind}` : kind });
     else if (type === 'taints' || type === 'cordon') {
       const edit = type === 'cordon' ? after : editOf(before, after);
-      const shown = JSON.stringify([clusterId, edit, fieldManager, attribution ?? null, earliestAt, unknown]);
-      likenesses.set(id, { kind: 'sweep', key: createHash('sha256').update(shown).digest('base64url') });
+      // All that a sweep's entry shows of its newest change must hold for the others too.
+      const shown = [clusterId, edit, fieldManager, attribution, earliestAt, unknown];
+      edits.push({ id, clusterId, type, before, after, at, earliestAt, details, shown });
     }
+  }
+  const landings = await readLandings(client, clusters, edits);
+  for (const { id, shown } of edits) {
+    const text = JSON.stringify([shown, landings.get(id)?.unknown]);
+    likenesses.set(id, { kind: 'sweep', key: createHash('sha256').update(text).digest('base64url') });
   }
   return likenesses;
 }
