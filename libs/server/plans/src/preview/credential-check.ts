@@ -33,7 +33,8 @@ export class CredentialCheck {
   }
 
   private isDenied(cluster: ClusterEntry, subject: Subject): Promise<boolean> {
-    return kept(this.answers, `${cluster.id} ${subjectKey(subject)}`, () => this.ask(cluster, subject));
+    const key = `${cluster.id} ${subjectKey(subject)}`;
+    return kept<string, Promise<boolean>>(this.answers, key, () => this.ask(cluster, subject));
   }
 
   /** Without an answer it says nothing: the dry run of the saved plan asks again. */
