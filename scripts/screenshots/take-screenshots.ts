@@ -46,7 +46,9 @@ try {
     prepare: (page) =>
       page.getByRole('row').filter({ hasText: 'embedder' }).getByRole('gridcell').nth(3).click(),
   });
-  await take('history', '/history?cluster=sample-prod-eu&key=driver-upgrade');
+  await take('history', '/history?cluster=sample-prod-eu&key=driver-upgrade', {
+    prepare: (page) => page.getByRole('button', { name: 'On each' }).click(),
+  });
   await take('fleet', '/', { height: 640 });
 } finally {
   await Promise.all([browser.close(), server.stop()]);

@@ -204,7 +204,7 @@ describe('--taint', () => {
   it('prints the pods that never come back first', async () => {
     const { stdout } = await check(prodEu, '--taint', 'repair:NoExecute', '--node', 'eu-gpu-02');
     expect(stdout).toMatch(
-      /^Workloads\n +Down +Pod ml\/notebook .*\n.*\n +ml\/notebook +eu-gpu-02 +At once +Never comes back/m,
+      /^Workloads\n +Down +Job ml\/trainer +2 -> 0 .*\n.*\n.*Never comes back.*\n +Down +Pod ml\/notebook .*\n.*\n +ml\/notebook +eu-gpu-02 +At once +Never comes back/m,
     );
   });
 

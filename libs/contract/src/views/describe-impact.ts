@@ -192,7 +192,9 @@ function storiesOf(impact: Impact, locale: Locale): Story[] {
       held && reason('story_held'),
       outcome?.evicted === 0 && reason('story_rollout'),
       harm === 'briefly-down' && reason('story_brief', { count: readyBefore }),
-      ...(outcome?.breaks ?? []).map((budget) => reason('story_budget', { budget })),
+      ...(outcome?.harm === 'over-budget' ? outcome.breaks : []).map((budget) =>
+        reason('story_budget', { budget }),
+      ),
       pending?.certain === true && reason('story_pending', { count: pending.pods }),
       pending?.certain === false &&
         reason('story_may_be_pending', { least, most, range: least < most ? 'yes' : 'no' }),
