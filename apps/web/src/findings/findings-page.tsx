@@ -81,6 +81,7 @@ function PresentFindings(): ReactNode {
     },
     { ...liveFindings, keepPrevious: true },
   );
+  const isFiltered = [severity, rule, poolRule, search].some(Boolean);
   const fleet = useClusters().items;
   const isKnown = (clusters ?? fleet).length > (pages.data?.missing.length ?? 0);
   const nothing = isKnown ? (
@@ -96,14 +97,14 @@ function PresentFindings(): ReactNode {
     <Stack gap="md">
       <ClusterNotice missing={pages.data?.missing} />
       <FindingFilters view={view} onChange={setView} total={pages.data?.total} />
-      {pages.hasMore && !muted && ![severity, rule, poolRule, search].some(Boolean) && (
+      {pages.hasMore && !muted && !isFiltered && (
         <RuleCounts onChoose={(chosen) => setView({ rule: chosen })} />
       )}
       <section className={classes.frame}>
         <QueryBoundary
           query={pages}
           empty={muted ? <EmptyState icon={IconBellOff} title={t('noneMuted')} /> : nothing}
-          onClearFilters={[severity, rule, poolRule, search].some(Boolean) && (() => setView(noFilters))}
+          onClearFilters={isFiltered && (() => setView(noFilters))}
         >
           {({ items }) => <FindingList findings={items} withSubjects />}
         </QueryBoundary>

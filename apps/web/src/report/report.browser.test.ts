@@ -61,7 +61,7 @@ it('leads with its answer, keeps its period in the address, and prints light wit
   await page.getByRole('link', { name: 'Report' }).click();
   await page
     .getByText(
-      /In this period, 1 of 2 rules was broken. The record has 2 changes .* Approval was bypassed once/,
+      /In this period, 1 of 2 rules was broken\. The record has 2 changes and \w+ gaps?\. Approval was bypassed once\./,
     )
     .waitFor();
   await page.getByText(/Muted by token admin-token from .*: <b>Moves out on Friday<\/b>/).waitFor();

@@ -71,8 +71,7 @@ function* loadsOf(state: ClusterState, steps: readonly Step[]): Steps<Loads> {
   const leaving = steps
     .flatMap(({ subject }) => state.podsOn(subject.name))
     .filter((pod) => leavesItsNode(pod) && !pod.terminating);
-  for (const { allowed, covered, protects } of yield* drawsOn(state, leaving))
-    draw(allowed, covered.filter(protects));
+  for (const { allowed, drawing } of yield* drawsOn(state, leaving)) draw(allowed, drawing);
   for (const workload of new Set(leaving.map((pod) => state.workloadOf(pod)))) {
     const ready = readyAmong(state.podsOf(workload));
     draw(ready.length - quorumOf(state, workload), ready);

@@ -15,9 +15,11 @@ interface Standing extends Pick<BudgetImpact, 'healthy' | 'desiredHealthy' | 'al
 }
 
 /** A budget, with those of the pods that it covers. */
-export interface Draw extends Standing {
+export interface Draw extends Omit<Standing, 'protects'> {
   readonly budget: BudgetRecord;
   readonly covered: readonly PodRecord[];
+  /** Those of them whose deletion draws on it. */
+  readonly drawing: readonly PodRecord[];
 }
 
 export function covers({ namespace, selector }: BudgetRecord, pod: PodRecord): boolean {
@@ -33,10 +35,10 @@ export function* drawsOn(state: ClusterState, pods: readonly PodRecord[]): Steps
     for (const budget of budgets) {
       const covered = coveredBy(budget, going);
       if (covered.length === 0) continue;
-      const standing = budget.status
+      const { protects, ...standing } = budget.status
         ? standingByStatus(budget, budget.status)
         : standingBySpec(state, budget, coveredBy(budget, state.podsIn(namespace)));
-      draws.push({ budget, covered, ...standing });
+      draws.push({ budget, covered, drawing: covered.filter(protects), ...standing });
       yield;
     }
   }
@@ -51,14 +53,25 @@ export function budgetsExceeded(
   draws: readonly Draw[],
   returns?: (pod: PodRecord) => boolean,
 ): BudgetImpact[] {
-  const exceeded = draws.flatMap(
-    ({ budget: { namespace, name }, covered, protects, ...standing }): BudgetImpact[] => {
-      const drawing = covered.filter(protects);
-      if (drawing.length <= standing.allowed) return [];
-      const stuck = returns && whyStuck(name, standing, drawing, returns);
-      return [{ namespace, name, ...standing, evicted: drawing.length, ...(stuck && { stuck }) }];
-    },
-  );
+  const exceeded = draws.filter(isExceeded).map((draw): BudgetImpact => {
+    const {
+      budget: { namespace, name },
+      healthy,
+      desiredHealthy,
+      allowed,
+      drawing,
+    } = draw;
+    const stuck = returns && whyStuck(name, draw, drawing, returns);
+    return {
+      namespace,
+      name,
+      healthy,
+      desiredHealthy,
+      allowed,
+      evicted: drawing.length,
+      ...(stuck && { stuck }),
+    };
+  });
   const excess = ({ evicted, allowed }: BudgetImpact): number => evicted - allowed;
   return exceeded.sort(
     (a, b) => excess(b) - excess(a) || compareText(a.namespace, b.namespace) || byName(a, b),
@@ -68,11 +81,13 @@ export function budgetsExceeded(
 /** For each pod that draws on a budget which is exceeded, the names of such budgets. */
 export function budgetsBrokenBy(draws: readonly Draw[]): Map<PodRecord, string[]> {
   const names = new Map<PodRecord, string[]>();
-  for (const { budget, covered, protects, allowed } of draws) {
-    const drawing = covered.filter(protects);
-    if (drawing.length > allowed) for (const pod of drawing) kept(names, pod, () => []).push(budget.name);
-  }
+  for (const { budget, drawing } of draws.filter(isExceeded))
+    for (const pod of drawing) kept(names, pod, () => []).push(budget.name);
   return names;
+}
+
+function isExceeded({ drawing, allowed }: Draw): boolean {
+  return drawing.length > allowed;
 }
 
 function whyStuck(

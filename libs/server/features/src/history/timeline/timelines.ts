@@ -6,7 +6,7 @@ import { groupBy, poolOf } from '@taintdeck/scheduling';
 import { Database } from '@taintdeck/store';
 import { findChanges, type FoundChange } from '../changes/change-search';
 import { readSequels } from '../changes/change-views';
-import { readLikenesses } from '../changes/likeness';
+import { readOutsideChanges } from '../changes/outside-changes';
 import { gapsDuring } from '../gaps/gaps';
 import { bandsOf, instantOf, marksOf } from './drawing';
 import { NodePeriods, type NodePeriod } from './node-periods';
@@ -44,8 +44,9 @@ export class Timelines {
       changes.map(({ id }) => id),
     );
     const evictedBy = (id: string): number => sequels.get(id)?.evicted.size ?? 0;
-    const likenesses = await readLikenesses(prisma, clusters, changes);
-    const isAutoscaling = ({ id }: FoundChange): boolean => likenesses.get(id)?.kind === 'autoscaling';
+    const outside = await readOutsideChanges(prisma, clusters, changes);
+    const routines = new Map(outside.map(({ id, routine }) => [id, routine]));
+    const isAutoscaling = ({ id }: FoundChange): boolean => routines.get(id) === 'autoscaling';
     const deliberate = (some: readonly FoundChange[]): FoundChange[] =>
       some.filter((change) => !isAutoscaling(change));
 
