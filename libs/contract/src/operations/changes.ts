@@ -221,7 +221,7 @@ export const historyEntry = named(
       .string()
       .nullable()
       .describe(
-        'For autoscaling and sweeps: give it to the list of changes as `fold`, to open this entry. It can lapse when more is learnt of the changes, such as who made them, so use it soon.',
+        'For autoscaling and sweeps: give it to the list of changes as `fold`, to open this entry. That answers 409 `fold_changed` once the entry would hold other changes, as when an audit log names who made some.',
       ),
     autoscaling: named(
       'AutoscalingFold',

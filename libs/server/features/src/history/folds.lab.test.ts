@@ -80,6 +80,26 @@ describe.each(['embedded', 'postgres'])('the entries in the %s database', (datab
       const { stdout } = await cli('--fold', '--pool', `${database}-swept`, '--key', 'swept');
       expect(stdout).toMatch(/5 nodes +\+swept:NoExecute .*evicted 2 pods; field manager kubectl-taint/);
     });
+
+    it('is refused, and does not open to a part, once an audit log has named who made one of its changes', async () => {
+      const [, { foldId }] = await pagesOf(`/history/entries?${filter}`);
+      const { url, token } = await server.call('POST', '/clusters/eu/audit-webhook');
+      const event = {
+        auditID: 'swept',
+        stage: 'ResponseComplete',
+        verb: 'patch',
+        user: { username: 'dana' },
+        objectRef: { resource: 'nodes' },
+        responseStatus: { code: 200 },
+        requestReceivedTimestamp: new Date().toISOString(),
+        responseObject: await plane.get(`/api/v1/nodes/${nodes[2]}`),
+      };
+      const events = { apiVersion: 'audit.k8s.io/v1', kind: 'EventList', items: [event] };
+      await server.call('POST', url.replace(/^.*\/api\/v1/, ''), events, { token });
+      await eventually(async () => (await changes(`${filter}&actor=dana`)).length === 1);
+      const { body } = await server.request('GET', `/changes?${filter}&fold=${foldId}`);
+      expect(body).toMatchObject({ status: 409, code: 'fold_changed' });
+    });
   });
 
   it('says of one edit of many nodes between two snapshots that its evictions are unknown', async () => {

@@ -1,3 +1,4 @@
+import { DomainError } from '@taintdeck/platform';
 import type { Transaction } from '@taintdeck/store';
 import {
   between,
@@ -10,23 +11,23 @@ import {
 import type { Fold } from './folding';
 import { readLikenesses, type Likeness } from './likeness';
 
-const batch = 500;
+const batch = 2000;
 
 /** It names the newest and oldest changes. Times alone would not do: a whole list of nodes can share one. */
 export function foldIdOf(fold: Fold, { key }: Likeness): string {
-  return [key, ...[fold[0], ...fold.slice(-1)].map(cursorAfter)].join('.');
+  return [key, fold.length, ...[fold[0], ...fold.slice(-1)].map(cursorAfter)].join('.');
 }
 
-/** Newest first. */
+/** Newest first. A later attribution or eviction can take a change out of its fold, so all of them are counted. */
 export async function findMembers(
   client: Transaction,
   search: Search,
   foldId: string,
   paging: Paging,
 ): Promise<FoundChange[]> {
-  const [key, newest = '', oldest = ''] = foldId.split('.');
+  const [key, count, newest = '', oldest = ''] = foldId.split('.');
   const members: FoundChange[] = [];
-  for (let { cursor } = paging; members.length < paging.limit;) {
+  for (let cursor: string | undefined; ;) {
     const found = await findChanges(client, search, { limit: batch, cursor }, [between(newest, oldest)]);
     const likenesses = await readLikenesses(client, search.clusters, found);
     members.push(...found.filter(({ id }) => likenesses.get(id)?.key === key));
@@ -34,5 +35,11 @@ export async function findMembers(
     if (!last) break;
     cursor = cursorAfter(last);
   }
-  return members.slice(0, paging.limit);
+  const start =
+    paging.cursor === undefined
+      ? 0
+      : members.findIndex((member) => cursorAfter(member) === paging.cursor) + 1;
+  if (members.length !== Number(count) || (paging.cursor !== undefined && start === 0))
+    throw new DomainError('conflict', 'fold_changed');
+  return members.slice(start, start + paging.limit);
 }
